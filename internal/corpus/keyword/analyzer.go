@@ -1,0 +1,175 @@
+package keyword
+
+import (
+	_ "embed"
+	"hash/maphash"
+	"strings"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+)
+
+const (
+	maxWordBytes = 64 // a longer word is matched whole, neither stemmed nor split
+	maxWordParts = 8  // a word with more parts is a hash or a key, whose parts mean nothing
+)
+
+// A term is the hash of a word, so it takes eight bytes however long the word is.
+// The seed is random: terms have no meaning outside this process.
+type term uint64
+
+var termSeed = maphash.MakeSeed()
+
+func termOf(word string) term { return term(maphash.String(termSeed, word)) }
+
+//go:embed stopwords.txt
+var stopWordList string
+
+var stopWords = func() map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(stopWordList) {
+		set[word] = true
+	}
+	return set
+}()
+
+type role uint8
+
+const (
+	content   role = iota // counts towards the length of a document
+	alternate             // another view of content: a compound or a part of a word
+	character             // one character of a longer unspaced run, and so weak evidence
+	stop                  // searched only when a query has nothing else
+)
+
+type token struct {
+	term term
+	role role
+}
+
+// An analyzer turns documents and queries alike into tokens. It is not safe for concurrent use.
+type analyzer struct {
+	tokens []token
+	words  map[string][]token // each spelling is folded, split and stemmed once
+}
+
+func newAnalyzer() *analyzer { return &analyzer{words: map[string][]token{}} }
+
+// analyze returns the tokens of text, which are valid until the next call.
+func (a *analyzer) analyze(text string) []token {
+	a.tokens = a.tokens[:0]
+	for text = normalize(text); text != ""; {
+		class, n := classAt(text)
+		switch class {
+		case spaced:
+			n = a.scanCompound(text)
+		case unspaced:
+			n = a.scanUnspaced(text)
+		case symbol:
+			n = symbolLen(text)
+			a.emit(text[:n], content)
+		case separator, mark:
+		}
+		text = text[n:]
+	}
+	return a.tokens
+}
+
+func (a *analyzer) emit(word string, r role) {
+	a.tokens = append(a.tokens, token{termOf(word), r})
+}
+
+// scanCompound reads words tied by punctuation and returns the bytes read. It emits each word,
+// each adjacent pair and the whole, so "max_retries" is also found inside "http.max_retries".
+func (a *analyzer) scanCompound(text string) int {
+	for start, previous, words := 0, 0, 1; ; words++ {
+		n, clitic := a.scanWord(text[start:])
+		end := start + n
+		if words > 1 {
+			a.emit(foldCase(text[previous:end]), alternate)
+		}
+		joiner := joinerLen(text[end+clitic:])
+		if joiner == 0 {
+			if words > 2 {
+				a.emit(foldCase(text[:end]), alternate)
+			}
+			return end + clitic
+		}
+		previous, start = start, end+clitic+joiner
+	}
+}
+
+// scanWord reads one word, and returns its length and that of a clitic after it.
+func (a *analyzer) scanWord(text string) (n, clitic int) {
+	n = wordLen(text)
+	word := text[:n]
+	clitic = cliticLen(text[n:])
+	if strings.EqualFold(text[n:n+clitic], "'t") {
+		word += text[n+1 : n+clitic] // "don't" is "dont", not "Don"
+	}
+	tokens, known := a.words[word]
+	if !known {
+		tokens = wordTokens(word)
+		a.words[word] = tokens
+	}
+	a.tokens = append(a.tokens, tokens...)
+	if sign := signLen(text[n:]); sign > 0 {
+		n += sign
+		a.emit(foldCase(text[:n]), alternate)
+	}
+	return n, clitic
+}
+
+// scanUnspaced reads a run of a script without spaces, emits its characters and their bigrams,
+// and returns the bytes read.
+func (a *analyzer) scanUnspaced(text string) int {
+	previous, end := 0, 0
+	for class := unspaced; class == unspaced; class, _ = classAt(text[end:]) {
+		start := end
+		end += characterLen(text[start:])
+		a.emit(text[start:end], character)
+		if start > 0 {
+			a.emit(text[previous:end], content)
+		}
+		previous = start
+	}
+	if previous == 0 {
+		a.tokens[len(a.tokens)-1].role = content
+	}
+	return end
+}
+
+// wordTokens returns the token of a word, followed by those of its parts if it is an identifier.
+func wordTokens(word string) []token {
+	if len(word) > maxWordBytes {
+		return []token{{termOf(foldCase(word)), content}}
+	}
+	tokens := []token{wordToken(word, content)}
+	if parts := splitIdentifier(word); 1 < len(parts) && len(parts) <= maxWordParts {
+		for _, part := range parts {
+			tokens = append(tokens, wordToken(part, alternate))
+		}
+	}
+	return tokens
+}
+
+func wordToken(word string, r role) token {
+	folded := foldCase(word)
+	if !stopWords[folded] {
+		return token{termOf(stem(folded)), r}
+	}
+	if isAcronym := len(word) > 1 && word == strings.ToUpper(word); !isAcronym {
+		r = stop
+	}
+	// The space keeps the stop word "will" apart from the stem of "willing".
+	return token{termOf(" " + folded), r}
+}
+
+func stem(word string) string {
+	if !isASCII(word) {
+		return word
+	}
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}

@@ -1,0 +1,39 @@
+package keyword
+
+import "slices"
+
+// characterWeight discounts single characters of a longer unspaced run. Many are words
+// ("猫" in "我的猫"), but a matching bigram says much more.
+const characterWeight = 0.25
+
+// A Query is a set of words, any of which may match. It is immutable and fits any Index.
+type Query struct {
+	terms []queryTerm // in order of appearance, which fixes the order of summing scores
+}
+
+type queryTerm struct {
+	term   term
+	weight float64
+}
+
+// ParseQuery reads text as plain words, never as syntax. It drops stop words unless nothing else is left.
+func ParseQuery(text string) Query {
+	tokens := newAnalyzer().analyze(text)
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.role != stop }) {
+		tokens = slices.DeleteFunc(tokens, func(t token) bool { return t.role == stop })
+	}
+	var terms []queryTerm
+	position := map[term]int{}
+	for _, t := range tokens {
+		i, seen := position[t.term]
+		if !seen {
+			i = len(terms)
+			position[t.term] = i
+			terms = append(terms, queryTerm{t.term, characterWeight})
+		}
+		if t.role != character {
+			terms[i].weight = 1
+		}
+	}
+	return Query{terms}
+}

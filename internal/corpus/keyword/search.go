@@ -1,0 +1,131 @@
+package keyword
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+// BM25's parameters, at the values usual for short passages.
+const (
+	saturation    = 0.9 // k1
+	lengthPenalty = 0.4 // b
+)
+
+// An accumulator holds the scores of one segment's documents. It is all zeros while pooled.
+type accumulator [maxSegmentDocs]float64
+
+var accumulators = sync.Pool{New: func() any { return new(accumulator) }}
+
+// TopK returns the k best documents that match q, best first, with ties to the higher ID.
+// accept filters before the cut, and is asked only about documents that would enter the best k
+// found so far, once each. A nil accept takes all.
+func (x Index) TopK(q Query, k int, accept func(id int64) bool) []Hit {
+	if k <= 0 {
+		return nil
+	}
+	best := ranking{limit: k, accept: accept}
+	scores := accumulators.Get().(*accumulator)
+	// Later documents tend to have higher IDs and so win ties: meeting them first spares calls to accept.
+	for _, m := range slices.Backward(x.match(q)) {
+		m.accumulate(scores)
+		m.drain(scores, &best)
+	}
+	accumulators.Put(scores) // not deferred: a panic in accept leaves it dirty
+	return best.sorted()
+}
+
+// Scores returns the score that TopK gives each of ids, or 0 where one does not match or is not in x.
+func (x Index) Scores(q Query, ids []int64) []float64 {
+	scores := make([]float64, len(ids))
+	for _, m := range x.match(q) {
+		for i, id := range ids {
+			if doc, found := m.segment.find(id); found {
+				scores[i] = m.score(doc)
+			}
+		}
+	}
+	return scores
+}
+
+// A match is what one segment holds of a query.
+type match struct {
+	segment    *segment
+	terms      []weightedPostings
+	lengthCost float64 // per word of a document
+}
+
+type weightedPostings struct {
+	postings
+	weight float64
+}
+
+// match finds the postings of q, and weighs them by the statistics of the whole index.
+func (x Index) match(q Query) []match {
+	documents, totalLength := 0, int64(0)
+	for _, s := range x.segments {
+		documents += len(s.ids)
+		totalLength += s.totalLength
+	}
+	matches := make([]match, len(x.segments))
+	for i, s := range x.segments {
+		matches[i] = match{segment: s, lengthCost: saturation * lengthPenalty * float64(documents) / float64(totalLength)}
+	}
+	found := make([]postings, len(x.segments))
+	for _, t := range q.terms {
+		holders := 0
+		for i, s := range x.segments {
+			found[i] = s.lookup(t.term)
+			holders += len(found[i].docs)
+		}
+		weight := t.weight * idf(holders, documents) * (saturation + 1)
+		for i, p := range found {
+			if len(p.docs) > 0 {
+				matches[i].terms = append(matches[i].terms, weightedPostings{p, weight})
+			}
+		}
+	}
+	return matches
+}
+
+// idf is positive even for a term that every document holds.
+func idf(holders, documents int) float64 {
+	return math.Log1p((float64(documents-holders) + 0.5) / (float64(holders) + 0.5))
+}
+
+func (m *match) termScore(weight float64, count uint8, doc ordinal) float64 {
+	// The outer conversion forbids a fused multiply-add, so that every caller rounds alike.
+	norm := saturation*(1-lengthPenalty) + float64(m.lengthCost*float64(m.segment.lengths[doc]))
+	return weight * float64(count) / (float64(count) + norm)
+}
+
+func (m *match) score(doc ordinal) float64 {
+	sum := 0.0
+	for _, t := range m.terms {
+		if i, found := slices.BinarySearch(t.docs, doc); found {
+			sum += m.termScore(t.weight, t.counts[i], doc)
+		}
+	}
+	return sum
+}
+
+func (m *match) accumulate(scores *accumulator) {
+	for _, t := range m.terms {
+		for i, doc := range t.docs {
+			scores[doc] += m.termScore(t.weight, t.counts[i], doc)
+		}
+	}
+}
+
+// drain offers each scored document to best once, and leaves scores all zeros.
+func (m *match) drain(scores *accumulator, best *ranking) {
+	for _, t := range m.terms {
+		for _, doc := range slices.Backward(t.docs) {
+			score := scores[doc]
+			scores[doc] = 0
+			if score >= best.floor && score > 0 {
+				best.offer(Hit{m.segment.ids[doc], score})
+			}
+		}
+	}
+}
