@@ -1,0 +1,96 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Role is how much a caller may do in the stores it is granted.
+type Role string
+
+// Each role includes those before it.
+const (
+	RoleRead  Role = "read"
+	RoleWrite Role = "write"
+	RoleAdmin Role = "admin"
+)
+
+var roles = []Role{RoleRead, RoleWrite, RoleAdmin}
+
+// ParseRole returns the role of that name.
+func ParseRole(name string) (Role, error) {
+	if !slices.Contains(roles, Role(name)) {
+		return "", fmt.Errorf("role must be read, write or admin, not %q", name)
+	}
+	return Role(name), nil
+}
+
+// Includes reports whether r may do all that other may.
+func (r Role) Includes(other Role) bool {
+	return slices.Index(roles, r) >= slices.Index(roles, other)
+}
+
+// Everyone stands for all agents in a list of readers or writers.
+const Everyone = "*"
+
+// A Caller is who an operation runs as: a token's grant, or the local operator.
+type Caller struct {
+	Agent     string // "" if not bound to an agent
+	Role      Role
+	Stores    []string
+	AllStores bool
+	Shared    bool // its memories are open to everyone unless it says otherwise
+	Label     string
+}
+
+// Admin is the caller of commands that open a store directly.
+func Admin() Caller { return Caller{Role: RoleAdmin, AllStores: true, Label: "cli"} }
+
+// Name identifies the caller in history. It may be empty.
+func (c Caller) Name() string { return cmp.Or(c.Agent, c.Label) }
+
+// Granted reports whether the caller may use the store at all.
+func (c Caller) Granted(store string) bool { return c.AllStores || slices.Contains(c.Stores, store) }
+
+// MayRead reports whether the caller may see a memory. Its writers may.
+func (c Caller) MayRead(m *Memory) bool { return c.MayWrite(m) || c.among(m.Readers) }
+
+// MayWrite reports whether the memory's access lets the caller change or retire it.
+func (c Caller) MayWrite(m *Memory) bool {
+	return m.Owner == "" || m.Owner == c.Agent || c.Role == RoleAdmin || c.among(m.Writers)
+}
+
+func (c Caller) among(agents []string) bool {
+	return slices.Contains(agents, Everyone) || c.Agent != "" && slices.Contains(agents, c.Agent)
+}
+
+// DefaultAccess is the access of what the caller writes without naming any.
+func (c Caller) DefaultAccess() Access {
+	if c.Agent != "" && c.Shared {
+		return Access{Owner: c.Agent, Readers: []string{Everyone}, Writers: []string{Everyone}}
+	}
+	return Access{Owner: c.Agent}
+}
+
+// Access says whose a memory is and whom it is about. A memory without an owner
+// is open to all. The lists are sorted and hold no repeats.
+type Access struct {
+	Owner    string   `json:"owner,omitempty"`
+	Readers  []string `json:"readers,omitempty"`
+	Writers  []string `json:"writers,omitempty"`
+	Subjects []string `json:"subjects,omitempty"`
+}
+
+// SameAudience reports whether the same agents can read both, so that one can
+// stand in for the other without hiding a fact from anybody.
+func (a Access) SameAudience(b Access) bool { return slices.Equal(a.audience(), b.audience()) }
+
+func (a Access) audience() []string {
+	agents := slices.Concat([]string{a.Owner}, a.Readers, a.Writers)
+	if a.Owner == "" || slices.Contains(agents, Everyone) {
+		return []string{Everyone}
+	}
+	slices.Sort(agents)
+	return slices.Compact(agents)
+}

@@ -1,0 +1,140 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// SameScope reports whether two memories are filed alike, so that the same
+// wording would make one a duplicate of the other.
+func SameScope(a, b *Memory) bool {
+	return a.Project == b.Project && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() &&
+		a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && slices.Equal(a.Subjects, b.Subjects)
+}
+
+// Wording returns a text's words, numbers, signs and symbols, one space apart,
+// without its Unicode form, letter case, spacing and sentence punctuation. Where
+// a mark might carry meaning it stays: a missed duplicate costs a row, a false one a fact.
+func Wording(text string) string {
+	runes := foldText(text)
+	out := make([]byte, 0, len(text)+8)
+	last := gap
+	for i, r := range runes {
+		class := classOf(r)
+		if class == symbol && sentenceMark(runes, i) {
+			class = gap
+		}
+		if class == accent {
+			class = last
+		} else if class != gap && len(out) > 0 && (class != last || class == symbol) {
+			out = append(out, ' ')
+		}
+		if class != gap {
+			out = utf8.AppendRune(out, r)
+		}
+		last = class
+	}
+	if len(out) == 0 {
+		return strings.TrimSpace(string(runes))
+	}
+	return string(out)
+}
+
+type runeClass int
+
+const (
+	gap runeClass = iota
+	letter
+	digit
+	accent
+	symbol // a token by itself, as each ideograph is too
+)
+
+func classOf(r rune) runeClass {
+	switch {
+	case 'a' <= r && r <= 'z':
+		return letter
+	case unicode.IsSpace(r):
+		return gap
+	case unicode.IsDigit(r):
+		return digit
+	case r < utf8.RuneSelf || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+		return symbol
+	case unicode.IsLetter(r):
+		return letter
+	case unicode.IsMark(r):
+		return accent
+	}
+	return symbol
+}
+
+var plainMarks = strings.NewReplacer(
+	"‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`,
+	"‐", "-", "−", "-", "–", "-", "。", ". ", "、", ", ", "।", ". ", "؟", "?", "،", ",", "¿", " ", "¡", " ",
+	"\u00ad", "", "\u200b", "", "\ufeff", "",
+)
+
+func foldText(text string) []rune {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return []rune(strings.ToLower(text))
+	}
+	// Superscripts and fractions keep their form: NFKC would make 10⁶ into 106.
+	var folded strings.Builder
+	for text != "" {
+		end := strings.IndexFunc(text, func(r rune) bool { return unicode.Is(unicode.No, r) })
+		if end < 0 {
+			end = len(text)
+		}
+		_, width := utf8.DecodeRuneInString(text[end:])
+		folded.WriteString(norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text[:end]))))
+		folded.WriteString(text[end : end+width])
+		text = text[end+width:]
+	}
+	return []rune(plainMarks.Replace(folded.String()))
+}
+
+// sentenceMark reports whether the mark at i only punctuates: not the dot of 1.5
+// or .env, the ! of !=, the ' of we're or 6', or the - of -5.
+func sentenceMark(runes []rune, i int) bool {
+	before, after := neighbour(runes, i, -1, ""), neighbour(runes, i, +1, "")
+	switch runes[i] {
+	case '.', ',', ';', ':', '!', '?':
+		const run = `.,;:!?"'`
+		before, after = neighbour(runes, i, -1, run), neighbour(runes, i, +1, run)
+		if after == ' ' || after == ')' {
+			return true
+		}
+		if runes[i] == ',' || runes[i] == ';' {
+			return !unicode.IsDigit(before) || !unicode.IsDigit(after)
+		}
+		return (unicode.IsLetter(before) || unicode.IsDigit(before)) && unicode.IsLetter(after)
+	case '"', '\'':
+		inWord := runes[i] == '\'' && unicode.IsLetter(before) && unicode.IsLetter(after)
+		return !inWord && (!unicode.IsDigit(before) || slices.Contains(runes[:i], runes[i]))
+	case '-', '—':
+		spaced := runes[i] == '—' || before == ' ' && after == ' '
+		return spaced && unicode.IsLetter(neighbour(runes, i, +1, " "))
+	}
+	return false
+}
+
+// neighbour returns the nearest rune in that direction that is not in skip. Any
+// white space, and either end of the text, is ' '. It looks only a few runes far.
+func neighbour(runes []rune, i, step int, skip string) rune {
+	const reach = 16
+	for j := i + step; j >= 0 && j < len(runes) && (j-i)*step <= reach; j += step {
+		r := runes[j]
+		if unicode.IsSpace(r) {
+			r = ' '
+		}
+		if !strings.ContainsRune(skip, r) {
+			return r
+		}
+	}
+	return ' '
+}

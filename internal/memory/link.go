@@ -1,0 +1,38 @@
+package memory
+
+import "time"
+
+// LinkType says how one memory bears on another.
+type LinkType string
+
+// The types of link.
+const (
+	LinkSupersedes  LinkType = "supersedes"
+	LinkContradicts LinkType = "contradicts"
+	LinkRelatedTo   LinkType = "related_to"
+	LinkReferences  LinkType = "references"
+	LinkImplements  LinkType = "implements"
+	LinkExtends     LinkType = "extends"
+	LinkSupports    LinkType = "supports"
+)
+
+// A Link reads "From Type To". A removed link stays as a tombstone, so that other workers notice.
+type Link struct {
+	From      int64     `json:"from"`
+	To        int64     `json:"to"`
+	Type      LinkType  `json:"type"`
+	CreatedAt time.Time `json:"created_at"`
+	Reason    string    `json:"reason,omitempty"`
+	RemovedAt time.Time `json:"removed_at,omitzero"`
+}
+
+// Removed reports whether the link is a tombstone.
+func (l Link) Removed() bool { return !l.RemovedAt.IsZero() }
+
+// Other returns the end of the link that is not id.
+func (l Link) Other(id int64) int64 {
+	if l.From == id {
+		return l.To
+	}
+	return l.From
+}

@@ -1,0 +1,64 @@
+// Package memory holds memweir's data model and the rules that need no I/O.
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// MaxID is the highest memory id. D1 and JavaScript clients round larger integers.
+const MaxID = 1<<53 - 1
+
+// A Memory is one stored fact. Its content never changes, short of a purge.
+// Snapshots share memories, so a holder must not modify one.
+type Memory struct {
+	ID        int64
+	Content   string
+	Project   string // "" is no project
+	Source    string
+	Author    string // the Caller.Name that wrote it
+	CreatedAt time.Time
+	Labels
+	// Revision counts the edits of Labels. Decisions cite it instead of copying them.
+	Revision int
+	Access
+	Retirements
+}
+
+// Labels are the part of a memory that may be patched in place.
+type Labels struct {
+	Tags     []string
+	Metadata Metadata
+}
+
+// Type is metadata.type, or "" for a plain fact.
+func (m *Memory) Type() string { return m.Metadata.Type() }
+
+// LiveAt reports whether the memory existed and was active at t.
+func (m *Memory) LiveAt(t time.Time) bool {
+	return !m.CreatedAt.After(t) && m.State() != Purged && !m.retiredAt(t)
+}
+
+// InProject reports whether the memory is filed under the project or tagged with it.
+func (m *Memory) InProject(project string) bool {
+	return m.Project == project || slices.ContainsFunc(m.Tags, func(tag string) bool { return tagUnder(tag, project) })
+}
+
+// NewestFirst orders memories by creation time, then id, descending.
+func NewestFirst(a, b *Memory) int {
+	return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))
+}
+
+// Timestamp returns t as stores keep it: UTC, in whole microseconds.
+func Timestamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
+// An Embedding is a text's unit vectors in steps of 1/32767, one for each window of the text.
+type Embedding = [][]int16
+
+// A Vector is a memory's embedding under one model. An empty one erases it.
+type Vector struct {
+	ID        int64
+	Model     string
+	Embedding Embedding
+}

@@ -1,0 +1,25 @@
+package memory
+
+// Records is a set of things that a store holds: what a commit writes, or what a
+// load returns. Of two entries for the same thing, the later counts.
+type Records struct {
+	Memories  []*Memory // their retirements travel in States
+	States    []StateChange
+	Vectors   []Vector
+	Links     []Link
+	Decisions []Decision
+}
+
+// Add appends other's records.
+func (r *Records) Add(other Records) {
+	r.Memories = append(r.Memories, other.Memories...)
+	r.States = append(r.States, other.States...)
+	r.Vectors = append(r.Vectors, other.Vectors...)
+	r.Links = append(r.Links, other.Links...)
+	r.Decisions = append(r.Decisions, other.Decisions...)
+}
+
+// Len returns the number of records.
+func (r Records) Len() int {
+	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions)
+}
