@@ -1,0 +1,106 @@
+package bert
+
+import (
+	"math"
+	"slices"
+
+	"github.com/memweir/memweir/internal/vec"
+)
+
+// workspace is the memory for one batch. Its grids have a row for each token.
+type workspace struct {
+	state         vec.Grid // the hidden state
+	delta         vec.Grid // what a block adds to state
+	queryKeyValue vec.Grid
+	attended      vec.Grid
+	expanded      vec.Grid
+	heads         [maxCrew]head // one for each part of a step
+}
+
+// head is the memory for one attention head on one sequence.
+type head struct {
+	keys, values vec.Linear
+	scores       vec.Grid
+}
+
+// forward leaves the batch's last hidden state in w.state.
+func (m *Model) forward(w *workspace, b batch, c *crew) {
+	w.resize(b.tokens, m.config)
+	m.embed(w, b.seqs)
+	for i := range m.layers {
+		l := &m.layers[i]
+		c.share(func(part, parts int) { l.queryKeyValue.ApplyPart(w.queryKeyValue, w.state, part, parts) })
+		c.share(func(part, parts int) { m.attend(w, b.seqs, part, parts) })
+		c.share(func(part, parts int) { l.merge.ApplyPart(w.delta, w.attended, part, parts) })
+		l.attentionNorm.ApplyToSum(w.state, w.delta)
+		c.share(func(part, parts int) { vec.GELU(l.expand.ApplyPart(w.expanded, w.state, part, parts)) })
+		c.share(func(part, parts int) { l.shrink.ApplyPart(w.delta, w.expanded, part, parts) })
+		l.outputNorm.ApplyToSum(w.state, w.delta)
+	}
+}
+
+func (w *workspace) resize(tokens int, c config) {
+	w.state.Resize(tokens, c.Hidden)
+	w.delta.Resize(tokens, c.Hidden)
+	w.queryKeyValue.Resize(tokens, 3*c.Hidden)
+	w.attended.Resize(tokens, c.Hidden)
+	w.expanded.Resize(tokens, c.Intermediate)
+}
+
+// embed sets each token's state from its word, type and position.
+func (m *Model) embed(w *workspace, seqs []Sequence) {
+	row := 0
+	for _, seq := range seqs {
+		for position, token := range seq.Tokens {
+			kind := 0
+			if seq.Types != nil {
+				kind = int(seq.Types[position])
+			}
+			copy(w.state.Row(row), m.words.Row(int(token)))
+			add(w.state.Row(row), m.types.Row(kind))
+			copy(w.delta.Row(row), m.positions.Row(position))
+			row++
+		}
+	}
+	m.embeddingNorm.ApplyToSum(w.state, w.delta)
+}
+
+// attend runs one part of the attention heads, each sequence attending only to itself.
+func (m *Model) attend(w *workspace, seqs []Sequence, part, parts int) {
+	hidden, heads := m.config.Hidden, m.config.Heads
+	size, h, first := hidden/heads, &w.heads[part], 0
+	scale := float32(1 / math.Sqrt(float64(size)))
+	for _, seq := range seqs {
+		n := len(seq.Tokens)
+		in, out := w.queryKeyValue.Rows(first, n), w.attended.Rows(first, n)
+		h.scores.Resize(n, n)
+		for i := heads * part / parts; i < heads*(part+1)/parts; i++ {
+			h.keys.SetRows(in.Columns(hidden+i*size, size), nil)
+			h.values.SetColumns(in.Columns(2*hidden+i*size, size))
+			h.keys.Apply(h.scores, in.Columns(i*size, size))
+			vec.Softmax(h.scores, scale)
+			h.values.Apply(out.Columns(i*size, size), h.scores)
+		}
+		first += n
+	}
+}
+
+func (p Pooling) pool(states vec.Grid, tokens int) []float32 {
+	pooled := slices.Clone(states.Row(0))
+	if p == CLS {
+		return pooled
+	}
+	for i := 1; i < tokens; i++ {
+		add(pooled, states.Row(i))
+	}
+	for i := range pooled {
+		pooled[i] /= float32(tokens)
+	}
+	return pooled
+}
+
+func add(sum, x []float32) {
+	for i, v := range x {
+		sum[i] += v
+	}
+}

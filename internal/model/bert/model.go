@@ -1,0 +1,157 @@
+// Package bert runs a BERT encoder in process, on the kernels of package vec.
+package bert
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memweir/memweir/internal/vec"
+)
+
+// Model is a loaded encoder. It is safe for concurrent use and holds no open file.
+type Model struct {
+	config                  config
+	words, positions, types vec.Grid
+	embeddingNorm           vec.Norm
+	layers                  []layer
+
+	workspaces sync.Pool    // of *workspace
+	running    atomic.Int32 // calls of Encode in progress
+}
+
+type layer struct {
+	queryKeyValue, merge vec.Linear // before and after attention
+	attentionNorm        vec.Norm
+	expand, shrink       vec.Linear // the feed-forward block
+	outputNorm           vec.Norm
+}
+
+// Hidden returns the length of the vectors that Encode returns.
+func (m *Model) Hidden() int { return m.config.Hidden }
+
+// MaxPositions returns the most tokens that a sequence may have.
+func (m *Model) MaxPositions() int { return m.config.Positions }
+
+// Vocabulary returns the number of token ids.
+func (m *Model) Vocabulary() int { return m.config.Vocabulary }
+
+// Load reads config.json and model.safetensors from dir.
+func Load(dir string) (*Model, error) {
+	c, err := readConfig(filepath.Join(dir, "config.json"))
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Open(filepath.Join(dir, "model.safetensors"))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	m := &Model{config: c, workspaces: sync.Pool{New: func() any { return new(workspace) }}}
+	if err := m.readWeights(file); err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return m, nil
+}
+
+func (m *Model) readWeights(file *os.File) error {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	f, err := openTensors(file, info.Size())
+	if err != nil {
+		return err
+	}
+	if m.config.Layers > len(f.tensors) {
+		return fmt.Errorf("%d tensors are too few for the %d layers in config.json", len(f.tensors), m.config.Layers)
+	}
+	f.tensors = withPlainNames(f.tensors)
+	m.layers = make([]layer, m.config.Layers)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.Go(func() error { return m.readEmbeddings(&loader{file: f, config: m.config, prefix: "embeddings."}) })
+	for i := range m.layers {
+		group.Go(func() error {
+			return m.layers[i].read(&loader{file: f, config: m.config, prefix: fmt.Sprintf("encoder.layer.%d.", i)})
+		})
+	}
+	return group.Wait()
+}
+
+// withPlainNames drops the prefix that a task head adds, and updates the names of older checkpoints.
+func withPlainNames(tensors map[string]tensor) map[string]tensor {
+	update := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
+	renamed := make(map[string]tensor, len(tensors))
+	for name, t := range tensors {
+		renamed[update.Replace(strings.TrimPrefix(name, "bert."))] = t
+	}
+	return renamed
+}
+
+func (m *Model) readEmbeddings(from *loader) error {
+	m.words = from.table("word_embeddings", m.config.Vocabulary)
+	m.positions = from.table("position_embeddings", m.config.Positions)
+	m.types = from.table("token_type_embeddings", m.config.Types)
+	m.embeddingNorm = from.norm("LayerNorm")
+	return from.err
+}
+
+func (l *layer) read(from *loader) error {
+	hidden, wide := from.config.Hidden, from.config.Intermediate
+	l.expand = from.linear(wide, hidden, "intermediate.dense")
+	l.shrink = from.linear(hidden, wide, "output.dense")
+	l.outputNorm = from.norm("output.LayerNorm")
+	l.queryKeyValue = from.linear(hidden, hidden, "attention.self.query", "attention.self.key", "attention.self.value")
+	l.merge = from.linear(hidden, hidden, "attention.output.dense")
+	l.attentionNorm = from.norm("attention.output.LayerNorm")
+	return from.err
+}
+
+// loader reads the tensors under one prefix. After its first error it reads nothing more.
+type loader struct {
+	file     *tensorFile
+	config   config
+	prefix   string
+	unpacked []float32 // reused from one linear map to the next
+	err      error
+}
+
+func (l *loader) appendFloats(dst []float32, name string, shape ...int) []float32 {
+	if l.err == nil {
+		dst, l.err = l.file.appendFloats(dst, l.prefix+name, shape...)
+	}
+	return dst
+}
+
+func (l *loader) table(name string, rows int) vec.Grid {
+	return vec.GridOf(l.appendFloats(nil, name+".weight", rows, l.config.Hidden), l.config.Hidden)
+}
+
+func (l *loader) norm(name string) vec.Norm {
+	return vec.Norm{
+		Gain:    l.appendFloats(nil, name+".weight", l.config.Hidden),
+		Bias:    l.appendFloats(nil, name+".bias", l.config.Hidden),
+		Epsilon: l.config.Epsilon,
+	}
+}
+
+// linear joins the named maps, each of the given size, into one whose outputs are theirs side by side.
+func (l *loader) linear(outputs, inputs int, names ...string) (joined vec.Linear) {
+	var bias []float32
+	l.unpacked = l.unpacked[:0]
+	for _, name := range names {
+		l.unpacked = l.appendFloats(l.unpacked, name+".weight", outputs, inputs)
+		bias = l.appendFloats(bias, name+".bias", outputs)
+	}
+	if l.err == nil {
+		joined.SetRows(vec.GridOf(l.unpacked, inputs), bias)
+	}
+	return joined
+}

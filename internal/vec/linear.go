@@ -1,0 +1,144 @@
+package vec
+
+const (
+	panelWidth = lineFloats     // outputs whose weights for one input lie side by side
+	groupWidth = 2 * panelWidth // the widest tile; outputs are padded to a multiple of it
+	tallest    = 12             // the most rows in a tile
+	passRows   = 96             // rows multiplied in one pass over the weights, so that they stay in the L2 cache
+)
+
+// Linear is the map x -> xW + bias, with W packed in the order in which the kernels read it:
+// panel by panel, and within a panel input by input. Setting it again reuses its memory. Once
+// set, it is safe for concurrent use.
+type Linear struct {
+	inputs, outputs int
+	panels          []float32
+	bias            []float32
+}
+
+// SetRows takes each output's weights from one row of w, as PyTorch stores them. A nil bias is zero.
+func (l *Linear) SetRows(w Grid, bias []float32) {
+	l.reset(w.cols, w.rows, bias)
+	for first := 0; first < l.outputs; first += panelWidth {
+		transpose(l.panel(first), w.Rows(first, min(panelWidth, l.outputs-first)))
+	}
+}
+
+// transpose writes the rows of w down the columns of a panel. The race detector is kept out
+// because it makes loading a model several times slower.
+//
+//go:norace
+func transpose(panel []float32, w Grid) {
+	for k := range w.cols {
+		line, at := panel[k*panelWidth:][:w.rows], k
+		for j := range line {
+			line[j] = w.data[at]
+			at += w.stride
+		}
+	}
+}
+
+// SetColumns takes each output's weights from one column of w, with no bias.
+func (l *Linear) SetColumns(w Grid) {
+	l.reset(w.rows, w.cols, nil)
+	for first := 0; first < l.outputs; first += panelWidth {
+		panel := l.panel(first)
+		for k := range l.inputs {
+			copy(panel[k*panelWidth:][:panelWidth], w.Row(k)[first:])
+		}
+	}
+}
+
+func (l *Linear) reset(inputs, outputs int, bias []float32) {
+	padded := ceilDiv(outputs, groupWidth) * groupWidth
+	*l = Linear{inputs, outputs, resized(l.panels, padded*inputs), resized(l.bias, padded)}
+	clear(l.panels[outputs/panelWidth*panelWidth*inputs:])
+	clear(l.bias)
+	if bias != nil {
+		mustMatch(len(bias), outputs)
+		copy(l.bias, bias)
+	}
+}
+
+// panel returns the weights from output first on.
+func (l *Linear) panel(first int) []float32 { return l.panels[first*l.inputs:] }
+
+// Apply sets each row of dst to the image of the same row of src, which must not overlap it. A
+// row's result does not depend on the other rows, to the last bit.
+func (l *Linear) Apply(dst, src Grid) { l.ApplyPart(dst, src, 0, 1) }
+
+// ApplyPart does one of several disjoint parts of Apply, and returns the columns of dst that it set.
+func (l *Linear) ApplyPart(dst, src Grid, part, parts int) Grid {
+	mustMatch(src.cols, l.inputs)
+	mustMatch(dst.cols, l.outputs)
+	mustMatch(dst.rows, src.rows)
+	groups := ceilDiv(l.outputs, groupWidth)
+	from, to := groups*part/parts*groupWidth, min(groups*(part+1)/parts*groupWidth, l.outputs)
+	height, width := active.tileShape()
+	for row, passes := 0, ceilDiv(src.rows, passRows); passes > 0; passes-- {
+		n := min(src.rows-row, ceilDiv(src.rows-row, passes*height)*height)
+		for first := from; first < to; first += width {
+			l.strip(dst.Rows(row, n).Columns(first, min(width, to-first)), src.Rows(row, n), first)
+		}
+		row += n
+	}
+	return dst.Columns(from, to-from)
+}
+
+// tile is the part of a product that a kernel holds in registers. The kernel always writes its full width.
+type tile struct {
+	dst, src, panels, bias []float32
+	dstStride, srcStride   int
+	rows, inputs           int
+	// At each input the kernel prefetches at panels plus ahead bytes, then adds aheadStep. So the
+	// tiles of a strip share the work of fetching the next strip's weights from memory.
+	ahead, aheadStep int
+}
+
+// strip computes the outputs from first on, at most one tile wide, in tiles of even height.
+func (l *Linear) strip(dst, src Grid, first int) {
+	height, width := active.tileShape()
+	tiles, lineBytes := ceilDiv(src.rows, height), 4*width
+	t := tile{
+		panels: l.panel(first), bias: l.bias[first:], inputs: l.inputs, srcStride: src.stride,
+		ahead: l.inputs * lineBytes, aheadStep: ceilDiv(lineBytes, tiles),
+	}
+	for row := 0; tiles > 0; tiles-- {
+		t.rows, t.src = ceilDiv(src.rows-row, tiles), src.data[row*src.stride:]
+		if dst.cols == width {
+			t.dst, t.dstStride = dst.data[row*dst.stride:], dst.stride
+			active.multiply(&t)
+		} else {
+			multiplyNarrow(t, dst.Rows(row, t.rows))
+		}
+		row += t.rows
+		t.ahead += t.inputs * t.aheadStep
+	}
+}
+
+// multiplyNarrow computes a tile of which only the columns of dst are wanted.
+func multiplyNarrow(t tile, dst Grid) {
+	var whole [tallest * groupWidth]float32
+	t.dst, t.dstStride = whole[:], groupWidth
+	active.multiply(&t)
+	for i := range t.rows {
+		copy(dst.Row(i), whole[i*groupWidth:])
+	}
+}
+
+// multiplyGo computes a tile one panel wide, eight outputs at a time so that the sums stay in registers.
+func multiplyGo(t *tile) {
+	for i := range t.rows {
+		src, dst := t.src[i*t.srcStride:][:t.inputs], t.dst[i*t.dstStride:]
+		for j := 0; j < panelWidth; j += 8 {
+			b := (*[8]float32)(t.bias[j:])
+			s0, s1, s2, s3, s4, s5, s6, s7 := b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+			for k, x := range src {
+				w := (*[8]float32)(t.panels[k*panelWidth+j:])
+				s0, s1, s2, s3 = s0+x*w[0], s1+x*w[1], s2+x*w[2], s3+x*w[3]
+				s4, s5, s6, s7 = s4+x*w[4], s5+x*w[5], s6+x*w[6], s7+x*w[7]
+			}
+			*(*[8]float32)(dst[j:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		}
+	}
+}
