@@ -1,0 +1,98 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/memweir/memweir/internal/model/bert"
+	"github.com/memweir/memweir/internal/vec"
+)
+
+// shortestInput is the least input length that leaves room for windows.
+const shortestInput = 32
+
+// encoder is a loaded model.
+type encoder struct {
+	settings
+	network *bert.Model
+}
+
+func newEncoder(dir string, s settings) (*encoder, error) {
+	network, err := bert.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	if s.tokenizer.Size() > network.Vocabulary() {
+		return nil, fmt.Errorf("the tokenizer has %d tokens, but the weights only %d", s.tokenizer.Size(), network.Vocabulary())
+	}
+	s.maxTokens = min(cmp.Or(s.maxTokens, network.MaxPositions()), network.MaxPositions())
+	if s.maxTokens < shortestInput {
+		return nil, fmt.Errorf("the model reads %d tokens at a time, and at least %d are needed", s.maxTokens, shortestInput)
+	}
+	return &encoder{settings: s, network: network}, nil
+}
+
+func (e *encoder) embedQuery(ctx context.Context, text string) ([]int16, error) {
+	vectors, err := e.encode(ctx, []bert.Sequence{e.sequence(e.queryPrefix, e.tokenize(text))})
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}
+
+func (e *encoder) embedDocuments(ctx context.Context, texts []string) ([][][]int16, error) {
+	var all []bert.Sequence
+	counts := make([]int, len(texts))
+	for i, text := range texts {
+		sequences := e.documentSequences(text)
+		all, counts[i] = append(all, sequences...), len(sequences)
+	}
+	vectors, err := e.encode(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	documents := make([][][]int16, len(texts))
+	for i, n := range counts {
+		documents[i], vectors = vectors[:n:n], vectors[n:]
+	}
+	return documents, nil
+}
+
+func (e *encoder) documentSequences(text string) []bert.Sequence {
+	tokens := e.tokenize(text)
+	sequences := []bert.Sequence{e.sequence(e.documentPrefix, tokens)}
+	for _, w := range windows(len(tokens), len(text), e.room(e.documentPrefix)) {
+		sequences = append(sequences, e.sequence(e.documentPrefix, tokens[w.start:w.end]))
+	}
+	return sequences
+}
+
+func (e *encoder) tokenize(text string) []int32 {
+	if e.lowercase {
+		text = strings.ToLower(text)
+	}
+	return e.tokenizer.Encode(text)
+}
+
+// room is how many tokens of text fit beside the prefix, [CLS] and [SEP].
+func (e *encoder) room(prefix []int32) int { return e.maxTokens - len(prefix) - 2 }
+
+// sequence frames as many of the tokens as fit.
+func (e *encoder) sequence(prefix, tokens []int32) bert.Sequence {
+	framed := e.tokenizer.Frame(prefix, tokens[:min(len(tokens), e.room(prefix))])
+	return bert.Sequence{Tokens: framed, Types: make([]int32, len(framed))}
+}
+
+func (e *encoder) encode(ctx context.Context, sequences []bert.Sequence) ([][]int16, error) {
+	pooled, err := e.network.Encode(ctx, sequences, e.pooling)
+	if err != nil {
+		return nil, fmt.Errorf("embed: %w", err)
+	}
+	vectors := make([][]int16, len(pooled))
+	for i, v := range pooled {
+		vectors[i] = vec.Quantize(v)
+	}
+	return vectors, nil
+}

@@ -1,0 +1,119 @@
+package model
+
+import "github.com/memweir/memweir/internal/model/hub"
+
+// DefaultModel is the embedding model used when none is named.
+const DefaultModel = "sentence-transformers/all-MiniLM-L6-v2"
+
+// The files of a model in the sentence-transformers layout.
+const (
+	configFile    = "config.json"
+	tokenizerFile = "tokenizer.json"
+	modulesFile   = "modules.json"
+	sentenceFile  = "sentence_bert_config.json"
+	poolingFile   = "1_Pooling/config.json"
+	weightsFile   = "model.safetensors"
+)
+
+// profile is what memweir knows about a model beyond what its files say. Of a
+// model that is not in knownModels, it knows only the name.
+type profile struct {
+	name           string
+	revision       string
+	hashes         map[string]string // SHA-256 by file
+	maxTokens      int               // for a folder that lacks sentenceFile
+	floor          float64           // 0 where none has been calibrated
+	queryPrefix    string
+	documentPrefix string
+}
+
+var knownModels = []profile{
+	{
+		name:      DefaultModel,
+		revision:  "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+		maxTokens: 256,
+		floor:     0.35,
+		hashes: map[string]string{
+			configFile:    "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+			modulesFile:   "84e40c8e006c9b1d6c122e02cba9b02458120b5fb0c87b746c41e0207cf642cf",
+			sentenceFile:  "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7",
+			poolingFile:   "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23",
+			weightsFile:   "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+		},
+	},
+	{
+		name:      "sentence-transformers/all-MiniLM-L12-v2",
+		revision:  "a50ef00143b4d5391434df20ae11632588ac25be",
+		maxTokens: 128,
+		floor:     0.35,
+		hashes: map[string]string{
+			configFile:    "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48",
+			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+			modulesFile:   "84e40c8e006c9b1d6c122e02cba9b02458120b5fb0c87b746c41e0207cf642cf",
+			sentenceFile:  "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f",
+			poolingFile:   "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23",
+			weightsFile:   "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
+		},
+	},
+	{
+		name:           "intfloat/e5-small-v2",
+		revision:       "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+		maxTokens:      512,
+		queryPrefix:    "query: ",
+		documentPrefix: "passage: ",
+		hashes: map[string]string{
+			configFile:    "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f",
+			tokenizerFile: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+			modulesFile:   "c6e29747481e8b5dd2b58401966aeac910de39092f90cda9a704b1545f902b04",
+			sentenceFile:  "948201d8329907aae938fa62f9ceeed53f5694dacc2b87b9f3b78b37ee986529",
+			poolingFile:   "987f7a67a38fa564c849bb5d277c52ab9088a84368fc0be31a354125aebb12a0",
+			weightsFile:   "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+		},
+	},
+}
+
+// Floor returns the cosine under which a model's vectors say that two facts
+// are unrelated, and whether one has been calibrated for that model.
+func Floor(model string) (float64, bool) {
+	floor := profileByName(model).floor
+	return floor, floor > 0
+}
+
+func profileByName(name string) profile {
+	for _, known := range knownModels {
+		if known.name == name {
+			return known
+		}
+	}
+	return profile{name: name}
+}
+
+// profileByWeights names a folder by its content, so that a store keeps its
+// vectors when the folder moves, and drops them when the weights change.
+func profileByWeights(sha256 string) profile {
+	for _, known := range knownModels {
+		if known.hashes[weightsFile] == sha256 {
+			return known
+		}
+	}
+	return profile{name: "local:" + sha256[:16]}
+}
+
+// settingsRepo lists the small files, which tell whether the model is usable.
+func (p profile) settingsRepo() hub.Repo {
+	files := []string{configFile, tokenizerFile, modulesFile, sentenceFile, poolingFile}
+	if p.hashes == nil {
+		files = append(files, "vocab.txt", "tokenizer_config.json")
+	}
+	return p.repo(files...)
+}
+
+func (p profile) repo(paths ...string) hub.Repo {
+	repo := hub.Repo{Name: p.name, Revision: p.revision}
+	for _, path := range paths {
+		required := p.hashes != nil || path == configFile || path == weightsFile
+		repo.Files = append(repo.Files, hub.File{Path: path, SHA256: p.hashes[path], Optional: !required})
+	}
+	return repo
+}

@@ -1,0 +1,37 @@
+// Package modeltest gives tests the real default embedding model.
+package modeltest
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/memweir/memweir/internal/model"
+)
+
+// dir is fixed at start, before any test moves HOME or the cache directory.
+var dir = cmp.Or(os.Getenv("MEMWEIR_MODEL_DIR"), model.DefaultDir())
+
+// Dir is the models directory that tests share: MEMWEIR_MODEL_DIR, or else
+// memweir/models in the user's cache directory.
+func Dir() string { return dir }
+
+var shared = sync.OnceValues(func() (*model.Local, error) {
+	return model.NewLocal(model.LocalOptions{Dir: dir, Progress: os.Stderr})
+})
+
+// Embedder returns the default model, loaded once per process and downloaded
+// if need be. It fails the test if the model cannot be had.
+func Embedder(t testing.TB) *model.Local {
+	t.Helper()
+	local, err := shared()
+	if err == nil {
+		err = local.Load(context.Background())
+	}
+	if err != nil {
+		t.Fatalf("this test needs the real embedding model: %v", err)
+	}
+	return local
+}

@@ -1,0 +1,69 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/memweir/memweir/internal/model/hub"
+)
+
+// source is a model and the folder that holds, or will hold, its files.
+type source struct {
+	profile
+	dir     string
+	fromHub bool
+}
+
+var hubName = regexp.MustCompile(`^(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}$`)
+
+// DefaultDir is memweir/models in the user's cache directory, or "" if the
+// user has none.
+func DefaultDir() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "memweir", "models")
+}
+
+// locate decides between a folder and a name on the hub. A known model's name
+// means that model, whatever the working directory holds.
+func locate(model, modelsDir string) (source, error) {
+	model = cmp.Or(model, DefaultModel)
+	if info, err := os.Stat(model); err == nil && info.IsDir() && profileByName(model).hashes == nil {
+		return inFolder(model)
+	}
+	// The hub forbids "--", which therefore can stand for the slash on disk.
+	if !hubName.MatchString(model) || strings.Contains(model, "--") || strings.Contains(model, "..") {
+		return source{}, fmt.Errorf("embedding model %q is neither a folder nor a name like %s", model, DefaultModel)
+	}
+	return onHub(model, cmp.Or(modelsDir, DefaultDir())), nil
+}
+
+func onHub(name, modelsDir string) source {
+	if !strings.Contains(name, "/") {
+		name = "sentence-transformers/" + name // as that library reads a bare name
+	}
+	s := source{profile: profileByName(name), fromHub: true}
+	if modelsDir != "" {
+		s.dir = filepath.Join(modelsDir, strings.ReplaceAll(name, "/", "--"))
+	}
+	return s
+}
+
+func inFolder(dir string) (source, error) {
+	for _, file := range []string{configFile, weightsFile} {
+		if _, err := os.Stat(filepath.Join(dir, file)); err != nil {
+			return source{}, fmt.Errorf("folder %q is not an embedding model, which needs %s: %w", dir, file, err)
+		}
+	}
+	sum, err := hub.SHA256(filepath.Join(dir, weightsFile))
+	if err != nil {
+		return source{}, fmt.Errorf("read the embedding model: %w", err)
+	}
+	return source{profile: profileByWeights(sum), dir: dir}, nil
+}
