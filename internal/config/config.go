@@ -1,0 +1,127 @@
+// Package config reads memweir's settings from flags and the environment.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"net"
+	"path/filepath"
+	"runtime"
+	"strconv"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// Config is every setting, checked and with its default filled in.
+type Config struct {
+	DataDir     string // absolute; "" if the user has no home and named none
+	Addr        string
+	Stores      []Store // sorted by name, never empty
+	Project     string
+	Tags        memory.TagPolicy
+	TokensFile  string // absolute; "" if there is no DataDir and none was named
+	MaxInflight int
+	CacheBytes  int64
+	Embedder    Embedder
+	Log         Log
+}
+
+// Embedder says where vectors come from.
+type Embedder struct {
+	Kind  string
+	Model string // "" is the kind's default
+	Dir   string // "" is the user's cache directory
+}
+
+// The kinds of embedder.
+const (
+	EmbedderLocal = "local"
+	EmbedderNone  = "none"
+)
+
+// Log says what is logged, and how.
+type Log struct {
+	Level slog.Level
+	JSON  bool
+}
+
+// Flags are the settings given on the command line. Each outranks its variable unless it is empty.
+type Flags struct {
+	DataDir    string
+	Addr       string
+	TokensFile string
+}
+
+// An Error is a setting that cannot be used.
+type Error struct {
+	Name string // the variable or flag, as the user gave it
+	Err  error
+}
+
+func (e *Error) Error() string { return e.Name + ": " + e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+// ErrNoDataDir is for an operation that needs Config.DataDir when there is none.
+var ErrNoDataDir error = &Error{"MEMWEIR_DATA_DIR", errors.New("must be set, because this user has no home directory")}
+
+// Load reads all settings, and reports every malformed one as an *Error. It touches no file.
+func Load(getenv func(string) string, flags Flags) (Config, error) {
+	r := &reader{getenv: getenv}
+	var c Config
+	c.DataDir = parse(r, r.own("DATA_DIR").or("--data-dir", flags.DataDir), defaultDataDir(runtime.GOOS, getenv), filepath.Abs)
+	c.Addr = parse(r, r.own("ADDR").or("--addr", flags.Addr), "127.0.0.1:8920", address)
+	c.Stores = readStores(r, c.DataDir)
+	c.Project = parse(r, r.own("PROJECT"), "", defaultProject(c.Stores))
+	c.Tags = parse(r, r.inherited("TAGS"), memory.TagPolicy{}, memory.ParseTagPolicy)
+	c.TokensFile = parse(r, r.inherited("API_TOKENS_FILE").or("--tokens-file", flags.TokensFile), within(c.DataDir, "tokens.json"), filepath.Abs)
+	c.MaxInflight = parse(r, r.inherited("API_MAX_INFLIGHT"), 64, between(1, 1<<20))
+	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
+	c.Embedder = Embedder{
+		Kind:  parse(r, r.own("EMBEDDER"), EmbedderLocal, oneOf(EmbedderLocal, EmbedderNone)),
+		Model: r.own("EMBEDDING_MODEL").value,
+		Dir:   r.own("MODEL_DIR").value,
+	}
+	c.Log = Log{
+		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
+		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",
+	}
+	return c, errors.Join(r.errs...)
+}
+
+func address(text string) (string, error) {
+	_, port, err := net.SplitHostPort(text)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return "", errors.New("must be HOST:PORT with a port from 0 to 65535, such as 127.0.0.1:8920")
+	}
+	return text, nil
+}
+
+func logLevel(text string) (level slog.Level, err error) {
+	if text, err = oneOf("debug", "info", "warn", "error")(text); err != nil {
+		return level, err
+	}
+	err = level.UnmarshalText([]byte(text))
+	return level, err
+}
+
+// defaultProject refuses a project that no write could ever be filed under.
+func defaultProject(stores []Store) func(string) (string, error) {
+	return func(project string) (string, error) {
+		if !memory.ValidName(project) {
+			return "", fmt.Errorf("must be %s", nameRule)
+		}
+		allowed := len(stores) == 0 // their own error is reported
+		for _, store := range stores {
+			allowed = allowed || store.Projects.Check("project", project) == nil
+		}
+		if !allowed {
+			return "", fmt.Errorf("%q is not among the projects that MEMWEIR_PROJECTS declares", project)
+		}
+		return project, nil
+	}
+}

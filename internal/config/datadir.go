@@ -1,0 +1,27 @@
+package config
+
+import "path/filepath"
+
+// defaultDataDir returns memweir's folder in the user's data directory, or "" if there is none.
+// XDG_DATA_HOME counts on every system, and only when absolute, as its specification says.
+func defaultDataDir(goos string, getenv func(string) string) string {
+	if xdg := getenv("XDG_DATA_HOME"); filepath.IsAbs(xdg) {
+		return within(xdg, "memweir")
+	}
+	switch goos {
+	case "windows":
+		return within(getenv("LOCALAPPDATA"), "memweir")
+	case "darwin":
+		return within(getenv("HOME"), "Library/Application Support/memweir")
+	default:
+		return within(getenv("HOME"), ".local/share/memweir")
+	}
+}
+
+// within returns a path under dir, or "" if there is no dir.
+func within(dir, name string) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
