@@ -1,0 +1,49 @@
+package store
+
+import "errors"
+
+// Every failure of a write is of one of these three classes.
+var (
+	// ErrRefused means that nothing was applied, and that trying again will not help.
+	ErrRefused = errors.New("the database refused the request")
+	// ErrPassing means that nothing was applied, and that trying again may help.
+	ErrPassing = errors.New("the database is busy or out of reach")
+	// ErrOutcomeUnknown means that the write may have landed, or may yet.
+	ErrOutcomeUnknown = errors.New("the outcome of the write is unknown")
+)
+
+// What can be wrong with a database.
+var (
+	ErrMissing     = classed(ErrRefused, "the database does not exist")
+	ErrNoSchema    = classed(ErrRefused, "the database holds no memweir store")
+	ErrForeign     = classed(ErrRefused, "the database belongs to another program")
+	ErrNewerSchema = classed(ErrRefused, "the store was written by a newer memweir; upgrade this one")
+	ErrDamaged     = classed(ErrRefused, "the database is damaged")
+	ErrUnreadable  = classed(ErrRefused, "the database cannot be opened")
+	ErrLocked      = classed(ErrPassing, "the database is locked by another process")
+)
+
+// Why a commit did not land.
+var (
+	ErrReadOnly    = classed(ErrRefused, "the store is read-only")
+	ErrTooLarge    = classed(ErrRefused, "the change is too large for one commit")
+	ErrStaleHead   = classed(ErrPassing, "another commit landed first")
+	ErrRepeatedKey = classed(ErrPassing, "a key already has a receipt")
+)
+
+// engineMessages translates what the schema raises. Remote engines report it only as text.
+var engineMessages = map[string]error{
+	"memweir:stale_head":   ErrStaleHead,
+	"memweir:repeated_key": ErrRepeatedKey,
+	"no such table":        ErrNoSchema,
+}
+
+type classedError struct {
+	class error
+	text  string
+}
+
+func classed(class error, text string) error { return &classedError{class: class, text: text} }
+
+func (e *classedError) Error() string { return e.text }
+func (e *classedError) Unwrap() error { return e.class }

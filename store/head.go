@@ -1,0 +1,69 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// Head is a store's state as of one commit. The zero Head comes before any store.
+type Head struct {
+	Store      string `json:"store"` // random and fixed, so that a swapped database is noticed
+	Seq        int64  `json:"seq"`
+	NextID     int64  `json:"next_id"`
+	Generation int64  `json:"generation"`
+	Size       int64  `json:"size"`  // the position of the generation's last record
+	Model      string `json:"model"` // whose vectors are served; "" while there are none
+}
+
+// Holding returns the head with the ids of the records taken. The first vector fixes the model.
+func (h Head) Holding(records memory.Records) Head {
+	for _, m := range records.Memories {
+		h.NextID = max(h.NextID, m.ID+1)
+	}
+	if h.Model == "" && len(records.Vectors) > 0 {
+		h.Model = records.Vectors[0].Model
+	}
+	return h
+}
+
+// continues reports whether what was loaded as of earlier can be brought up to h by a delta.
+func (h Head) continues(earlier Head) bool {
+	return h.Store == earlier.Store && h.Generation == earlier.Generation &&
+		(h.Model == earlier.Model || earlier.Model == "") &&
+		h.Size >= earlier.Size && (h.Seq > earlier.Seq || h == earlier)
+}
+
+const headAsJSON = `json_object('format', format, 'store', store, 'seq', seq, 'next_id', next_id,
+	'generation', generation, 'size', size, 'model', model)`
+
+// IdentitySQL returns a store's id and seq, for a Conn that watches its database for being overwritten.
+const IdentitySQL = `SELECT store, seq FROM memweir_head`
+
+// Head reads the head row, with one attempt.
+func (s *Store) Head(ctx context.Context) (Head, error) {
+	rows, err := s.read(ctx, `SELECT `+headAsJSON+` FROM memweir_head`)
+	if err != nil {
+		return Head{}, err
+	}
+	if len(rows) == 0 {
+		return Head{}, ErrNoSchema
+	}
+	return parseHead(rows[0][0])
+}
+
+func parseHead(text string) (Head, error) {
+	var row struct {
+		Head
+		Format int `json:"format"`
+	}
+	if err := json.Unmarshal([]byte(text), &row); err != nil {
+		return Head{}, fmt.Errorf("%w: its head row is unreadable: %w", ErrDamaged, err)
+	}
+	if row.Format > format {
+		return Head{}, fmt.Errorf("%w (it has format %d; this one reads %d)", ErrNewerSchema, row.Format, format)
+	}
+	return row.Head, nil
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const (
+	// pageBytes, with one largest record more, stays under sqld's 10 MB for a reply.
+	pageBytes = 6 << 20
+	// pagesAtOnce is how many pages of a long load are fetched side by side.
+	pagesAtOnce = 4
+)
+
+// A Sink receives a load. Records come in pages and in no order that it may rely
+// on, except that a later version of a record comes after an earlier one.
+type Sink interface {
+	// Restart discards all that the sink holds, including what it had before the load.
+	Restart()
+	Add(memory.Records)
+}
+
+// A LoadRequest says what to load.
+type LoadRequest struct {
+	// Since is the head of what the sink already holds.
+	Since Head
+	// Keys are writes in flight, whose receipts are wanted.
+	Keys []string
+	// Everything adds the records that snapshots leave out, such as decisions.
+	Everything bool
+}
+
+// Loaded is the moment that a load has reached. One statement returned all of it.
+type Loaded struct {
+	Head     Head
+	Receipts map[string]Receipt
+}
+
+// Load brings sink up to the store's present head. Where little has changed, that
+// takes one statement. Pages can tear, so the sink's contents are a state of the
+// store only once Load has returned nil.
+func (s *Store) Load(ctx context.Context, request LoadRequest, sink Sink) (Loaded, error) {
+	seen, from := request.Since, request.Since.Size
+	for {
+		pages, err := s.readPages(ctx, request, seen, from)
+		if err != nil {
+			return Loaded{}, err
+		}
+		latest, last := seen, pages[len(pages)-1]
+		for _, p := range pages {
+			if !p.Head.continues(seen) {
+				sink.Restart()
+				latest, from = p.Head, 0
+				break
+			}
+			sink.Add(p.Records)
+			from = min(from+pageBytes, p.Head.Size)
+			if p.Head.Seq >= latest.Seq {
+				latest = p.Head
+			}
+		}
+		// Only a page that was read after all the others can end the load.
+		if seen = latest; len(pages) == 1 && from == last.Head.Size {
+			return last.Loaded, nil
+		}
+	}
+}
+
+type page struct {
+	Loaded
+	decoder
+}
+
+// readPages reads the next page, or several at once where they all end below a size
+// already seen: a record that moves meanwhile goes past that size, into a later round.
+func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, from int64) ([]page, error) {
+	pages := make([]page, max(1, min(pagesAtOnce, (seen.Size-from-1)/pageBytes)))
+	if len(pages) == 1 {
+		return pages, s.readPage(ctx, request, seen, from, &pages[0])
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range pages {
+		group.Go(func() error { return s.readPage(ctx, request, seen, from+int64(i)*pageBytes, &pages[i]) })
+	}
+	return pages, group.Wait()
+}
+
+const selectPage = `SELECT 'head', 0, '', '', ` + headAsJSON + ` FROM memweir_head
+	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h
+		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = k.value
+	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h CROSS JOIN memweir_records r
+		ON r.generation = h.generation AND r.pos > CAST(?3 AS INTEGER) AND r.pos <= CAST(?4 AS INTEGER)
+		WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
+		AND (r.kind <> 'vector' OR r.part = h.model) AND (?5 = 'true' OR r.kind <> 'decision')`
+
+func (s *Store) readPage(ctx context.Context, request LoadRequest, seen Head, from int64, into *page) error {
+	var e encoder
+	keys := e.json(append([]string{}, request.Keys...))
+	rows, err := s.read(ctx, selectPage, seen.Store, seen.Generation, from, from+pageBytes, request.Everything, keys)
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if err := into.addRow(row); err != nil {
+			return err
+		}
+	}
+	if into.Head.Store == "" {
+		return ErrNoSchema
+	}
+	return nil
+}
+
+func (p *page) addRow(row []string) (err error) {
+	switch {
+	case len(row) != 5:
+		return errMalformedRow
+	case row[0] == "head":
+		p.Head, err = parseHead(row[4])
+		return err
+	case row[0] == "receipt":
+		if p.Receipts == nil {
+			p.Receipts = map[string]Receipt{}
+		}
+		p.Receipts[row[2]] = Receipt{Key: row[2], Caller: row[3], RequestHash: row[1], Response: row[4]}
+		return nil
+	}
+	return p.add(row)
+}

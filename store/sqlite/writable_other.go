@@ -1,0 +1,5 @@
+//go:build !unix
+
+package sqlite
+
+func writable(string) bool { return true }

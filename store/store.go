@@ -1,0 +1,99 @@
+// Package store is memweir's schema and write protocol, written once for every
+// SQL back end. A back end only carries single statements: there is no Begin.
+//
+// Invariants:
+//
+//  1. Commits are serial. One planned at seq N lands as N+1 or not at all, because
+//     the head check, the records and the receipts are one statement.
+//  2. A write's receipt is part of its commit, and a key has one receipt per
+//     generation. So a write lands once however often it is sent.
+//  3. A missing receipt proves nothing until the same statement shows the head at
+//     or past the attempted seq. Before that, the request may yet arrive.
+//  4. Each record has a position in its generation: the number of bytes written
+//     there before it. A rewritten record moves to the end, and none is removed
+//     while a snapshot could hold it. So a range of positions is a page of bounded
+//     size, and all that lies past a snapshot's Head.Size is its delta.
+//  5. Reads never write, create a file or set up a schema.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Conn carries statements to one database. It is safe for concurrent use.
+type Conn interface {
+	// Run executes one statement atomically and returns its rows as text, with ""
+	// for NULL. It never sends a write twice. An error that is neither ErrRefused
+	// nor ErrPassing leaves the outcome of a write unknown.
+	Run(ctx context.Context, statement Statement) ([][]string, error)
+	Close() error
+}
+
+// A Statement is one piece of SQL with its positional parameters.
+type Statement struct {
+	SQL   string
+	Args  []string
+	Write bool
+}
+
+// A Creator is a Conn whose database Init can bring into being.
+type Creator interface {
+	Create(ctx context.Context) error
+}
+
+// A Store is one database that holds memories.
+type Store struct {
+	conn     Conn
+	readOnly bool
+}
+
+// New returns the store behind conn. It sends nothing.
+func New(conn Conn, readOnly bool) *Store { return &Store{conn: conn, readOnly: readOnly} }
+
+// ReadOnly reports whether every write is refused with ErrReadOnly.
+func (s *Store) ReadOnly() bool { return s.readOnly }
+
+// Close releases the connection.
+func (s *Store) Close() error { return s.conn.Close() }
+
+func (s *Store) read(ctx context.Context, sql string, args ...any) ([][]string, error) {
+	return s.run(ctx, Statement{SQL: sql, Args: asText(args)})
+}
+
+func (s *Store) write(ctx context.Context, sql string, args ...any) ([][]string, error) {
+	if s.readOnly {
+		return nil, ErrReadOnly
+	}
+	return s.run(ctx, Statement{SQL: sql, Args: asText(args), Write: true})
+}
+
+func (s *Store) run(ctx context.Context, statement Statement) ([][]string, error) {
+	rows, err := s.conn.Run(ctx, statement)
+	if err == nil {
+		return rows, nil
+	}
+	for text, meaning := range engineMessages {
+		if strings.Contains(err.Error(), text) {
+			return nil, meaning
+		}
+	}
+	if statement.Write && !errors.Is(err, ErrRefused) && !errors.Is(err, ErrPassing) {
+		return nil, fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+	}
+	return nil, err
+}
+
+func asText(args []any) []string {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			texts[i] = text
+		} else {
+			texts[i] = fmt.Sprint(arg)
+		}
+	}
+	return texts
+}
