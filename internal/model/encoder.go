@@ -63,7 +63,7 @@ func (e *encoder) embedDocuments(ctx context.Context, texts []string) ([][][]int
 func (e *encoder) documentSequences(text string) []bert.Sequence {
 	tokens := e.tokenize(text)
 	sequences := []bert.Sequence{e.sequence(e.documentPrefix, tokens)}
-	for _, w := range windows(len(tokens), len(text), e.room(e.documentPrefix)) {
+	for _, w := range windows(tokens, len(text), e.room(e.documentPrefix), e.stops) {
 		sequences = append(sequences, e.sequence(e.documentPrefix, tokens[w.start:w.end]))
 	}
 	return sequences

@@ -23,6 +23,7 @@ type settings struct {
 	lowercase      bool // before the tokenizer sees the text
 	queryPrefix    []int32
 	documentPrefix []int32
+	stops          []int32 // the tokens that end a sentence
 }
 
 func readSettings(dir string, p profile) (settings, error) {
@@ -43,6 +44,7 @@ func readSettings(dir string, p profile) (settings, error) {
 		lowercase:      sentence.Lowercase,
 		queryPrefix:    tokenizer.Encode(p.queryPrefix),
 		documentPrefix: tokenizer.Encode(p.documentPrefix),
+		stops:          tokenizer.Encode(sentenceEnds),
 	}, err
 }
 

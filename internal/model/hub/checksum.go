@@ -70,7 +70,7 @@ func (f fetcher) record(file File, sum checksum) error {
 	if file.SHA256 != "" {
 		return nil
 	}
-	return os.WriteFile(f.recordPath(file), []byte(sum), 0o644) //nolint:gosec // Public data, which other users may share.
+	return os.WriteFile(f.recordPath(file), []byte(sum), fileMode)
 }
 
 func (f fetcher) recordAbsence(file File) error {

@@ -18,6 +18,12 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// A model is public data, and one user may fetch it for another to run.
+const (
+	folderMode = 0o755
+	fileMode   = 0o644
+)
+
 // Repo names the files wanted from one model.
 type Repo struct {
 	Name     string // such as "sentence-transformers/all-MiniLM-L6-v2"
@@ -78,7 +84,7 @@ func (f fetcher) path(file File) string {
 
 // lock waits for the folder's lock, which ends with the process that holds it.
 func (f fetcher) lock(ctx context.Context) (*flock.Flock, error) {
-	if err := os.MkdirAll(f.dir, 0o750); err != nil {
+	if err := os.MkdirAll(f.dir, folderMode); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(f.dir, ".lock"))
@@ -91,7 +97,7 @@ func (f fetcher) lock(ctx context.Context) (*flock.Flock, error) {
 }
 
 func (f fetcher) fetchFile(ctx context.Context, file File) error {
-	if err := os.MkdirAll(filepath.Dir(f.path(file)), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Dir(f.path(file)), folderMode); err != nil {
 		return err
 	}
 	want, err := f.expectedChecksum(ctx, file)

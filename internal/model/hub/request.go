@@ -23,6 +23,9 @@ var (
 	errStalled  = errors.New("the connection stalled")
 )
 
+// client reuses no connection, so that a retry never inherits a dead one.
+var client = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
+
 func offline() bool {
 	return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE")))
 }
@@ -88,7 +91,7 @@ func (f fetcher) request(ctx context.Context, method string, file File, offset i
 func doWatched(request *http.Request, patience time.Duration) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
 	timer := time.AfterFunc(patience, func() { cancel(fmt.Errorf("%w: nothing for %s", errStalled, patience)) })
-	response, err := http.DefaultClient.Do(request.WithContext(ctx))
+	response, err := client.Do(request.WithContext(ctx))
 	timer.Stop()
 	if err != nil {
 		// Unwrapping drops the URL, which may carry a credential.
