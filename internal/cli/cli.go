@@ -1,0 +1,106 @@
+// Package cli is the memweir command. Each command is a struct in root, whose
+// Run method may take a context.Context and the *invocation.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"reflect"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+const description = `memweir is a memory server for AI agents.
+
+Examples:
+
+	memweir serve
+	memweir absorb "Deploys are frozen on Fridays"
+	memweir search when can I release`
+
+type root struct {
+	globals
+
+	Token   tokenCmd   `cmd:"" group:"Serving:" help:"Create, list and revoke API tokens."`
+	Version versionCmd `cmd:"" group:"Checks:" help:"Print the version."`
+}
+
+// globals are the flags that every command takes.
+type globals struct {
+	Store   []string `placeholder:"NAME" help:"The store to use; needed only among several."`
+	JSON    bool     `help:"Print the result, or the error, as JSON."`
+	DataDir string   `placeholder:"DIR" help:"Where the default store and tokens are kept ($$MEMWEIR_DATA_DIR)."`
+}
+
+// A process is the world that a command runs in.
+type process struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+}
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	return run(ctx, os.Args[1:], process{os.Stdin, os.Stdout, os.Stderr, os.Getenv})
+}
+
+func run(ctx context.Context, args []string, p process) int {
+	var line root
+	helped := false
+	parser := newParser(&line, p, func(int) { helped = true })
+	if len(args) == 0 || args[0] == "help" {
+		args = append([]string{"--help"}, args[min(1, len(args)):]...)
+	}
+	parsed, err := parser.Parse(args)
+	if helped {
+		return exitOK
+	}
+	in := &invocation{process: p, globals: line.globals}
+	if err != nil {
+		in.JSON = asksForJSON(args)
+		return in.fail(withUsage(err))
+	}
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	if err := parsed.Run(in); err != nil {
+		return in.fail(err)
+	}
+	return exitOK
+}
+
+func newParser(line *root, p process, exit func(int)) *kong.Kong {
+	return kong.Must(line,
+		kong.Name("memweir"),
+		kong.Description(description),
+		kong.Writers(p.stdout, p.stderr),
+		kong.Exit(exit),
+		kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100},
+		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)))
+}
+
+// verbatim keeps an argument's bytes, where kong would silently replace those that are not UTF-8.
+func verbatim(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(token.String())
+	}
+	return err
+}
+
+// asksForJSON finds --json in a command line that could not be parsed.
+func asksForJSON(args []string) bool {
+	for _, arg := range args {
+		switch arg {
+		case "--json", "--json=true":
+			return true
+		case "--":
+			return false
+		}
+	}
+	return false
+}

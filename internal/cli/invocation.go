@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// An invocation is what every command is given: its streams and the global flags.
+type invocation struct {
+	process
+	globals
+}
+
+// settings reads the configuration, under the command's own flags and the global ones.
+func (in *invocation) settings(flags config.Flags) (config.Config, error) {
+	flags.DataDir = in.DataDir
+	return config.Load(in.getenv, flags)
+}
+
+// oneStore returns the store that --store names, or the only one.
+func (in *invocation) oneStore(cfg config.Config) (config.Store, error) {
+	if len(in.Store) > 1 {
+		return config.Store{}, usageError{errors.New("--store: this command works on one store")}
+	}
+	return cfg.Store(strings.Join(in.Store, ""))
+}
+
+// someStores returns the stores that --store names, or all of them.
+func (in *invocation) someStores(cfg config.Config) ([]config.Store, error) {
+	if len(in.Store) == 0 {
+		return cfg.Stores, nil
+	}
+	var stores []config.Store
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(in.Store))) {
+		store, err := cfg.Store(name)
+		if err != nil {
+			return nil, err
+		}
+		stores = append(stores, store)
+	}
+	return stores, nil
+}
+
+// print writes a command's result: the value under --json, and otherwise what text writes.
+func (in *invocation) print(value any, text func(w io.Writer)) error {
+	var out strings.Builder
+	if in.JSON {
+		data, err := memory.EncodeJSON(value)
+		if err != nil {
+			return err
+		}
+		out.WriteString(safeJSON(string(data)) + "\n")
+	} else {
+		text(&out)
+	}
+	_, err := io.WriteString(in.stdout, out.String())
+	return err
+}
+
+// note tells the user something that is not the result.
+func (in *invocation) note(format string, args ...any) {
+	fmt.Fprintln(in.stderr, safeText(fmt.Sprintf(format, args...)))
+}
+
+func (in *invocation) logger(cfg config.Log) *slog.Logger {
+	options := &slog.HandlerOptions{Level: cfg.Level}
+	if cfg.JSON {
+		return slog.New(slog.NewJSONHandler(in.stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(in.stderr, options))
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+)
+
+// unsafeRune reports whether a terminal would act on r, or reorder the text around it, instead of showing it.
+func unsafeRune(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) || unicode.Is(unicode.Bidi_Control, r) && r > '\u200f'
+}
+
+// safeText spells out every unsafe character but the line feed and the tab, as in \x1b.
+func safeText(text string) string {
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if unsafeRune(r) && r != '\n' && r != '\t' {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// safeLine is safeText on one line, so that stored text cannot pose as another row.
+func safeLine(text string) string { return strings.Join(strings.Fields(safeText(text)), " ") }
+
+// safeJSON escapes the unsafe characters that encoding/json leaves in compact JSON. Its value is unchanged.
+func safeJSON(data string) string {
+	var out strings.Builder
+	for _, r := range data {
+		if unsafeRune(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+const excerptChars = 160
+
+// excerpt is the start of a text, on one line.
+func excerpt(text string) string {
+	runes := []rune(safeLine(text))
+	if len(runes) <= excerptChars {
+		return string(runes)
+	}
+	return string(runes[:excerptChars-1]) + "…"
+}
+
+func indent(text, prefix string) string {
+	return prefix + strings.ReplaceAll(strings.TrimRight(safeText(text), "\n"), "\n", "\n"+prefix)
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.DateTime) + " UTC" }
+
+// table writes rows in aligned columns. It makes each cell safe, and leaves out the columns that have only a heading.
+func table(w io.Writer, headings []string, rows [][]string) {
+	var aligned strings.Builder
+	columns := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range append([][]string{headings}, rows...) {
+		for i, cell := range row {
+			if columnUsed(rows, i) {
+				fmt.Fprint(columns, safeLine(cell), "\t")
+			}
+		}
+		if row != nil {
+			fmt.Fprintln(columns)
+		}
+	}
+	_ = columns.Flush() // a strings.Builder takes everything
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
+	}
+}
+
+func columnUsed(rows [][]string, i int) bool {
+	for _, row := range rows {
+		if row[i] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
