@@ -1,7 +1,5 @@
 package vec
 
-import "slices"
-
 // lineFloats is the number of float32 in a cache line.
 const lineFloats = 16
 
@@ -48,6 +46,11 @@ func mustFit(first, n, size int) {
 	}
 }
 
-func resized(s []float32, n int) []float32 { return slices.Grow(s[:0], n)[:n] }
+func resized(s []float32, n int) []float32 {
+	if cap(s) < n {
+		return make([]float32, n)
+	}
+	return s[:n]
+}
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

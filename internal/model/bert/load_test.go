@@ -10,12 +10,12 @@ import (
 )
 
 func TestLoadReadsEveryTypeAndNaming(t *testing.T) {
-	f := newFixture(8, 2, 12)
+	f := newFixture(88, 2, 12) // its positions span more than one chunk
 	older := strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta")
 	for _, dtype := range []string{"F32", "F16", "BF16"} {
 		m := load(t, f.write(t, dtype, func(name string) string { return "bert." + older.Replace(name) }))
 		requireNaiveResults(t, m, f, Mean, 9, 4)
-		if m.Hidden() != 8 || m.MaxPositions() != 200 || m.Vocabulary() != 50 {
+		if m.Hidden() != 88 || m.MaxPositions() != 200 || m.Vocabulary() != 50 {
 			t.Errorf("sizes are %d, %d and %d", m.Hidden(), m.MaxPositions(), m.Vocabulary())
 		}
 	}

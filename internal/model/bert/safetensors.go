@@ -8,15 +8,15 @@ import (
 	"io"
 	"math"
 	"slices"
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
 )
 
 const (
 	lengthBytes    = 8 // a file starts with its header's length
 	maxHeaderBytes = 16 << 20
+	chunkValues    = 16 << 10 // read at a time
 )
+
+var valueBytes = map[string]int{"F32": 4, "F16": 2, "BF16": 2}
 
 var errTruncated = errors.New("the file is truncated; download it again")
 
@@ -84,7 +84,10 @@ func (f *tensorFile) appendFloats(dst []float32, name string, shape ...int) ([]f
 	if err != nil {
 		return nil, fmt.Errorf("tensor %q: %w", name, err)
 	}
-	dst = slices.Grow(dst, count)[:len(dst)+count]
+	if cap(dst) < len(dst)+count { // slices.Grow is slow under the race detector
+		dst = append(make([]float32, 0, len(dst)+count), dst...)
+	}
+	dst = dst[:len(dst)+count]
 	if err := f.read(dst[len(dst)-count:], t); err != nil {
 		return nil, fmt.Errorf("read tensor %q: %w", name, err)
 	}
@@ -96,7 +99,7 @@ func (t tensor) count(shape []int) (int, error) {
 	if !slices.Equal(t.Shape, shape) {
 		return 0, fmt.Errorf("its shape is %v, but config.json implies %v", t.Shape, shape)
 	}
-	width, ok := map[string]int64{"F32": 4, "F16": 2, "BF16": 2}[t.Type]
+	width, ok := valueBytes[t.Type]
 	if !ok {
 		return 0, fmt.Errorf("its type is %q, but only F32, F16 and BF16 are supported", t.Type)
 	}
@@ -109,34 +112,43 @@ func (t tensor) count(shape []int) (int, error) {
 		}
 		rest /= int64(n)
 	}
-	if rest != width {
+	if rest != int64(width) {
 		return 0, fmt.Errorf("%d bytes do not fit its shape %v", size, shape)
 	}
-	return int(size / width), nil
+	return int(size / rest), nil
 }
 
-// read puts the file's bytes straight into dst, then converts them in place if they need it.
+// read fills dst with the values of t.
 func (f *tensorFile) read(dst []float32, t tensor) error {
-	raw := unsafe.Slice((*byte)(unsafe.Pointer(&dst[0])), t.Offsets[1]-t.Offsets[0])
-	if _, err := f.data.ReadAt(raw, t.Offsets[0]); err != nil {
-		return err
-	}
-	switch {
-	case t.Type == "F16":
-		widen(dst, raw, fromF16)
-	case t.Type == "BF16":
-		widen(dst, raw, fromBF16)
-	case cpu.IsBigEndian:
-		_, err := binary.Decode(raw, binary.LittleEndian, dst)
-		return err
+	width := valueBytes[t.Type]
+	buffer := make([]byte, min(len(dst), chunkValues)*width)
+	data := io.NewSectionReader(f.data, t.Offsets[0], t.Offsets[1]-t.Offsets[0])
+	for chunk := range slices.Chunk(dst, chunkValues) {
+		if _, err := io.ReadFull(data, buffer[:len(chunk)*width]); err != nil {
+			return err
+		}
+		decode(chunk, buffer, t.Type)
 	}
 	return nil
 }
 
-// widen goes backwards because raw is the first half of dst's own memory.
-func widen(dst []float32, raw []byte, convert func(uint16) float32) {
-	for i := len(dst) - 1; i >= 0; i-- {
-		dst[i] = convert(binary.LittleEndian.Uint16(raw[2*i:]))
+// decode is hidden from the race detector, which would take seconds to shadow a model's weights.
+//
+//go:norace
+func decode(dst []float32, raw []byte, dtype string) {
+	switch dtype {
+	case "F16":
+		for i := range dst {
+			dst[i] = fromF16(binary.LittleEndian.Uint16(raw[2*i:]))
+		}
+	case "BF16":
+		for i := range dst {
+			dst[i] = fromBF16(binary.LittleEndian.Uint16(raw[2*i:]))
+		}
+	default:
+		for i := range dst {
+			dst[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i : 4*i+4]))
+		}
 	}
 }
 
