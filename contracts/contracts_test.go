@@ -1,0 +1,30 @@
+package contracts
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"testing"
+)
+
+// frozen pins the hash of each manifest. Clients depend on these files as they are:
+// a change belongs in a new version beside the old one, with a new line here.
+var frozen = map[string]string{
+	"memora-api/v1": "caca51fa997d0a385959ab457aa872abb0beb1b732e444ce51a1b05b8ffc7093",
+}
+
+func TestEveryManifestIsPinned(t *testing.T) {
+	dirs, err := fs.Glob(Files, "*/v*")
+	if err != nil || len(dirs) != len(frozen) {
+		t.Fatalf("the embedded contracts are %v (error: %v), but %d are pinned", dirs, err, len(frozen))
+	}
+	for _, dir := range dirs {
+		manifest, err := Files.ReadFile(dir + "/manifest.sha256")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprintf("%x", sha256.Sum256(manifest)); got != frozen[dir] {
+			t.Errorf("%s is frozen, but its manifest hashes to %s, not %q", dir, got, frozen[dir])
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package contract
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const maxReplyBytes = 4 << 20
+
+// A client sends requests to one server. It follows no redirect, so a token goes nowhere else.
+type client struct {
+	base    string
+	tokens  map[string]string // by the kind that a request names
+	timeout time.Duration
+}
+
+// An unanswered error means that no whole response came.
+type unanswered struct{ error }
+
+func (c client) send(ctx context.Context, r request) (reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	got, err := c.exchange(ctx, r)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return got, unanswered{fmt.Errorf("expected an answer within %s, got none", c.timeout)}
+	case err != nil:
+		return got, unanswered{fmt.Errorf("expected an answer, got: %w", err)}
+	case len(got.body) > maxReplyBytes:
+		return got, fmt.Errorf("expected a body of at most %d bytes, got more", maxReplyBytes)
+	case got.status/100 == 3:
+		return got, fmt.Errorf("expected an answer, got a %d redirect to %q, which was not followed", got.status, got.header.Get("Location"))
+	}
+	return got, nil
+}
+
+func (c client) exchange(ctx context.Context, r request) (reply, error) {
+	req, err := http.NewRequestWithContext(ctx, r.Method, c.base+r.Path, bytes.NewReader(r.payload()))
+	if err != nil {
+		return reply{}, err
+	}
+	if r.Chunked {
+		req.ContentLength = -1
+	}
+	if token := c.tokens[r.Token]; token != "" {
+		req.Header.Set("Authorization", cmp.Or(r.Scheme, "Bearer")+" "+token)
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Close = r.PadTo > 0 // a server may drop the connection of a body it did not read
+	resp, err := http.DefaultTransport.RoundTrip(req)
+	if err != nil {
+		return reply{}, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes+1))
+	return reply{resp.StatusCode, resp.Header, body}, err
+}
+
+// sendPatiently repeats a request, for up to the time-out, while the server says "later".
+func (c client) sendPatiently(ctx context.Context, r request) (reply, error) {
+	deadline := time.Now().Add(c.timeout)
+	for {
+		got, err := c.send(ctx, r)
+		wait := retryAfter(got)
+		if err != nil || wait == 0 || time.Until(deadline) < wait || !pause(ctx, wait) {
+			return got, err
+		}
+	}
+}
+
+// retryAfter returns how long a reply asks us to wait, or 0 if it is final.
+func retryAfter(got reply) time.Duration {
+	const least = 100 * time.Millisecond
+	if after := got.header.Get("Retry-After"); got.status == http.StatusTooManyRequests && after != "" {
+		seconds, _ := strconv.ParseInt(after, 10, 32) // a date counts as "soon"
+		return max(time.Duration(seconds)*time.Second, least)
+	}
+	if got.text("error") == "in_progress" || got.text("reason") == "unproven" {
+		return least
+	}
+	return 0
+}
+
+// pause waits, and reports whether ctx is still alive.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
