@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/memweir/memweir/internal/contract"
+)
+
+type contractCmd struct {
+	Validate contractValidateCmd `cmd:"" help:"Check the frozen contract files, offline."`
+	Live     contractLiveCmd     `cmd:"" help:"Check a running server against the v1 contract."`
+}
+
+func (*contractCmd) Help() string {
+	return `Examples:
+
+	memweir contract validate
+	memweir contract live --base http://127.0.0.1:8920 --store default --token-file ci.token`
+}
+
+type contractValidateCmd struct {
+	Dir string `arg:"" optional:"" help:"A checkout, its contracts directory, or a copy of one contract."`
+}
+
+func (*contractValidateCmd) Help() string {
+	return `Without a directory it checks ./contracts in a checkout, and elsewhere the copy in this binary.
+
+Examples:
+
+	memweir contract validate
+	memweir contract validate vendor/memora-api/v1`
+}
+
+func (c *contractValidateCmd) Run(in *invocation) error {
+	result, err := contract.Validate(c.Dir)
+	if err != nil {
+		return usageError{err}
+	}
+	return printVerdict(in, result, result.String(), result.OK, "the contract files are not as they were frozen")
+}
+
+type contractLiveCmd struct {
+	Base      string        `required:"" placeholder:"URL" help:"The server's URL, before /api/v1."`
+	TokenFile string        `required:"" placeholder:"FILE" help:"A file that holds a token for the store."`
+	Write     bool          `help:"Check absorb too, which leaves two small memories in the store."`
+	Project   string        `placeholder:"NAME" help:"The project to use (the first declared one, or contract-check)."`
+	Timeout   time.Duration `default:"10s" help:"How long to wait for each answer."`
+}
+
+func (*contractLiveCmd) Help() string {
+	return `It needs --store, works on any server that claims memora-api/v1, and exits 1 if a check fails.
+
+Examples:
+
+	memweir contract live --base http://127.0.0.1:8920 --store default --token-file ci.token
+	memweir contract live --base http://127.0.0.1:8920 --store scratch --token-file ci.token --write`
+}
+
+func (c *contractLiveCmd) Run(ctx context.Context, in *invocation) error {
+	if len(in.Store) != 1 {
+		return usageError{errors.New("--store: name the one store to check")}
+	}
+	target := contract.Target{Base: c.Base, Store: in.Store[0], TokenFile: c.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
+	report, err := contract.Live(ctx, target, func(check contract.Check) {
+		if !in.JSON {
+			fmt.Fprintln(in.stdout, check)
+		}
+	})
+	if err != nil {
+		return usageError{err}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return printVerdict(in, report, report.Summary(), report.OK, "the server did not pass the contract's checks")
+}
+
+// printVerdict prints a report, and fails the command unless it is ok.
+func printVerdict(in *invocation, report any, text string, ok bool, failure string) error {
+	if err := in.print(report, func(w io.Writer) { fmt.Fprintln(w, text) }); err != nil || ok {
+		return err
+	}
+	in.JSON = false // the report is the one JSON result, so the failure goes to stderr
+	return errors.New(failure)
+}
