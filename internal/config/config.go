@@ -28,6 +28,9 @@ type Config struct {
 	Log         Log
 }
 
+// TokensFileName is the default tokens file, in the data directory.
+const TokensFileName = "tokens.json"
+
 // Embedder says where vectors come from.
 type Embedder struct {
 	Kind  string
@@ -75,7 +78,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.Stores = readStores(r, c.DataDir)
 	c.Project = parse(r, r.own("PROJECT"), "", defaultProject(c.Stores))
 	c.Tags = parse(r, r.inherited("TAGS"), memory.TagPolicy{}, memory.ParseTagPolicy)
-	c.TokensFile = parse(r, r.inherited("API_TOKENS_FILE").or("--tokens-file", flags.TokensFile), within(c.DataDir, "tokens.json"), filepath.Abs)
+	c.TokensFile = parse(r, r.inherited("API_TOKENS_FILE").or("--tokens-file", flags.TokensFile), within(c.DataDir, TokensFileName), filepath.Abs)
 	c.MaxInflight = parse(r, r.inherited("API_MAX_INFLIGHT"), 64, between(1, 1<<20))
 	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
 	c.Embedder = Embedder{
