@@ -48,6 +48,23 @@ func (x Index) Scores(q Query, ids []int64) []float64 {
 	return scores
 }
 
+// FullScore returns what a document of mean length scores if it holds each of q's terms once.
+// Over it, a score says how much of the query a document covers.
+func (x Index) FullScore(q Query) float64 {
+	documents, full := 0, 0.0
+	for _, s := range x.segments {
+		documents += len(s.ids)
+	}
+	for _, t := range q.terms {
+		holders := 0
+		for _, s := range x.segments {
+			holders += len(s.lookup(t.term).docs)
+		}
+		full += t.weight * idf(max(holders, 1), max(documents, 1))
+	}
+	return full
+}
+
 // A match is what one segment holds of a query.
 type match struct {
 	segment    *segment

@@ -1,0 +1,176 @@
+// Package absorb plans how facts become memories, and which old ones they retire.
+// It reads a snapshot and returns records; it does no I/O and commits nothing.
+//
+// A supersession needs evidence about that exact pair, and must pass every gate.
+// Similarity only finds candidates. In doubt, both memories stay live.
+package absorb
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// A Call is facts that arrive together and are filed alike.
+type Call struct {
+	Caller  memory.Caller
+	Facts   []Fact
+	Project string
+	Source  string
+	Context string
+	Labels  memory.Labels
+	Access  memory.Access
+	Now     time.Time
+	// Model made the facts' embeddings. It must be the store's, if the store has one.
+	Model string
+	// Floor is the cosine under which that model's pairs are unrelated, or nil if none is calibrated.
+	Floor *float64
+}
+
+// A Fact is one statement to remember.
+type Fact struct {
+	Text      string
+	Embedding memory.Embedding // nil if no embedder answered
+}
+
+// Action is what became of a fact.
+type Action string
+
+// Each fact has exactly one action.
+const (
+	Created    Action = "created"
+	Superseded Action = "superseded" // it replaced something
+	Linked     Action = "linked"     // stored beside a related or conflicting memory
+	Skipped    Action = "skipped"    // nothing was stored
+)
+
+// An Outcome says what became of one fact. It holds no memory's text, so that a receipt can keep it.
+type Outcome struct {
+	Action Action `json:"action"`
+	Reason string `json:"reason"`
+	// MemoryID is the memory that holds the fact: the new one if Stored, else its duplicate, if any.
+	MemoryID   int64   `json:"memory_id,omitempty"`
+	Stored     bool    `json:"stored"`
+	Supersedes []int64 `json:"supersedes,omitempty"`
+	Conflicts  []int64 `json:"conflicts,omitempty"`
+	RelatedTo  int64   `json:"related_to,omitempty"`
+}
+
+// Plan returns the records that absorb the call into the snapshot, and each fact's
+// outcome. Facts go in order, each seeing those before it.
+func Plan(snapshot *corpus.Snapshot, call Call) (memory.Records, []Outcome, error) {
+	p := &planner{call: call, snapshot: snapshot, ownFacts: map[int64]bool{}, weighed: map[int64]bool{}}
+	if err := p.resolveNamedTargets(); err != nil {
+		return memory.Records{}, nil, err
+	}
+	for _, fact := range call.Facts {
+		if duplicate := p.duplicateOf(p.draft(fact)); duplicate != nil {
+			p.ownFacts[duplicate.ID] = true
+		}
+	}
+	outcomes := make([]Outcome, len(call.Facts))
+	for i, fact := range call.Facts {
+		if p.unseen.Len() > 0 {
+			p.snapshot, p.unseen = p.snapshot.With(p.unseen), memory.Records{}
+		}
+		if p.snapshot.Head().NextID > memory.MaxID {
+			return memory.Records{}, nil, memory.Invalid("facts", "the store has used up its ids; export it, and import that with append into a new one")
+		}
+		outcomes[i] = p.absorb(fact)
+	}
+	return p.records, outcomes, nil
+}
+
+type planner struct {
+	call     Call
+	snapshot *corpus.Snapshot // with the facts before the present one
+	named    []int64          // metadata.supersedes
+	// ownFacts hold this call's facts. They never retire each other by key or named id.
+	ownFacts map[int64]bool
+	// weighed are the named targets that an earlier fact of the call has met. Its decision stands for all.
+	weighed map[int64]bool
+
+	records memory.Records
+	unseen  memory.Records // those not yet in snapshot
+}
+
+func (p *planner) write(records memory.Records) {
+	p.records.Add(records)
+	p.unseen.Add(records)
+}
+
+func (p *planner) absorb(fact Fact) Outcome {
+	if strings.TrimSpace(fact.Text) == "" {
+		return Outcome{Action: Skipped, Reason: "the fact is blank"}
+	}
+	m := p.draft(fact)
+	switch duplicate := p.duplicateOf(m); {
+	case duplicate == nil:
+		return p.store(m, fact.Embedding)
+	case duplicate.State() == memory.Deleted:
+		return Outcome{Action: Skipped, MemoryID: duplicate.ID,
+			Reason: fmt.Sprintf("the same text was deleted on purpose as #%d; restore that to bring it back", duplicate.ID)}
+	default:
+		return p.skip(duplicate)
+	}
+}
+
+// draft returns the memory that the fact would be.
+func (p *planner) draft(fact Fact) *memory.Memory {
+	c := p.call
+	return &memory.Memory{ID: p.snapshot.Head().NextID, Content: fact.Text, Project: c.Project, Source: c.Source,
+		Author: c.Caller.Name(), CreatedAt: c.Now, Labels: c.Labels, Access: c.Access}
+}
+
+// duplicateOf returns the active memory that says the same, else the one that was deleted on purpose.
+// A superseded one is no duplicate: going back to an earlier value is an update.
+func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
+	duplicates := p.snapshot.Duplicates(m)
+	for _, state := range []memory.State{memory.Active, memory.Deleted} {
+		if i := slices.IndexFunc(duplicates, func(d *memory.Memory) bool { return d.State() == state }); i >= 0 {
+			return duplicates[i]
+		}
+	}
+	return nil
+}
+
+// skip stores nothing, but lets the duplicate retire the targets that the call names.
+func (p *planner) skip(duplicate *memory.Memory) Outcome {
+	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
+	reasons := p.settle(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID)), &outcome)
+	outcome.Reason = strings.Join(append([]string{fmt.Sprintf("a duplicate of #%d", duplicate.ID)}, reasons...), "; ")
+	return outcome
+}
+
+func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
+	p.ownFacts[m.ID] = true
+	p.write(memory.Records{Memories: []*memory.Memory{m}})
+	if embedding != nil {
+		p.write(memory.Records{Vectors: []memory.Vector{{ID: m.ID, Model: p.call.Model, Embedding: embedding}}})
+	}
+	outcome := Outcome{Action: Created, MemoryID: m.ID, Stored: true}
+	pairs := p.withNeighbours(p.namedPairs(m, embedding), m, embedding)
+	reasons := p.settle(m, pairs, &outcome)
+	switch related := p.nearestRelated(m, pairs); {
+	case len(outcome.Supersedes) > 0:
+		outcome.Action = Superseded
+	case len(outcome.Conflicts) > 0:
+		outcome.Action = Linked
+	case related != nil:
+		outcome.Action, outcome.RelatedTo = Linked, related.old.ID
+		p.link(m, memory.LinkRelatedTo, related.old, "")
+		reasons = append(reasons, fmt.Sprintf("related to #%d (cosine %.2f)", related.old.ID, *related.cosine))
+	case len(reasons) == 0:
+		reasons = []string{"a new fact"}
+	}
+	outcome.Reason = strings.Join(reasons, "; ")
+	return outcome
+}
+
+func (p *planner) link(from *memory.Memory, kind memory.LinkType, to *memory.Memory, reason string) {
+	p.write(memory.Records{Links: []memory.Link{{From: from.ID, To: to.ID, Type: kind, CreatedAt: p.call.Now, Reason: reason}}})
+}

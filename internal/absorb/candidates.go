@@ -1,0 +1,132 @@
+package absorb
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/vec"
+)
+
+const (
+	// neighboursPerLeg is how many candidates the vector leg and the keyword leg each offer.
+	neighboursPerLeg = 5
+	// maxNeighbours is how many of those, the nearest, go through the gates.
+	maxNeighbours = 5
+)
+
+// origin says why a memory is a candidate.
+type origin int
+
+const (
+	nearby      origin = iota
+	namedByID          // in metadata.supersedes
+	namedByKey         // it has the same metadata.claim_key
+	namedFormer        // metadata.supersedes names a memory that it has replaced
+)
+
+// A pair is an old memory that a new one might supersede.
+type pair struct {
+	old    *memory.Memory
+	origin origin
+	cosine *float64
+}
+
+func (p *planner) resolveNamedTargets() (err error) {
+	if p.named, err = p.call.Labels.Metadata.Supersedes(); err != nil {
+		return err
+	}
+	for _, id := range p.named {
+		if m := p.snapshot.Get(id); m == nil || !p.call.Caller.MayRead(m) {
+			return memory.Invalid("metadata.supersedes", "there is no memory %d", id)
+		}
+	}
+	return nil
+}
+
+// namedPairs returns the candidates that the caller pointed at, each once, by its strongest claim.
+func (p *planner) namedPairs(m *memory.Memory, embedding memory.Embedding) []pair {
+	var pairs []pair
+	add := func(old *memory.Memory, from origin) {
+		if p.eligible(old) && !p.ownFacts[old.ID] && !p.weighed[old.ID] && !includes(pairs, old) {
+			pairs = append(pairs, pair{old: old, origin: from, cosine: p.cosine(embedding, old)})
+		}
+	}
+	for _, id := range p.named {
+		add(p.snapshot.Get(id), namedByID)
+	}
+	if m.Metadata.ClaimKey() != "" {
+		for _, old := range p.snapshot.SameClaim(m) {
+			if len(pairs) < 2*memory.MaxNamedTargets { // the rest wait for the next fact with this key
+				add(old, namedByKey)
+			}
+		}
+	}
+	for _, id := range p.named {
+		add(p.snapshot.Latest(p.snapshot.Get(id)), namedFormer)
+	}
+	return pairs
+}
+
+// withNeighbours adds the nearest memories of m's project that are over the floor.
+// If there is no pair at all it adds the very nearest, so that history shows what kept it.
+func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memory.Embedding) []pair {
+	query := corpus.Query{Text: m.Content, Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
+		return old.Project == m.Project && p.eligible(old) && !includes(pairs, old)
+	}}
+	if embedding != nil {
+		query.Vector = embedding[0]
+	}
+	var near []pair
+	for _, old := range p.snapshot.Neighbours(query) {
+		near = append(near, pair{old: old, origin: nearby, cosine: p.cosine(embedding, old)})
+	}
+	slices.SortFunc(near, nearestFirst)
+	for _, candidate := range near[:min(len(near), maxNeighbours)] {
+		if p.overFloor(candidate) || len(pairs) == 0 && candidate.cosine != nil {
+			pairs = append(pairs, candidate)
+		}
+	}
+	return pairs
+}
+
+func (p *planner) nearestRelated(m *memory.Memory, pairs []pair) *pair {
+	related := slices.DeleteFunc(slices.Clone(pairs), func(c pair) bool { return !p.overFloor(c) || c.old.Project != m.Project })
+	if len(related) == 0 {
+		return nil
+	}
+	return new(slices.MinFunc(related, nearestFirst))
+}
+
+func (p *planner) eligible(old *memory.Memory) bool {
+	return old.State() == memory.Active && p.call.Caller.MayRead(old)
+}
+
+func (p *planner) overFloor(c pair) bool {
+	return c.cosine != nil && p.call.Floor != nil && *c.cosine >= *p.call.Floor
+}
+
+// cosine compares the two texts as wholes: their first windows.
+func (p *planner) cosine(embedding memory.Embedding, old *memory.Memory) *float64 {
+	other := p.snapshot.Embedding(old.ID)
+	if embedding == nil || other == nil {
+		return nil
+	}
+	return new(math.Round(vec.Cosine(embedding[0], other[0])*1e6) / 1e6)
+}
+
+func nearestFirst(a, b pair) int {
+	closeness := func(c pair) float64 {
+		if c.cosine == nil {
+			return math.Inf(-1)
+		}
+		return *c.cosine
+	}
+	return cmp.Or(cmp.Compare(closeness(b), closeness(a)), memory.NewestFirst(a.old, b.old))
+}
+
+func includes(pairs []pair, old *memory.Memory) bool {
+	return slices.ContainsFunc(pairs, func(c pair) bool { return c.old.ID == old.ID })
+}

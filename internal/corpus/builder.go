@@ -1,0 +1,197 @@
+package corpus
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/tidwall/btree"
+
+	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/vec"
+	"github.com/memweir/memweir/store"
+)
+
+// A builder makes the next snapshot from records. It is a store.Sink.
+type builder struct {
+	base *Snapshot // nil if starting from nothing
+	next *Snapshot // nil until the first record
+
+	// A state can arrive before its memory, and the keyword index is cheaper in bulk.
+	states  map[int64]memory.Retirements
+	texts   map[int64]string
+	retract []int64
+}
+
+func newBuilder(base *Snapshot) *builder {
+	return &builder{base: base, states: map[int64]memory.Retirements{}, texts: map[int64]string{}}
+}
+
+// forking serialises copies of trees, since a copy also marks its original.
+var forking sync.Mutex
+
+func fork(base *Snapshot) *Snapshot {
+	if base == nil {
+		immutable := btree.Options{NoLocks: true}
+		return &Snapshot{
+			memories: new(btree.Map[int64, *memory.Memory]),
+			unscored: new(btree.Map[int64, *memory.Memory]),
+			rows:     new(btree.Map[int64, rowSpan]),
+			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
+			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
+			edges:    btree.NewBTreeGOptions(edge.less, immutable),
+		}
+	}
+	forking.Lock()
+	defer forking.Unlock()
+	s := *base
+	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
+	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
+	return &s
+}
+
+// Restart implements store.Sink.
+func (b *builder) Restart() { *b = *newBuilder(nil) }
+
+// Add implements store.Sink. The vectors must be of the store's model.
+func (b *builder) Add(records memory.Records) {
+	if records.Len() == 0 {
+		return
+	}
+	if b.next == nil {
+		b.next = fork(b.base)
+	}
+	b.addVectors(records.Vectors)
+	for _, m := range records.Memories {
+		b.addMemory(m)
+	}
+	for _, change := range records.States {
+		b.states[change.ID] = change.Retirements
+	}
+	for _, link := range records.Links {
+		b.next.edges.Set(edge{at: link.From, link: &link})
+		b.next.edges.Set(edge{at: link.To, link: &link})
+	}
+}
+
+func (b *builder) addVectors(vectors []memory.Vector) {
+	s := b.next
+	var rows []vec.Row
+	dimension := s.vectors.Dim()
+	for _, v := range vectors {
+		if len(v.Embedding) == 0 {
+			s.rows.Delete(v.ID)
+			continue
+		}
+		if dimension == 0 {
+			dimension = len(v.Embedding[0])
+		}
+		if _, held := s.rows.Get(v.ID); held || len(v.Embedding[0]) != dimension {
+			continue
+		}
+		s.rows.Set(v.ID, rowSpan{first: int32(s.vectors.Len() + len(rows)), count: int32(len(v.Embedding))})
+		s.unscored.Delete(v.ID)
+		for _, window := range v.Embedding {
+			rows = append(rows, vec.Row{Label: v.ID, Vector: window})
+		}
+	}
+	if len(rows) > 0 {
+		s.vectors = s.vectors.Append(rows)
+	}
+}
+
+func (b *builder) addMemory(given *memory.Memory) {
+	s, m := b.next, *given
+	old := s.Get(m.ID)
+	m.Retirements = nil
+	if old != nil {
+		m.Retirements = old.Retirements
+		s.wordings.Delete(hashedID{wordingHash(old.Project, memory.Wording(old.Content)), m.ID})
+	}
+	if m.Content != "" {
+		s.wordings.Set(hashedID{wordingHash(m.Project, memory.Wording(m.Content)), m.ID})
+	}
+	if old == nil || old.Content != m.Content {
+		b.texts[m.ID] = m.Content
+		if old != nil {
+			b.retract = append(b.retract, m.ID)
+		}
+	}
+	s.replace(old, &m)
+}
+
+// replace puts m in the place of old, which may be nil.
+func (s *Snapshot) replace(old, m *memory.Memory) {
+	if old != nil {
+		s.memoryBytes -= heapBytes(old)
+		s.claims.Delete(hashedID{claimHash(old), m.ID})
+		s.unscored.Delete(m.ID)
+	}
+	s.memoryBytes += heapBytes(m)
+	s.memories.Set(m.ID, m)
+	if m.Metadata.ClaimKey() != "" && m.State() == memory.Active {
+		s.claims.Set(hashedID{claimHash(m), m.ID})
+	}
+	if _, scored := s.rows.Get(m.ID); !scored && m.Content != "" {
+		s.unscored.Set(m.ID, m)
+	}
+}
+
+// finish returns the snapshot at head. The builder must not be used again.
+func (b *builder) finish(head store.Head) *Snapshot {
+	switch {
+	case b.next == nil && b.base != nil:
+		return b.base.at(head)
+	case b.next == nil:
+		b.next = fork(nil)
+	}
+	s := b.next
+	for id, retirements := range b.states {
+		if old := s.Get(id); old != nil {
+			m := *old
+			m.Retirements = retirements
+			s.replace(old, &m)
+		}
+	}
+	b.indexTexts()
+	s.head = head
+	return s
+}
+
+func (b *builder) indexTexts() {
+	if len(b.retract) > 0 {
+		b.next.text = b.next.text.Remove(b.retract)
+	}
+	docs := make([]keyword.Document, 0, len(b.texts))
+	for _, id := range slices.Sorted(maps.Keys(b.texts)) {
+		if text := b.texts[id]; text != "" {
+			docs = append(docs, keyword.Document{ID: id, Text: text})
+		}
+	}
+	if len(docs) > 0 {
+		b.next.text = b.next.text.Add(docs)
+	}
+}
+
+// at returns the same contents under another head.
+func (s *Snapshot) at(head store.Head) *Snapshot {
+	if s.head == head {
+		return s
+	}
+	moved := *s
+	moved.head = head
+	return &moved
+}
+
+// heapBytes counts labels in full, though the memories of one call share them.
+func heapBytes(m *memory.Memory) int64 {
+	const stringHeader, rounding = 16, 32
+	n := int(unsafe.Sizeof(*m)) + rounding + len(m.Content) + len(m.Metadata.String()) +
+		len(m.Retirements)*int(unsafe.Sizeof(memory.Retirement{}))
+	for _, tag := range m.Tags {
+		n += stringHeader + len(tag)
+	}
+	return int64(n)
+}

@@ -1,0 +1,93 @@
+package corpus
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const (
+	// candidatesPerLeg is the least number that each leg offers for fusion.
+	candidatesPerLeg = 50
+	// vectorWeight is the cosine's share of a score; the keyword leg has the rest.
+	vectorWeight = 0.5
+)
+
+// A Query is one hybrid search.
+type Query struct {
+	Text   string
+	Vector []int16 // nil searches by keyword alone
+	Limit  int
+	// Accept holds every filter, state and access included. Both legs ask it before their cut.
+	Accept func(*memory.Memory) bool
+}
+
+// A Hit is one result.
+type Hit struct {
+	Memory *memory.Memory
+	Cosine *float64 // nil where there is no vector to compare
+	Score  float64  // between 0 and 1; only its order means anything
+}
+
+// Search returns the best memories by both legs' scores together, with ties to the newer.
+func (s *Snapshot) Search(q Query) []Hit {
+	words := keyword.ParseQuery(q.Text)
+	ids := s.candidates(words, q, max(candidatesPerLeg, 2*q.Limit))
+	scores, full := s.text.Scores(words, ids), s.text.FullScore(words)
+	if len(ids) > 0 {
+		full = max(full, slices.Max(scores))
+	}
+	hits := make([]Hit, len(ids))
+	for i, id := range ids {
+		hits[i] = Hit{Memory: s.Get(id), Cosine: s.Cosine(q.Vector, id)}
+		hits[i].Score = fuse(hits[i].Cosine, scores[i], full)
+	}
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
+	})
+	return hits[:min(len(hits), q.Limit)]
+}
+
+// fuse measures the keyword score against a full match, not against the best hit,
+// so that one stray word in common does not outrank a memory that means the same.
+func fuse(cosine *float64, keywordScore, fullScore float64) float64 {
+	coverage := 0.0
+	if keywordScore > 0 {
+		coverage = keywordScore / fullScore
+	}
+	similarity := coverage // the best guess for a memory that waits for its vector
+	if cosine != nil {
+		similarity = *cosine
+	}
+	const lowest = -vectorWeight
+	return (vectorWeight*similarity + (1-vectorWeight)*coverage - lowest) / (1 - lowest)
+}
+
+// Neighbours returns the q.Limit nearest memories by vector and as many by keyword, by ascending id.
+func (s *Snapshot) Neighbours(q Query) []*memory.Memory {
+	var found []*memory.Memory
+	for _, id := range s.candidates(keyword.ParseQuery(q.Text), q, q.Limit) {
+		found = append(found, s.Get(id))
+	}
+	return found
+}
+
+func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 {
+	accept := func(id int64) bool {
+		m := s.Get(id)
+		return m != nil && m.Content != "" && q.Accept(m)
+	}
+	var ids []int64
+	for _, hit := range s.text.TopK(words, perLeg, accept) {
+		ids = append(ids, hit.ID)
+	}
+	if q.Vector != nil {
+		for _, hit := range s.vectors.TopK(q.Vector, perLeg, accept) {
+			ids = append(ids, hit.Label)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}

@@ -1,0 +1,101 @@
+// Package corpus keeps stores in RAM as immutable snapshots, and searches them.
+package corpus
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/tidwall/btree"
+
+	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/vec"
+	"github.com/memweir/memweir/store"
+)
+
+// A Snapshot is a store as of one commit. It never changes, and shares most of
+// its memory with the snapshots before and after it. Callers must not modify what it returns.
+type Snapshot struct {
+	head     store.Head
+	memories *btree.Map[int64, *memory.Memory]
+	unscored *btree.Map[int64, *memory.Memory] // those with text but no vector
+	rows     *btree.Map[int64, rowSpan]
+	wordings *btree.BTreeG[hashedID]
+	claims   *btree.BTreeG[hashedID]
+	edges    *btree.BTreeG[edge]
+	text     keyword.Index
+	vectors  vec.Matrix
+
+	memoryBytes int64
+}
+
+// A rowSpan is where a memory's windows lie in the matrix.
+type rowSpan struct{ first, count int32 }
+
+// Head returns the commit that the snapshot shows.
+func (s *Snapshot) Head() store.Head { return s.head }
+
+// With returns the snapshot that would follow if the records were committed, at a
+// cost that follows the records. Its seq is still that of s.
+func (s *Snapshot) With(records memory.Records) *Snapshot {
+	head := s.head.Holding(records)
+	records.Vectors = slices.DeleteFunc(slices.Clone(records.Vectors), func(v memory.Vector) bool { return v.Model != head.Model })
+	b := newBuilder(s)
+	b.Add(records)
+	return b.finish(head)
+}
+
+// Get returns the memory with that id in whatever state, or nil.
+func (s *Snapshot) Get(id int64) *memory.Memory {
+	m, _ := s.memories.Get(id)
+	return m
+}
+
+// Len counts the memories in every state.
+func (s *Snapshot) Len() int { return s.memories.Len() }
+
+// All yields the memories in every state, by ascending id.
+func (s *Snapshot) All() iter.Seq[*memory.Memory] { return values(s.memories) }
+
+// Unscored yields the memories that wait for a vector, by ascending id.
+func (s *Snapshot) Unscored() iter.Seq[*memory.Memory] { return values(s.unscored) }
+
+func values(tree *btree.Map[int64, *memory.Memory]) iter.Seq[*memory.Memory] {
+	return func(yield func(*memory.Memory) bool) {
+		tree.Scan(func(_ int64, m *memory.Memory) bool { return yield(m) })
+	}
+}
+
+// Embedding returns a memory's vectors under the store's model, or nil.
+func (s *Snapshot) Embedding(id int64) memory.Embedding {
+	span, _ := s.rows.Get(id)
+	var embedding memory.Embedding
+	for row := range span.count {
+		embedding = append(embedding, s.vectors.Vector(int(span.first+row)))
+	}
+	return embedding
+}
+
+// Dimension returns the length of the store's vectors, or 0 if it has none.
+func (s *Snapshot) Dimension() int { return s.vectors.Dim() }
+
+// Cosine compares a vector with the nearest window of a memory. It returns nil if either is missing.
+func (s *Snapshot) Cosine(vector []int16, id int64) *float64 {
+	span, found := s.rows.Get(id)
+	if !found || vector == nil {
+		return nil
+	}
+	best := math.Inf(-1)
+	for row := range span.count {
+		best = max(best, vec.Cosine(vector, s.vectors.Vector(int(span.first+row))))
+	}
+	return &best
+}
+
+// Bytes estimates the heap that the snapshot keeps alive.
+func (s *Snapshot) Bytes() int64 {
+	const treeEntry, edgeEntry = 36, 110 // with the slack in a tree's nodes, and half a link
+	entries := s.memories.Len() + s.unscored.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len()
+	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes()
+}

@@ -1,0 +1,133 @@
+package corpus
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/memweir/memweir/store"
+)
+
+// A Source keeps one store's snapshot fresh. It runs one probe at a time: all who
+// ask while one is under way share the next, so each gets an answer that was read
+// after they asked.
+type Source struct {
+	name         string
+	store        *store.Store
+	cache        *Cache
+	maxStaleness time.Duration
+	life         context.Context // bounds probes, which outlive any one caller
+
+	mu      sync.Mutex // guards the fields below
+	waiting *probe
+	probing bool
+	ownSeq  int64 // of this process's last commit
+}
+
+// A probe is one refresh. Its results are set before done is closed.
+type probe struct {
+	keys []string
+	done chan struct{}
+	Refreshed
+	err error
+}
+
+// Refreshed is a snapshot, with the receipts that the store held at that commit for the keys asked about.
+type Refreshed struct {
+	Snapshot *Snapshot
+	Receipts map[string]store.Receipt
+}
+
+// NewSource returns the source of a store's snapshots, for as long as life lasts.
+func (c *Cache) NewSource(life context.Context, name string, st *store.Store, maxStaleness time.Duration) *Source {
+	return &Source{name: name, store: st, cache: c, maxStaleness: maxStaleness, life: life}
+}
+
+// Snapshot returns a snapshot with every write of this process, and every other
+// that was acknowledged more than the staleness bound ago.
+func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
+	if s.maxStaleness > 0 {
+		s.mu.Lock()
+		ownSeq := s.ownSeq
+		s.mu.Unlock()
+		held := s.cache.get(s)
+		if held.snapshot != nil && held.snapshot.head.Seq >= ownSeq && time.Since(held.asOf) < s.maxStaleness {
+			return held.snapshot, nil
+		}
+	}
+	refreshed, err := s.Refresh(ctx, nil)
+	return refreshed.Snapshot, err
+}
+
+// Cached returns the snapshot in RAM, however old, or nil.
+func (s *Source) Cached() *Snapshot {
+	s.cache.mu.Lock()
+	defer s.cache.mu.Unlock()
+	held, _ := s.cache.entries.Peek(s)
+	return held.snapshot
+}
+
+// Refresh waits for a probe that starts after the call.
+func (s *Source) Refresh(ctx context.Context, keys []string) (Refreshed, error) {
+	p := s.join(keys)
+	select {
+	case <-p.done:
+		return p.Refreshed, p.err
+	case <-ctx.Done():
+		return Refreshed{}, context.Cause(ctx)
+	}
+}
+
+func (s *Source) join(keys []string) *probe {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting == nil {
+		s.waiting = &probe{done: make(chan struct{})}
+	}
+	s.waiting.keys = append(s.waiting.keys, keys...)
+	if !s.probing {
+		s.probing = true
+		go s.runProbes()
+	}
+	return s.waiting
+}
+
+func (s *Source) runProbes() {
+	for {
+		s.mu.Lock()
+		p := s.waiting
+		s.waiting, s.probing = nil, p != nil
+		s.mu.Unlock()
+		if p == nil {
+			return
+		}
+		p.Refreshed, p.err = s.load(p.keys)
+		close(p.done)
+	}
+}
+
+func (s *Source) load(keys []string) (Refreshed, error) {
+	started := time.Now()
+	base := s.cache.get(s).snapshot
+	request := store.LoadRequest{Keys: keys}
+	if base != nil {
+		request.Since = base.head
+	}
+	b := newBuilder(base)
+	loaded, err := s.store.Load(s.life, request, b)
+	if err != nil {
+		return Refreshed{}, err
+	}
+	next := b.finish(loaded.Head)
+	s.cache.put(s, base, next, started)
+	return Refreshed{Snapshot: next, Receipts: loaded.Receipts}, nil
+}
+
+// Committed takes in a commit of this process, sent at the given time, without
+// asking the store. planned is the commit's base with its records.
+func (s *Source) Committed(planned *Snapshot, head store.Head, sent time.Time) {
+	s.cache.put(s, nil, planned.at(head), sent)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ownSeq = head.Seq
+}

@@ -1,0 +1,133 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
+)
+
+// MaxFacts is the most facts that one absorb takes.
+const MaxFacts = 100
+
+// An AbsorbRequest is facts to remember, all filed alike. Receipts hold the hash of
+// its JSON, so a new field must be omitted when it is not set.
+type AbsorbRequest struct {
+	// Key makes a repeat return the first result. Without one, each call is a new write.
+	Key      string          `json:"-"`
+	Facts    []string        `json:"facts"`
+	Project  string          `json:"project,omitempty"`
+	Source   string          `json:"source,omitempty"`
+	Context  string          `json:"context,omitempty"`
+	Tags     []string        `json:"tags,omitempty"`
+	Metadata memory.Metadata `json:"metadata"`
+}
+
+// An AbsorbResult says what became of each fact. A repeat of the key gets an equal one.
+type AbsorbResult struct {
+	Project  string           `json:"project,omitempty"`
+	Outcomes []absorb.Outcome `json:"outcomes"` // in the order of the facts
+	// Took is the time until the commit was planned, as the receipt is part of that commit.
+	Took time.Duration `json:"took"`
+}
+
+// Count returns the number of facts with that action.
+func (r AbsorbResult) Count(action absorb.Action) (count int) {
+	for _, outcome := range r.Outcomes {
+		if outcome.Action == action {
+			count++
+		}
+	}
+	return count
+}
+
+// MemoryIDs returns the new memories' ids, ascending. It is never nil.
+func (r AbsorbResult) MemoryIDs() []int64 {
+	ids := []int64{}
+	for _, outcome := range r.Outcomes {
+		if outcome.Stored {
+			ids = append(ids, outcome.MemoryID)
+		}
+	}
+	return ids
+}
+
+// Absorb stores the facts in one commit, exactly once for a key.
+func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName string, request AbsorbRequest) (AbsorbResult, error) {
+	began := time.Now()
+	st, err := s.open(caller, storeName, memory.RoleWrite)
+	if err != nil {
+		return AbsorbResult{}, err
+	}
+	call, err := s.absorbCall(st, caller, request)
+	if err != nil {
+		return AbsorbResult{}, err
+	}
+	w, err := s.beginWrite(st, caller, request.Key, "absorb", request)
+	if err != nil {
+		return AbsorbResult{}, err
+	}
+	defer w.end()
+
+	embeddings := s.embeddings(ctx, request.Facts)
+	return commit(ctx, w, func(snapshot *corpus.Snapshot) (memory.Records, AbsorbResult, error) {
+		records, outcomes, err := absorb.Plan(snapshot, s.withFacts(call, snapshot, request.Facts, embeddings))
+		return records, AbsorbResult{Project: call.Project, Outcomes: outcomes, Took: time.Since(began)}, err
+	})
+}
+
+// absorbCall validates a request and resolves its project.
+func (s *Service) absorbCall(st *openStore, caller memory.Caller, request AbsorbRequest) (absorb.Call, error) {
+	if err := s.checkAbsorb(request); err != nil {
+		return absorb.Call{}, err
+	}
+	project, err := st.projects.Named(request.Project, request.Metadata)
+	if project == "" {
+		project = st.projects.Infer(request.Tags, s.defaultProject)
+	}
+	return absorb.Call{
+		Caller: caller, Project: project, Source: request.Source, Context: request.Context, Access: caller.DefaultAccess(),
+		Labels: memory.Labels{Tags: memory.DistinctTags(request.Tags), Metadata: request.Metadata},
+	}, err
+}
+
+func (s *Service) checkAbsorb(r AbsorbRequest) error {
+	if len(r.Facts) == 0 || len(r.Facts) > MaxFacts {
+		return memory.Invalid("facts", "must have 1 to %d entries, not %d", MaxFacts, len(r.Facts))
+	}
+	checks := []error{
+		memory.CheckText("source", r.Source, 0, memory.MaxSourceChars),
+		memory.CheckText("context", r.Context, 0, memory.MaxContextChars),
+		s.tags.Check(r.Tags),
+		r.Metadata.CheckGiven(),
+	}
+	for i, fact := range r.Facts {
+		checks = append(checks, memory.CheckText(fmt.Sprintf("facts[%d]", i), fact, 1, memory.MaxContentChars))
+	}
+	return cmp.Or(checks...)
+}
+
+// withFacts completes the call for one plan. Vectors that do not fit the store's
+// are left out: the facts are then stored without, for a worker with its model to fill in.
+func (s *Service) withFacts(call absorb.Call, snapshot *corpus.Snapshot, texts []string, embeddings []memory.Embedding) absorb.Call {
+	call.Now, call.Facts = memory.Timestamp(time.Now()), make([]absorb.Fact, len(texts))
+	usable := embeddings != nil && s.checkModel(snapshot, embeddings[0][0]) == nil
+	for i, text := range texts {
+		call.Facts[i].Text = text
+		if usable {
+			call.Facts[i].Embedding = embeddings[i]
+		}
+	}
+	if call.Model = snapshot.Head().Model; usable {
+		call.Model = s.embedder.Name()
+	}
+	if floor, calibrated := model.Floor(call.Model); calibrated {
+		call.Floor = &floor
+	}
+	return call
+}

@@ -1,0 +1,96 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
+)
+
+// An Embedder turns text into vectors.
+type Embedder interface {
+	// Name identifies its vectors in a store.
+	Name() string
+	EmbedQuery(ctx context.Context, text string) ([]int16, error)
+	EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error)
+}
+
+const cachedQueries = 2048
+
+// A cachingEmbedder remembers the vectors of recent queries. It never remembers a failure.
+type cachingEmbedder struct {
+	Embedder
+	queries *lru.Cache[string, []int16]
+}
+
+func newCachingEmbedder(embedder Embedder) *cachingEmbedder {
+	if embedder == nil {
+		return nil
+	}
+	queries, _ := lru.New[string, []int16](cachedQueries) // only a size below 1 is an error
+	return &cachingEmbedder{Embedder: embedder, queries: queries}
+}
+
+func (e *cachingEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
+	if vector, found := e.queries.Get(text); found {
+		return vector, nil
+	}
+	vector, err := e.Embedder.EmbedQuery(ctx, text)
+	if err == nil {
+		e.queries.Add(text, vector)
+	}
+	return vector, err
+}
+
+// queryVector returns nil where no embedder answers: the search then goes by keyword.
+func (s *Service) queryVector(ctx context.Context, text string) []int16 {
+	if s.embedder == nil {
+		return nil
+	}
+	vector, err := s.embedder.EmbedQuery(ctx, text)
+	if err != nil {
+		s.noteEmbedderFailure(ctx, err)
+		return nil
+	}
+	return vector
+}
+
+// embeddings returns nil where no embedder answers: the vectors are then filled in later.
+func (s *Service) embeddings(ctx context.Context, texts []string) []memory.Embedding {
+	if s.embedder == nil {
+		return nil
+	}
+	embeddings, err := s.embedder.EmbedDocuments(ctx, texts)
+	if err != nil {
+		s.noteEmbedderFailure(ctx, err)
+		return nil
+	}
+	return embeddings
+}
+
+// noteEmbedderFailure is silent about a model that is not there yet, which whoever loads it reports.
+func (s *Service) noteEmbedderFailure(ctx context.Context, err error) {
+	if ctx.Err() == nil && !errors.Is(err, model.ErrUnavailable) {
+		s.log.WarnContext(ctx, "the embedder failed; going on without vectors", "error", err)
+	}
+}
+
+// checkModel reports whether this process's vectors, of which sample may be one, fit the store's.
+func (s *Service) checkModel(snapshot *corpus.Snapshot, sample []int16) error {
+	stored, dimension := snapshot.Head().Model, snapshot.Dimension()
+	switch {
+	case s.embedder == nil || stored == "":
+		return nil
+	case stored != s.embedder.Name():
+		return &ModelMismatchError{Stored: stored, Configured: s.embedder.Name()}
+	case sample != nil && dimension != 0 && len(sample) != dimension:
+		const form = "%s in %d dimensions"
+		return &ModelMismatchError{Stored: fmt.Sprintf(form, stored, dimension), Configured: fmt.Sprintf(form, stored, len(sample))}
+	}
+	return nil
+}

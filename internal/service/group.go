@@ -1,0 +1,63 @@
+package service
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/store"
+)
+
+// A group is the writes that share one commit.
+type group struct {
+	commit   *store.Commit
+	snapshot *corpus.Snapshot // the base, with the planned writes
+	planned  []member
+	full     bool
+}
+
+type member struct {
+	write   *pending
+	receipt store.Receipt
+}
+
+func newGroup(base *corpus.Snapshot) *group {
+	return &group{commit: store.NewCommit(base.Head()), snapshot: base}
+}
+
+// add plans a write on top of the group. A write is refused only for what has
+// really landed, so one that fails behind others waits for the next round.
+func (g *group) add(p *pending) {
+	if g.full {
+		return
+	}
+	err := g.plan(p)
+	switch {
+	case err != nil && len(g.planned) == 0:
+		p.settle(store.Receipt{}, err)
+	case errors.Is(err, store.ErrTooLarge):
+		g.full = true
+	}
+}
+
+func (g *group) plan(p *pending) (err error) {
+	defer func() {
+		// The loop's goroutine has no caller to recover for it.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("planning a write: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	records, response, err := p.plan(g.snapshot)
+	if err != nil {
+		return err
+	}
+	receipt := p.receipt
+	receipt.Response = response
+	next := g.snapshot.With(records)
+	if err := g.commit.Add(records, receipt); err != nil {
+		return err
+	}
+	g.snapshot, g.planned = next, append(g.planned, member{write: p, receipt: receipt})
+	return nil
+}

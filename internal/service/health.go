@@ -1,0 +1,129 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
+)
+
+// healthWait is how long Health waits for a probe before it answers without one.
+const healthWait = 2 * time.Second
+
+// The statuses of a store.
+const (
+	StatusOK       = "ok"
+	StatusDegraded = "degraded"
+	StatusDown     = "down"
+)
+
+// Health is a store's condition. Reason and Detail are empty when it is ok.
+type Health struct {
+	Status   string
+	Reason   string
+	Detail   string
+	ReadOnly bool
+	Projects []string // never nil
+	// Err is the cause, for the operator.
+	Err error
+}
+
+// Health probes a store. It is not subject to admission, and loads no snapshot.
+func (s *Service) Health(ctx context.Context, caller memory.Caller, storeName string) (Health, error) {
+	st, err := s.open(caller, storeName, memory.RoleRead)
+	if err != nil {
+		return Health{}, err
+	}
+	health := st.health.check(ctx)
+	health.ReadOnly, health.Projects = st.store.ReadOnly(), append([]string{}, st.projects...)
+	if health.Err != nil {
+		health.Err = unavailable(ctx, st, health.Err)
+	}
+	return health, nil
+}
+
+// diagnose returns the contract's reason and detail for a store's failure.
+func diagnose(err error) (reason, detail string) {
+	switch {
+	case errors.Is(err, store.ErrMissing):
+		return "store_missing", "no_database"
+	case errors.Is(err, store.ErrNoSchema):
+		return "integrity_fault", "schema_missing"
+	case errors.Is(err, store.ErrNewerSchema):
+		return "integrity_fault", "schema_too_new"
+	case errors.Is(err, store.ErrDamaged):
+		return "integrity_fault", "database_damaged_or_replaced"
+	case errors.Is(err, store.ErrLocked), errors.Is(err, store.ErrUnreadable):
+		return "store_locked", "store_locked_or_unreadable"
+	}
+	return "probe_error", ""
+}
+
+// A healthProbe reads a store's head, once for all who ask at the same time.
+type healthProbe struct {
+	life         context.Context
+	store        *store.Store
+	maxStaleness time.Duration
+	patience     time.Duration
+
+	mu       sync.Mutex    // guards the fields below
+	running  chan struct{} // closed when the probe under way ends
+	lastGood time.Time     // when the last good probe began
+	lastErr  error
+}
+
+func (h *healthProbe) check(ctx context.Context) Health {
+	answered := true
+	if done := h.start(); done != nil {
+		select {
+		case <-done:
+		case <-time.After(healthWait):
+			answered = false
+		case <-ctx.Done():
+			answered = false
+		}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case h.lastErr != nil:
+		reason, detail := diagnose(h.lastErr)
+		return Health{Status: StatusDown, Reason: reason, Detail: detail, Err: h.lastErr}
+	case answered:
+		return Health{Status: StatusOK}
+	case h.lastGood.IsZero():
+		return Health{Status: StatusDegraded, Reason: "unproven"}
+	}
+	return Health{Status: StatusDegraded, Reason: "stale"}
+}
+
+// start returns the probe to wait for, or nil if the last one is recent enough.
+func (h *healthProbe) start() <-chan struct{} {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.lastErr == nil && time.Since(h.lastGood) < h.maxStaleness {
+		return nil
+	}
+	if h.running == nil {
+		h.running = make(chan struct{})
+		go h.probe()
+	}
+	return h.running
+}
+
+func (h *healthProbe) probe() {
+	ctx, cancel := context.WithTimeout(h.life, h.patience)
+	defer cancel()
+	began := time.Now()
+	_, err := h.store.Head(ctx)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.lastErr = err; err == nil {
+		h.lastGood = began
+	}
+	close(h.running)
+	h.running = nil
+}

@@ -1,0 +1,95 @@
+package service
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	"github.com/google/uuid"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
+)
+
+var keyPattern = regexp.MustCompile(`^[A-Za-z0-9._:-]{1,128}$`)
+
+// A write is an admitted operation that holds its key. Slow work, such as
+// embedding, goes between beginWrite and commit.
+type write struct {
+	store   *openStore
+	receipt store.Receipt // without its response
+	end     func()
+}
+
+// beginWrite admits a valid request. The caller must call end.
+func (s *Service) beginWrite(st *openStore, caller memory.Caller, key, operation string, request any) (*write, error) {
+	if key != "" && !keyPattern.MatchString(key) {
+		return nil, memory.Invalid("idempotency_key", "must be 1 to 128 of A-Z, a-z, 0-9, '.', '_', ':' and '-'")
+	}
+	hash, err := hashRequest(operation, request)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.writes.enter(); err != nil {
+		return nil, err
+	}
+	w, err := newWrite(st, store.Receipt{Key: key, Caller: caller.Agent, RequestHash: hash})
+	if err != nil {
+		s.writes.leave()
+		return nil, err
+	}
+	release := w.end
+	w.end = func() { release(); s.writes.leave() }
+	return w, nil
+}
+
+// newWrite takes the receipt's key, or a fresh one that no caller can send.
+func newWrite(st *openStore, receipt store.Receipt) (*write, error) {
+	if st.store.ReadOnly() {
+		return nil, ErrReadOnly
+	}
+	if receipt.Key == "" {
+		receipt.Key = "~" + uuid.NewString()
+	}
+	if _, running := st.writer.keys.LoadOrStore(receipt.Key, true); running {
+		return nil, fmt.Errorf("a request with this idempotency key is %w", ErrInProgress)
+	}
+	return &write{store: st, receipt: receipt, end: func() { st.writer.keys.Delete(receipt.Key) }}, nil
+}
+
+func hashRequest(operation string, request any) (string, error) {
+	text, err := memory.EncodeJSON([]any{operation, request})
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:]), err
+}
+
+// commit plans the write against the store's head and lands it, planning again after
+// each lost race. It returns the result in the key's receipt, whoever wrote that.
+// Once queued, a write runs to its end even if ctx does not.
+func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (memory.Records, T, error)) (result T, err error) {
+	if err := ctx.Err(); err != nil {
+		return result, err
+	}
+	receipt, err := w.store.writer.submit(w.receipt, func(snapshot *corpus.Snapshot) (memory.Records, string, error) {
+		records, result, err := plan(snapshot)
+		if err != nil {
+			return records, "", err
+		}
+		response, err := memory.EncodeJSON(result)
+		return records, string(response), err
+	})
+	switch {
+	case err != nil && Code(err) == "internal":
+		return result, fmt.Errorf("write to store %s: %w", w.store.name, withInitHint(err))
+	case err != nil:
+		return result, err
+	case receipt.Caller != w.receipt.Caller || receipt.RequestHash != w.receipt.RequestHash:
+		return result, ErrKeyConflict
+	}
+	err = json.Unmarshal([]byte(receipt.Response), &result)
+	return result, err
+}

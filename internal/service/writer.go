@@ -1,0 +1,163 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
+)
+
+// A writer is the plan-and-commit loop of one store. Each round is two statements:
+//
+//  1. Refresh the snapshot, with the receipts of all waiting writes. A write that
+//     has one is settled by it, never by what happened to its group.
+//  2. Plan the others, each on top of those before it, and commit them together.
+//
+// A write whose commit got no answer may land later. It goes on being sent under the
+// same key, which is safe since only one commit can take a seq. It is not reported
+// as failed until a refresh shows the head at that seq without its receipt.
+type writer struct {
+	life     context.Context
+	store    *store.Store
+	source   *corpus.Source
+	patience time.Duration
+	keys     sync.Map // of the writes running in this process
+
+	mu      sync.Mutex // guards the fields below
+	queue   []*pending
+	running chan struct{} // closed when the loop ends; nil while it does not run
+}
+
+// A planFunc returns a write's records and response. It may run many times, and must not block.
+type planFunc func(*corpus.Snapshot) (records memory.Records, response string, err error)
+
+// A pending is a write in the queue. Only the loop touches it until done is closed.
+type pending struct {
+	receipt store.Receipt
+	plan    planFunc
+	// deadline is set by the first round, so that a cold load does not use it up.
+	deadline time.Time
+	// doubtfulSeq is the seq at which an unanswered commit of it may yet land, or 0.
+	doubtfulSeq int64
+
+	settled bool
+	err     error
+	done    chan struct{}
+}
+
+func (p *pending) settle(receipt store.Receipt, err error) {
+	if err != nil && p.doubtfulSeq != 0 {
+		// Only the text of the cause is kept: its code could pass for a definite failure.
+		err = fmt.Errorf("%w; retry with the same idempotency key (%s)", store.ErrOutcomeUnknown, err.Error())
+	}
+	p.receipt, p.err, p.settled = receipt, err, true
+	close(p.done)
+}
+
+func newWriter(life context.Context, st *store.Store, source *corpus.Source, patience time.Duration) *writer {
+	return &writer{life: life, store: st, source: source, patience: patience}
+}
+
+// submit queues a write and returns the receipt that the store holds for its key.
+func (w *writer) submit(receipt store.Receipt, plan planFunc) (store.Receipt, error) {
+	p := &pending{receipt: receipt, plan: plan, done: make(chan struct{})}
+	w.mu.Lock()
+	w.queue = append(w.queue, p)
+	if w.running == nil {
+		w.running = make(chan struct{})
+		go w.loop()
+	}
+	w.mu.Unlock()
+	<-p.done
+	return p.receipt, p.err
+}
+
+// drain waits until no write is queued.
+func (w *writer) drain() {
+	w.mu.Lock()
+	running := w.running
+	w.mu.Unlock()
+	if running != nil {
+		<-running
+	}
+}
+
+func (w *writer) loop() {
+	var pace pacer
+	for writes := w.gather(nil); len(writes) > 0; writes = w.gather(writes) {
+		began := time.Now()
+		err := w.round(writes)
+		for _, p := range writes {
+			if p.deadline.IsZero() {
+				p.deadline = time.Now().Add(w.patience - min(time.Since(began), w.patience/2))
+			}
+			if err != nil && !p.settled && (errors.Is(err, store.ErrRefused) || w.life.Err() != nil || time.Now().After(p.deadline)) {
+				p.settle(store.Receipt{}, err)
+			}
+		}
+		time.Sleep(pace.pause(err, time.Since(began)))
+	}
+}
+
+// gather returns the unsettled writes, followed by the new ones. With none, the loop is over.
+func (w *writer) gather(writes []*pending) []*pending {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	writes = append(slices.DeleteFunc(writes, func(p *pending) bool { return p.settled }), w.queue...)
+	if w.queue = nil; len(writes) == 0 {
+		close(w.running)
+		w.running = nil
+	}
+	return writes
+}
+
+func (w *writer) round(writes []*pending) error {
+	keys := make([]string, len(writes))
+	for i, p := range writes {
+		keys[i] = p.receipt.Key
+	}
+	refreshed, err := w.source.Refresh(w.life, keys)
+	if err != nil {
+		return err
+	}
+	g := newGroup(refreshed.Snapshot)
+	for _, p := range writes {
+		if refreshed.Snapshot.Head().Seq >= p.doubtfulSeq {
+			p.doubtfulSeq = 0
+		}
+		if receipt, landed := refreshed.Receipts[p.receipt.Key]; landed {
+			p.settle(receipt, nil)
+		} else {
+			g.add(p)
+		}
+	}
+	return w.land(g)
+}
+
+func (w *writer) land(g *group) error {
+	if len(g.planned) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(w.life, w.patience)
+	defer cancel()
+	sent := time.Now()
+	err := w.store.Commit(ctx, g.commit)
+	if err == nil {
+		w.source.Committed(g.snapshot, g.commit.Head(), sent)
+	}
+	for _, member := range g.planned {
+		switch {
+		case err == nil:
+			member.write.settle(member.receipt, nil)
+		case errors.Is(err, store.ErrOutcomeUnknown):
+			member.write.doubtfulSeq = g.commit.Head().Seq
+		}
+	}
+	return err
+}
