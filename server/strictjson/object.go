@@ -34,21 +34,20 @@ func Parse(body []byte, known ...string) *Object {
 // Err returns the first fault, as a *memory.InvalidError that names the field.
 func (o *Object) Err() error { return o.err }
 
-// Check records err, unless it is nil or a fault came before it.
-func (o *Object) Check(err error) {
+// note records err, unless it is nil or a fault came before it.
+func (o *Object) note(err error) {
 	if o.err == nil {
 		o.err = err
 	}
 }
 
-// Has reports whether the body gives the field.
-func (o *Object) Has(name string) bool { return o.fields[name] != nil }
+func (o *Object) has(name string) bool { return o.fields[name] != nil }
 
 // Require records a fault for a missing field.
 func (o *Object) Require(names ...string) {
 	for _, name := range names {
-		if !o.Has(name) {
-			o.Check(memory.Invalid(name, "is required"))
+		if !o.has(name) {
+			o.note(memory.Invalid(name, "is required"))
 		}
 	}
 }
@@ -82,7 +81,7 @@ func (o *Object) split(body []byte, known []string) error {
 		if !slices.Contains(known, name) {
 			return memory.Invalid("body", "has the unknown field %.64q; its fields are %s", name, strings.Join(known, ", "))
 		}
-		if o.Has(name) {
+		if o.has(name) {
 			return memory.Invalid(name, "is given more than once")
 		}
 		o.fields[name] = value

@@ -36,12 +36,12 @@ func (o *Object) Metadata(name string) memory.Metadata {
 }
 
 func get[T any](o *Object, name string, fallback T, decode func(json.RawMessage) (T, error)) T {
-	if !o.Has(name) {
+	if !o.has(name) {
 		return fallback
 	}
 	value, err := decode(o.fields[name])
 	if err != nil {
-		o.Check(err)
+		o.note(err)
 		return fallback
 	}
 	return value

@@ -1,0 +1,99 @@
+// Package server is the HTTP worker. It mounts the APIs behind shared time-outs,
+// request logs and error handling, and holds no rule about memories.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/server/apiv1"
+	"github.com/memweir/memweir/server/tokens"
+	"github.com/memweir/memweir/server/wire"
+)
+
+const maxHeaderBytes = 64 << 10
+
+// timeouts bound the waits on a client. How long an operation may take is the service's concern.
+type timeouts struct {
+	header   time.Duration
+	request  time.Duration // headers and body together
+	response time.Duration // from its first byte, so that a slow write keeps its answer
+	idle     time.Duration
+	shutdown time.Duration
+}
+
+var defaultTimeouts = timeouts{
+	header:   10 * time.Second,
+	request:  30 * time.Second,
+	response: 30 * time.Second,
+	idle:     2 * time.Minute,
+	shutdown: 2 * time.Minute,
+}
+
+// Options are a server's parts. A nil Log discards.
+type Options struct {
+	Service *service.Service
+	Tokens  *tokens.Table
+	Log     *slog.Logger
+	Version string // as health reports it
+}
+
+// A Server answers memweir's HTTP routes.
+type Server struct {
+	router   *echo.Echo
+	log      *slog.Logger
+	timeouts timeouts
+}
+
+// New returns a server with every route mounted.
+func New(options Options) *Server {
+	s := &Server{router: echo.New(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), timeouts: defaultTimeouts}
+	s.router.Use(s.answer, recoverPanic, refuseOtherMethods)
+	apiv1.Mount(s.router, wire.Gate{Service: options.Service, Tokens: options.Tokens}, options.Version)
+	return s
+}
+
+// ServeHTTP implements http.Handler.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// Serve answers requests until ctx ends. It then closes the listener, and returns nil
+// once the requests in progress have been answered: the end of ctx does not cancel them.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler:                      s,
+		ReadHeaderTimeout:            s.timeouts.header,
+		ReadTimeout:                  s.timeouts.request,
+		IdleTimeout:                  s.timeouts.idle,
+		MaxHeaderBytes:               maxHeaderBytes,
+		DisableGeneralOptionsHandler: true,
+		ErrorLog:                     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- server.Serve(listener) }()
+	select {
+	case err := <-stopped:
+		return errors.Join(fmt.Errorf("accept connections: %w", err), s.drain(ctx, server))
+	case <-ctx.Done():
+		defer func() { <-stopped }()
+		return s.drain(ctx, server)
+	}
+}
+
+func (s *Server) drain(ctx context.Context, server *http.Server) error {
+	s.log.Info("shutting down; finishing the requests in progress")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeouts.shutdown)
+	defer cancel()
+	if err := server.Shutdown(ctx); err != nil {
+		return errors.Join(fmt.Errorf("finish the requests in progress within %v: %w", s.timeouts.shutdown, err), server.Close())
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// ReadBody returns a request's body, or a 413 as soon as it is known to be over limit bytes.
+func ReadBody(c echo.Context, limit int64) ([]byte, error) {
+	if c.Request().ContentLength > limit {
+		return nil, tooLarge(limit)
+	}
+	body, err := io.ReadAll(io.LimitReader(c.Request().Body, limit+1))
+	switch {
+	case int64(len(body)) > limit:
+		return nil, tooLarge(limit)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, memory.Invalid("body", "did not arrive in time")
+	case err != nil:
+		return nil, memory.Invalid("body", "was cut short, or its chunks are malformed")
+	}
+	return body, nil
+}
+
+func tooLarge(limit int64) error {
+	return refusal(http.StatusRequestEntityTooLarge, "payload_too_large", fmt.Sprintf("the body is over %d bytes", limit))
+}
