@@ -53,7 +53,12 @@ func (c client) exchange(ctx context.Context, r request) (reply, error) {
 		req.Header.Set("Authorization", cmp.Or(r.Scheme, "Bearer")+" "+token)
 	}
 	req.Header.Set("Content-Type", "application/json")
-	req.Close = r.PadTo > 0 // a server may drop the connection of a body it did not read
+	if r.PadTo > 0 {
+		// A server may refuse a large body unread and hang up. Waiting for its go-ahead
+		// keeps a failed write from hiding that answer.
+		req.Header.Set("Expect", "100-continue")
+		req.Close = true
+	}
 	resp, err := http.DefaultTransport.RoundTrip(req)
 	if err != nil {
 		return reply{}, err

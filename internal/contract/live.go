@@ -83,15 +83,15 @@ type live struct {
 }
 
 func (l *live) run(ctx context.Context) {
-	if !l.check("health answers for the store", func() error { return l.checkHealth(ctx) }) {
+	if l.check("health answers for the store", func() error { return l.checkHealth(ctx) }) {
+		l.checkGates(ctx)
+		l.checkWrites(ctx) // before the searches, to give them something to find
+		l.checkSearches(ctx)
+	} else {
 		l.skip("the other checks", "they need a healthy store, and a token and project for it")
-		return
 	}
-	l.checkGates(ctx)
-	l.checkWrites(ctx) // before the searches, to give them something to find
-	l.checkSearches(ctx)
 	if l.gone {
-		l.skip("the other checks", "the server stopped answering")
+		l.record(&l.report.Skipped, Check{"the other checks", skipped, "the server does not answer"})
 	}
 }
 
@@ -110,7 +110,11 @@ func (l *live) check(name string, run func() error) bool {
 	return false
 }
 
-func (l *live) skip(name, why string) { l.record(&l.report.Skipped, Check{name, skipped, why}) }
+func (l *live) skip(name, why string) {
+	if !l.gone {
+		l.record(&l.report.Skipped, Check{name, skipped, why})
+	}
+}
 
 func (l *live) record(counter *int, c Check) {
 	*counter++
