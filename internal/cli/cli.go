@@ -24,8 +24,18 @@ Examples:
 type root struct {
 	globals
 
-	Token   tokenCmd   `cmd:"" group:"Serving:" help:"Create, list and revoke API tokens."`
-	Version versionCmd `cmd:"" group:"Checks:" help:"Print the version."`
+	Serve serveCmd `cmd:"" group:"Serving:" help:"Run the HTTP server."`
+	Init  initCmd  `cmd:"" group:"Serving:" help:"Create the configured stores."`
+	Token tokenCmd `cmd:"" group:"Serving:" help:"Create, list and revoke API tokens."`
+
+	Absorb  absorbCmd  `cmd:"" group:"Memories:" help:"Remember facts."`
+	Search  searchCmd  `cmd:"" group:"Memories:" help:"Find memories by meaning and by keyword."`
+	Get     getCmd     `cmd:"" group:"Memories:" help:"Show one memory in full."`
+	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
+	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
+
+	Contract contractCmd `cmd:"" group:"Checks:" help:"Check the API contract, or a server against it."`
+	Version  versionCmd  `cmd:"" group:"Checks:" help:"Print the version."`
 }
 
 // globals are the flags that every command takes.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
 )
 
 const (
@@ -59,7 +60,7 @@ func classify(err error) (code string, status int) {
 	case is[usageError](err), is[*memory.InvalidError](err):
 		return "bad_request", exitUsage
 	}
-	return "internal", exitFailure
+	return service.Code(err), exitFailure
 }
 
 func is[E error](err error) bool {

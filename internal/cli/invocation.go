@@ -50,18 +50,30 @@ func (in *invocation) someStores(cfg config.Config) ([]config.Store, error) {
 
 // print writes a command's result: the value under --json, and otherwise what text writes.
 func (in *invocation) print(value any, text func(w io.Writer)) error {
-	var out strings.Builder
-	if in.JSON {
-		data, err := memory.EncodeJSON(value)
-		if err != nil {
-			return err
-		}
-		out.WriteString(safeJSON(string(data)) + "\n")
-	} else {
-		text(&out)
+	out := &stickyWriter{w: in.stdout}
+	if !in.JSON {
+		text(out)
+		return out.err
 	}
-	_, err := io.WriteString(in.stdout, out.String())
-	return err
+	data, err := memory.EncodeJSON(value)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, safeJSON(string(data)))
+	return out.err
+}
+
+// A stickyWriter keeps its first error. It has no buffer, so that results and notes stay in order on a terminal.
+type stickyWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (s *stickyWriter) Write(p []byte) (n int, _ error) {
+	if s.err == nil {
+		n, s.err = s.w.Write(p)
+	}
+	return n, s.err
 }
 
 // note tells the user something that is not the result.

@@ -44,15 +44,16 @@ func safeJSON(data string) string {
 	return out.String()
 }
 
-const excerptChars = 160
+// excerpt is as much of a memory's text as a row shows.
+func excerpt(text string) string { return clip(text, 160) }
 
-// excerpt is the start of a text, on one line.
-func excerpt(text string) string {
+// clip is the start of a text, safe and on one line.
+func clip(text string, chars int) string {
 	runes := []rune(safeLine(text))
-	if len(runes) <= excerptChars {
+	if len(runes) <= chars {
 		return string(runes)
 	}
-	return string(runes[:excerptChars-1]) + "…"
+	return string(runes[:chars-1]) + "…"
 }
 
 func indent(text, prefix string) string {
@@ -63,6 +64,9 @@ func timestamp(t time.Time) string { return t.UTC().Format(time.DateTime) + " UT
 
 // table writes rows in aligned columns. It makes each cell safe, and leaves out the columns that have only a heading.
 func table(w io.Writer, headings []string, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
 	var aligned strings.Builder
 	columns := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range append([][]string{headings}, rows...) {
@@ -71,9 +75,7 @@ func table(w io.Writer, headings []string, rows [][]string) {
 				fmt.Fprint(columns, safeLine(cell), "\t")
 			}
 		}
-		if row != nil {
-			fmt.Fprintln(columns)
-		}
+		fmt.Fprintln(columns)
 	}
 	_ = columns.Flush() // a strings.Builder takes everything
 	for line := range strings.Lines(aligned.String()) {

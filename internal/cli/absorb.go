@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+)
+
+// fillTime bounds the catching up on missing vectors that follows an absorb.
+const fillTime = 3 * time.Second
+
+type absorbCmd struct {
+	Facts []string `arg:"" name:"fact" help:"One fact for each argument, so quote it. - reads one from each line of stdin."`
+
+	Project        string   `short:"p" placeholder:"NAME" help:"The project to file them under ($$MEMWEIR_PROJECT)."`
+	Tags           []string `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Tags; repeat the flag, or separate them with commas."`
+	Metadata       string   `placeholder:"JSON" help:"A JSON object to keep with each fact."`
+	Source         string   `default:"cli" help:"Where the facts come from."`
+	Context        string   `placeholder:"TEXT" help:"What was going on; kept with the decisions."`
+	Type           string   `placeholder:"WORD" help:"What they are, such as todo. Only the same type can be superseded."`
+	Supersedes     []int64  `placeholder:"ID" help:"Memories that they replace."`
+	ClaimKey       string   `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
+	IdempotencyKey string   `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
+}
+
+func (*absorbCmd) Help() string {
+	return `Each fact is created, skipped as a duplicate, linked to a related memory, or supersedes an old one.
+
+Examples:
+
+	memweir absorb "Deploys are frozen on Fridays" "Staging listens on 8080"
+	memweir absorb -p billing --claim-key db "Billing runs on PostgreSQL 18"
+	memweir absorb --supersedes 2 "Staging listens on 8443"
+	memweir absorb --type todo --tag ops - < todos.txt`
+}
+
+type absorbReport struct {
+	Project string      `json:"project,omitempty"`
+	Facts   []factEvent `json:"facts"`
+}
+
+type factEvent struct {
+	Fact string `json:"fact"`
+	absorb.Outcome
+}
+
+func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
+	requests, err := c.requests(ctx, in.stdin)
+	if err != nil {
+		return err
+	}
+	return in.inStore(ctx, needs{writes: true, vectors: true}, func(w workspace) error {
+		report, err := absorbAll(ctx, w, requests)
+		if err != nil {
+			return err
+		}
+		if err := in.print(report, report.text); err != nil {
+			return err
+		}
+		in.fillVectors(ctx, w)
+		return nil
+	})
+}
+
+// requests splits the facts into commits.
+func (c *absorbCmd) requests(ctx context.Context, stdin io.Reader) ([]service.AbsorbRequest, error) {
+	metadata, err := c.metadata()
+	if err != nil {
+		return nil, err
+	}
+	facts, err := gatherFacts(ctx, c.Facts, stdin)
+	if err != nil {
+		return nil, err
+	}
+	// A later commit would retire the facts of an earlier one.
+	if named, _ := metadata.Supersedes(); len(facts) > service.MaxFacts && (len(named) > 0 || metadata.ClaimKey() != "") {
+		return nil, memory.Invalid("facts", "at most %d can share a claim key or supersede together, not %d", service.MaxFacts, len(facts))
+	}
+	var requests []service.AbsorbRequest
+	for batch := range slices.Chunk(facts, service.MaxFacts) {
+		requests = append(requests, service.AbsorbRequest{
+			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch,
+			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata,
+		})
+	}
+	return requests, nil
+}
+
+func batchKey(key string, batch int) string {
+	if key == "" || batch == 0 {
+		return key
+	}
+	return fmt.Sprintf("%x:%d", sha256.Sum256([]byte(key)), batch)
+}
+
+// metadata is --metadata, with the keys that have flags of their own.
+func (c *absorbCmd) metadata() (memory.Metadata, error) {
+	given, err := memory.ParseMetadata([]byte(cmp.Or(c.Metadata, "{}")))
+	if err != nil {
+		return given, err
+	}
+	fields := given.Fields()
+	for _, f := range []struct {
+		flag, key string
+		value     any
+		set       bool
+	}{
+		{"--type", "type", c.Type, c.Type != ""},
+		{"--claim-key", "claim_key", c.ClaimKey, c.ClaimKey != ""},
+		{"--supersedes", "supersedes", c.Supersedes, len(c.Supersedes) > 0},
+	} {
+		if _, both := fields[f.key]; both && f.set {
+			return given, usageError{fmt.Errorf("%s and --metadata both give %q; drop one", f.flag, f.key)}
+		} else if f.set {
+			fields[f.key] = f.value
+		}
+	}
+	return memory.NewMetadata(fields)
+}
+
+func absorbAll(ctx context.Context, w workspace, requests []service.AbsorbRequest) (report absorbReport, err error) {
+	for _, request := range requests {
+		result, err := w.Absorb(ctx, w.caller, w.store, request)
+		if err != nil && len(report.Facts) > 0 {
+			err = fmt.Errorf("after the first %d facts, which were absorbed: %w", len(report.Facts), err)
+		}
+		if err != nil {
+			return report, err
+		}
+		report.Project = result.Project
+		for i, outcome := range result.Outcomes {
+			report.Facts = append(report.Facts, factEvent{request.Facts[i], outcome})
+		}
+	}
+	return report, nil
+}
+
+// fillVectors never fails the command, whose facts are stored by now.
+func (in *invocation) fillVectors(ctx context.Context, w workspace) {
+	ctx, cancel := context.WithTimeout(ctx, fillTime)
+	defer cancel()
+	filled, err := w.FillVectors(ctx, w.caller, w.store)
+	if filled > 0 {
+		in.note("Filled in the vectors of %s.", memories(filled))
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) && err != nil {
+		in.note("Some memories still lack vectors; `memweir serve` or the next absorb goes on with them.")
+	} else if err != nil {
+		in.note("memweir: could not fill in missing vectors: %v", err)
+	}
+}
+
+func (r absorbReport) text(w io.Writer) {
+	for _, event := range r.Facts {
+		id := ""
+		if event.MemoryID != 0 {
+			id = fmt.Sprintf("#%d  ", event.MemoryID)
+		}
+		fmt.Fprintf(w, "%-10s  %s%s\n", event.Action, id, excerpt(event.Fact))
+		fmt.Fprintf(w, "%-10s  %s\n", "", safeLine(event.Reason))
+	}
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const maxStdinBytes = 64 << 20
+
+// gatherFacts returns the arguments, with the lines of stdin in place of "-".
+// It checks them all, since they may take more than one commit.
+func gatherFacts(ctx context.Context, args []string, stdin io.Reader) (facts []string, err error) {
+	for i, arg := range args {
+		more := []string{arg}
+		if arg == "-" {
+			more, err = factLines(ctx, stdin)
+		} else {
+			err = memory.CheckText(fmt.Sprintf("fact %d", i+1), arg, 1, memory.MaxContentChars)
+		}
+		if err != nil {
+			return nil, err
+		}
+		facts = append(facts, more...)
+	}
+	if len(facts) == 0 {
+		return nil, memory.Invalid("stdin", "holds no facts; give one on each line")
+	}
+	return facts, nil
+}
+
+// factLines reads UTF-8, or UTF-16 with a byte order mark, and passes over blank lines.
+func factLines(ctx context.Context, stdin io.Reader) (facts []string, err error) {
+	text, err := readAll(ctx, io.LimitReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)), maxStdinBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("read stdin: %w", err)
+	}
+	if len(text) > maxStdinBytes {
+		return nil, memory.Invalid("stdin", "is over %d MiB; absorb it in parts", maxStdinBytes>>20)
+	}
+	for i, line := range strings.Split(text, "\n") {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if err := memory.CheckText(fmt.Sprintf("line %d of stdin", i+1), line, 1, memory.MaxContentChars); err != nil {
+			return nil, err
+		}
+		facts = append(facts, line)
+	}
+	return facts, nil
+}
+
+// readAll gives up when ctx ends, which a read from a terminal would not notice.
+func readAll(ctx context.Context, r io.Reader) (string, error) {
+	var text strings.Builder
+	done := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(&text, r)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return text.String(), err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/memweir/memweir/internal/service"
+)
+
+type searchCmd struct {
+	Query []string `arg:"" help:"What to look for, in plain words. It needs no quotes."`
+
+	Limit int `short:"n" default:"5" help:"How many memories to show."`
+	filterFlags
+}
+
+func (*searchCmd) Help() string {
+	return `The best match comes first. COSINE is its likeness in meaning to the query, up to 1.
+
+Examples:
+
+	memweir search where do backups go
+	memweir search -n 20 --project billing --json "database version"`
+}
+
+type hitView struct {
+	Rank   int      `json:"rank"`
+	Cosine *float64 `json:"cosine"`
+	memoryView
+}
+
+type searchReport struct {
+	Results  []hitView `json:"results"`
+	Model    string    `json:"embedding_model"`
+	Unscored int       `json:"unscored"`
+}
+
+func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
+	request := service.SearchRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, Filter: c.filter()}
+	return in.inStore(ctx, needs{vectors: true}, func(w workspace) error {
+		result, err := w.Search(ctx, w.caller, w.store, request)
+		if err = cmp.Or(err, ctx.Err()); err != nil { // An interrupted download leaves a search by keyword.
+			return err
+		}
+		report := searchReport{Results: []hitView{}, Model: result.Model, Unscored: result.Unscored}
+		for i, hit := range result.Hits {
+			report.Results = append(report.Results, hitView{i + 1, hit.Cosine, view(hit.Memory)})
+		}
+		return in.print(report, func(w io.Writer) { in.showHits(w, result) })
+	})
+}
+
+func (in *invocation) showHits(w io.Writer, result service.SearchResult) {
+	var rows [][]string
+	for _, hit := range result.Hits {
+		cosine := ""
+		if hit.Cosine != nil {
+			cosine = fmt.Sprintf("%.2f", *hit.Cosine)
+		}
+		rows = append(rows, memoryRow(hit.Memory, cosine))
+	}
+	table(w, memoryHeadings("COSINE"), rows)
+	if len(rows) == 0 {
+		in.note("No memory matches.")
+	}
+	if result.Model == "none" {
+		in.note("Searched by keyword only, without an embedding model.")
+	} else if result.Unscored > 0 {
+		in.note("Only keywords can find %s, until `memweir serve` or the next absorb fills in the missing vectors.", memories(result.Unscored))
+	}
+}

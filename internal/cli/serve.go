@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/server"
+	"github.com/memweir/memweir/server/tokens"
+)
+
+const (
+	firstModelRetry   = 3 * time.Second
+	slowestModelRetry = time.Minute
+)
+
+type serveCmd struct {
+	Addr       string `placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one ($$MEMWEIR_ADDR, or 127.0.0.1:8920)."`
+	TokensFile string `placeholder:"FILE" help:"The tokens file ($$MEMWEIR_API_TOKENS_FILE)."`
+}
+
+func (*serveCmd) Help() string {
+	return `The first run creates the default store and an admin token, and downloads the embedding model.
+It serves every configured store, or those that --store names. Ctrl-C finishes the requests in progress, then stops.
+
+Examples:
+
+	memweir serve
+	memweir serve --addr 127.0.0.1:0 --json
+	MEMWEIR_EMBEDDER=none memweir serve`
+}
+
+func (c *serveCmd) Run(ctx context.Context, in *invocation) (err error) {
+	cfg, err := in.settings(config.Flags{Addr: c.Addr, TokensFile: c.TokensFile})
+	if err != nil {
+		return err
+	}
+	d, err := newDaemon(in, cfg)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.service.Close()) }()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cfg.Addr)
+	if err == nil {
+		defer listener.Close()
+		err = d.run(ctx, listener)
+	} else {
+		err = fmt.Errorf("%w; choose another address with --addr or MEMWEIR_ADDR", err)
+	}
+	if errors.Is(err, context.Canceled) {
+		return nil // Being stopped while starting is no failure.
+	}
+	return err
+}
+
+// A daemon is the parts of a serving process.
+type daemon struct {
+	in      *invocation
+	cfg     config.Config
+	log     *slog.Logger
+	stores  []config.Store
+	model   *model.Local // nil if there is to be none
+	service *service.Service
+}
+
+// newDaemon finds every bad setting, and creates nothing.
+func newDaemon(in *invocation, cfg config.Config) (d *daemon, err error) {
+	if cfg.TokensFile == "" {
+		return nil, config.ErrNoDataDir
+	}
+	d = &daemon{in: in, cfg: cfg, log: in.logger(cfg.Log)}
+	if d.stores, err = in.someStores(cfg); err != nil {
+		return nil, err
+	}
+	if d.model, err = in.newModel(cfg); err != nil {
+		return nil, err
+	}
+	var embedder service.Embedder
+	if d.model != nil {
+		embedder = d.model
+	}
+	d.service, err = newService(cfg, d.stores, embedder, d.log)
+	return d, err
+}
+
+func (d *daemon) run(ctx context.Context, listener net.Listener) error {
+	table, err := d.openTokens()
+	if err != nil {
+		return err
+	}
+	d.prepareStores(ctx)
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	hello := welcome{URL: baseURL(listener.Addr()), Stores: config.StoreNames(d.stores)}
+	hello.offerToken(firstTokenPath(d.cfg), table)
+	switch {
+	case d.model == nil:
+		d.log.Info("searching by keyword only, as MEMWEIR_EMBEDDER is none")
+	case d.loadModel(ctx, firstModelRetry):
+		hello.Model = d.model.Name()
+	default:
+		background.Go(func() { d.retryModel(ctx) })
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	background.Go(func() { d.service.Maintain(ctx) })
+	if err := d.in.print(hello, hello.text); err != nil {
+		return err
+	}
+	return server.New(server.Options{Service: d.service, Tokens: table, Log: d.log, Version: version}).Serve(ctx, listener)
+}
+
+// openTokens makes the tokens file, with a first admin token, if there is none.
+func (d *daemon) openTokens() (table *tokens.Table, err error) {
+	grant := tokens.Grant{Stores: config.StoreNames(d.cfg.Stores), Role: memory.RoleAdmin, Label: "admin"}
+	created, err := tokens.Bootstrap(d.cfg.TokensFile, firstTokenPath(d.cfg), grant)
+	if created {
+		d.log.Info("made the first admin token", "path", firstTokenPath(d.cfg))
+	}
+	if err == nil {
+		table, err = tokens.Open(d.cfg.TokensFile, d.log)
+	}
+	if err != nil {
+		return nil, &config.Error{Name: "MEMWEIR_API_TOKENS_FILE", Err: err}
+	}
+	return table, nil
+}
+
+// prepareStores only warns of a store that cannot be used: the others are served, and health reports it.
+func (d *daemon) prepareStores(ctx context.Context) {
+	for _, settings := range d.stores {
+		if err := prepareStore(ctx, d.service, settings, needs{writes: true}); err != nil && ctx.Err() == nil {
+			d.log.Warn("a store is down", "store", settings.Name, "error", err)
+		}
+	}
+}
+
+func (d *daemon) loadModel(ctx context.Context, retryIn time.Duration) (loaded bool) {
+	err := d.model.Load(ctx)
+	if err != nil && ctx.Err() == nil {
+		d.log.Warn("searching by keyword only until the embedding model can be had", "error", err, "retry_in", retryIn.String())
+	}
+	return err == nil
+}
+
+func (d *daemon) retryModel(ctx context.Context) {
+	for wait := firstModelRetry; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		if wait = min(2*wait, slowestModelRetry); d.loadModel(ctx, wait) {
+			d.log.Info("the embedding model is ready", "model", d.model.Name())
+			return
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/server/tokens"
+)
+
+// A welcome is what serve prints once it is ready.
+type welcome struct {
+	URL       string   `json:"url"`
+	Stores    []string `json:"stores"`
+	Model     string   `json:"embedding_model,omitempty"` // "" while search is by keyword alone
+	TokenFile string   `json:"token_file,omitempty"`      // "" if the first token is gone or of no use here
+	Curl      string   `json:"curl,omitempty"`
+}
+
+func (h welcome) text(w io.Writer) {
+	search := "by keyword only, without an embedding model"
+	if h.Model != "" {
+		search = "by meaning and keyword, with " + h.Model
+	}
+	token := "make one with `memweir token create`"
+	if h.TokenFile != "" {
+		token = safeText(h.TokenFile + "\n\nTry it:\n  " + h.Curl)
+	}
+	// One write, so that a script that waits for the first line finds the rest.
+	fmt.Fprintf(w, "memweir %s is serving on %s\n  stores  %s\n  search  %s\n  token   %s\n\n",
+		version, h.URL, strings.Join(h.Stores, ", "), search, token)
+}
+
+// offerToken adds the first token's path and a request, provided that the request would be let in.
+func (h *welcome) offerToken(path string, table *tokens.Table) {
+	token, _ := os.ReadFile(path) // without the file there is nothing to offer
+	caller, _ := table.Lookup(strings.TrimSpace(string(token)))
+	if i := slices.IndexFunc(h.Stores, caller.Granted); i >= 0 {
+		h.TokenFile = path
+		h.Curl = curlLine(runtime.GOOS, path, h.URL+"/api/v1/"+h.Stores[i]+"/health")
+	}
+}
+
+// firstTokenPath is where the first admin token is kept. Each tokens file has
+// its own, so that making one never overwrites the only copy of another.
+func firstTokenPath(cfg config.Config) string {
+	switch {
+	case cfg.DataDir == "":
+		return cfg.TokensFile + ".admin-token"
+	case cfg.TokensFile == filepath.Join(cfg.DataDir, config.TokensFileName):
+		return filepath.Join(cfg.DataDir, "admin.token")
+	}
+	return filepath.Join(cfg.DataDir, fmt.Sprintf("admin-%.4x.token", sha256.Sum256([]byte(cfg.TokensFile))))
+}
+
+// baseURL is where a client on this machine reaches the listener.
+func baseURL(listening net.Addr) string {
+	host, port, _ := net.SplitHostPort(listening.String())
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return (&url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}).String()
+}
+
+var plainWord = regexp.MustCompile(`^[\w/.:-]+$`)
+
+// curlLine is for a POSIX shell, or on Windows for PowerShell.
+func curlLine(goos, tokenFile, address string) string {
+	curl, quotedQuote := "curl", `'\''`
+	if goos == "windows" {
+		curl, quotedQuote = "curl.exe", "''"
+	}
+	quote := func(word string) string {
+		if plainWord.MatchString(word) {
+			return word
+		}
+		return "'" + strings.ReplaceAll(word, "'", quotedQuote) + "'"
+	}
+	return fmt.Sprintf(`%s -H "Authorization: Bearer $(cat %s)" %s`, curl, quote(tokenFile), quote(address))
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/store"
+	"github.com/memweir/memweir/store/dial"
+)
+
+// pathEscaper keeps a path's own characters from being read as a URL's.
+var pathEscaper = strings.NewReplacer("%", "%25", "?", "%3F")
+
+// openStore neither creates nor contacts anything.
+func openStore(settings config.Store) (*store.Store, error) {
+	location := settings.URL
+	if settings.BuiltIn {
+		if location == "" {
+			return nil, config.ErrNoDataDir
+		}
+		location = "file:" + pathEscaper.Replace(location)
+	}
+	st, err := dial.Open(location, dial.Options{})
+	if err != nil {
+		return nil, &config.Error{Name: "MEMWEIR_DATABASES", Err: fmt.Errorf("store %q: %w", settings.Name, err)}
+	}
+	return st, nil
+}
+
+// newService opens the stores, under the rules that the settings give. The embedder may be nil.
+func newService(cfg config.Config, stores []config.Store, embedder service.Embedder, log *slog.Logger) (*service.Service, error) {
+	options := service.Options{
+		Embedder: embedder, DefaultProject: cfg.Project, Tags: cfg.Tags,
+		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, Log: log,
+	}
+	for _, settings := range stores {
+		st, err := openStore(settings)
+		if err != nil {
+			return nil, errors.Join(err, service.New(options).Close())
+		}
+		options.Stores = append(options.Stores, service.StoreOptions{
+			Name: settings.Name, Store: st, Projects: settings.Projects, MaxStaleness: settings.MaxStaleness,
+		})
+	}
+	return service.New(options), nil
+}
+
+// newModel returns the configured model, not yet loaded, or nil if there is to be none.
+func (in *invocation) newModel(cfg config.Config) (*model.Local, error) {
+	if cfg.Embedder.Kind == config.EmbedderNone {
+		return nil, nil
+	}
+	options := model.LocalOptions{Model: cfg.Embedder.Model, Dir: cfg.Embedder.Dir}
+	if !cfg.Log.JSON {
+		options.Progress = in.stderr
+	}
+	local, err := model.NewLocal(options)
+	if err != nil {
+		return nil, &config.Error{Name: "MEMWEIR_EMBEDDING_MODEL", Err: err}
+	}
+	return local, nil
+}
