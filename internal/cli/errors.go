@@ -29,7 +29,7 @@ func withUsage(err error) error {
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
 		command = strings.TrimSpace(command + " " + commandPath(parse.Context.Selected()))
 	}
-	return usageError{fmt.Errorf("%w; see `%s --help`", err, command)}
+	return usageError{fmt.Errorf("%w (see `%s --help`)", err, command)}
 }
 
 func commandPath(node *kong.Node) string {
