@@ -83,8 +83,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	case err := <-stopped:
 		return errors.Join(fmt.Errorf("accept connections: %w", err), s.drain(ctx, server))
 	case <-ctx.Done():
-		defer func() { <-stopped }()
-		return s.drain(ctx, server)
+		err := s.drain(ctx, server)
+		<-stopped // the listener is closed by now, even if ctx had ended before Serve began
+		return err
 	}
 }
 
