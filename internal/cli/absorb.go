@@ -21,15 +21,15 @@ const fillTime = 3 * time.Second
 type absorbCmd struct {
 	Facts []string `arg:"" name:"fact" help:"One fact for each argument, so quote it. - reads one from each line of stdin."`
 
-	Project        string   `short:"p" placeholder:"NAME" help:"The project to file them under ($$MEMWEIR_PROJECT)."`
-	Tags           []string `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Tags; repeat the flag, or separate them with commas."`
-	Metadata       string   `placeholder:"JSON" help:"A JSON object to keep with each fact."`
-	Source         string   `default:"cli" help:"Where the facts come from."`
-	Context        string   `placeholder:"TEXT" help:"What was going on; kept with the decisions."`
-	Type           string   `placeholder:"WORD" help:"What they are, such as todo. Only the same type can be superseded."`
-	Supersedes     []int64  `placeholder:"ID" help:"Memories that they replace."`
-	ClaimKey       string   `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
-	IdempotencyKey string   `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
+	Project        string     `short:"p" placeholder:"NAME" help:"The project to file them under ($$MEMWEIR_PROJECT)."`
+	Tags           []string   `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Tags; repeat the flag, or separate them with commas."`
+	Metadata       string     `placeholder:"JSON" help:"A JSON object to keep with each fact."`
+	Source         string     `default:"cli" help:"Where the facts come from."`
+	Context        string     `placeholder:"TEXT" help:"What was going on; kept with the decisions."`
+	Type           string     `placeholder:"WORD" help:"What they are, such as todo. Only the same type can be superseded."`
+	Supersedes     []memoryID `placeholder:"ID" help:"Memories that they replace."`
+	ClaimKey       string     `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
+	IdempotencyKey string     `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
 }
 
 func (*absorbCmd) Help() string {

@@ -67,6 +67,9 @@ func run(ctx context.Context, args []string, p process) int {
 	if len(args) == 0 || args[0] == "help" {
 		args = append([]string{"--help"}, args[min(1, len(args)):]...)
 	}
+	if args[0] == "--version" {
+		args = append([]string{"version"}, args[1:]...)
+	}
 	parsed, err := parser.Parse(args)
 	if helped {
 		return exitOK

@@ -29,6 +29,9 @@ func withUsage(err error) error {
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
 		command = strings.TrimSpace(command + " " + commandPath(parse.Context.Selected()))
 	}
+	if strings.HasPrefix(err.Error(), "unknown flag") {
+		return usageError{fmt.Errorf("%w (put -- before text that starts with a dash; see `%s --help`)", err, command)}
+	}
 	return usageError{fmt.Errorf("%w (see `%s --help`)", err, command)}
 }
 
@@ -43,6 +46,9 @@ func commandPath(node *kong.Node) string {
 func (in *invocation) fail(err error) int {
 	code, status := classify(err)
 	message := err.Error()
+	if is[*service.ModelMismatchError](err) {
+		message += "; set MEMWEIR_EMBEDDER and MEMWEIR_EMBEDDING_MODEL to the store's"
+	}
 	if errors.Is(err, context.Canceled) {
 		message = "interrupted: " + message
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 type getCmd struct {
-	ID int64 `arg:"" help:"The memory's id."`
+	ID memoryID `arg:"" help:"The memory's id."`
 }
 
 func (*getCmd) Help() string {
@@ -22,7 +22,7 @@ func (*getCmd) Help() string {
 
 func (c *getCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{}, func(w workspace) error {
-		found, err := w.Get(ctx, w.caller, w.store, c.ID)
+		found, err := w.Get(ctx, w.caller, w.store, int64(c.ID))
 		if err != nil {
 			return err
 		}

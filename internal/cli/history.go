@@ -10,8 +10,8 @@ import (
 )
 
 type historyCmd struct {
-	ID  int64 `arg:"" help:"The id of any version."`
-	All bool  `short:"a" help:"Also show the decisions that kept both memories. --json always does."`
+	ID  memoryID `arg:"" help:"The id of any version."`
+	All bool     `short:"a" help:"Also show the decisions that kept both memories. --json always does."`
 }
 
 func (*historyCmd) Help() string {
@@ -25,7 +25,7 @@ Examples:
 
 func (c *historyCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{}, func(w workspace) error {
-		history, err := w.History(ctx, w.caller, w.store, c.ID)
+		history, err := w.History(ctx, w.caller, w.store, int64(c.ID))
 		if err != nil {
 			return err
 		}

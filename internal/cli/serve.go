@@ -18,6 +18,7 @@ import (
 )
 
 const (
+	modelWait         = 30 * time.Second
 	firstModelRetry   = 3 * time.Second
 	slowestModelRetry = time.Minute
 )
@@ -104,13 +105,10 @@ func (d *daemon) run(ctx context.Context, listener net.Listener) error {
 	defer stop()
 	hello := welcome{URL: baseURL(listener.Addr()), Stores: config.StoreNames(d.stores)}
 	hello.offerToken(firstTokenPath(d.cfg), table)
-	switch {
-	case d.model == nil:
+	if d.model == nil {
 		d.log.Info("searching by keyword only, as MEMWEIR_EMBEDDER is none")
-	case d.loadModel(ctx, firstModelRetry):
+	} else if d.startModel(ctx, &background) {
 		hello.Model = d.model.Name()
-	default:
-		background.Go(func() { d.retryModel(ctx) })
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -145,6 +143,24 @@ func (d *daemon) prepareStores(ctx context.Context) {
 			d.log.Warn("a store is down", "store", settings.Name, "error", err)
 		}
 	}
+}
+
+// startModel waits a while for the first attempt at the model, and leaves the rest to the background.
+func (d *daemon) startModel(ctx context.Context, background *sync.WaitGroup) (loaded bool) {
+	d.log.Info("loading the embedding model, which the first run downloads", "model", d.model.Name())
+	first := make(chan bool, 1)
+	background.Go(func() {
+		loaded := d.loadModel(ctx, firstModelRetry)
+		if first <- loaded; !loaded {
+			d.retryModel(ctx)
+		}
+	})
+	select {
+	case loaded = <-first:
+	case <-time.After(modelWait):
+		d.log.Info("searching by keyword only until the download ends")
+	}
+	return loaded
 }
 
 func (d *daemon) loadModel(ctx context.Context, retryIn time.Duration) (loaded bool) {

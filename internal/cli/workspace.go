@@ -94,7 +94,7 @@ func (e missingStoreError) Error() string {
 		return fmt.Sprintf("there is no store yet at %s; `memweir absorb \"A first fact\"` or `memweir serve` creates it", e.settings.URL)
 	}
 	return fmt.Sprintf("the store %[1]s does not exist yet; check its URL in MEMWEIR_DATABASES, "+
-		"or create it with `memweir init --store %[1]s`", e.settings.Name)
+		"or create it, in an empty database, with `memweir init --store %[1]s`", e.settings.Name)
 }
 
 // A lazyModel tries once to load at its first use, so that a refused request costs no download.
