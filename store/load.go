@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
@@ -43,6 +45,27 @@ type Loaded struct {
 // takes one statement. Pages can tear, so the sink's contents are a state of the
 // store only once Load has returned nil.
 func (s *Store) Load(ctx context.Context, request LoadRequest, sink Sink) (Loaded, error) {
+	loaded, err := s.load(ctx, request, sink)
+	if !errors.Is(err, ErrRefused) {
+		return loaded, err
+	}
+	// The statement names every table. The head alone says why it may not fit them.
+	switch _, headErr := s.Head(ctx); {
+	case errors.Is(headErr, ErrNewerSchema):
+		return Loaded{}, headErr
+	case headErr != nil || !errors.Is(err, ErrNoSchema):
+		return Loaded{}, err
+	}
+	// Init may have finished only just now.
+	sink.Restart()
+	request.Since = Head{}
+	if loaded, err = s.load(ctx, request, sink); errors.Is(err, ErrNoSchema) {
+		err = fmt.Errorf("%w: one of its tables is missing", ErrDamaged)
+	}
+	return loaded, err
+}
+
+func (s *Store) load(ctx context.Context, request LoadRequest, sink Sink) (Loaded, error) {
 	seen, from := request.Since, request.Since.Size
 	for {
 		pages, err := s.readPages(ctx, request, seen, from)

@@ -72,8 +72,9 @@ func (s *Store) write(ctx context.Context, sql string, args ...any) ([][]string,
 
 func (s *Store) run(ctx context.Context, statement Statement) ([][]string, error) {
 	rows, err := s.conn.Run(ctx, statement)
-	if err == nil {
-		return rows, nil
+	// These two quote a path, which must not pass for a message of the engine.
+	if err == nil || errors.Is(err, ErrMissing) || errors.Is(err, ErrUnreadable) {
+		return rows, err
 	}
 	for text, meaning := range engineMessages {
 		if strings.Contains(err.Error(), text) {

@@ -122,7 +122,10 @@ func (w *writer) round(writes []*pending) error {
 	for i, p := range writes {
 		keys[i] = p.receipt.Key
 	}
-	refreshed, err := w.source.Refresh(w.life, keys)
+	// A load that takes longer goes on, and the next round waits for it again.
+	ctx, cancel := context.WithTimeout(w.life, w.patience)
+	defer cancel()
+	refreshed, err := w.source.Refresh(ctx, keys)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,7 @@ func cutMode(location string) (rest string, readOnly bool, err error) {
 
 func connect(location string, readOnly bool) (store.Conn, error) {
 	if scheme, _, found := strings.Cut(location, "://"); found && scheme != "file" {
+		scheme, _, _ = strings.Cut(scheme, ":") // a password may follow
 		return nil, fmt.Errorf("unknown kind of store %q: give a path or a file: URL", scheme)
 	}
 	path, err := filePath(location)

@@ -34,27 +34,39 @@ func openDatabase(path string, readOnly bool) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &database{watch: &watch{path: path, opened: info}}
-	if readOnly {
-		if db.readers, err = openPool(path, readOnlyOptions(path), readerCount, readLockWait); err != nil {
-			return nil, err
-		}
-		return db, nil
+	// SQLite puts the log beside the file that a link leads to.
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", store.ErrUnreadable, err)
 	}
-	if db.readers, err = openPool(path, "mode=rw&_pragma=query_only(1)", readerCount, readLockWait); err != nil {
-		return nil, err
+	db := &database{watch: &watch{path: path, logPath: target + "-wal", opened: info}}
+	if err := db.connect(target, readOnly); err != nil {
+		return nil, errors.Join(err, db.close())
+	}
+	return db, nil
+}
+
+func (db *database) connect(path string, readOnly bool) (err error) {
+	reading := "mode=rw&_pragma=query_only(1)"
+	if readOnly {
+		reading = readOnlyOptions(path)
+	}
+	if db.keeper, err = openPool(path, reading, 1, readLockWait); err != nil {
+		return err
 	}
 	// A locked file fails here, after a reader's short wait.
-	if _, err := db.readers.Exec("PRAGMA schema_version"); err != nil {
-		return nil, errors.Join(err, db.readers.Close())
+	if err := db.keeper.touch(); err != nil {
+		return err
+	}
+	if db.readers, err = openPool(path, reading, readerCount, readLockWait); err != nil || readOnly {
+		return err
 	}
 	// secure_delete overwrites purged text, where SQLite would only mark its pages free.
 	db.writer, err = openPool(path, "mode=rw&_pragma=synchronous(FULL)&_pragma=secure_delete(1)", 1, writeLockWait)
-	if err != nil {
-		return nil, errors.Join(err, db.readers.Close())
+	if err == nil {
+		db.onMoved = db.flushLog
 	}
-	db.onMoved = db.flushLog
-	return db, nil
+	return err
 }
 
 // readOnlyOptions opens a file on a read-only medium as immutable, since SQLite
@@ -82,12 +94,16 @@ func (db *database) flushLog() {
 	_, _ = db.writer.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // the store fails from here on either way
 }
 
-func (db *database) close() error {
-	if db.writer == nil {
-		return db.readers.Close()
+func (db *database) close() (err error) {
+	if db.writer != nil {
+		_ = db.checkInPlace() // for its flush
 	}
-	_ = db.checkInPlace() // for its flush
-	return errors.Join(db.readers.Close(), db.writer.Close())
+	for _, p := range []*pool{db.readers, db.keeper, db.writer} {
+		if p != nil {
+			err = errors.Join(err, p.Close())
+		}
+	}
+	return err
 }
 
 // A pool is connections with their prepared statements.
@@ -108,6 +124,12 @@ func openPool(path, options string, size int, lockWait time.Duration) (*pool, er
 		return nil, errors.Join(err, db.Close())
 	}
 	return &pool{DB: db}, nil
+}
+
+// touch reads the file, and with that joins its log.
+func (p *pool) touch() error {
+	_, err := p.Exec("PRAGMA schema_version")
+	return err
 }
 
 func (p *pool) run(ctx context.Context, statement store.Statement) ([][]string, error) {

@@ -39,7 +39,7 @@ func (c *Conn) Run(ctx context.Context, statement store.Statement) ([][]string, 
 	}
 	rows, err := file.run(ctx, statement)
 	if err == nil && statement.Write {
-		err = file.checkInPlace()
+		err = file.confirmWrite()
 	}
 	return rows, classify(err)
 }

@@ -7,30 +7,46 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/memweir/memweir/store"
 )
 
+// clockStep is how close together two changes of a file can be and get the same time.
+const clockStep = 20 * time.Millisecond
+
 // A watch notices that an open database was removed, replaced or overwritten.
 // SQLite would go on acknowledging writes that nobody can read again.
 type watch struct {
 	path    string
+	logPath string
 	opened  fs.FileInfo
+	// keeper is a connection that is never interrupted, so never replaced. Once it
+	// has read through the log, SQLite keeps that file.
+	keeper  *pool
 	onMoved func() // may be nil
 
 	mu       sync.Mutex  // guards the fields below
-	log      fs.FileInfo // the WAL file, once seen
-	examined fs.FileInfo // the file when identity was read
-	identity identity
-	fault    error // final: only a new process can open what is at the path now
+	log      fs.FileInfo // the WAL file, once the keeper holds it
+	examined fs.FileInfo // the file when main was read
+	settled  bool        // whether a change since then must show in the file's time
+	main     identity    // of the file, leaving the log aside
+	written  identity    // of the store, after our last write
+	fault    error       // final: only a new process can open what is at the path now
 }
 
-// identity is what the main file says, leaving the log aside. Its seq only grows.
+// An identity is a store at one commit.
 type identity struct {
-	store string
-	seq   int64
+	store  string
+	seq    int64
+	logged bool // in WAL mode, which a compacted copy is not
+}
+
+// follows reports whether writing alone can lead from earlier to id.
+func (id identity) follows(earlier identity) bool {
+	return earlier.store == "" || id.store == earlier.store && id.seq >= earlier.seq && (id.logged || !earlier.logged)
 }
 
 func statFile(path string) (fs.FileInfo, error) {
@@ -50,64 +66,96 @@ func (w *watch) checkInPlace() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	info, err := statFile(w.path)
-	if errors.Is(err, store.ErrMissing) || err == nil && !os.SameFile(info, w.opened) {
-		if w.fault == nil && w.onMoved != nil {
-			w.onMoved()
-		}
-		w.fault = faultOf("its file was replaced")
-	}
 	switch {
-	case err != nil:
-		return err
 	case w.fault != nil:
+	case errors.Is(err, store.ErrMissing) || err == nil && !os.SameFile(info, w.opened):
+		w.moved("its file was replaced")
+	case err != nil:
 	case w.logRemoved():
-		w.fault = faultOf("its -wal file was removed")
-		if w.onMoved != nil {
-			w.onMoved()
-		}
+		w.moved("its -wal file was removed")
 	case w.overwritten(info):
 		w.fault = faultOf("its file was overwritten")
 	}
+	if err != nil {
+		return err
+	}
 	return w.fault
+}
+
+// confirmWrite checks that a write went to the file at the path, and notes how far the store has come.
+func (w *watch) confirmWrite() error {
+	if err := w.checkInPlace(); err != nil {
+		// Only the text is kept: the write was applied, and a renamed file has it.
+		return errors.New(err.Error())
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var now identity
+	if w.keeper.QueryRow(store.IdentitySQL).Scan(&now.store, &now.seq) == nil && now.follows(w.written) {
+		w.written = now
+	}
+	return nil
+}
+
+func (w *watch) moved(what string) {
+	if w.fault = faultOf(what); w.onMoved != nil {
+		w.onMoved()
+	}
 }
 
 func faultOf(what string) error {
 	return fmt.Errorf("%w: %s while in use; restart memweir", store.ErrDamaged, what)
 }
 
-// logRemoved relies on SQLite keeping the log for as long as a connection is open.
 func (w *watch) logRemoved() bool {
-	info, err := os.Stat(w.path + "-wal")
-	if w.log == nil {
-		w.log = info
-		return false
+	info, err := os.Stat(w.logPath)
+	if w.log != nil {
+		return errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(info, w.log)
 	}
-	return errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(info, w.log)
+	// Until we hold it, the log goes when the last other process closes the file.
+	if err == nil && w.keeper.touch() == nil {
+		w.log, _ = os.Stat(w.logPath)
+	}
+	return false
 }
 
 // overwritten tells a copy made over the file from a checkpoint, which changes it too.
 func (w *watch) overwritten(info fs.FileInfo) bool {
-	if w.examined != nil && info.Size() == w.examined.Size() && info.ModTime().Equal(w.examined.ModTime()) {
+	if w.settled && info.Size() == w.examined.Size() && info.ModTime().Equal(w.examined.ModTime()) {
 		return false
 	}
-	now, err := readIdentity(w.path)
+	settled := time.Since(info.ModTime()).Abs() > clockStep
+	now, err := readIdentity(w.path, "immutable=1")
 	switch code := resultCode(err); {
 	case code == codes.SQLITE_NOTADB:
 		return w.examined != nil
+	case code == codes.SQLITE_CORRUPT && w.examined != nil && info.Size() < w.examined.Size():
+		return true // a checkpoint shortens the file only once it is whole
 	case err != nil && code != codes.SQLITE_ERROR && !errors.Is(err, sql.ErrNoRows):
 		return false // in the middle of a checkpoint; look again next time
 	}
-	before := w.identity
-	w.examined, w.identity = info, now
-	return before.store != "" && (now.store != before.store || now.seq < before.seq)
+	before := w.main
+	w.examined, w.settled, w.main = info, settled, now
+	return !now.follows(before) || w.lostWrites()
 }
 
-func readIdentity(path string) (id identity, err error) {
-	db, err := sql.Open("sqlite", fileURL(path)+"?mode=ro&immutable=1")
+// lostWrites asks a new connection, as the open ones may answer from their caches.
+func (w *watch) lostWrites() bool {
+	if w.main.follows(w.written) {
+		return false
+	}
+	now, err := readIdentity(w.path, "immutable=0")
+	return err == nil && !now.follows(w.written)
+}
+
+func readIdentity(path, option string) (id identity, err error) {
+	db, err := sql.Open("sqlite", fileURL(path)+"?mode=ro&"+option)
 	if err != nil {
 		return id, err
 	}
 	defer db.Close()
-	err = db.QueryRow(store.IdentitySQL).Scan(&id.store, &id.seq)
+	// Byte 19 of the header is 2 in WAL mode.
+	const logged = `SELECT substr(data, 19, 1) = x'02' FROM sqlite_dbpage WHERE pgno = 1`
+	err = db.QueryRow(`SELECT *, (`+logged+`) FROM (`+store.IdentitySQL+`)`).Scan(&id.store, &id.seq, &id.logged)
 	return id, err
 }

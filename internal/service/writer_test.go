@@ -1,0 +1,306 @@
+package service_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/service/servicetest"
+	"github.com/memweir/memweir/store"
+	"github.com/memweir/memweir/store/storetest"
+)
+
+// A faultyWorker is a service with a warm snapshot, and the connection under it.
+type faultyWorker struct {
+	*service.Service
+	*storetest.Conn
+	t *testing.T
+}
+
+const briefPatience = 150 * time.Millisecond
+
+func newFaultyWorker(t *testing.T, location string, patience time.Duration) faultyWorker {
+	t.Helper()
+	st, conn := storetest.Init(t, location)
+	w := faultyWorker{servicetest.New(t, service.Options{Patience: patience, Stores: []service.StoreOptions{{Name: "default", Store: st}}}), conn, t}
+	for range 20 { // a brief patience may not cover the first load
+		if _, err := w.List(t.Context(), memory.Admin(), "default", service.ListRequest{Limit: 1}); err == nil {
+			break
+		}
+	}
+	conn.Follow(nil)
+	return w
+}
+
+func (w faultyWorker) absorb(key string, facts ...string) (service.AbsorbResult, error) {
+	return w.Absorb(w.t.Context(), memory.Admin(), "default", service.AbsorbRequest{Key: key, Facts: facts})
+}
+
+// expectStored absorbs one fact, named by its key. A second write of it would be a duplicate, and store nothing.
+func (w faultyWorker) expectStored(key string) (id int64) {
+	w.t.Helper()
+	result, err := w.absorb(key, "fact "+key)
+	if err != nil || len(result.MemoryIDs()) != 1 {
+		w.t.Errorf("absorb %s: %+v, %v", key, result, err)
+		return 0
+	}
+	return result.MemoryIDs()[0]
+}
+
+func (w faultyWorker) expectError(key string, want error) {
+	w.t.Helper()
+	_, err := w.absorb(key, "fact "+key)
+	if !errors.Is(err, want) || errors.Is(err, store.ErrOutcomeUnknown) && (errors.Is(err, store.ErrRefused) || errors.Is(err, store.ErrPassing)) {
+		w.t.Errorf("absorb %s: error %v, want only %v", key, err, want)
+	}
+}
+
+func expectCommitted(t *testing.T, location string, commits, memories int64) {
+	t.Helper()
+	st, _ := storetest.Open(t, location)
+	if head, err := st.Head(t.Context()); err != nil || head.Seq != commits || head.NextID != memories+1 {
+		t.Errorf("head is %+v, %v; want %d commits and %d memories", head, err, commits, memories)
+	}
+}
+
+// faultsInTurn applies one fault to each request, and the last to all the rest.
+func faultsInTurn(faults ...storetest.Fault) storetest.Rule {
+	return func(n int, _ store.Statement) storetest.Fault { return faults[min(n, len(faults))-1] }
+}
+
+func TestWriteTakesTwoRequests(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, 0)
+		w.expectStored("a")
+		if requests, writes := w.Counts(); requests != 2 || writes != 1 {
+			t.Errorf("%d requests, %d writes", requests, writes)
+		}
+	})
+}
+
+func TestWriteLandsOnceWhicheverRequestFails(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, 0)
+		var writes int64
+		for _, fault := range storetest.Faults {
+			for n := 1; n <= 2; n++ {
+				writes++
+				w.Fail(n, fault)
+				w.expectStored(fmt.Sprint(writes))
+				w.Deliver(t.Context())
+				expectCommitted(t, location, writes, writes)
+			}
+		}
+	})
+}
+
+func TestLateCommitThatOvertakesItsRetrySettlesTheWrite(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, 0)
+		w.Follow(func(n int, _ store.Statement) storetest.Fault {
+			if n == 2 {
+				return storetest.Hold
+			}
+			if n == 4 && w.Deliver(t.Context()) != 1 {
+				t.Error("the late commit did not land")
+			}
+			return storetest.None
+		})
+		w.expectStored("a")
+		expectCommitted(t, location, 1, 1)
+	})
+}
+
+func TestUnknownOutcomeIsNeverReportedAsFailure(t *testing.T) {
+	const ok, busy = storetest.None, storetest.Busy
+	for name, rule := range map[string]storetest.Rule{
+		"landed, then out of reach":  faultsInTurn(ok, storetest.LoseReply, busy),
+		"held, then no receipt seen": faultsInTurn(ok, storetest.Hold, ok, busy),
+	} {
+		t.Run(name, func(t *testing.T) {
+			storetest.Each(t, func(t *testing.T, location string) {
+				w := newFaultyWorker(t, location, 3*briefPatience)
+				w.Follow(rule)
+				w.expectError("a", store.ErrOutcomeUnknown)
+				w.Deliver(t.Context())
+				expectCommitted(t, location, 1, 1)
+				newFaultyWorker(t, location, 0).expectStored("a")
+				expectCommitted(t, location, 1, 1)
+			})
+		})
+	}
+}
+
+func TestHeadPastTheAttemptMakesFailureDefinite(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w, rival := newFaultyWorker(t, location, time.Second), newFaultyWorker(t, location, 0)
+		rule := faultsInTurn(storetest.None, storetest.Hold, storetest.None, storetest.Busy)
+		w.Follow(func(n int, statement store.Statement) storetest.Fault {
+			if n == 2 {
+				rival.expectStored("rival")
+			}
+			return rule(n, statement)
+		})
+		w.expectError("a", store.ErrPassing)
+		w.Deliver(t.Context())
+		expectCommitted(t, location, 1, 1)
+	})
+}
+
+func TestWriteGivesUpOnADatabaseThatHangs(t *testing.T) {
+	for want, rule := range map[error]storetest.Rule{
+		context.DeadlineExceeded: faultsInTurn(storetest.Hang),
+		store.ErrOutcomeUnknown:  faultsInTurn(storetest.None, storetest.Hang),
+	} {
+		storetest.Each(t, func(t *testing.T, location string) {
+			w := newFaultyWorker(t, location, briefPatience)
+			w.Follow(rule)
+			w.expectError("a", want)
+		})
+	}
+}
+
+// whileBlocked runs the writes while an earlier one is held at its commit, so that they queue up behind it.
+func (w faultyWorker) whileBlocked(then storetest.Rule, writes ...func()) {
+	var all sync.WaitGroup
+	w.Follow(func(n int, statement store.Statement) storetest.Fault {
+		if n == 2 {
+			for _, write := range writes {
+				all.Go(write)
+			}
+			for w.QueuedWrites("default") < len(writes) {
+				time.Sleep(time.Millisecond)
+			}
+		}
+		return then(n, statement)
+	})
+	w.expectStored("first")
+	all.Wait()
+}
+
+func TestWaitingWritesShareACommit(t *testing.T) {
+	for _, fault := range []storetest.Fault{storetest.None, storetest.LoseReply} {
+		storetest.Each(t, func(t *testing.T, location string) {
+			w := newFaultyWorker(t, location, 0)
+			var stored, invalid atomic.Int32
+			sameFact := func() {
+				result, err := w.absorb("", "said by all")
+				if err != nil {
+					t.Error(err)
+				}
+				stored.Add(int32(len(result.MemoryIDs())))
+			}
+			bad := func() {
+				metadata, _ := memory.ParseMetadata([]byte(`{"supersedes": 99}`))
+				_, err := w.Absorb(t.Context(), memory.Admin(), "default", service.AbsorbRequest{Facts: []string{"x"}, Metadata: metadata})
+				if service.Code(err) == "bad_request" {
+					invalid.Add(1)
+				}
+			}
+			ok := storetest.None
+			w.whileBlocked(faultsInTurn(ok, ok, ok, fault, ok), sameFact, sameFact, bad, sameFact, func() { w.expectStored("other") })
+			if stored.Load() != 1 || invalid.Load() != 1 {
+				t.Errorf("stored %d times, %d refused; want 1 of each", stored.Load(), invalid.Load())
+			}
+			expectCommitted(t, location, 2, 3)
+		})
+	}
+}
+
+func TestLateCommitSettlesOnlyItsOwnWrites(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, 0)
+		w.whileBlocked(func(n int, _ store.Statement) storetest.Fault {
+			if n == 2 {
+				return storetest.Hold
+			}
+			if n == 4 { // the retry, which the second write has joined
+				w.Deliver(t.Context())
+				return storetest.LoseReply
+			}
+			return storetest.None
+		}, func() { w.expectStored("second") })
+		expectCommitted(t, location, 2, 2)
+	})
+}
+
+func TestGroupOverTheSizeLimitIsSplit(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, time.Minute)
+		var next atomic.Int32
+		large := func() { // each control character takes 7 bytes on its way
+			facts := make([]string, 80)
+			for i := range facts {
+				facts[i] = fmt.Sprint(next.Add(1), strings.Repeat("\x01", 1900))
+			}
+			if _, err := w.absorb("", facts...); err != nil {
+				t.Error(err)
+			}
+		}
+		w.whileBlocked(faultsInTurn(storetest.None), large, large)
+		expectCommitted(t, location, 3, 161)
+	})
+}
+
+func TestKeyServesOneRequest(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, 0)
+		w.Follow(func(n int, _ store.Statement) storetest.Fault {
+			if n == 2 {
+				w.expectError("a", service.ErrInProgress)
+			}
+			return storetest.None
+		})
+		w.expectStored("a")
+		if _, err := w.absorb("a", "another fact"); !errors.Is(err, service.ErrKeyConflict) {
+			t.Errorf("error %v", err)
+		}
+		expectCommitted(t, location, 1, 1)
+	})
+}
+
+func TestTwoServicesSendingTheSameKeysStoreEachOnce(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		const clients, each = 4, 10
+		var ids [2][clients * each]int64
+		var all sync.WaitGroup
+		for i := range ids {
+			w := newFaultyWorker(t, location, 0)
+			for client := range clients {
+				all.Go(func() {
+					for n := client * each; n < (client+1)*each; n++ {
+						ids[i][n] = w.expectStored(fmt.Sprint(n))
+					}
+				})
+			}
+		}
+		all.Wait()
+		sorted := slices.Compact(slices.Sorted(slices.Values(ids[0][:])))
+		if ids[0] != ids[1] || len(sorted) != clients*each || slices.Max(sorted) != clients*each {
+			t.Errorf("the services answered with the ids %v", ids)
+		}
+	})
+}
+
+func TestHealthFollowsTheStoreDownAndUp(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		w := newFaultyWorker(t, location, time.Second)
+		for _, step := range []struct {
+			fault  storetest.Fault
+			status string
+		}{{storetest.None, service.StatusOK}, {storetest.Busy, service.StatusDown}, {storetest.Hang, service.StatusDown}, {storetest.None, service.StatusOK}} {
+			w.Follow(faultsInTurn(step.fault))
+			if health, err := w.Health(t.Context(), memory.Admin(), "default"); err != nil || health.Status != step.status {
+				t.Errorf("with the fault %q, health is %+v, %v", step.fault, health, err)
+			}
+		}
+	})
+}
