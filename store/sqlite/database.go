@@ -95,8 +95,8 @@ func (db *database) flushLog() {
 }
 
 func (db *database) close() (err error) {
-	if db.writer != nil {
-		_ = db.checkInPlace() // for its flush
+	if db.writer != nil && db.mustStayOpen() {
+		return nil
 	}
 	for _, p := range []*pool{db.readers, db.keeper, db.writer} {
 		if p != nil {

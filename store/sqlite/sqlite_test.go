@@ -141,6 +141,30 @@ func TestReplacementIsNotMixedWithTheOldLog(t *testing.T) {
 	start(t, r.path).expectMemories(t, 0)
 }
 
+func TestACopyOverALiveFileOpensAfterARestart(t *testing.T) {
+	backup := start(t, servicetest.Database(t))
+	must(t, backup.absorb(t, "one"))
+	must(t, backup.absorb(t, "two"))
+	must(t, backup.Close())
+	contents, err := os.ReadFile(backup.path)
+	must(t, err)
+
+	r := start(t, servicetest.Database(t))
+	must(t, r.absorb(t, "before"))
+	must(t, os.WriteFile(r.path, contents, 0o600))
+	r.expectHealth(t, service.StatusDown)
+	must(t, r.Close())
+
+	// From a copy, as SQLite would give this process the old log's index again.
+	restarted := t.TempDir() + "/restarted.db"
+	for _, suffix := range []string{"", "-wal"} {
+		if data, err := os.ReadFile(r.path + suffix); err == nil {
+			must(t, os.WriteFile(restarted+suffix, data, 0o600))
+		}
+	}
+	start(t, restarted).expectMemories(t, 2)
+}
+
 func TestLostLogIsNoticedThroughASymlink(t *testing.T) {
 	path := servicetest.Database(t)
 	must(t, os.Symlink(path, path+".link"))

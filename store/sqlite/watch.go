@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -28,13 +29,14 @@ type watch struct {
 	keeper  *pool
 	onMoved func() // may be nil
 
-	mu       sync.Mutex  // guards the fields below
-	log      fs.FileInfo // the WAL file, once the keeper holds it
-	examined fs.FileInfo // the file when main was read
-	settled  bool        // whether a change since then must show in the file's time
-	main     identity    // of the file, leaving the log aside
-	written  identity    // of the store, after our last write
-	fault    error       // final: only a new process can open what is at the path now
+	mu        sync.Mutex  // guards the fields below
+	log       fs.FileInfo // the WAL file, once the keeper holds it
+	examined  fs.FileInfo // the file when main was read
+	settled   bool        // whether a change since then must show in the file's time
+	main      identity    // of the file, leaving the log aside
+	written   identity    // of the store, after our last write
+	abandoned bool        // the file was overwritten
+	fault     error       // final: only a new process can open what is at the path now
 }
 
 // An identity is a store at one commit.
@@ -71,10 +73,11 @@ func (w *watch) checkInPlace() error {
 	case errors.Is(err, store.ErrMissing) || err == nil && !os.SameFile(info, w.opened):
 		w.moved("its file was replaced")
 	case err != nil:
+	case w.overwritten(info):
+		w.fault, w.abandoned = faultOf("its file was overwritten"), true
+		w.setLogAside()
 	case w.logRemoved():
 		w.moved("its -wal file was removed")
-	case w.overwritten(info):
-		w.fault = faultOf("its file was overwritten")
 	}
 	if err != nil {
 		return err
@@ -101,6 +104,25 @@ func (w *watch) moved(what string) {
 	if w.fault = faultOf(what); w.onMoved != nil {
 		w.onMoved()
 	}
+}
+
+// setLogAside keeps SQLite from applying the old database's log to the one copied over it.
+func (w *watch) setLogAside() {
+	if info, err := os.Stat(w.logPath); err != nil || w.log == nil || !os.SameFile(info, w.log) {
+		return
+	}
+	// Failing that, the store is no worse off than SQLite alone would leave it.
+	if os.Rename(w.logPath, fmt.Sprintf("%s.orphaned-%d", w.logPath, time.Now().Unix())) == nil {
+		_ = os.Remove(strings.TrimSuffix(w.logPath, "-wal") + "-shm")
+	}
+}
+
+// mustStayOpen reports whether closing would write the old log into an overwritten file.
+func (w *watch) mustStayOpen() bool {
+	_ = w.checkInPlace() // for what it does about a fault
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.abandoned
 }
 
 func faultOf(what string) error {
