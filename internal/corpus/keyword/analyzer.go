@@ -25,19 +25,27 @@ func termOf(word string) term { return term(maphash.String(termSeed, word)) }
 //go:embed stopwords.txt
 var stopWordList string
 
-var stopWords = func() map[string]bool {
+// Light words say little, which a small store's statistics cannot show. "Go" with a capital is not one.
+//
+//go:embed lightwords.txt
+var lightWordList string
+
+var stopWords, lightWords = wordSet(stopWordList), wordSet(lightWordList)
+
+func wordSet(list string) map[string]bool {
 	set := map[string]bool{}
-	for _, word := range strings.Fields(stopWordList) {
+	for _, word := range strings.Fields(list) {
 		set[word] = true
 	}
 	return set
-}()
+}
 
 type role uint8
 
 const (
 	content   role = iota // counts towards the length of a document
 	alternate             // another view of content: a compound or a part of a word
+	light                 // content, but weak evidence
 	character             // one character of a longer unspaced run, and so weak evidence
 	stop                  // searched only when a query has nothing else
 )
@@ -156,6 +164,9 @@ func wordTokens(word string) []token {
 func wordToken(word string, r role) token {
 	folded := foldCase(word)
 	if !stopWords[folded] {
+		if r == content && lightWords[word] {
+			r = light
+		}
 		return token{termOf(stem(folded)), r}
 	}
 	if isAcronym := len(word) > 1 && word == strings.ToUpper(word); !isAcronym {

@@ -19,7 +19,7 @@ func buildSegment(docs []Document) *segment {
 	for i, doc := range docs {
 		for _, t := range words.analyze(doc.Text) {
 			inverted.count(t.term, ordinal(i))
-			if t.role == content {
+			if t.role == content || t.role == light {
 				lengths[i]++
 			}
 		}

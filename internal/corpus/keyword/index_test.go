@@ -52,7 +52,7 @@ func naiveScores(texts map[int64]string, q Query) map[int64]float64 {
 				counts[t.term] = map[int64]float64{}
 			}
 			counts[t.term][id]++
-			if t.role == content {
+			if t.role == content || t.role == light {
 				lengths[id]++
 			}
 		}

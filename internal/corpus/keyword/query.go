@@ -2,9 +2,9 @@ package keyword
 
 import "slices"
 
-// characterWeight discounts single characters of a longer unspaced run. Many are words
-// ("猫" in "我的猫"), but a matching bigram says much more.
-const characterWeight = 0.25
+// weakWeight discounts light words, and single characters of a longer unspaced run.
+// Many of those are words ("猫" in "我的猫"), but a matching bigram says much more.
+const weakWeight = 0.25
 
 // A Query is a set of words, any of which may match. It is immutable and fits any Index.
 type Query struct {
@@ -29,9 +29,9 @@ func ParseQuery(text string) Query {
 		if !seen {
 			i = len(terms)
 			position[t.term] = i
-			terms = append(terms, queryTerm{t.term, characterWeight})
+			terms = append(terms, queryTerm{t.term, weakWeight})
 		}
-		if t.role != character {
+		if t.role != character && t.role != light {
 			terms[i].weight = 1
 		}
 	}
