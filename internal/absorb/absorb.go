@@ -104,7 +104,7 @@ func (p *planner) write(records memory.Records) {
 }
 
 func (p *planner) absorb(fact Fact) Outcome {
-	if strings.TrimSpace(fact.Text) == "" {
+	if memory.Blank(fact.Text) {
 		return Outcome{Action: Skipped, Reason: "the fact is blank"}
 	}
 	m := p.draft(fact)

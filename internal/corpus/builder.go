@@ -23,6 +23,8 @@ type builder struct {
 	states  map[int64]memory.Retirements
 	texts   map[int64]string
 	retract []int64
+	// labels are the last memory's. The memories of one call share theirs, which count once.
+	labels memory.Labels
 }
 
 func newBuilder(base *Snapshot) *builder {
@@ -82,13 +84,15 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 	dimension := s.vectors.Dim()
 	for _, v := range vectors {
 		if len(v.Embedding) == 0 {
-			s.rows.Delete(v.ID)
+			s.eraseVector(v.ID)
 			continue
 		}
 		if dimension == 0 {
 			dimension = len(v.Embedding[0])
 		}
-		if _, held := s.rows.Get(v.ID); held || len(v.Embedding[0]) != dimension {
+		// A text and a model give one embedding, so a second copy of it adds nothing.
+		misfit := slices.ContainsFunc(v.Embedding, func(window []int16) bool { return len(window) != dimension })
+		if _, held := s.rows.Get(v.ID); held || misfit {
 			continue
 		}
 		s.rows.Set(v.ID, rowSpan{first: int32(s.vectors.Len() + len(rows)), count: int32(len(v.Embedding))})
@@ -99,6 +103,14 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 	}
 	if len(rows) > 0 {
 		s.vectors = s.vectors.Append(rows)
+	}
+}
+
+// eraseVector leaves the rows in the matrix, where searches pass over them, until the next full load.
+func (s *Snapshot) eraseVector(id int64) {
+	s.rows.Delete(id)
+	if m := s.Get(id); m != nil && m.Content != "" {
+		s.unscored.Set(id, m)
 	}
 }
 
@@ -119,6 +131,10 @@ func (b *builder) addMemory(given *memory.Memory) {
 			b.retract = append(b.retract, m.ID)
 		}
 	}
+	if !m.Labels.Equal(b.labels) && (old == nil || !m.Labels.Equal(old.Labels)) {
+		s.memoryBytes += labelBytes(m.Labels)
+	}
+	b.labels = m.Labels
 	s.replace(old, &m)
 }
 
@@ -185,12 +201,15 @@ func (s *Snapshot) at(head store.Head) *Snapshot {
 	return &moved
 }
 
-// heapBytes counts labels in full, though the memories of one call share them.
 func heapBytes(m *memory.Memory) int64 {
-	const stringHeader, rounding = 16, 32
-	n := int(unsafe.Sizeof(*m)) + rounding + len(m.Content) + len(m.Metadata.String()) +
-		len(m.Retirements)*int(unsafe.Sizeof(memory.Retirement{}))
-	for _, tag := range m.Tags {
+	const rounding = 32
+	return int64(int(unsafe.Sizeof(*m)) + rounding + len(m.Content) + len(m.Retirements)*int(unsafe.Sizeof(memory.Retirement{})))
+}
+
+func labelBytes(labels memory.Labels) int64 {
+	const stringHeader = 16
+	n := len(labels.Metadata.String())
+	for _, tag := range labels.Tags {
 		n += stringHeader + len(tag)
 	}
 	return int64(n)

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
@@ -13,6 +14,8 @@ const (
 	candidatesPerLeg = 50
 	// vectorWeight is the cosine's share of a score; the keyword leg has the rest.
 	vectorWeight = 0.5
+	// coverageCurve makes a small part of the query count for less than its share.
+	coverageCurve = 1.5
 )
 
 // A Query is one hybrid search.
@@ -55,7 +58,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 func fuse(cosine *float64, keywordScore, fullScore float64) float64 {
 	coverage := 0.0
 	if keywordScore > 0 {
-		coverage = keywordScore / fullScore
+		coverage = math.Pow(keywordScore/fullScore, coverageCurve)
 	}
 	similarity := coverage // the best guess for a memory that waits for its vector
 	if cosine != nil {
@@ -84,7 +87,11 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 		ids = append(ids, hit.ID)
 	}
 	if q.Vector != nil {
-		for _, hit := range s.vectors.TopK(q.Vector, perLeg, accept) {
+		acceptScored := func(id int64) bool {
+			_, scored := s.rows.Get(id)
+			return scored && accept(id)
+		}
+		for _, hit := range s.vectors.TopK(q.Vector, perLeg, acceptScored) {
 			ids = append(ids, hit.Label)
 		}
 	}

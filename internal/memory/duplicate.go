@@ -104,10 +104,16 @@ func sentenceMark(runes []rune, i int) bool {
 	before, after := neighbour(runes, i, -1, ""), neighbour(runes, i, +1, "")
 	switch runes[i] {
 	case '.', ',', ';', ':', '!', '?':
+		if runes[i] == ':' && (before == ':' || after == ':') {
+			return false
+		}
 		const run = `.,;:!?"'`
 		before, after = neighbour(runes, i, -1, run), neighbour(runes, i, +1, run)
+		if before == '/' && runes[i] == '.' && neighbour(runes, i, +1, "") == '.' {
+			return false // as in ./...
+		}
 		if after == ' ' || after == ')' {
-			return true
+			return before != ' ' || !mentioned(runes, i)
 		}
 		if runes[i] == ',' || runes[i] == ';' {
 			return !unicode.IsDigit(before) || !unicode.IsDigit(after)
@@ -121,6 +127,20 @@ func sentenceMark(runes []rune, i int) bool {
 		return spaced && unicode.IsLetter(neighbour(runes, i, +1, " "))
 	}
 	return false
+}
+
+// mentioned reports whether a mark that touches no word is itself what the text
+// speaks of, as in: the delimiter is ';', split on : or cd ..
+func mentioned(runes []rune, i int) bool {
+	before, after := neighbour(runes, i, -1, ""), neighbour(runes, i, +1, "")
+	switch {
+	case before == after && (before == '"' || before == '\''):
+		return true
+	case runes[i] == '.':
+		return before == ' ' && after == '.' && neighbour(runes, i+1, +1, "") != '.'
+	}
+	endsText := len(runes)-i <= 3 && neighbour(runes, i, +1, ". ") == ' '
+	return before == ' ' && endsText && strings.ContainsRune(",;:", runes[i])
 }
 
 // neighbour returns the nearest rune in that direction that is not in skip. Any

@@ -4,7 +4,9 @@ package memory
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 )
 
 // MaxID is the highest memory id. D1 and JavaScript clients round larger integers.
@@ -30,6 +32,16 @@ type Memory struct {
 type Labels struct {
 	Tags     []string
 	Metadata Metadata
+}
+
+// Equal reports whether both have the same tags, in the same order, and the same metadata.
+func (l Labels) Equal(other Labels) bool {
+	return slices.Equal(l.Tags, other.Tags) && l.Metadata.Equal(other.Metadata)
+}
+
+// Blank reports whether a text has nothing to see in it.
+func Blank(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.In(r, unicode.Cc, unicode.Cf) })
 }
 
 // Type is metadata.type, or "" for a plain fact.

@@ -32,7 +32,7 @@ func (p Projects) Named(explicit string, metadata Metadata) (string, error) {
 	if explicit != "" {
 		return explicit, p.Check("project", explicit)
 	}
-	if project := metadata.Text("project"); project != "" {
+	if project := asText(metadata.Fields()["project"]); project != "" {
 		return project, p.Check("metadata.project", project)
 	}
 	return "", nil

@@ -1,0 +1,76 @@
+// Command bench measures the built memweir binary on public data sets. Run it with scripts/bench.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/memweir/memweir/smoke/rig"
+)
+
+// A suite prints its figures, and returns an error if it misses a target.
+var suites = map[string]func(*lab) error{
+	"locomo": locomo,
+}
+
+// A lab is what every suite works with.
+type lab struct {
+	data    string
+	binary  string
+	scratch string // removed after the run
+}
+
+func main() {
+	var l lab
+	flag.StringVar(&l.data, "data", os.Getenv("MEMWEIR_BENCH_DATA"), "the `folder` that holds the data sets ($MEMWEIR_BENCH_DATA)")
+	flag.StringVar(&l.binary, "binary", "", "the memweir `file` to measure (built from this checkout)")
+	all := slices.Sorted(maps.Keys(suites))
+	flag.Usage = func() {
+		fmt.Fprintf(os.Stderr, "Usage: scripts/bench [FLAG...] [SUITE...]\nSuites (all by default): %s\n", strings.Join(all, ", "))
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	names := flag.Args()
+	if len(names) == 0 {
+		names = all
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return suites[name] == nil }); i >= 0 {
+		fmt.Fprintf(os.Stderr, "bench: there is no suite %q\n", names[i])
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := l.run(names); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (l *lab) run(names []string) (err error) {
+	if l.scratch, err = os.MkdirTemp("", "memweir-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(l.scratch)
+	if l.binary == "" {
+		l.binary, err = rig.Build(l.scratch)
+	} else {
+		l.binary, err = filepath.Abs(l.binary)
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	for _, name := range names {
+		fmt.Printf("\n== %s\n", name)
+		if failure := suites[name](l); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", name, failure))
+		}
+	}
+	return err
+}

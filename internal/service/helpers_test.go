@@ -1,0 +1,120 @@
+package service_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/service/servicetest"
+)
+
+// A client uses the store "default" as one caller, and fails the test on any error.
+type client struct {
+	*testing.T
+	svc    *service.Service
+	caller memory.Caller
+}
+
+func newClient(t *testing.T, options service.Options) client {
+	return client{T: t, svc: servicetest.New(t, options), caller: memory.Admin()}
+}
+
+// clientAt is a process of its own on the database at path.
+func clientAt(t *testing.T, path string, embedder service.Embedder) client {
+	return newClient(t, service.Options{Embedder: embedder,
+		Stores: []service.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}})
+}
+
+func (c client) as(agent string) client {
+	c.caller = memory.Caller{Agent: agent, Role: memory.RoleWrite, AllStores: true}
+	return c
+}
+
+func (c client) check(err error) {
+	c.Helper()
+	if err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c client) absorb(request service.AbsorbRequest) service.AbsorbResult {
+	c.Helper()
+	result, err := c.svc.Absorb(c.Context(), c.caller, "default", request)
+	c.check(err)
+	return result
+}
+
+func (c client) remember(metadata string, facts ...string) service.AbsorbResult {
+	c.Helper()
+	return c.absorb(service.AbsorbRequest{Facts: facts, Metadata: memory.StoredMetadata(metadata)})
+}
+
+func (c client) search(query string, filter service.Filter) service.SearchResult {
+	c.Helper()
+	result, err := c.svc.Search(c.Context(), c.caller, "default", service.SearchRequest{Query: query, Limit: 10, Filter: filter})
+	c.check(err)
+	return result
+}
+
+func (c client) wantFirst(query, content string) {
+	c.Helper()
+	if hits := c.search(query, service.Filter{}).Hits; len(hits) == 0 {
+		c.Errorf("%q finds nothing", query)
+	} else if hits[0].Memory.Content != content {
+		c.Errorf("%q finds %.80q first, want %.80q", query, hits[0].Memory.Content, content)
+	}
+}
+
+func (c client) wantListed(request service.ListRequest, total int, want ...int64) {
+	c.Helper()
+	result, err := c.svc.List(c.Context(), c.caller, "default", request)
+	c.check(err)
+	if got := idsOf(result.Memories); !slices.Equal(got, want) || result.Total != total {
+		c.Errorf("%+v lists %v of %d, want %v of %d", request, got, result.Total, want, total)
+	}
+}
+
+func (c client) wantLive(newestFirst ...int64) {
+	c.Helper()
+	c.wantListed(service.ListRequest{Limit: 100}, len(newestFirst), newestFirst...)
+}
+
+func idsOf(memories []*memory.Memory) (ids []int64) {
+	for _, m := range memories {
+		ids = append(ids, m.ID)
+	}
+	return ids
+}
+
+func blamedField(err error) string {
+	if invalid, ok := errors.AsType[*memory.InvalidError](err); ok {
+		return invalid.Field
+	}
+	return ""
+}
+
+// A switchedEmbedder is the real model, which a test can turn off.
+type switchedEmbedder struct {
+	service.Embedder
+	off     atomic.Bool
+	queries atomic.Int64
+}
+
+func (e *switchedEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
+	if e.queries.Add(1); e.off.Load() {
+		return nil, errors.New("the embedder is down")
+	}
+	return e.Embedder.EmbedQuery(ctx, text)
+}
+
+func (e *switchedEmbedder) EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error) {
+	if e.off.Load() {
+		return nil, model.ErrUnavailable
+	}
+	return e.Embedder.EmbedDocuments(ctx, texts)
+}

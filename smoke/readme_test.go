@@ -1,0 +1,89 @@
+package smoke
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/memweir/memweir/smoke/rig"
+)
+
+// What the README shows in place of the test's own home directory and port.
+const (
+	readmeHome = "/home/you"
+	readmeURL  = "http://127.0.0.1:8920"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+	prompt       = regexp.MustCompile(`(?m)^\$ `)
+	commandEnd   = regexp.MustCompile(`[^\\]\n`)
+	servingOn    = regexp.MustCompile(`serving on (\S+)`)
+	curlLine     = regexp.MustCompile(`curl .*`)
+	tokenLine    = regexp.MustCompile(`token +(\S+)`)
+	// Times differ between runs, and a score's last digits between CPUs.
+	varying = regexp.MustCompile(`("took_ms":)\d+|("created_at":)"[^"]*"|(\d\.\d{3})\d+`)
+)
+
+type step struct{ command, output string }
+
+// readmeSteps returns each command of the README's console blocks, with what it should print.
+func readmeSteps(t *testing.T) (steps []step) {
+	readme, err := os.ReadFile("../README.md")
+	check(t, err)
+	for _, block := range consoleBlock.FindAllStringSubmatch(string(readme), -1) {
+		for _, text := range prompt.Split(block[1], -1)[1:] {
+			end := commandEnd.FindStringIndex(text)[1]
+			steps = append(steps, step{command: strings.TrimSpace(text[:end]), output: text[end:]})
+		}
+	}
+	return steps
+}
+
+func TestReadmeTranscript(t *testing.T) {
+	steps := readmeSteps(t)
+	if len(steps) < 3 || steps[0] != (step{command: "go build"}) {
+		t.Fatalf("want `go build`, the server's start and more, got %q", steps)
+	}
+	machine := newMachine(t) // which stands for the first step
+	check(t, os.Symlink(machine.Binary, filepath.Join(machine.Home, "memweir")))
+	machine.Setenv("no_proxy", "127.0.0.1")
+	useOwnHub(t, machine)
+
+	server, err := rig.Start(machine.Command("sh", "-c", "exec "+steps[1].command))
+	check(t, err)
+	t.Cleanup(server.Kill)
+	check(t, server.AwaitOutput("/health\n"))
+	localize := strings.NewReplacer(readmeHome, machine.Home, readmeURL, servingOn.FindStringSubmatch(server.Output())[1]).Replace
+	wantTranscript(t, steps[1].command, server.Output(), localize(steps[1].output))
+	checkFirstRun(t, machine, server)
+
+	for _, step := range steps[2:] {
+		output, err := machine.Shell(localize(step.command))
+		check(t, err)
+		wantTranscript(t, step.command, output, localize(step.output))
+	}
+	check(t, server.Stop())
+}
+
+func checkFirstRun(t *testing.T, machine *rig.Machine, server *rig.Process) {
+	check(t, server.AwaitLog("100% of"))
+	token, err := os.Stat(tokenLine.FindStringSubmatch(server.Output())[1])
+	check(t, err)
+	if token.Mode() != 0o600 {
+		t.Errorf("the token file has mode %v, want 0600", token.Mode())
+	}
+	health, err := machine.Shell(curlLine.FindString(server.Output()))
+	check(t, err)
+	wantContains(t, health, `"status":"ok"`)
+}
+
+func wantTranscript(t *testing.T, command, got, want string) {
+	t.Helper()
+	steady := func(output string) string { return varying.ReplaceAllString(strings.TrimSpace(output), "$1$2$3") }
+	if steady(got) != steady(want) {
+		t.Fatalf("$ %s\n%s\nbut README.md shows\n%s", command, got, want)
+	}
+}
