@@ -128,7 +128,7 @@ func TestProcessesOnOneFileLoseNothing(t *testing.T) {
 	}
 	_, err := machine.Run("absorb", backupFact)
 	group.Wait()
-	check(t, errors.Join(append(failures, err)...))
+	check(t, errors.Join(err, errors.Join(failures...)))
 
 	contents := stored(t, machine)
 	book.audit(t, contents)
