@@ -95,7 +95,7 @@ func (w *worker) request(label, method, path, body string) *http.Request {
 
 func (w *worker) do(r *http.Request) reply {
 	w.t.Helper()
-	return w.read(http.DefaultClient.Do(r)) //nolint:bodyclose // read closes it
+	return w.read(http.DefaultClient.Do(r))
 }
 
 // read also checks what every response must have.

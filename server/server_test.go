@@ -115,6 +115,7 @@ func beginAbsorb(t *testing.T, w *worker, body string) (net.Conn, *bufio.Reader)
 	reader := bufio.NewReader(conn)
 	response := must(http.ReadResponse(reader, nil))
 	defer response.Body.Close()
+	defer response.Body.Close()
 	if response.StatusCode != http.StatusContinue {
 		t.Fatal(response.Status)
 	}
@@ -140,7 +141,7 @@ func TestShutdownFinishesAnAcceptedWrite(t *testing.T) {
 	case <-time.After(20 * time.Millisecond):
 	}
 	must(io.WriteString(conn, body))
-	w.read(http.ReadResponse(reader, nil)).want(t, 200, "") //nolint:bodyclose // read closes it
+	w.read(http.ReadResponse(reader, nil)).want(t, 200, "")
 	must(0, <-stopped)
 	if got := start(t, svc).post(searchPath, `{"query": "shutdown"}`); got.body["count"] != 1.0 {
 		t.Error(got.text)

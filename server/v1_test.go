@@ -50,7 +50,7 @@ func TestADeclaredLengthIsRefusedBeforeTheBodyArrives(t *testing.T) {
 	w := start(t, newService(t))
 	conn := w.send(postHead(absorbPath, 65_537, ""))
 	must(0, conn.SetDeadline(time.Now().Add(10*time.Second)))
-	w.read(http.ReadResponse(bufio.NewReader(conn), nil)).want(t, 413, "payload_too_large") //nolint:bodyclose // read closes it
+	w.read(http.ReadResponse(bufio.NewReader(conn), nil)).want(t, 413, "payload_too_large")
 }
 
 func TestAuthorizationHeader(t *testing.T) {

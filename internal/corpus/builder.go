@@ -131,7 +131,7 @@ func (b *builder) addMemory(given *memory.Memory) {
 			b.retract = append(b.retract, m.ID)
 		}
 	}
-	if !m.Labels.Equal(b.labels) && (old == nil || !m.Labels.Equal(old.Labels)) {
+	if !m.SameLabels(b.labels) && (old == nil || !m.SameLabels(old.Labels)) {
 		s.memoryBytes += labelBytes(m.Labels)
 	}
 	b.labels = m.Labels

@@ -34,8 +34,8 @@ type Labels struct {
 	Metadata Metadata
 }
 
-// Equal reports whether both have the same tags, in the same order, and the same metadata.
-func (l Labels) Equal(other Labels) bool {
+// SameLabels reports whether both have the same tags, in the same order, and the same metadata.
+func (l Labels) SameLabels(other Labels) bool {
 	return slices.Equal(l.Tags, other.Tags) && l.Metadata.Equal(other.Metadata)
 }
 

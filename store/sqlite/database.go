@@ -134,7 +134,7 @@ func (p *pool) touch() error {
 
 func (p *pool) run(ctx context.Context, statement store.Statement) ([][]string, error) {
 	if len(statement.Args) == 0 {
-		return readRows(p.QueryContext(ctx, statement.SQL)) //nolint:rowserrcheck,sqlclosecheck // readRows does both
+		return readRows(p.QueryContext(ctx, statement.SQL))
 	}
 	prepared, err := p.prepare(ctx, statement.SQL)
 	if err != nil {
@@ -144,13 +144,13 @@ func (p *pool) run(ctx context.Context, statement store.Statement) ([][]string, 
 	for i, arg := range statement.Args {
 		args[i] = arg
 	}
-	return readRows(prepared.QueryContext(ctx, args...)) //nolint:rowserrcheck,sqlclosecheck // readRows does both
+	return readRows(prepared.QueryContext(ctx, args...))
 }
 
 func (p *pool) prepare(ctx context.Context, text string) (*sql.Stmt, error) {
 	known, ok := p.prepared.Load(text)
 	if !ok {
-		prepared, err := p.PrepareContext(ctx, text) //nolint:sqlclosecheck // closed with the pool
+		prepared, err := p.PrepareContext(ctx, text)
 		if err != nil {
 			return nil, err
 		}
