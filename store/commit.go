@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -15,12 +16,37 @@ type Receipt struct {
 	Response    string // holds no memory's text, so that a purge need not find it
 }
 
+// A Change is what one write does.
+type Change struct {
+	memory.Records
+
+	// The fields below change the head itself. Such a change needs a commit of its own.
+
+	// NextID sets the ids below it aside.
+	NextID int64
+	// Model becomes the store's.
+	Model string
+	// Publish makes a flushed import's rows visible.
+	Publish *Import
+	// Undo brings a displaced generation back, and displaces the present one.
+	Undo *Generation
+}
+
+// Alone reports whether the change needs a commit of its own. The state after it must then be loaded.
+func (c Change) Alone() bool {
+	return c.NextID != 0 || c.Model != "" || c.Publish != nil || c.Undo != nil
+}
+
 // A Commit gathers writes, each planned on top of those before it, into one statement.
 type Commit struct {
 	head         Head // what it becomes
 	records      batch
 	receipts     []string
 	receiptBytes int
+
+	publishes int64 // an import's fence
+	undoes    int   // 1 if it does
+	base      int64 // the size of the generation that either builds on
 }
 
 // NewCommit starts the commit that follows base.
@@ -33,8 +59,8 @@ func NewCommit(base Head) *Commit {
 func (c *Commit) Head() Head { return c.head }
 
 // Add appends one write. If that returns an error, such as ErrTooLarge, the commit is as before.
-func (c *Commit) Add(change memory.Records, receipt Receipt) error {
-	encoded, err := encodeRecords(change)
+func (c *Commit) Add(change Change, receipt Receipt) error {
+	encoded, err := encodeRecords(change.Records)
 	if err != nil {
 		return err
 	}
@@ -45,18 +71,32 @@ func (c *Commit) Add(change memory.Records, receipt Receipt) error {
 		return fmt.Errorf("%w: it takes %d bytes of at most %d; send it in smaller parts", ErrTooLarge, total, maxStatementBytes)
 	}
 	c.records, c.receipts, c.receiptBytes = records, append(c.receipts, row), c.receiptBytes+len(row)+1
-	c.head = c.head.Holding(change)
+	c.head = c.head.Holding(change.Records)
 	c.head.Size = records.pos
+	c.moveHead(change)
 	return nil
 }
 
-const insertCommit = `INSERT INTO memweir_inbox (store, seq, next_id, generation, size, model, records, receipts)
-	VALUES (?1, CAST(?2 AS INTEGER), CAST(?3 AS INTEGER), CAST(?4 AS INTEGER), CAST(?5 AS INTEGER), ?6, ?7, ?8)`
+func (c *Commit) moveHead(change Change) {
+	c.head.NextID, c.head.Model = max(c.head.NextID, change.NextID), cmp.Or(change.Model, c.head.Model)
+	if im := change.Publish; im != nil {
+		c.publishes = im.fence
+		c.head, c.base = im.publishedOn(c.head)
+	}
+	if g := change.Undo; g != nil {
+		c.undoes, c.base = 1, g.size
+		c.head.Generation, c.head.Size, c.head.Model = g.Number, g.size, g.model
+	}
+}
+
+const insertCommit = `INSERT INTO memweir_inbox (store, seq, next_id, generation, size, model, records, receipts, publishes, base, undoes)
+	VALUES (?1, CAST(?2 AS INTEGER), CAST(?3 AS INTEGER), CAST(?4 AS INTEGER), CAST(?5 AS INTEGER), ?6, ?7, ?8,
+		CAST(?9 AS INTEGER), CAST(?10 AS INTEGER), CAST(?11 AS INTEGER))`
 
 // Commit sends c once. It lands whole, and only if the head is still c's base.
 func (s *Store) Commit(ctx context.Context, c *Commit) error {
 	h := c.head
 	_, err := s.write(ctx, insertCommit, h.Store, h.Seq, h.NextID, h.Generation, h.Size, h.Model,
-		jsonArray(c.records.groups), jsonArray(c.receipts))
+		jsonArray(c.records.groups), jsonArray(c.receipts), c.publishes, c.base, c.undoes)
 	return err
 }

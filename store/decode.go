@@ -14,7 +14,7 @@ import (
 )
 
 // recordColumns is what decoder.add takes, from memweir_records r.
-const recordColumns = `r.kind, r.id, r.part, r.common, r.body`
+const recordColumns = `r.kind AS kind, r.id AS id, r.part AS part, r.common AS common, r.body AS body`
 
 var errMalformedRow = errors.New("the database returned a malformed row")
 

@@ -29,13 +29,22 @@ var (
 	ErrTooLarge    = classed(ErrRefused, "the change is too large for one commit")
 	ErrStaleHead   = classed(ErrPassing, "another commit landed first")
 	ErrRepeatedKey = classed(ErrPassing, "a key already has a receipt")
+
+	ErrImportInProgress  = classed(ErrRefused, "import_in_progress: another import holds the store's lease; retry when it has ended")
+	ErrReplaceInProgress = classed(ErrRefused, "an import is replacing the store; retry when it has ended")
+	ErrLeaseLost         = classed(ErrRefused, "the import's lease expired before it could be renewed")
+	ErrGenerationGone    = classed(ErrRefused, "the replaced contents have been swept")
 )
 
 // engineMessages translates what the schema raises. Remote engines report it only as text.
 var engineMessages = map[string]error{
-	"memweir:stale_head":   ErrStaleHead,
-	"memweir:repeated_key": ErrRepeatedKey,
-	"no such table":        ErrNoSchema,
+	"memweir:stale_head":          ErrStaleHead,
+	"memweir:repeated_key":        ErrRepeatedKey,
+	"memweir:import_in_progress":  ErrImportInProgress,
+	"memweir:replace_in_progress": ErrReplaceInProgress,
+	"memweir:lease_lost":          ErrLeaseLost,
+	"memweir:generation_gone":     ErrGenerationGone,
+	"no such table":               ErrNoSchema,
 }
 
 type classedError struct {
@@ -47,3 +56,10 @@ func classed(class error, text string) error { return &classedError{class: class
 
 func (e *classedError) Error() string { return e.text }
 func (e *classedError) Unwrap() error { return e.class }
+
+// An unansweredError is the failure of a write that may land all the same.
+type unansweredError struct{ cause error }
+
+func (e unansweredError) Error() string        { return ErrOutcomeUnknown.Error() + ": " + e.cause.Error() }
+func (e unansweredError) Unwrap() error        { return e.cause }
+func (e unansweredError) Is(target error) bool { return target == ErrOutcomeUnknown }

@@ -42,9 +42,9 @@ const headAsJSON = `json_object('format', format, 'store', store, 'seq', seq, 'n
 // IdentitySQL returns a store's id and seq, for a Conn that watches its database for being overwritten.
 const IdentitySQL = `SELECT store, seq FROM memweir_head`
 
-// Head reads the head row, with one attempt.
+// Head reads the head row.
 func (s *Store) Head(ctx context.Context) (Head, error) {
-	rows, err := s.read(ctx, `SELECT `+headAsJSON+` FROM memweir_head`)
+	rows, err := s.retryRead(ctx, s.brief(), `SELECT `+headAsJSON+` AS head FROM memweir_head`)
 	if err != nil {
 		return Head{}, err
 	}

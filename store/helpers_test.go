@@ -89,7 +89,7 @@ func head(t *testing.T, st *store.Store) store.Head {
 func plan(t *testing.T, base store.Head, key string, records memory.Records) *store.Commit {
 	t.Helper()
 	commit := store.NewCommit(base)
-	is(t, commit.Add(records, store.Receipt{Key: key}), nil)
+	is(t, commit.Add(store.Change{Records: records}, store.Receipt{Key: key}), nil)
 	return commit
 }
 

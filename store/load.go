@@ -33,6 +33,9 @@ type LoadRequest struct {
 	Keys []string
 	// Everything adds the records that snapshots leave out, such as decisions.
 	Everything bool
+	// NoVectors leaves out the vectors. Otherwise they are those of Model, or if that is "" the store's.
+	NoVectors bool
+	Model     string
 }
 
 // Loaded is the moment that a load has reached. One statement returned all of it.
@@ -111,18 +114,32 @@ func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, f
 	return pages, group.Wait()
 }
 
-const selectPage = `SELECT 'head', 0, '', '', ` + headAsJSON + ` FROM memweir_head
+// selectPage takes the store ?1, its generation ?2, the positions (?3, ?4], whether
+// to take everything ?5, the keys ?6, and the model ?7, where "-" is none.
+const selectPage = `SELECT 'head' AS kind, 0 AS id, '' AS part, '' AS common, ` + headAsJSON + ` AS body FROM memweir_head
 	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h
-		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = k.value
+		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = CAST(k.value AS TEXT)
 	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h CROSS JOIN memweir_records r
-		ON r.generation = h.generation AND r.pos > CAST(?3 AS INTEGER) AND r.pos <= CAST(?4 AS INTEGER)
-		WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
-		AND (r.kind <> 'vector' OR r.part = h.model) AND (?5 = 'true' OR r.kind <> 'decision')`
+		ON r.generation = h.generation AND r.fence = 0 AND r.pos > CAST(?3 AS INTEGER) AND r.pos <= CAST(?4 AS INTEGER)` + wanted + `
+	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h
+		CROSS JOIN memweir_imports i ON i.generation = h.generation AND i.top > CAST(?3 AS INTEGER)
+		CROSS JOIN memweir_records r ON r.generation = i.generation AND r.fence = i.fence
+			AND r.pos > CAST(?3 AS INTEGER) - i.base AND r.pos <= CAST(?4 AS INTEGER) - i.base` + wanted
+
+const wanted = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
+	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind <> 'decision')`
 
 func (s *Store) readPage(ctx context.Context, request LoadRequest, seen Head, from int64, into *page) error {
 	var e encoder
-	keys := e.json(append([]string{}, request.Keys...))
-	rows, err := s.read(ctx, selectPage, seen.Store, seen.Generation, from, from+pageBytes, request.Everything, keys)
+	keys, model := e.json(append([]string{}, request.Keys...)), request.Model
+	if request.NoVectors {
+		model = "-"
+	}
+	policy := s.brief()
+	if from < seen.Size { // part of a long load
+		policy = s.patient()
+	}
+	rows, err := s.retryRead(ctx, policy, selectPage, seen.Store, seen.Generation, from, from+pageBytes, request.Everything, keys, model)
 	if err != nil {
 		return err
 	}

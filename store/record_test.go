@@ -70,7 +70,7 @@ func TestEveryRecordRoundTripsByDeltaAndByFullLoad(t *testing.T) {
 				Vectors: some(rt, drawVector), Links: some(rt, drawLink), Decisions: some(rt, drawDecision)}
 			receipt := store.Receipt{Key: uuid.NewString(), Caller: texts.Draw(rt, "caller"), RequestHash: "00123", Response: texts.Draw(rt, "response")}
 			commit, since, delta := store.NewCommit(base), base, contents{}
-			is(rt, commit.Add(records, receipt), nil)
+			is(rt, commit.Add(store.Change{Records: records}, receipt), nil)
 			conn.Follow(nil)
 			is(rt, st.Commit(t.Context(), commit), nil)
 			base = commit.Head()

@@ -13,7 +13,11 @@
 //     there before it. A rewritten record moves to the end, and none is removed
 //     while a snapshot could hold it. So a range of positions is a page of bounded
 //     size, and all that lies past a snapshot's Head.Size is its delta.
-//  5. Reads never write, create a file or set up a schema.
+//  5. What is too big for one statement is staged under the one import lease, each row
+//     with its marker, and has no position until one commit publishes it. Staging and
+//     publishing test the lease inside the statement, by the database's clock.
+//  6. The sweep kills before it deletes, and deletes only what is killed.
+//  7. Reads never write, create a file or set up a schema.
 package store
 
 import (
@@ -21,6 +25,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // A Conn carries statements to one database. It is safe for concurrent use.
@@ -32,7 +37,8 @@ type Conn interface {
 	Close() error
 }
 
-// A Statement is one piece of SQL with its positional parameters.
+// A Statement is one piece of SQL with its positional parameters. Its result columns
+// have distinct names that are no numbers, since D1's engine goes by them.
 type Statement struct {
 	SQL   string
 	Args  []string
@@ -48,10 +54,13 @@ type Creator interface {
 type Store struct {
 	conn     Conn
 	readOnly bool
+	patience time.Duration
 }
 
 // New returns the store behind conn. It sends nothing.
-func New(conn Conn, readOnly bool) *Store { return &Store{conn: conn, readOnly: readOnly} }
+func New(conn Conn, readOnly bool) *Store {
+	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience}
+}
 
 // ReadOnly reports whether every write is refused with ErrReadOnly.
 func (s *Store) ReadOnly() bool { return s.readOnly }
@@ -82,7 +91,7 @@ func (s *Store) run(ctx context.Context, statement Statement) ([][]string, error
 		}
 	}
 	if statement.Write && !errors.Is(err, ErrRefused) && !errors.Is(err, ErrPassing) {
-		return nil, fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+		return nil, unansweredError{err}
 	}
 	return nil, err
 }

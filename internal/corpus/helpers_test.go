@@ -42,7 +42,7 @@ func newSource(t *testing.T, st *store.Store, maxStaleness time.Duration) *Sourc
 // land commits the records as another process would.
 func land(st *store.Store, records memory.Records) store.Head {
 	commit := store.NewCommit(must(st.Head(context.Background())))
-	err := commit.Add(records, store.Receipt{Key: uuid.NewString(), RequestHash: "hash", Response: "{}"})
+	err := commit.Add(store.Change{Records: records}, store.Receipt{Key: uuid.NewString(), RequestHash: "hash", Response: "{}"})
 	if err == nil {
 		err = st.Commit(context.Background(), commit)
 	}

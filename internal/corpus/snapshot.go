@@ -58,6 +58,13 @@ func (s *Snapshot) Len() int { return s.memories.Len() }
 // All yields the memories in every state, by ascending id.
 func (s *Snapshot) All() iter.Seq[*memory.Memory] { return values(s.memories) }
 
+// From yields the memories with that id or a higher one, ascending.
+func (s *Snapshot) From(id int64) iter.Seq[*memory.Memory] {
+	return func(yield func(*memory.Memory) bool) {
+		s.memories.Ascend(id, func(_ int64, m *memory.Memory) bool { return yield(m) })
+	}
+}
+
 // Unscored yields the memories that wait for a vector, by ascending id.
 func (s *Snapshot) Unscored() iter.Seq[*memory.Memory] { return values(s.unscored) }
 

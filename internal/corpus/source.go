@@ -124,9 +124,11 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 }
 
 // Committed takes in a commit of this process, sent at the given time, without
-// asking the store. planned is the commit's base with its records.
+// asking the store. planned is the commit's base with its records, or nil if the next read must load the change.
 func (s *Source) Committed(planned *Snapshot, head store.Head, sent time.Time) {
-	s.cache.put(s, nil, planned.at(head), sent)
+	if planned != nil {
+		s.cache.put(s, nil, planned.at(head), sent)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.ownSeq = head.Seq

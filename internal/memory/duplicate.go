@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +17,16 @@ import (
 func SameScope(a, b *Memory) bool {
 	return a.Project == b.Project && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() &&
 		a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && slices.Equal(a.Subjects, b.Subjects)
+}
+
+// A DuplicateKey is equal for memories of the same scope and wording.
+type DuplicateKey [16]byte
+
+// DuplicateKey hashes what SameScope and Wording compare.
+func (m *Memory) DuplicateKey() DuplicateKey {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %s",
+		m.Project, m.Type(), m.Metadata.ClaimKey(), m.Owner, m.Readers, m.Subjects, Wording(m.Content)))
+	return DuplicateKey(sum[:16])
 }
 
 // Wording returns a text's words, numbers, signs and symbols, one space apart,

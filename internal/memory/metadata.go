@@ -123,13 +123,20 @@ func (m Metadata) Supersedes() ([]int64, error) {
 	return ids, nil
 }
 
-// CheckGiven refuses metadata that a caller may not write.
-func (m Metadata) CheckGiven() error {
-	fields := m.Fields()
-	if _, found := fields["import_attempt"]; found {
+// CheckReserved refuses the keys that no memory may have.
+func (m Metadata) CheckReserved() error {
+	if _, found := m.Fields()["import_attempt"]; found {
 		return Invalid("metadata.import_attempt", "this key is reserved")
 	}
-	switch fields["claim_key"].(type) {
+	return nil
+}
+
+// CheckGiven refuses metadata that a caller may not write.
+func (m Metadata) CheckGiven() error {
+	if err := m.CheckReserved(); err != nil {
+		return err
+	}
+	switch m.Fields()["claim_key"].(type) {
 	case nil, string, json.Number:
 	default:
 		return Invalid("metadata.claim_key", "must be a string")

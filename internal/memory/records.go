@@ -23,3 +23,15 @@ func (r *Records) Add(other Records) {
 func (r Records) Len() int {
 	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions)
 }
+
+// EachID visits the ids by which links and decisions refer to memories.
+func (r Records) EachID(visit func(id *int64)) {
+	for i := range r.Links {
+		visit(&r.Links[i].From)
+		visit(&r.Links[i].To)
+	}
+	for i := range r.Decisions {
+		visit(&r.Decisions[i].New)
+		visit(&r.Decisions[i].Old)
+	}
+}

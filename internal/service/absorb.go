@@ -10,6 +10,7 @@ import (
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/store"
 )
 
 // MaxFacts is the most facts that one absorb takes.
@@ -75,9 +76,9 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	defer w.end()
 
 	embeddings := s.embeddings(ctx, request.Facts)
-	return commit(ctx, w, func(snapshot *corpus.Snapshot) (memory.Records, AbsorbResult, error) {
+	return commit(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, AbsorbResult, error) {
 		records, outcomes, err := absorb.Plan(snapshot, s.withFacts(call, snapshot, request.Facts, embeddings))
-		return records, AbsorbResult{Project: call.Project, Outcomes: outcomes, Took: time.Since(began)}, err
+		return store.Change{Records: records}, AbsorbResult{Project: call.Project, Outcomes: outcomes, Took: time.Since(began)}, err
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -20,7 +21,30 @@ type Embedder interface {
 	EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error)
 }
 
-const cachedQueries = 2048
+const (
+	cachedQueries = 2048
+
+	// How long an embedder may take, which for an endpoint includes its retries.
+	queryEmbedTime  = 5 * time.Second
+	absorbEmbedTime = 6 * time.Second
+	bulkEmbedTime   = 10 * time.Minute
+
+	// maxVectorValues is the most vector values in one commit: 1.2 MB as text.
+	maxVectorValues = 450_000
+)
+
+// thinned drops windows evenly until the embedding has at most that many values. The first and last stay.
+func thinned(embedding memory.Embedding, values int) memory.Embedding {
+	keep := max(2, values/len(embedding[0]))
+	if len(embedding) <= keep {
+		return embedding
+	}
+	kept := make(memory.Embedding, keep)
+	for i := range kept {
+		kept[i] = embedding[i*(len(embedding)-1)/(keep-1)]
+	}
+	return kept
+}
 
 // A cachingEmbedder remembers the vectors of recent queries. It never remembers a failure.
 type cachingEmbedder struct {
@@ -52,7 +76,9 @@ func (s *Service) queryVector(ctx context.Context, text string) []int16 {
 	if s.embedder == nil {
 		return nil
 	}
-	vector, err := s.embedder.EmbedQuery(ctx, text)
+	bounded, cancel := context.WithTimeout(ctx, queryEmbedTime)
+	defer cancel()
+	vector, err := s.embedder.EmbedQuery(bounded, text)
 	if err != nil {
 		s.noteEmbedderFailure(ctx, err)
 		return nil
@@ -65,10 +91,19 @@ func (s *Service) embeddings(ctx context.Context, texts []string) []memory.Embed
 	if s.embedder == nil {
 		return nil
 	}
-	embeddings, err := s.embedder.EmbedDocuments(ctx, texts)
+	bounded, cancel := context.WithTimeout(ctx, absorbEmbedTime)
+	defer cancel()
+	embeddings, err := s.embedder.EmbedDocuments(bounded, texts)
 	if err != nil {
 		s.noteEmbedderFailure(ctx, err)
 		return nil
+	}
+	windows := 0
+	for _, embedding := range embeddings {
+		windows += len(embedding)
+	}
+	if windows*len(embeddings[0][0]) > maxVectorValues {
+		return nil // they would not fit the commit
 	}
 	return embeddings
 }

@@ -18,6 +18,7 @@ var (
 	ErrBusy         = errors.New("too many requests are executing; retry shortly")
 	ErrKeyConflict  = errors.New("the idempotency key was used for another request, or by another agent")
 	ErrInProgress   = errors.New("in progress; retry later")
+	ErrConflict     = errors.New("refused") // the store is not in a state that allows it
 	ErrReadOnly     = errors.New("the store is read-only")
 )
 
@@ -70,6 +71,10 @@ var errorCodes = []struct {
 	{ErrBusy, "admission"},
 	{ErrKeyConflict, "key_conflict"},
 	{ErrInProgress, "in_progress"},
+	{store.ErrReplaceInProgress, "in_progress"},
+	{store.ErrImportInProgress, "import_in_progress"},
+	{store.ErrGenerationGone, "conflict"},
+	{ErrConflict, "conflict"},
 	{ErrReadOnly, "writes_unsupported"},
 	{store.ErrTooLarge, "payload_too_large"},
 }

@@ -3,21 +3,12 @@ package service
 import (
 	"context"
 	"errors"
-	"time"
+	"fmt"
 
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/store"
-)
-
-const (
-	// A batch keeps well inside one commit, even with long texts or large vectors.
-	fillBatchMemories = 64
-	fillBatchBytes    = 32 << 10
-
-	upkeepInterval = time.Second
-	upkeepBackoff  = 30 * time.Second
 )
 
 // FillVectors embeds the memories that have no vector, until none is left or ctx
@@ -41,11 +32,16 @@ func (s *Service) fillVectors(ctx context.Context, st *openStore, snapshot *corp
 		return 0, nil
 	}
 	for snapshot != nil && s.checkModel(snapshot, nil) == nil {
-		batch := unscoredBatch(snapshot)
-		if len(batch) == 0 {
+		var batch textBatch
+		for m := range snapshot.Unscored() {
+			if !batch.add(m) {
+				break
+			}
+		}
+		if len(batch.memories) == 0 {
 			break
 		}
-		count, err := s.fillBatch(ctx, st, batch)
+		count, err := s.storeVectors(ctx, st, batch.memories, s.checkModel)
 		if errors.Is(err, model.ErrUnavailable) {
 			break
 		}
@@ -57,70 +53,68 @@ func (s *Service) fillVectors(ctx context.Context, st *openStore, snapshot *corp
 	return filled, nil
 }
 
-func unscoredBatch(snapshot *corpus.Snapshot) (batch []*memory.Memory) {
-	bytes := 0
-	for m := range snapshot.Unscored() {
-		if bytes += len(m.Content); len(batch) == fillBatchMemories || len(batch) > 0 && bytes > fillBatchBytes {
-			break
-		}
-		batch = append(batch, m)
-	}
-	return batch
+// A textBatch is memories to embed together.
+type textBatch struct {
+	memories []*memory.Memory
+	bytes    int
 }
 
-func (s *Service) fillBatch(ctx context.Context, st *openStore, batch []*memory.Memory) (int, error) {
+// add takes the memory unless the batch is full.
+func (b *textBatch) add(m *memory.Memory) bool {
+	const maxMemories, maxBytes = 256, 64 << 10
+	if len(b.memories) == maxMemories || len(b.memories) > 0 && b.bytes+len(m.Content) > maxBytes {
+		return false
+	}
+	b.memories, b.bytes = append(b.memories, m), b.bytes+len(m.Content)
+	return true
+}
+
+// embedBatch waits out an endpoint's rate limit, as no request is waiting for it.
+func embedBatch(ctx context.Context, embedder Embedder, batch []*memory.Memory) ([]memory.Vector, error) {
+	ctx, cancel := context.WithTimeout(ctx, bulkEmbedTime)
+	defer cancel()
 	texts := make([]string, len(batch))
 	for i, m := range batch {
 		texts[i] = m.Content
 	}
-	embeddings, err := s.embedder.EmbedDocuments(ctx, texts)
+	embeddings, err := embedder.EmbedDocuments(ctx, texts)
 	if err != nil {
-		return 0, err
+		return nil, fmt.Errorf("embed with %s: %w", embedder.Name(), err)
 	}
-	w, err := newWrite(st, store.Receipt{})
-	if err != nil {
-		return 0, err
+	vectors := make([]memory.Vector, len(batch))
+	for i, m := range batch {
+		vectors[i] = memory.Vector{ID: m.ID, Model: embedder.Name(), Embedding: thinned(embeddings[i], maxVectorValues)}
 	}
-	defer w.end()
-	return commit(ctx, w, func(snapshot *corpus.Snapshot) (records memory.Records, count int, err error) {
-		for i, m := range batch {
-			// It may have been purged, replaced or filled in since it was read.
-			if now := snapshot.Get(m.ID); now != nil && now.Content == m.Content && snapshot.Embedding(m.ID) == nil {
-				records.Vectors = append(records.Vectors, memory.Vector{ID: m.ID, Model: s.embedder.Name(), Embedding: embeddings[i]})
-			}
-		}
-		return records, len(records.Vectors), s.checkModel(snapshot, embeddings[0][0])
-	})
+	return vectors, nil
 }
 
-// Maintain does a server's upkeep until ctx ends: it loads each store once, and fills
-// in missing vectors. An idle store costs no request, as it looks only at snapshots in RAM.
-func (s *Service) Maintain(ctx context.Context) {
-	for _, st := range s.storesByName() {
-		_, _ = st.source.Snapshot(ctx) // health reports a store that cannot be read
-	}
-	retryAt := map[*openStore]time.Time{}
-	for {
-		for _, st := range s.storesByName() {
-			if time.Now().After(retryAt[st]) && !s.upkeep(ctx, st) {
-				retryAt[st] = time.Now().Add(upkeepBackoff)
+// storeVectors embeds the batch and commits the vectors for as long as fits accepts them. It returns how many it wrote.
+func (s *Service) storeVectors(ctx context.Context, st *openStore, batch []*memory.Memory, fits func(*corpus.Snapshot, []int16) error) (stored int, err error) {
+	vectors, err := embedBatch(ctx, s.embedder, batch)
+	for err == nil && len(vectors) > 0 {
+		n := vectorsPerCommit(vectors)
+		var count int
+		count, err = commitInternal(ctx, st, func(snapshot *corpus.Snapshot) (change store.Change, count int, err error) {
+			for i, v := range vectors[:n] {
+				// It may have been purged, replaced or filled in since it was read.
+				now, filled := snapshot.Get(v.ID), snapshot.Head().Model == v.Model && snapshot.Embedding(v.ID) != nil
+				if now != nil && now.Content == batch[i].Content && !filled {
+					change.Vectors = append(change.Vectors, v)
+				}
 			}
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(upkeepInterval):
-		}
+			return change, len(change.Vectors), fits(snapshot, vectors[0].Embedding[0])
+		})
+		vectors, batch, stored = vectors[n:], batch[n:], stored+count
 	}
+	return stored, err
 }
 
-func (s *Service) upkeep(ctx context.Context, st *openStore) (ok bool) {
-	filled, err := s.fillVectors(ctx, st, st.source.Cached())
-	if filled > 0 {
-		s.log.Info("filled in vectors", "store", st.name, "memories", filled)
+func vectorsPerCommit(vectors []memory.Vector) int {
+	values := 0
+	for i, v := range vectors {
+		if values += len(v.Embedding) * len(v.Embedding[0]); values > maxVectorValues && i > 0 {
+			return i
+		}
 	}
-	if err != nil && ctx.Err() == nil {
-		s.log.Warn("could not fill in vectors", "store", st.name, "error", err)
-	}
-	return err == nil
+	return len(vectors)
 }

@@ -12,10 +12,12 @@ import (
 // A group is the writes that share one commit.
 type group struct {
 	commit   *store.Commit
-	snapshot *corpus.Snapshot // the base, with the planned writes
+	snapshot *corpus.Snapshot // the base, with the planned writes; nil after a change that goes alone
 	planned  []member
 	full     bool
 }
+
+var errGoesAlone = errors.New("the write needs a commit of its own")
 
 type member struct {
 	write   *pending
@@ -36,7 +38,7 @@ func (g *group) add(p *pending) {
 	switch {
 	case err != nil && len(g.planned) == 0:
 		p.settle(store.Receipt{}, err)
-	case errors.Is(err, store.ErrTooLarge):
+	case errors.Is(err, store.ErrTooLarge), errors.Is(err, errGoesAlone):
 		g.full = true
 	}
 }
@@ -48,16 +50,22 @@ func (g *group) plan(p *pending) (err error) {
 			err = fmt.Errorf("planning a write: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	records, response, err := p.plan(g.snapshot)
+	change, response, err := p.plan(g.snapshot)
 	if err != nil {
 		return err
 	}
 	receipt := p.receipt
 	receipt.Response = response
-	next := g.snapshot.With(records)
-	if err := g.commit.Add(records, receipt); err != nil {
+	var next *corpus.Snapshot
+	if !change.Alone() {
+		next = g.snapshot.With(change.Records)
+	} else if len(g.planned) > 0 {
+		return errGoesAlone
+	}
+	if err := g.commit.Add(change, receipt); err != nil {
 		return err
 	}
+	g.full = change.Alone()
 	g.snapshot, g.planned = next, append(g.planned, member{write: p, receipt: receipt})
 	return nil
 }

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
@@ -31,7 +29,9 @@ type Options struct {
 	CacheBytes int64
 	// Patience is how long an operation waits for a store that does not answer.
 	Patience time.Duration
-	Log      *slog.Logger
+	// ImportLease is how long a dead import blocks the next.
+	ImportLease time.Duration
+	Log         *slog.Logger
 }
 
 // StoreOptions configures one store.
@@ -50,6 +50,7 @@ type Service struct {
 	tags           memory.TagPolicy
 	reads, writes  admission
 	patience       time.Duration
+	importLease    time.Duration
 	log            *slog.Logger
 	stop           context.CancelFunc
 }
@@ -72,10 +73,12 @@ func New(o Options) *Service {
 		stores: map[string]*openStore{}, embedder: newCachingEmbedder(o.Embedder),
 		defaultProject: o.DefaultProject, tags: o.Tags,
 		reads: make(admission, inflight), writes: make(admission, inflight),
-		patience: cmp.Or(o.Patience, 20*time.Second), log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), stop: stop,
+		patience: cmp.Or(o.Patience, store.DefaultPatience), importLease: cmp.Or(o.ImportLease, time.Minute),
+		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), stop: stop,
 	}
 	cache := corpus.NewCache(cmp.Or(o.CacheBytes, 384<<20), s.log)
 	for _, so := range o.Stores {
+		so.Store = so.Store.WithPatience(s.patience)
 		source := cache.NewSource(life, so.Name, so.Store, so.MaxStaleness)
 		s.stores[so.Name] = &openStore{
 			name: so.Name, store: so.Store, projects: so.Projects, source: source,
@@ -119,10 +122,6 @@ func (s *Service) open(caller memory.Caller, name string, role memory.Role) (*op
 		return nil, fmt.Errorf("%w: %q is not configured", ErrUnknownStore, name)
 	}
 	return s.stores[name], nil
-}
-
-func (s *Service) storesByName() []*openStore {
-	return slices.SortedFunc(maps.Values(s.stores), func(a, b *openStore) int { return cmp.Compare(a.name, b.name) })
 }
 
 // snapshot returns a store's fresh snapshot, or an UnavailableError.

@@ -70,26 +70,59 @@ func hashRequest(operation string, request any) (string, error) {
 // commit plans the write against the store's head and lands it, planning again after
 // each lost race. It returns the result in the key's receipt, whoever wrote that.
 // Once queued, a write runs to its end even if ctx does not.
-func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (memory.Records, T, error)) (result T, err error) {
+func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (store.Change, T, error)) (result T, err error) {
 	if err := ctx.Err(); err != nil {
 		return result, err
 	}
-	receipt, err := w.store.writer.submit(w.receipt, func(snapshot *corpus.Snapshot) (memory.Records, string, error) {
-		records, result, err := plan(snapshot)
+	receipt, err := w.store.writer.submit(w.receipt, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
+		change, result, err := plan(snapshot)
 		if err != nil {
-			return records, "", err
+			return change, "", err
 		}
 		response, err := memory.EncodeJSON(result)
-		return records, string(response), err
+		return change, string(response), err
 	})
-	switch {
-	case err != nil && Code(err) == "internal":
-		return result, fmt.Errorf("write to store %s: %w", w.store.name, withInitHint(err))
-	case err != nil:
+	if err != nil {
+		return result, writeFailure(w.store, err)
+	}
+	return resultIn[T](receipt, w)
+}
+
+// commitInternal is commit for a step of the service's own, under a fresh key.
+func commitInternal[T any](ctx context.Context, st *openStore, plan func(*corpus.Snapshot) (store.Change, T, error)) (result T, err error) {
+	w, err := newWrite(st, store.Receipt{})
+	if err != nil {
 		return result, err
-	case receipt.Caller != w.receipt.Caller || receipt.RequestHash != w.receipt.RequestHash:
+	}
+	defer w.end()
+	return commit(ctx, w, plan)
+}
+
+// replay returns the write's result if its key already has a receipt.
+func replay[T any](ctx context.Context, w *write) (result T, done bool, err error) {
+	refreshed, err := w.store.source.Refresh(ctx, []string{w.receipt.Key})
+	if err != nil {
+		return result, false, unavailable(ctx, w.store, err)
+	}
+	receipt, done := refreshed.Receipts[w.receipt.Key]
+	if done {
+		result, err = resultIn[T](receipt, w)
+	}
+	return result, done, err
+}
+
+func resultIn[T any](receipt store.Receipt, w *write) (result T, err error) {
+	if receipt.Caller != w.receipt.Caller || receipt.RequestHash != w.receipt.RequestHash {
 		return result, ErrKeyConflict
 	}
 	err = json.Unmarshal([]byte(receipt.Response), &result)
 	return result, err
+}
+
+// writeFailure names the store in an error that is for the operator.
+func writeFailure(st *openStore, err error) error {
+	if err != nil && Code(err) == "internal" {
+		return fmt.Errorf("write to store %s: %w", st.name, withInitHint(err))
+	}
+	return err
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
-	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
 
@@ -34,8 +33,8 @@ type writer struct {
 	running chan struct{} // closed when the loop ends; nil while it does not run
 }
 
-// A planFunc returns a write's records and response. It may run many times, and must not block.
-type planFunc func(*corpus.Snapshot) (records memory.Records, response string, err error)
+// A planFunc returns a write's change and response. It may run many times, and must not block.
+type planFunc func(*corpus.Snapshot) (change store.Change, response string, err error)
 
 // A pending is a write in the queue. Only the loop touches it until done is closed.
 type pending struct {

@@ -1,0 +1,97 @@
+package importer
+
+import (
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
+)
+
+// Select decides which memories to write into the store that the snapshot shows,
+// and returns how many of them need a new id. It may be called again, on a later snapshot.
+func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
+	var inStore map[memory.DuplicateKey]*memory.Memory
+	if p.options.Strategy == store.Merge {
+		inStore = duplicateKeys(snapshot)
+	}
+	activeInFile := map[memory.DuplicateKey]*item{}
+	for _, it := range p.order {
+		it.fate = written
+		switch stored := inStore[it.key]; {
+		case p.options.Strategy == store.Replace:
+		case it.state == memory.Purged:
+			it.fate = dropped
+		case stored != nil:
+			it.fate, it.id, it.heldActive = held, stored.ID, stored.State() == memory.Active
+		// Retired memories may repeat others: that is the history of going back to a value.
+		case p.options.Strategy != store.Merge || it.state != memory.Active:
+		case activeInFile[it.key] != nil:
+			it.fate, it.twin = repeat, activeInFile[it.key]
+		default:
+			activeInFile[it.key] = it
+		}
+		if p.needsID(it) {
+			newIDs++
+		}
+	}
+	return newIDs
+}
+
+// duplicateKeys prefers, among equals, an active memory and then the highest id.
+func duplicateKeys(snapshot *corpus.Snapshot) map[memory.DuplicateKey]*memory.Memory {
+	keys := make(map[memory.DuplicateKey]*memory.Memory, snapshot.Len())
+	for m := range snapshot.All() {
+		key := m.DuplicateKey()
+		if known := keys[key]; m.State() != memory.Purged && (known == nil || known.State() != memory.Active || m.State() == memory.Active) {
+			keys[key] = m
+		}
+	}
+	return keys
+}
+
+func (p *Plan) needsID(it *item) bool {
+	return it.fate == written && (p.options.Strategy != store.Replace || it.fileID == 0)
+}
+
+// Number gives the selected memories their ids: a replace keeps the file's, and
+// new ones count up from first, or from past the file's. It returns the next free id.
+func (p *Plan) Number(first int64) (next int64, err error) {
+	next = first
+	if p.options.Strategy == store.Replace {
+		next = max(next, p.file.Header().NextID)
+		for _, it := range p.order {
+			it.id, next = it.fileID, max(next, it.fileID+1)
+		}
+	}
+	for _, it := range p.order {
+		switch {
+		case p.needsID(it):
+			it.id, next = next, next+1
+		case it.fate == repeat:
+			it.id = it.twin.id
+		}
+	}
+	if next > memory.MaxID+1 {
+		return 0, memory.Invalid("file", "its memories would need ids above %d", int64(memory.MaxID))
+	}
+	return next, nil
+}
+
+// Overtaken returns a test of whether a merge would now write a duplicate, because
+// others have stored one of its memories since the snapshot that Select saw.
+func (p *Plan) Overtaken(since *corpus.Snapshot) func(*corpus.Snapshot) bool {
+	if p.options.Strategy != store.Merge {
+		return func(*corpus.Snapshot) bool { return false }
+	}
+	staged, firstUnseen := map[memory.DuplicateKey]bool{}, since.Head().NextID
+	for _, it := range p.order {
+		staged[it.key] = staged[it.key] || it.fate == written
+	}
+	return func(now *corpus.Snapshot) bool {
+		for m := range now.From(firstUnseen) {
+			if staged[m.DuplicateKey()] {
+				return true
+			}
+		}
+		return false
+	}
+}

@@ -1,0 +1,191 @@
+// Package importer plans an import: it validates a whole file, decides which of
+// its memories to write under which ids, and yields their records. It keeps a few
+// words for each line and reads the file again, so a file need not fit in RAM.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/transfer"
+	"github.com/memweir/memweir/store"
+)
+
+const (
+	// maxProblems bounds the refusals that a report lists. It counts them all.
+	maxProblems = 100
+	// problemsInError is how many of them an error spells out.
+	problemsInError = 10
+)
+
+// Options say how a file is imported.
+type Options struct {
+	Strategy    store.Strategy
+	SkipInvalid bool
+	// Admit applies the store's rules to a memory, which it may change. It must answer alike each time.
+	Admit func(*memory.Memory) error
+	// Now stands for the times that the file leaves out.
+	Now time.Time
+}
+
+// A Problem is one refused line.
+type Problem struct {
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// A Plan is a validated file.
+type Plan struct {
+	file    *transfer.File
+	options Options
+
+	items    map[int]*item   // by the entry's ordinal
+	order    []*item         // as in the file
+	byFileID map[int64]*item // those that have an id in the file
+	refused  map[int]bool    // ordinals
+	problems []Problem
+
+	// VectorModel and VectorDimension describe the file's vectors, if it has any.
+	VectorModel     string
+	VectorDimension int
+}
+
+// An item is one valid memory of the file.
+type item struct {
+	ordinal, line int
+	fileID        int64
+	successor     int64 // its id in the file
+	linked        bool  // the file has the link from its successor
+	state         memory.State
+	key           memory.DuplicateKey // set for a merge
+
+	fate fate
+	id   int64 // in the store
+	twin *item // the earlier line that it repeats
+	// heldActive says that the store's memory, which it repeats, is active.
+	heldActive bool
+}
+
+type fate int
+
+const (
+	written fate = iota
+	held         // the store has it already
+	repeat       // of an earlier line
+	dropped      // a purged memory's stub, which only a replace keeps
+)
+
+// A reference is a line about other lines.
+type reference struct {
+	ordinal, line int
+	ids           []int64
+	link          *memory.Link // set if it is a supersedes link
+}
+
+// Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
+func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan, error) {
+	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}}
+	var references []reference
+	ordinal := 0
+	for entry, err := range file.Entries() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		ordinal++
+		switch err := p.admit(entry); {
+		case err != nil:
+			p.refuse(ordinal, entry.Line, err)
+		case len(entry.Records.Memories) == 0:
+			references = append(references, referenceOf(ordinal, entry))
+		default:
+			p.refuse(ordinal, entry.Line, p.addItem(ordinal, entry))
+		}
+	}
+	p.checkSuccessors()
+	for _, r := range references {
+		p.refuse(r.ordinal, r.line, p.checkReference(r))
+	}
+	return p, p.verdict()
+}
+
+// verbatim reports whether the file is our own export and is restored as it is.
+func (p *Plan) verbatim() bool { return p.options.Strategy == store.Replace && p.file.Header().Native }
+
+func (p *Plan) admit(entry transfer.Entry) error {
+	if entry.Err != nil || p.verbatim() {
+		return entry.Err
+	}
+	for _, m := range entry.Records.Memories {
+		if m.State() != memory.Purged {
+			return p.options.Admit(m)
+		}
+	}
+	return nil
+}
+
+func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
+	m := entry.Records.Memories[0]
+	if first := p.byFileID[m.ID]; first != nil {
+		return fmt.Errorf("id: %d is also the id on line %d", m.ID, first.line)
+	}
+	for _, v := range entry.Records.Vectors {
+		if p.VectorModel == "" {
+			p.VectorModel, p.VectorDimension = v.Model, len(v.Embedding[0])
+		}
+		if v.Model != p.VectorModel || len(v.Embedding[0]) != p.VectorDimension {
+			return fmt.Errorf("its vector is not of %s in %d dimensions, like those before it", p.VectorModel, p.VectorDimension)
+		}
+	}
+	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
+	if p.options.Strategy == store.Merge {
+		it.key = m.DuplicateKey()
+	}
+	p.items[ordinal], p.order = it, append(p.order, it)
+	if m.ID != 0 {
+		p.byFileID[m.ID] = it
+	}
+	return nil
+}
+
+// refuse notes a line's problem, if there is one.
+func (p *Plan) refuse(ordinal, line int, problem error) {
+	if problem == nil {
+		return
+	}
+	p.refused[ordinal] = true
+	if len(p.problems) < maxProblems {
+		p.problems = append(p.problems, Problem{Line: line, Message: problem.Error()})
+	}
+}
+
+func (p *Plan) verdict() error {
+	slices.SortStableFunc(p.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	emptyReplace := p.options.Strategy == store.Replace && len(p.order) == 0
+	switch {
+	case len(p.refused) > 0 && (!p.options.SkipInvalid || emptyReplace):
+		return p.invalidLines()
+	case emptyReplace && !p.verbatim():
+		return memory.Invalid("file", "it holds no memory, so a replace would only empty the store; nothing was written")
+	}
+	return nil
+}
+
+func (p *Plan) invalidLines() error {
+	var lines []string
+	for _, problem := range p.problems[:min(len(p.problems), problemsInError)] {
+		lines = append(lines, fmt.Sprintf("line %d: %s", problem.Line, problem.Message))
+	}
+	if more := len(p.refused) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	ending := "nothing was written"
+	if !p.options.SkipInvalid {
+		ending += "; correct the file, or skip such lines with --skip-invalid"
+	}
+	return &memory.InvalidError{Field: "file", Message: strings.Join(append(lines, ending), "\n")}
+}

@@ -1,0 +1,126 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// Counts say what an import writes, skips and refuses.
+type Counts struct {
+	Written int `json:"written"` // memories
+	// Skipped are the memories that a merge found in the store or earlier in the file, and stubs of purged ones.
+	Skipped   int `json:"skipped"`
+	Refused   int `json:"refused"` // invalid lines
+	Links     int `json:"links"`
+	Decisions int `json:"decisions"`
+	// Conflicts are supersessions of the store's own memories, which a merge flags instead.
+	Conflicts int `json:"conflicts"`
+}
+
+// Problems returns the first of the refused lines.
+func (p *Plan) Problems() []Problem { return p.problems }
+
+// Selected returns the number of memories to write.
+func (p *Plan) Selected() (count int) {
+	for _, it := range p.order {
+		if it.fate == written {
+			count++
+		}
+	}
+	return count
+}
+
+// Emit reads the file again and passes on each line's records, under the ids that Number gave.
+func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts, error) {
+	counts := Counts{Refused: len(p.refused), Skipped: len(p.order) - p.Selected()}
+	ordinal := 0
+	for entry, err := range p.file.Entries() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return counts, err
+		}
+		var records memory.Records
+		switch ordinal++; {
+		case p.refused[ordinal]:
+		case p.items[ordinal] == nil:
+			records = p.referenceRecords(entry.Records, &counts)
+		case p.items[ordinal].fate == written:
+			if err := p.admit(entry); err != nil {
+				return counts, err
+			}
+			records = p.memoryRecords(p.items[ordinal], entry.Records)
+		}
+		counts.Written, counts.Links, counts.Decisions = counts.Written+len(records.Memories),
+			counts.Links+len(records.Links), counts.Decisions+len(records.Decisions)
+		if err := to(records); err != nil {
+			return counts, err
+		}
+	}
+	return counts, nil
+}
+
+// storeID returns what a file's id has become, or 0 if that memory is not in the store.
+func (p *Plan) storeID(fileID int64) int64 {
+	if it := p.byFileID[fileID]; it != nil && it.fate != dropped {
+		return it.id
+	}
+	return 0
+}
+
+func (p *Plan) memoryRecords(it *item, records memory.Records) memory.Records {
+	m := records.Memories[0]
+	m.ID = it.id
+	if m.CreatedAt.IsZero() {
+		m.CreatedAt = p.options.Now
+	}
+	for i := range records.Vectors {
+		records.Vectors[i].ID = it.id
+	}
+	for i := range m.Retirements {
+		r := &m.Retirements[i]
+		if r.Successor = p.storeID(r.Successor); r.At.IsZero() {
+			r.At = p.options.Now
+		}
+	}
+	if len(m.Retirements) > 0 {
+		records.States = []memory.StateChange{{ID: m.ID, Retirements: m.Retirements}}
+	}
+	if r, _ := m.InForce(memory.Superseded); r.Successor != 0 && !it.linked {
+		records.Links = []memory.Link{{From: r.Successor, To: m.ID, Type: memory.LinkSupersedes, CreatedAt: r.At}}
+	}
+	return records
+}
+
+// referenceRecords keeps a link or decision only if it is about a memory being
+// written: an import changes nothing among the memories that the store has.
+func (p *Plan) referenceRecords(records memory.Records, counts *Counts) memory.Records {
+	var about []*item
+	records.EachID(func(id *int64) {
+		about = append(about, p.byFileID[*id])
+		*id = p.storeID(*id)
+	})
+	isNew := func(it *item) bool { return it.fate == written || it.fate == repeat }
+	if len(about) > 0 && !slices.ContainsFunc(about, isNew) || slices.ContainsFunc(about, func(it *item) bool { return it.fate == dropped }) {
+		return memory.Records{}
+	}
+	if len(records.Links) == 0 {
+		return records
+	}
+	link, from, to := &records.Links[0], about[0], about[1]
+	if link.CreatedAt.IsZero() {
+		link.CreatedAt = p.options.Now
+	}
+	switch {
+	case link.From == link.To:
+		return memory.Records{}
+	case link.Type != memory.LinkSupersedes || to.fate != held:
+	case link.Removed() || !to.heldActive || from.state != memory.Active:
+		return memory.Records{}
+	default:
+		link.Type, link.Reason = memory.LinkContradicts, "it supersedes the other in an imported file"
+		counts.Conflicts++
+	}
+	return records
+}

@@ -1,0 +1,236 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/importer"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/transfer"
+	"github.com/memweir/memweir/store"
+)
+
+// mergeAttempts bounds how often a merge starts over because others wrote its memories meanwhile.
+const mergeAttempts = 5
+
+var errOvertaken = fmt.Errorf("others keep storing this file's memories, so the merge is still %w", ErrInProgress)
+
+// An ImportRequest brings a file into a store.
+type ImportRequest struct {
+	File     *transfer.File `json:"-"`
+	Strategy store.Strategy `json:"strategy"`
+	// Project files the memories that name none.
+	Project     string `json:"project,omitempty"`
+	SkipInvalid bool   `json:"skip_invalid,omitempty"`
+	DryRun      bool   `json:"-"`
+	// Key makes a repeat return the first report, and write nothing.
+	Key string `json:"-"`
+	// Progress, if set, is told how many of the memories to write are staged.
+	Progress func(done, total int) `json:"-"`
+}
+
+// An ImportReport says what an import did, or with DryRun would do.
+type ImportReport struct {
+	Strategy store.Strategy `json:"strategy"`
+	Format   string         `json:"format"`
+	DryRun   bool           `json:"dry_run"`
+	importer.Counts
+	// Replaced counts the memories that a replace displaced.
+	Replaced int `json:"replaced"`
+	// Unscored counts the memories written without a vector, which a worker with the store's model fills in.
+	Unscored int                `json:"unscored"`
+	Problems []importer.Problem `json:"problems,omitempty"`
+	Notes    []string           `json:"notes,omitempty"`
+}
+
+// Import validates the whole file, stages it under the import lease, and publishes
+// it with one commit. Readers see all of it or none.
+func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName string, request ImportRequest) (ImportReport, error) {
+	st, err := s.open(caller, storeName, memory.RoleAdmin)
+	if err != nil {
+		return ImportReport{}, err
+	}
+	plan, err := s.validateImport(ctx, st, request)
+	if err != nil {
+		return ImportReport{}, err
+	}
+	job := &importJob{service: s, store: st, request: request, plan: plan}
+	var report ImportReport
+	if request.DryRun {
+		report, err = job.rehearse(ctx)
+	} else {
+		report, err = job.run(ctx, caller)
+	}
+	// These may quote the file, so they stay out of the receipt.
+	report.Problems, report.Notes = plan.Problems(), request.File.Header().Notes
+	return report, err
+}
+
+func (s *Service) validateImport(ctx context.Context, st *openStore, request ImportRequest) (*importer.Plan, error) {
+	if request.Strategy != store.Append && request.Strategy != store.Merge && request.Strategy != store.Replace {
+		return nil, memory.Invalid("strategy", "must be append, merge or replace")
+	}
+	if _, err := st.projects.Named(request.Project, memory.Metadata{}); err != nil {
+		return nil, err
+	}
+	return importer.Validate(ctx, request.File, importer.Options{
+		Strategy: request.Strategy, SkipInvalid: request.SkipInvalid, Now: memory.Timestamp(time.Now()),
+		Admit: func(m *memory.Memory) error { return s.admitImported(st, request, m) },
+	})
+}
+
+// admitImported holds an imported memory to the rules of any other write.
+func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.Memory) error {
+	project, err := st.projects.Named(m.Project, m.Metadata)
+	if project = cmp.Or(project, request.Project); project == "" && !request.File.Header().Native {
+		project = st.projects.Infer(m.Tags, s.defaultProject)
+	}
+	if m.Project == "" && request.File.Header().Native {
+		project, err = request.Project, nil // it was resolved when it was first written
+	}
+	m.Project, m.Tags = project, memory.DistinctTags(m.Tags)
+	return cmp.Or(err, s.tags.Check(m.Tags), m.Metadata.CheckReserved())
+}
+
+// An importJob is one validated import.
+type importJob struct {
+	service *Service
+	store   *openStore
+	request ImportRequest
+	plan    *importer.Plan
+}
+
+func (j *importJob) report(snapshot *corpus.Snapshot) ImportReport {
+	report := ImportReport{Strategy: j.request.Strategy, Format: j.request.File.Header().Format, DryRun: j.request.DryRun}
+	if j.request.Strategy == store.Replace {
+		report.Replaced = snapshot.Len()
+	}
+	return report
+}
+
+func (j *importJob) rehearse(ctx context.Context) (ImportReport, error) {
+	snapshot, err := j.service.snapshot(ctx, j.store)
+	if err != nil {
+		return ImportReport{}, err
+	}
+	j.plan.Select(snapshot)
+	if _, err := j.plan.Number(snapshot.Head().NextID); err != nil {
+		return ImportReport{}, err
+	}
+	report := j.report(snapshot)
+	report.Counts, err = j.plan.Emit(ctx, func(memory.Records) error { return nil })
+	return report, err
+}
+
+func (j *importJob) run(ctx context.Context, caller memory.Caller) (report ImportReport, err error) {
+	w, err := j.service.beginWrite(j.store, caller, j.request.Key, "import", []any{j.request, j.request.File.Digest()})
+	if err != nil {
+		return report, err
+	}
+	defer w.end()
+	if j.request.Key != "" {
+		if report, done, err := replay[ImportReport](ctx, w); done || err != nil {
+			return report, err
+		}
+	}
+	if _, err := j.store.store.Sweep(ctx, store.StaleImportAge, store.UndoWindow); err != nil {
+		j.service.log.WarnContext(ctx, "could not sweep before the import", "store", j.store.name, "error", err)
+	}
+	for range mergeAttempts {
+		if report, err = j.attempt(ctx, w); !errors.Is(err, errOvertaken) {
+			break
+		}
+	}
+	return report, err
+}
+
+func (j *importJob) attempt(ctx context.Context, w *write) (ImportReport, error) {
+	staging, err := j.store.store.BeginImport(ctx, j.request.Strategy, j.service.importLease)
+	if err != nil {
+		return ImportReport{}, writeFailure(j.store, err)
+	}
+	report, doubtful, err := j.stageAndPublish(ctx, w, staging)
+	if err == nil {
+		return report, nil
+	}
+	// Once the import is killed, its commit cannot land. So the receipt then settles the doubt.
+	if staging.End(ctx) == nil && doubtful {
+		report, done, checkErr := replay[ImportReport](context.WithoutCancel(ctx), w)
+		if done {
+			return report, checkErr
+		}
+		doubtful = checkErr != nil
+	}
+	if doubtful {
+		return ImportReport{}, err
+	}
+	return ImportReport{}, nothingImported{err}
+}
+
+// stageAndPublish says, with an error, whether the import may have been published all the same.
+func (j *importJob) stageAndPublish(ctx context.Context, w *write, staging *store.Import) (_ ImportReport, doubtful bool, _ error) {
+	refreshed, err := j.store.source.Refresh(ctx, nil)
+	if err != nil {
+		return ImportReport{}, false, unavailable(ctx, j.store, err)
+	}
+	snapshot := refreshed.Snapshot
+	nextID, err := j.number(ctx, snapshot)
+	if err != nil {
+		return ImportReport{}, false, err
+	}
+	report := j.report(snapshot)
+	if err := j.stage(ctx, snapshot, staging, &report); err != nil {
+		return ImportReport{}, false, err
+	}
+	overtaken := j.plan.Overtaken(snapshot)
+	report, err = commit(ctx, w, func(now *corpus.Snapshot) (store.Change, ImportReport, error) {
+		if overtaken(now) {
+			return store.Change{}, report, errOvertaken
+		}
+		return store.Change{Publish: staging, NextID: nextID}, report, nil
+	})
+	if err == nil && j.request.Key == "" {
+		staging.Published()
+	} else if err == nil {
+		_ = staging.End(ctx) // the receipt may be that of another import with this key
+	}
+	return report, errors.Is(err, store.ErrOutcomeUnknown), err
+}
+
+// number gives the plan its ids. Unless it is a replace, they are reserved by a commit, as others go on writing.
+func (j *importJob) number(ctx context.Context, snapshot *corpus.Snapshot) (nextID int64, err error) {
+	count, first := j.plan.Select(snapshot), snapshot.Head().NextID
+	if j.request.Strategy == store.Replace || count == 0 {
+		return j.plan.Number(first)
+	}
+	first, err = commitInternal(ctx, j.store, func(now *corpus.Snapshot) (store.Change, int64, error) {
+		first := now.Head().NextID
+		next, err := j.plan.Number(first)
+		return store.Change{NextID: next}, first, err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return j.plan.Number(first) // the plan that landed need not be the last one made
+}
+
+// nothingImported is a failure after which the store is known to show none of the file.
+type nothingImported struct{ cause error }
+
+func (e nothingImported) Error() string {
+	if errors.Is(e.cause, store.ErrOutcomeUnknown) {
+		return "nothing was imported: the database did not answer"
+	}
+	return "nothing was imported: " + e.cause.Error()
+}
+
+func (e nothingImported) Unwrap() error {
+	if errors.Is(e.cause, store.ErrOutcomeUnknown) {
+		return store.ErrPassing
+	}
+	return e.cause
+}

@@ -1,0 +1,66 @@
+package service
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/memweir/memweir/store"
+)
+
+const (
+	upkeepInterval = time.Second
+	upkeepBackoff  = 30 * time.Second
+	sweepInterval  = time.Hour
+)
+
+// Maintain does a server's upkeep until ctx ends. It loads each store once, sweeps it
+// at the start and hourly, and fills in the vectors that its snapshot in RAM lacks.
+// Between sweeps an idle store costs no request.
+func (s *Service) Maintain(ctx context.Context) {
+	var chores sync.WaitGroup
+	defer chores.Wait()
+	for _, st := range s.stores {
+		chores.Go(func() {
+			_, _ = st.source.Snapshot(ctx) // health reports a store that cannot be read
+			if !st.store.ReadOnly() {
+				chores.Go(func() { repeat(ctx, func() time.Duration { return s.sweepChore(ctx, st) }) })
+				repeat(ctx, func() time.Duration { return s.fillChore(ctx, st) })
+			}
+		})
+	}
+}
+
+// repeat runs a chore, which returns the time until its next run.
+func repeat(ctx context.Context, chore func() time.Duration) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(chore()):
+		}
+	}
+}
+
+func (s *Service) sweepChore(ctx context.Context, st *openStore) time.Duration {
+	swept, err := st.store.Sweep(ctx, store.StaleImportAge, store.UndoWindow)
+	if swept != (store.Swept{}) {
+		s.log.Info("swept", "store", st.name, "imports", swept.Imports, "generations", swept.Generations, "rows", swept.Rows)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("could not sweep", "store", st.name, "error", err)
+	}
+	return sweepInterval
+}
+
+func (s *Service) fillChore(ctx context.Context, st *openStore) time.Duration {
+	filled, err := s.fillVectors(ctx, st, st.source.Cached())
+	if filled > 0 {
+		s.log.Info("filled in vectors", "store", st.name, "memories", filled)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("could not fill in vectors", "store", st.name, "error", err)
+		return upkeepBackoff
+	}
+	return upkeepInterval
+}
