@@ -54,7 +54,7 @@ func TestWriteThatDoesNotFitLeavesItsGroupWhole(t *testing.T) {
 		large, small := fact(1, strings.Repeat("x", 1_890_000)), fact(2, "small")
 		commit := plan(t, head(t, st), "a", large)
 		is(t, commit.Add(store.Change{Records: fact(9, strings.Repeat("y", 20_000))}, store.Receipt{Key: "b"}), store.ErrTooLarge)
-		is(t, commit.Add(small, store.Receipt{Key: "c"}), nil)
+		is(t, commit.Add(store.Change{Records: small}, store.Receipt{Key: "c"}), nil)
 		conn.Follow(nil)
 		is(t, st.Commit(t.Context(), commit), nil)
 		requests, _ := conn.Counts()
