@@ -63,16 +63,15 @@ func TestLoadTornByCommitsEndsAtOneMoment(t *testing.T) {
 	})
 }
 
-func TestLoadFailsWithAnyOfItsPages(t *testing.T) {
+func TestLoadIsWholeWhicheverPageFails(t *testing.T) {
 	eachStore(t, func(t *testing.T, st *store.Store, conn *storetest.Conn) {
 		spread(t, st, 6)
 		conn.Follow(nil)
-		load(t, st)
+		want := load(t, st)
 		requests, _ := conn.Counts()
 		for n := 1; n <= requests; n++ {
 			conn.Fail(n, storetest.Busy)
-			_, err := st.Load(t.Context(), store.LoadRequest{}, contents{})
-			is(t, err, store.ErrPassing)
+			same(t, load(t, st), want)
 		}
 	})
 }

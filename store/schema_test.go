@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -61,8 +62,19 @@ func TestInitInterruptedAtEachStatementCanBeFinished(t *testing.T) {
 
 func interruptInit(t *testing.T, location string, n int, fault storetest.Fault) {
 	st, conn := storetest.Open(t, location)
-	conn.Fail(n, fault)
-	_, err := st.Init(t.Context())
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	conn.Follow(func(request int, _ store.Statement) storetest.Fault {
+		switch {
+		case request < n:
+			return storetest.None
+		case request == n:
+			return fault
+		}
+		cancel() // or Init would go on trying
+		return storetest.LoseRequest
+	})
+	_, err := st.Init(ctx)
 	requests, _ := conn.Counts()
 	same(t, err != nil, requests >= n)
 	conn.Follow(nil)
