@@ -1,0 +1,52 @@
+package transfer
+
+import (
+	"math"
+	"strings"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const (
+	formatName    = "memweir"
+	formatVersion = 1
+)
+
+type headerLine struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	NextID  int64  `json:"next_id"`
+	Records int    `json:"records"`
+}
+
+// readHeader takes the file's first value as its header, if it is one.
+func (f *File) readHeader(first value) error {
+	o := first.object()
+	if !o.isHeader() {
+		return nil
+	}
+	o.take("format")
+	o.require("version", "next_id", "records")
+	if version := o.integer("version", 1, math.MaxInt32); version > formatVersion {
+		return memory.Invalid("file", "it is an export of version %d, and this memweir reads up to version %d; upgrade memweir", version, formatVersion)
+	}
+	f.header = Header{Format: formatName, Native: true, NextID: o.integer("next_id", 0, memory.MaxID+1)}
+	f.promised = o.integer("records", 0, memory.MaxID)
+	if err := o.finish(); err != nil {
+		return memory.Invalid("file", "the header on line %d: %v", first.line, err)
+	}
+	return nil
+}
+
+func (o *object) isHeader() bool {
+	return strings.EqualFold(string(o.members["format"].raw), `"`+formatName+`"`)
+}
+
+func miscounted(count, promised int64) error {
+	cause := "it is truncated"
+	if count > promised {
+		cause = "lines were added"
+	}
+	return memory.Invalid("records", `the export's header counts %d and the file has %d, so %s; if you edited it, correct "records" in the header`,
+		promised, count, cause)
+}

@@ -1,0 +1,76 @@
+package transfer
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// The kinds of record. A line that names none is a memory.
+const (
+	kindMemory   = "memory"
+	kindLink     = "link"
+	kindDecision = "decision"
+)
+
+var decoders = map[string]func(*object) memory.Records{
+	kindMemory:   decodeMemory,
+	kindLink:     decodeLink,
+	kindDecision: decodeDecision,
+}
+
+func decodeEntry(v value) Entry {
+	o := v.object()
+	if o.isHeader() {
+		o.fail("format", "an export's header must come first in its file; import one export at a time")
+	}
+	kind := cmp.Or(o.spelling("kind"), kindMemory)
+	decode := decoders[strings.ToLower(kind)]
+	if decode == nil {
+		o.fail("kind", "%s is no kind of record that this memweir knows; a memory's own kind belongs in metadata.type", quote(kind))
+	}
+	if o.err != nil {
+		return Entry{Line: v.line, Err: o.err}
+	}
+	records := decode(o)
+	if err := o.finish(); err != nil {
+		return Entry{Line: v.line, Err: err}
+	}
+	return Entry{Line: v.line, Records: records}
+}
+
+func decodeLink(o *object) memory.Records {
+	link := memory.Link{CreatedAt: o.time("created_at"), Reason: o.text("reason"), RemovedAt: o.time("removed_at")}
+	link.From, link.To = o.ends("from", "to")
+	link.Type = choice(o, "type", "", memory.LinkSupersedes, memory.LinkContradicts, memory.LinkRelatedTo,
+		memory.LinkReferences, memory.LinkImplements, memory.LinkExtends, memory.LinkSupports)
+	return memory.Records{Links: []memory.Link{link}}
+}
+
+func decodeDecision(o *object) memory.Records {
+	d := memory.Decision{
+		NewRevision: o.revision("new_revision"), OldRevision: o.revision("old_revision"),
+		At: o.time("at"), Caller: o.text("caller"), Context: o.boundedText("context", memory.MaxContextChars),
+		Cosine:  decodeField[*float64](o, "cosine", "a number"),
+		Gates:   nestedList(o, "gates", decodeVerdict),
+		Outcome: choice(o, "outcome", "", memory.OutcomeSuperseded, memory.OutcomeFlagged, memory.OutcomeKept),
+		Reason:  o.text("reason"),
+	}
+	d.New, d.Old = o.ends("new", "old")
+	if d.At.IsZero() {
+		o.fail("at", "is missing")
+	}
+	if d.Cosine != nil && math.Abs(*d.Cosine) > 1 {
+		o.fail("cosine", "must be from -1 to 1")
+	}
+	return memory.Records{Decisions: []memory.Decision{d}}
+}
+
+func decodeVerdict(o *object) memory.GateVerdict {
+	o.require("gate", "verdict")
+	return memory.GateVerdict{Gate: o.text("gate"), Verdict: o.text("verdict"), Reason: o.text("reason")}
+}
+
+func (o *object) revision(field string) int { return int(o.integer(field, 0, math.MaxInt32)) }

@@ -1,0 +1,72 @@
+package transfer
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+var (
+	dateLayouts = []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006",
+		"Mon 2 Jan 2006", "Monday 2 January 2006", "Mon Jan 2 2006", "Monday January 2 2006",
+	}
+	clockLayouts = []string{"", "T15:04:05", " 15:04:05", "T15:04", " 15:04", "T150405", " 3:04:05 PM", " 3:04 PM"}
+	// Other names of zones, such as CST, mean several offsets.
+	zoneLayouts = []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " Z0700 UTC"}
+
+	unixSeconds = regexp.MustCompile(`^(\d{10})(?:\.(\d{1,9}))?$`)
+	unixMillis  = regexp.MustCompile(`^(\d{10})(\d{3})$`)
+)
+
+// time reads a time as stores keep it.
+func (o *object) time(field string) time.Time {
+	text := o.spelling(field)
+	if text == "" {
+		return time.Time{}
+	}
+	t, ok := parseTime(text)
+	if t = memory.Timestamp(t); !ok {
+		o.fail(field, "%s is not a time that reads one way only; write it as 2026-01-31 or 2026-01-31T14:05:00Z", quote(text))
+	} else if t.Year() < 1 || t.Year() > 9999 {
+		o.fail(field, "%s is outside the years 1 to 9999", quote(text))
+	}
+	return t
+}
+
+// parseTime takes the spellings that have one meaning. Without a zone a time is in UTC.
+func parseTime(text string) (time.Time, bool) {
+	if t, err := time.Parse(time.RFC3339, text); err == nil {
+		return t, true
+	}
+	if t, ok := parseUnixTime(text); ok {
+		return t, true
+	}
+	text = strings.Join(strings.Fields(strings.ReplaceAll(strings.ToUpper(text), ", ", " ")), " ")
+	for _, date := range dateLayouts {
+		for _, clock := range clockLayouts {
+			for _, zone := range zoneLayouts {
+				if t, err := time.Parse(date+clock+zone, text); err == nil {
+					return t, true
+				} else if clock == "" {
+					break
+				}
+			}
+		}
+	}
+	return time.Time{}, false
+}
+
+func parseUnixTime(text string) (time.Time, bool) {
+	for _, pattern := range []*regexp.Regexp{unixSeconds, unixMillis} {
+		if parts := pattern.FindStringSubmatch(text); parts != nil {
+			seconds, _ := strconv.ParseInt(parts[1], 10, 64) // both are short runs of digits
+			nanos, _ := strconv.ParseInt((parts[2] + "000000000")[:9], 10, 64)
+			return time.Unix(seconds, nanos), true
+		}
+	}
+	return time.Time{}, false
+}
