@@ -124,7 +124,7 @@ func (r *multilineReader) next() (value, error) {
 	}
 	var raw json.RawMessage
 	err := r.decoder.Decode(&raw)
-	if errors.Is(err, io.EOF) && r.limit.N > 0 {
+	if errors.Is(err, io.EOF) && r.limit.N > 0 && !r.inArray {
 		return value{}, io.EOF
 	} else if err != nil {
 		return value{}, r.failure(err)

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/memweir/memweir/internal/service"
+)
+
+type exportCmd struct {
+	File    string `arg:"" optional:"" help:"The file to write (stdout). A name that ends in .gz is compressed."`
+	Vectors bool   `help:"Include the vectors, so that an import need not compute them."`
+}
+
+func (*exportCmd) Help() string {
+	return `Writes all that the store holds as of one commit, as JSON Lines.
+
+Examples:
+
+	memweir export backup.jsonl.gz --vectors
+	memweir export --store old | memweir import - --store new --strategy replace`
+}
+
+func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
+	return in.inStore(ctx, needs{}, func(w workspace) error {
+		var result service.ExportResult
+		export := func(to io.Writer) (err error) {
+			result, err = w.Export(ctx, w.caller, w.store, to, c.Vectors)
+			return err
+		}
+		if c.File == "" || c.File == "-" {
+			return in.exportToStdout(export)
+		}
+		if strings.EqualFold(filepath.Ext(c.File), ".gz") {
+			export = gzipped(export)
+		}
+		if err := exportToFile(c.File, export); err != nil {
+			return err
+		}
+		return in.print(result, func(w io.Writer) {
+			fmt.Fprintf(w, "Exported %s, %s, %s and %s to %s.\n", memories(result.Memories), counted(result.Vectors, "vector"),
+				counted(result.Links, "link"), counted(result.Decisions, "decision"), safeLine(c.File))
+		})
+	})
+}
+
+// exportToStdout escapes what a terminal would act on. Pipes get the same bytes as files.
+func (in *invocation) exportToStdout(export func(io.Writer) error) error {
+	if !isTerminal(in.stdout) {
+		return export(in.stdout)
+	}
+	var text strings.Builder
+	if err := export(&text); err != nil {
+		return err
+	}
+	out := &stickyWriter{w: in.stdout}
+	for line := range strings.Lines(text.String()) {
+		fmt.Fprintln(out, safeJSON(strings.TrimSuffix(line, "\n")))
+	}
+	return out.err
+}
+
+func gzipped(write func(io.Writer) error) func(io.Writer) error {
+	return func(to io.Writer) error {
+		zip := gzip.NewWriter(to)
+		if err := write(zip); err != nil {
+			return err
+		}
+		return zip.Close()
+	}
+}
+
+// exportToFile follows a symbolic link, and writes into a device or a pipe instead of replacing it.
+func exportToFile(path string, export func(io.Writer) error) error {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return writeAtomically(path, export)
+	case info.IsDir():
+		return usageError{fmt.Errorf("%s is a directory; name a file in it", path)}
+	case !info.Mode().IsRegular():
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(export(file), file.Close())
+	case isSQLite(path):
+		return usageError{fmt.Errorf("%s is a SQLite database, which the export would destroy; name another file", path)}
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	return writeAtomically(target, export)
+}
+
+func isSQLite(path string) bool {
+	const magic = "SQLite format 3\x00"
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(magic))))
+	return string(start) == magic
+}
+
+// writeAtomically leaves either the old file or the whole new one, which only its owner can read.
+func writeAtomically(path string, write func(io.Writer) error) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".memweir-export-")
+	if failure, ok := errors.AsType[*os.PathError](err); ok {
+		return usageError{fmt.Errorf("cannot write %s: %w", path, failure.Err)}
+	} else if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if err := errors.Join(write(temp), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(temp.Name(), path); err != nil {
+		return err
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = errors.Join(dir.Sync(), dir.Close()) // not every system can sync a directory
+	}
+	return nil
+}

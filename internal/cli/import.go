@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/transfer"
+	"github.com/memweir/memweir/store"
+)
+
+type importCmd struct {
+	File string `arg:"" optional:"" help:"An export, or JSON Lines such as {\"content\": \"A fact\"}. - reads stdin."`
+
+	Strategy       string `placeholder:"append|merge|replace" help:"Add all its memories, add only the new ones, or swap the store's contents for them."`
+	DryRun         bool   `help:"Check the file and report, but import nothing."`
+	SkipInvalid    bool   `help:"Import the valid lines, and list the others."`
+	Project        string `short:"p" placeholder:"NAME" help:"The project of the memories that name none."`
+	IdempotencyKey string `placeholder:"KEY" help:"Makes a repeat of this command write nothing and print the same."`
+	Undo           bool   `help:"Bring back what the last replace displaced."`
+	Force          bool   `help:"With --undo: go on although the store was written to since."`
+}
+
+func (*importCmd) Help() string {
+	return `Readers see all of an import or none of it. One invalid line stops it before anything is written.
+
+Examples:
+
+	memweir import notes.jsonl --strategy merge --dry-run
+	memweir import backup.jsonl.gz --strategy replace
+	memweir import --undo`
+}
+
+func (c *importCmd) Run(ctx context.Context, in *invocation) error {
+	if err := c.checkFlags(); err != nil {
+		return usageError{fmt.Errorf("%w (see `memweir import --help`)", err)}
+	}
+	if c.Undo {
+		return in.inStore(ctx, needs{}, func(w workspace) error { return c.undo(ctx, in, w) })
+	}
+	file, err := c.open(ctx, in.stdin)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return in.inStore(ctx, needs{writes: true, vectors: !c.DryRun}, func(w workspace) error {
+		report, err := w.Import(ctx, w.caller, w.store, service.ImportRequest{
+			File: file, Strategy: store.Strategy(c.Strategy), Project: c.Project, SkipInvalid: c.SkipInvalid,
+			DryRun: c.DryRun, Key: c.IdempotencyKey, Progress: in.progressBar("Staging memories"),
+		})
+		if err != nil {
+			return err
+		}
+		return in.print(report, func(w io.Writer) { importText(w, report) })
+	})
+}
+
+func (c *importCmd) checkFlags() error {
+	switch strategy := store.Strategy(c.Strategy); {
+	case c.Undo && (c.File != "" || c.Strategy != "" || c.Project != "" || c.DryRun || c.SkipInvalid):
+		return errors.New("--undo takes no file, --strategy, --project, --dry-run or --skip-invalid")
+	case c.Undo:
+	case c.Force:
+		return errors.New("--force goes only with --undo")
+	case c.File == "":
+		return errors.New("name the file to import, or - for stdin")
+	case strategy != store.Append && strategy != store.Merge && strategy != store.Replace:
+		return errors.New("--strategy must be append, merge or replace")
+	}
+	return nil
+}
+
+// open gives up when ctx ends, which a read from a terminal or a pipe would not notice.
+func (c *importCmd) open(ctx context.Context, stdin io.Reader) (*transfer.File, error) {
+	pipe, feed := io.Pipe()
+	defer pipe.Close()
+	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
+	go func() { feed.CloseWithError(c.copyInput(feed, stdin)) }()
+	return transfer.Open(pipe)
+}
+
+func (c *importCmd) copyInput(to io.Writer, from io.Reader) error {
+	if c.File != "-" {
+		file, err := os.Open(c.File)
+		if err != nil {
+			return usageError{err}
+		}
+		defer file.Close()
+		from = file
+	}
+	if _, err := io.Copy(to, from); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func (c *importCmd) undo(ctx context.Context, in *invocation, w workspace) error {
+	result, err := w.UndoReplace(ctx, w.caller, w.store, service.UndoRequest{Key: c.IdempotencyKey, Force: c.Force})
+	if err != nil {
+		return err
+	}
+	return in.print(result, func(w io.Writer) {
+		fmt.Fprintf(w, "Restored the store as it was at %s.\n", timestamp(result.ReplacedAt))
+		fmt.Fprintf(w, "That displaced %s; `memweir import --undo --force` swaps back.\n", memories(result.Displaced))
+	})
+}
+
+func importText(w io.Writer, r service.ImportReport) {
+	verb := "Imported"
+	if r.DryRun {
+		verb = "Dry run: would import"
+	}
+	fmt.Fprintf(w, "%s %s, %s and %s (%s).\n", verb, memories(r.Written), counted(r.Links, "link"), counted(r.Decisions, "decision"), r.Strategy)
+	for _, detail := range []struct {
+		label   string
+		count   int
+		meaning string
+	}{
+		{"replaced", r.Replaced, "the store's earlier memories; `memweir import --undo` reverses a replace"},
+		{"skipped", r.Skipped, "duplicates, or stubs of purged memories"},
+		{"conflicts", r.Conflicts, "the store's memories that the file supersedes; they stay active, flagged"},
+		{"unscored", r.Unscored, "found by keyword only, until a worker with the store's model embeds them"},
+		{"refused", r.Refused, "invalid lines"},
+	} {
+		if detail.count > 0 {
+			fmt.Fprintf(w, "  %-9s  %d  %s\n", detail.label, detail.count, detail.meaning)
+		}
+	}
+	for _, problem := range r.Problems {
+		fmt.Fprintf(w, "    line %d: %s\n", problem.Line, safeLine(problem.Message))
+	}
+	if more := r.Refused - len(r.Problems); more > 0 {
+		fmt.Fprintf(w, "    and %d more\n", more)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintln(w, safeLine(note))
+	}
+}
+
+// counted is a number with a noun whose plural ends in s.
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
