@@ -15,6 +15,10 @@ import (
 
 // Options are what a back end needs besides its URL.
 type Options struct {
+	// D1Token is a Cloudflare API token or a gateway's secret. LibSQLToken is a libSQL server's.
+	D1Token, LibSQLToken string
+	// D1RequestsPerSecond limits the process's use of D1's REST API, not of a gateway. 0 is the default.
+	D1RequestsPerSecond float64
 	// Wrap, if set, is put between the store and its connection.
 	Wrap func(store.Conn) store.Conn
 }
@@ -22,11 +26,8 @@ type Options struct {
 // Open returns the store at a path or URL. It neither creates nor contacts anything.
 // Its errors do not repeat the URL, in case that holds a secret.
 func Open(location string, options Options) (*store.Store, error) {
-	location, readOnly, err := cutMode(location)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := connect(location, readOnly)
+	location, readOnly := strings.CutSuffix(location, "?mode=ro")
+	conn, err := connect(location, readOnly, options)
 	if err != nil {
 		return nil, err
 	}
@@ -36,21 +37,17 @@ func Open(location string, options Options) (*store.Store, error) {
 	return store.New(conn, readOnly), nil
 }
 
-func cutMode(location string) (rest string, readOnly bool, err error) {
-	at := strings.LastIndexByte(location, '?')
-	if at < 0 || !strings.Contains(location[at:], "=") {
-		return location, false, nil
+func connect(location string, readOnly bool, options Options) (store.Conn, error) {
+	scheme, address, isURL := strings.Cut(location, "://")
+	if isURL && tokenSettings[scheme] != "" {
+		return connectRemote(scheme, address, options)
 	}
-	if location[at:] != "?mode=ro" {
-		return "", false, errors.New("the only option that a store URL takes is ?mode=ro")
+	if at := strings.LastIndexByte(location, '?'); at >= 0 && strings.Contains(location[at:], "=") {
+		return nil, errors.New("the only option that a store URL takes is ?mode=ro")
 	}
-	return location[:at], true, nil
-}
-
-func connect(location string, readOnly bool) (store.Conn, error) {
-	if scheme, _, found := strings.Cut(location, "://"); found && scheme != "file" {
+	if isURL && scheme != "file" {
 		scheme, _, _ = strings.Cut(scheme, ":") // a password may follow
-		return nil, fmt.Errorf("unknown kind of store %q: give a path or a file: URL", scheme)
+		return nil, fmt.Errorf("unknown kind of store %q: give a path, or a file:, d1:, d1+https: or libsql: URL", scheme)
 	}
 	path, err := filePath(location)
 	if err != nil {

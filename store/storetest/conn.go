@@ -52,13 +52,15 @@ func (c *Conn) Follow(rule Rule) {
 }
 
 // Fail applies fault to the nth request from now, and starts the counts again.
-func (c *Conn) Fail(nth int, fault Fault) {
-	c.Follow(func(n int, _ store.Statement) Fault {
+func (c *Conn) Fail(nth int, fault Fault) { c.Follow(only(nth, fault)) }
+
+func only(nth int, fault Fault) Rule {
+	return func(n int, _ store.Statement) Fault {
 		if n == nth {
 			return fault
 		}
 		return None
-	})
+	}
 }
 
 // Counts returns the number of requests, and how many of them were writes.

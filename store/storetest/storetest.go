@@ -9,19 +9,41 @@ import (
 	"github.com/memweir/memweir/store/dial"
 )
 
-var backEnds = []struct {
-	name        string
-	newDatabase func(*testing.T) (location string)
-}{
-	{"sqlite", func(t *testing.T) string { return filepath.Join(t.TempDir(), "store.db") }},
-}
+// Token is the gateway's secret. A process under test needs it in MEMWEIR_D1_TOKEN.
+const Token = "storetest-secret"
+
+// BackEnds are the names that Database takes.
+var BackEnds = []string{"sqlite", "d1", "gateway", "libsql"}
 
 // Each runs test once for each back end, with the URL of a new database that holds no store yet.
 func Each(t *testing.T, test func(t *testing.T, location string)) {
 	t.Helper()
-	for _, backEnd := range backEnds {
-		t.Run(backEnd.name, func(t *testing.T) { test(t, backEnd.newDatabase(t)) })
+	for _, backEnd := range BackEnds {
+		t.Run(backEnd, func(t *testing.T) { test(t, Database(t, backEnd)) })
 	}
+}
+
+// Database returns the URL of an empty database that lasts as long as the test.
+// Except on sqlite, that is the URL of a Proxy in front of a real engine.
+func Database(t testing.TB, backEnd string) string {
+	t.Helper()
+	switch backEnd {
+	case "sqlite":
+		return filepath.Join(t.TempDir(), "store.db")
+	case "d1":
+		return newProxy(t, d1Protocol, post(borrowD1(t).rest+"/raw"))
+	case "gateway":
+		return newProxy(t, d1Protocol, post(borrowD1(t).gateway+"/raw"))
+	case "libsql":
+		return newProxy(t, libSQLProtocol, startTurso(t).forward)
+	}
+	t.Fatalf("no back end is named %q", backEnd)
+	return ""
+}
+
+// Options open any database of this package. wrap may be nil.
+func Options(wrap func(store.Conn) store.Conn) dial.Options {
+	return dial.Options{D1Token: Token, LibSQLToken: Token, Wrap: wrap}
 }
 
 // Open returns the store at location, whether it exists or not, and the connection
@@ -29,10 +51,10 @@ func Each(t *testing.T, test func(t *testing.T, location string)) {
 func Open(t testing.TB, location string) (*store.Store, *Conn) {
 	t.Helper()
 	var conn *Conn
-	st, err := dial.Open(location, dial.Options{Wrap: func(inner store.Conn) store.Conn {
+	st, err := dial.Open(location, Options(func(inner store.Conn) store.Conn {
 		conn = Wrap(inner)
 		return conn
-	}})
+	}))
 	if err != nil {
 		t.Fatal(err)
 	}

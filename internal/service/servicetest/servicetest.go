@@ -8,6 +8,7 @@ import (
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
+	"github.com/memweir/memweir/store/storetest"
 )
 
 // Database creates a store in a new file, and returns the file's path.
@@ -27,7 +28,7 @@ func Database(t testing.TB) string {
 // Open returns the store at a path or URL, whether it exists or not. wrap may be nil.
 func Open(t testing.TB, location string, wrap func(store.Conn) store.Conn) *store.Store {
 	t.Helper()
-	st, err := dial.Open(location, dial.Options{Wrap: wrap})
+	st, err := dial.Open(location, storetest.Options(wrap))
 	if err != nil {
 		t.Fatal(err)
 	}
