@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"time"
 
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -24,25 +25,13 @@ type Config struct {
 	TokensFile  string // absolute; "" if there is no DataDir and none was named
 	MaxInflight int
 	CacheBytes  int64
+	ImportLease time.Duration
 	Embedder    Embedder
 	Log         Log
 }
 
 // TokensFileName is the default tokens file, in the data directory.
 const TokensFileName = "tokens.json"
-
-// Embedder says where vectors come from.
-type Embedder struct {
-	Kind  string
-	Model string // "" is the kind's default
-	Dir   string // "" is the user's cache directory
-}
-
-// The kinds of embedder.
-const (
-	EmbedderLocal = "local"
-	EmbedderNone  = "none"
-)
 
 // Log says what is logged, and how.
 type Log struct {
@@ -55,6 +44,7 @@ type Flags struct {
 	DataDir    string
 	Addr       string
 	TokensFile string
+	Model      string
 }
 
 // An Error is a setting that cannot be used.
@@ -69,7 +59,7 @@ func (e *Error) Unwrap() error { return e.Err }
 // ErrNoDataDir is for an operation that needs Config.DataDir when there is none.
 var ErrNoDataDir error = &Error{"MEMWEIR_DATA_DIR", errors.New("must be set, because this user has no home directory")}
 
-// Load reads all settings, and reports every malformed one as an *Error. It touches no file.
+// Load reads all settings, and reports every malformed one as an *Error. It reads no file but those of secrets.
 func Load(getenv func(string) string, flags Flags) (Config, error) {
 	r := &reader{getenv: getenv}
 	var c Config
@@ -81,11 +71,8 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.TokensFile = parse(r, r.inherited("API_TOKENS_FILE").or("--tokens-file", flags.TokensFile), within(c.DataDir, TokensFileName), filepath.Abs)
 	c.MaxInflight = parse(r, r.inherited("API_MAX_INFLIGHT"), 64, between(1, 1<<20))
 	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
-	c.Embedder = Embedder{
-		Kind:  parse(r, r.own("EMBEDDER"), EmbedderLocal, oneOf(EmbedderLocal, EmbedderNone)),
-		Model: r.own("EMBEDDING_MODEL").value,
-		Dir:   r.own("MODEL_DIR").value,
-	}
+	c.ImportLease = parse(r, r.own("IMPORT_LEASE"), time.Minute, lease)
+	c.Embedder = readEmbedder(r, flags.Model)
 	c.Log = Log{
 		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
 		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",
@@ -102,6 +89,14 @@ func address(text string) (string, error) {
 		return "", errors.New("must be HOST:PORT with a port from 0 to 65535, such as 127.0.0.1:8920")
 	}
 	return text, nil
+}
+
+func lease(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d < time.Second {
+		return 0, errors.New("must be a duration of at least 1s, such as 60s")
+	}
+	return d, nil
 }
 
 func logLevel(text string) (level slog.Level, err error) {

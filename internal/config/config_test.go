@@ -39,7 +39,7 @@ func TestDefaultsApplyToUnsetAndEmptyVariables(t *testing.T) {
 	want := Config{
 		DataDir: dir, Addr: "127.0.0.1:8920", TokensFile: filepath.Join(dir, "tokens.json"),
 		Stores:      []Store{{Name: "default", URL: filepath.Join(dir, "default.db"), BuiltIn: true}},
-		MaxInflight: 64, CacheBytes: 384 << 20, Embedder: Embedder{Kind: EmbedderLocal},
+		MaxInflight: 64, CacheBytes: 384 << 20, ImportLease: time.Minute, Embedder: Embedder{Kind: EmbedderLocal},
 	}
 	for _, blank := range []string{"", " \n"} {
 		got, err := Load(func(name string) string {
@@ -73,7 +73,7 @@ func TestEverySetting(t *testing.T) {
 			{Name: "mine", URL: "mine.db", MaxStaleness: 1500 * time.Millisecond},
 			{Name: "team", URL: "team.db?mode=ro", MaxStaleness: 1500 * time.Millisecond, Projects: memory.Projects{"web", "api"}},
 		},
-		MaxInflight: 3, CacheBytes: 4 << 30,
+		MaxInflight: 3, CacheBytes: 4 << 30, ImportLease: time.Minute,
 		Embedder: Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
 		Log:      Log{Level: slog.LevelDebug, JSON: true},
 	}, got)

@@ -26,6 +26,14 @@ type reader struct {
 	errs   []error
 }
 
+// fail reports a fault once, though several stores may share the setting.
+func (r *reader) fail(name, format string, args ...any) {
+	err := &Error{name, fmt.Errorf(format, args...)}
+	if !slices.ContainsFunc(r.errs, func(known error) bool { return known.Error() == err.Error() }) {
+		r.errs = append(r.errs, err)
+	}
+}
+
 func (r *reader) variable(name string) setting {
 	return setting{name, strings.TrimSpace(r.getenv(name))}
 }
@@ -48,7 +56,7 @@ func parse[T any](r *reader, s setting, fallback T, parser func(string) (T, erro
 	}
 	value, err := parser(s.value)
 	if err != nil {
-		r.errs = append(r.errs, &Error{s.name, err})
+		r.fail(s.name, "%w", err)
 		return fallback
 	}
 	return value
@@ -72,6 +80,13 @@ func oneOf(choices ...string) func(string) (string, error) {
 		}
 		return text, nil
 	}
+}
+
+func d1Rate(text string) (float64, error) {
+	if n, err := strconv.ParseFloat(text, 64); err == nil && n >= 0.01 && n <= 4 {
+		return n, nil
+	}
+	return 0, errors.New("must be a number from 0.01 to 4, the limit of Cloudflare's API; for more, use the gateway Worker")
 }
 
 func duration(text string) (time.Duration, error) {

@@ -19,6 +19,9 @@ type Store struct {
 	BuiltIn      bool   // the default store in the data directory, whose URL is a plain path
 	Projects     memory.Projects
 	MaxStaleness time.Duration
+	Token        string // for a remote store, whichever its back end
+	// D1RequestsPerSecond is 0 for the back end's default.
+	D1RequestsPerSecond float64
 }
 
 const nameRule = "1 to 64 of a-z, 0-9, _ and -"
@@ -53,10 +56,15 @@ func readStores(r *reader, dataDir string) []Store {
 		stores = parse(r, databases, nil, parseDatabases)
 	}
 	projects := parse(r, r.inherited("PROJECTS"), nil, projectsOf(StoreNames(stores)))
-	staleness := parse(r, r.own("MAX_STALENESS"), 0, duration)
+	staleness := r.own("MAX_STALENESS")
+	anyStaleness, apiStaleness := parse(r, staleness, 0, duration), parse(r, staleness, time.Second, duration)
+	requestRate := parse(r, r.own("D1_REQUESTS_PER_SECOND"), 0, d1Rate)
 	for i := range stores {
-		stores[i].Projects = projects[stores[i].Name]
-		stores[i].MaxStaleness = staleness
+		s := &stores[i]
+		s.Projects, s.Token, s.D1RequestsPerSecond = projects[s.Name], readToken(r, *s, stores), requestRate
+		if s.MaxStaleness = anyStaleness; s.onCloudflareAPI() {
+			s.MaxStaleness = apiStaleness // that API allows 4 requests a second
+		}
 	}
 	return stores
 }

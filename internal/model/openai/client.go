@@ -1,0 +1,126 @@
+// Package openai talks to OpenAI-compatible endpoints. Its errors hold neither the
+// key nor anything an endpoint wrote, since endpoints quote both keys and input.
+package openai
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+const (
+	firstBackoff   = 100 * time.Millisecond
+	slowestBackoff = 15 * time.Second
+	// quickTries is for failures that waiting seldom cures.
+	quickTries = 3
+	// attemptTime is generous, for a model on a CPU. longestPost stands in for a missing deadline.
+	attemptTime   = 3 * time.Minute
+	longestPost   = 10 * time.Minute
+	maxReplyBytes = 64 << 20
+)
+
+// A Client posts JSON to one endpoint. It is safe for concurrent use.
+type Client struct {
+	base *url.URL
+	key  string
+	http *http.Client
+}
+
+// NewClient contacts nothing. The key may be empty.
+func NewClient(baseURL, key string) (*Client, error) {
+	base, err := url.Parse(baseURL)
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
+		return nil, errors.New("must be an http or https URL, such as http://localhost:11434/v1")
+	}
+	if base.User != nil {
+		return nil, errors.New("must not hold a user or password; give the key in its own variable")
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 64
+	// A redirect would carry users' text to a place that nobody configured.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{base: base, key: key, http: &http.Client{Transport: transport, Timeout: attemptTime, CheckRedirect: stay}}, nil
+}
+
+// Post sends the request to a path under the base URL and decodes the answer into
+// reply. It waits for a busy endpoint for as long as ctx's deadline allows.
+func (c *Client) Post(ctx context.Context, path string, request, reply any) error {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return fmt.Errorf("encode the request: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, longestPost)
+	defer cancel()
+	answer, err := c.persist(ctx, path, body)
+	if err == nil && json.Unmarshal(answer, reply) != nil {
+		err = errors.New("its answer is not the JSON of an OpenAI-compatible API; check the base URL")
+	}
+	return c.blame(err)
+}
+
+func (c *Client) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the endpoint at %s: %w", c.base.Host, err)
+}
+
+func (c *Client) persist(ctx context.Context, path string, body []byte) ([]byte, error) {
+	doubts := 0
+	for backoff := firstBackoff; ; backoff = min(2*backoff, slowestBackoff) {
+		answer, failed := c.attempt(ctx, path, body)
+		switch {
+		case failed == nil:
+			return answer, nil
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case failed.outlook == doubtful:
+			doubts++
+		default:
+			doubts = 0
+		}
+		if failed.outlook == permanent || doubts == quickTries {
+			return nil, failed.err
+		}
+		wait := max(failed.retryAfter, backoff/2+rand.N(backoff/2))
+		if deadline, _ := ctx.Deadline(); wait >= time.Until(deadline) {
+			return nil, fmt.Errorf("%w, and there is no time to wait %s more", failed.err, wait.Round(time.Millisecond))
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, path string, body []byte) ([]byte, *failure) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base.JoinPath(path).String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if c.key != "" {
+		request.Header.Set("Authorization", "Bearer "+c.key)
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	if len(answer) > maxReplyBytes {
+		return nil, &failure{err: fmt.Errorf("its answer is over %d MiB", maxReplyBytes>>20)}
+	}
+	return answer, refusal(response, answer)
+}
