@@ -227,7 +227,10 @@ func TestPassesAreFreshAndLeaveNoFile(t *testing.T) {
 	}
 	var contents []string
 	for range 2 {
-		for entry := range file.Entries() {
+		for entry, err := range file.Entries() {
+			if err != nil {
+				t.Fatal(err)
+			}
 			contents = append(contents, entry.Records.Memories[0].Content)
 			entry.Records.Memories[0].Content = "changed"
 		}
