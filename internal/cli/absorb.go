@@ -58,7 +58,7 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.inStore(ctx, needs{writes: true, vectors: true}, func(w workspace) error {
+	return in.inStore(ctx, needs{writes: true, vectors: true, freeReads: true}, func(w workspace) error {
 		report, err := absorbAll(ctx, w, requests)
 		if err != nil {
 			return err
@@ -66,7 +66,11 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 		if err := in.print(report, report.text); err != nil {
 			return err
 		}
-		in.fillVectors(ctx, w)
+		if err := modelMismatch(ctx, w); err == nil {
+			in.fillVectors(ctx, w)
+		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return event.Stored }) {
+			in.note("memweir: stored without vectors: %v; %s", err, mismatchAdvice)
+		}
 		return nil
 	})
 }
@@ -142,6 +146,18 @@ func absorbAll(ctx context.Context, w workspace, requests []service.AbsorbReques
 		}
 	}
 	return report, nil
+}
+
+// modelMismatch asks a search, since an absorb succeeds under any model.
+func modelMismatch(ctx context.Context, w workspace) error {
+	if w.embedder == nil {
+		return nil
+	}
+	_, err := w.Search(ctx, w.caller, w.store, service.SearchRequest{Query: "memweir", Limit: 1})
+	if !is[*service.ModelMismatchError](err) {
+		return nil
+	}
+	return err
 }
 
 // fillVectors never fails the command, whose facts are stored by now.

@@ -34,6 +34,11 @@ type root struct {
 	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
 
+	Import  importCmd  `cmd:"" group:"Moving and repairing data:" help:"Bring in memories from a file, all or none."`
+	Export  exportCmd  `cmd:"" group:"Moving and repairing data:" help:"Write everything in a store as JSON Lines."`
+	Sweep   sweepCmd   `cmd:"" group:"Moving and repairing data:" help:"Delete what dead imports and old replaces left behind."`
+	Reembed reembedCmd `cmd:"" group:"Moving and repairing data:" help:"Change a store's embedding model."`
+
 	Contract contractCmd `cmd:"" group:"Checks:" help:"Check the API contract, or a server against it."`
 	Version  versionCmd  `cmd:"" group:"Checks:" help:"Print the version."`
 }

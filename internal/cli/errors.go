@@ -20,6 +20,8 @@ const (
 	exitUsage   = 2 // or bad configuration
 )
 
+const mismatchAdvice = "set MEMWEIR_EMBEDDER and MEMWEIR_EMBEDDING_MODEL to the store's, or change the store's with `memweir reembed`"
+
 // A usageError is a command line that makes no sense.
 type usageError struct{ error }
 
@@ -47,7 +49,7 @@ func (in *invocation) fail(err error) int {
 	code, status := classify(err)
 	message := err.Error()
 	if is[*service.ModelMismatchError](err) {
-		message += "; set MEMWEIR_EMBEDDER and MEMWEIR_EMBEDDING_MODEL to the store's"
+		message += "; " + mismatchAdvice
 	}
 	if errors.Is(err, context.Canceled) {
 		message = "interrupted: " + message
@@ -65,6 +67,8 @@ func classify(err error) (code string, status int) {
 		return "bad_config", exitUsage
 	case is[usageError](err), is[*memory.InvalidError](err):
 		return "bad_request", exitUsage
+	case is[missingStoreError](err):
+		return "store_unavailable", exitFailure
 	}
 	return service.Code(err), exitFailure
 }

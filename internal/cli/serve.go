@@ -64,12 +64,13 @@ func (c *serveCmd) Run(ctx context.Context, in *invocation) (err error) {
 
 // A daemon is the parts of a serving process.
 type daemon struct {
-	in      *invocation
-	cfg     config.Config
-	log     *slog.Logger
-	stores  []config.Store
-	model   *model.Local // nil if there is to be none
-	service *service.Service
+	in       *invocation
+	cfg      config.Config
+	log      *slog.Logger
+	stores   []config.Store
+	embedder service.Embedder // nil if there is to be none
+	model    *model.Local     // the embedder, if it has to be loaded
+	service  *service.Service
 }
 
 // newDaemon finds every bad setting, and creates nothing.
@@ -81,14 +82,11 @@ func newDaemon(in *invocation, cfg config.Config) (d *daemon, err error) {
 	if d.stores, err = in.someStores(cfg); err != nil {
 		return nil, err
 	}
-	if d.model, err = in.newModel(cfg); err != nil {
+	if d.embedder, err = in.newEmbedder(cfg); err != nil {
 		return nil, err
 	}
-	var embedder service.Embedder
-	if d.model != nil {
-		embedder = d.model
-	}
-	d.service, err = newService(cfg, d.stores, embedder, d.log)
+	d.model, _ = d.embedder.(*model.Local)
+	d.service, err = newService(cfg, d.stores, d.embedder, d.log)
 	return d, err
 }
 
@@ -105,10 +103,10 @@ func (d *daemon) run(ctx context.Context, listener net.Listener) error {
 	defer stop()
 	hello := welcome{URL: baseURL(listener.Addr()), Stores: config.StoreNames(d.stores)}
 	hello.offerToken(firstTokenPath(d.cfg), table)
-	if d.model == nil {
+	if d.embedder == nil {
 		d.log.Info("searching by keyword only, as MEMWEIR_EMBEDDER is none")
-	} else if d.startModel(ctx, &background) {
-		hello.Model = d.model.Name()
+	} else if d.model == nil || d.startModel(ctx, &background) {
+		hello.Model = d.embedder.Name()
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -138,10 +136,18 @@ func (d *daemon) openTokens() (table *tokens.Table, err error) {
 
 // prepareStores only warns of a store that cannot be used: the others are served, and health reports it.
 func (d *daemon) prepareStores(ctx context.Context) {
+	var probes sync.WaitGroup
+	defer probes.Wait()
 	for _, settings := range d.stores {
-		if err := prepareStore(ctx, d.service, settings, needs{writes: true}); err != nil && ctx.Err() == nil {
-			d.log.Warn("a store is down", "store", settings.Name, "error", err)
-		}
+		probes.Go(func() {
+			switch answered, err := prepareStore(ctx, d.service, settings, needs{writes: true}); {
+			case ctx.Err() != nil:
+			case err != nil:
+				d.log.Warn("a store is down", "store", settings.Name, "error", err)
+			case !answered:
+				d.log.Warn("a store has not answered yet", "store", settings.Name)
+			}
+		})
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/config"
-	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
@@ -25,7 +24,7 @@ func openStore(settings config.Store) (*store.Store, error) {
 		}
 		location = "file:" + pathEscaper.Replace(location)
 	}
-	st, err := dial.Open(location, dial.Options{})
+	st, err := dial.Open(location, dial.Options{D1Token: settings.Token, LibSQLToken: settings.Token, D1RequestsPerSecond: settings.D1RequestsPerSecond})
 	if err != nil {
 		return nil, &config.Error{Name: "MEMWEIR_DATABASES", Err: fmt.Errorf("store %q: %w", settings.Name, err)}
 	}
@@ -36,7 +35,7 @@ func openStore(settings config.Store) (*store.Store, error) {
 func newService(cfg config.Config, stores []config.Store, embedder service.Embedder, log *slog.Logger) (*service.Service, error) {
 	options := service.Options{
 		Embedder: embedder, DefaultProject: cfg.Project, Tags: cfg.Tags,
-		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, Log: log,
+		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: log,
 	}
 	for _, settings := range stores {
 		st, err := openStore(settings)
@@ -48,20 +47,4 @@ func newService(cfg config.Config, stores []config.Store, embedder service.Embed
 		})
 	}
 	return service.New(options), nil
-}
-
-// newModel returns the configured model, not yet loaded, or nil if there is to be none.
-func (in *invocation) newModel(cfg config.Config) (*model.Local, error) {
-	if cfg.Embedder.Kind == config.EmbedderNone {
-		return nil, nil
-	}
-	options := model.LocalOptions{Model: cfg.Embedder.Model, Dir: cfg.Embedder.Dir}
-	if !cfg.Log.JSON {
-		options.Progress = in.stderr
-	}
-	local, err := model.NewLocal(options)
-	if err != nil {
-		return nil, &config.Error{Name: "MEMWEIR_EMBEDDING_MODEL", Err: err}
-	}
-	return local, nil
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"sync"
+	"time"
 
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
@@ -17,19 +17,24 @@ import (
 // A workspace is the service, on the one store that a command works on.
 type workspace struct {
 	*service.Service
-	store  string
-	caller memory.Caller
+	store    string
+	caller   memory.Caller
+	cfg      config.Config
+	embedder service.Embedder // nil if there is none, or the command needs none
 }
 
 // needs is what a command asks of its workspace beyond reading.
 type needs struct {
 	writes  bool // creates the built-in store
 	vectors bool // loads the model at its first use
+	// freeReads is for reading back what was just written: a read then asks neither the store nor the embedder.
+	freeReads bool
+	flags     config.Flags
 }
 
 // inStore runs a command's work in a workspace, as the store's admin.
 func (in *invocation) inStore(ctx context.Context, need needs, work func(workspace) error) (err error) {
-	cfg, err := in.settings(config.Flags{})
+	cfg, err := in.settings(need.flags)
 	if err != nil {
 		return err
 	}
@@ -37,48 +42,59 @@ func (in *invocation) inStore(ctx context.Context, need needs, work func(workspa
 	if err != nil {
 		return err
 	}
-	svc, err := in.commandService(cfg, settings, need)
+	w, err := in.openWorkspace(ctx, cfg, settings, need)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, svc.Close()) }()
-	if err := prepareStore(ctx, svc, settings, need); err != nil {
-		return err
+	defer func() { err = errors.Join(err, w.Close()) }()
+	// Probing a remote store costs a request, which is worth it only to save a download.
+	if !settings.Remote() || need.vectors && awaitsFirstDownload(cfg.Embedder) {
+		if _, err := prepareStore(ctx, w.Service, settings, need); err != nil {
+			return err
+		}
 	}
-	return work(workspace{Service: svc, store: settings.Name, caller: memory.Admin()})
+	return explainMissing(settings, work(w))
 }
 
-func (in *invocation) commandService(cfg config.Config, settings config.Store, need needs) (*service.Service, error) {
-	var embedder service.Embedder
+func (in *invocation) openWorkspace(ctx context.Context, cfg config.Config, settings config.Store, need needs) (w workspace, err error) {
+	w = workspace{store: settings.Name, caller: memory.Admin(), cfg: cfg}
 	if need.vectors {
-		local, err := in.newModel(cfg)
-		if err != nil {
-			return nil, err
+		if w.embedder, err = in.newEmbedder(cfg); err != nil {
+			return w, err
 		}
-		if local != nil {
-			embedder = &lazyModel{Local: local, in: in}
-		}
+	}
+	embedder := w.embedder
+	if local, ok := embedder.(*model.Local); ok {
+		embedder = &lazyModel{Local: local, in: in, command: ctx}
+	}
+	if need.freeReads && embedder != nil {
+		embedder, settings.MaxStaleness = documentsOnly{embedder}, time.Hour
 	}
 	if cfg.Log.Level == slog.LevelInfo { // A command's result says what a server would log.
 		cfg.Log.Level = slog.LevelWarn
 	}
-	return newService(cfg, []config.Store{settings}, embedder, in.logger(cfg.Log))
+	w.Service, err = newService(cfg, []config.Store{settings}, embedder, in.logger(cfg.Log))
+	return w, err
 }
 
-// prepareStore creates the built-in store for a write, and finds a store unusable before a model is fetched for it.
-func prepareStore(ctx context.Context, svc *service.Service, settings config.Store, need needs) error {
+// prepareStore creates the built-in store for a write, and probes any other. It waits only briefly for an answer.
+func prepareStore(ctx context.Context, svc *service.Service, settings config.Store, need needs) (answered bool, err error) {
 	if need.writes && settings.BuiltIn {
 		_, err := initStore(ctx, settings)
-		return err
+		return true, err
 	}
 	health, err := svc.Health(ctx, memory.Admin(), settings.Name)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if errors.Is(health.Err, store.ErrMissing) || errors.Is(health.Err, store.ErrNoSchema) {
-		return missingStoreError{settings, health.Err}
+	return health.Status != service.StatusDegraded, explainMissing(settings, health.Err)
+}
+
+func explainMissing(settings config.Store, err error) error {
+	if errors.Is(err, store.ErrMissing) || errors.Is(err, store.ErrNoSchema) {
+		return missingStoreError{settings, err}
 	}
-	return health.Err
+	return err
 }
 
 // A missingStoreError says how to get a store that is not there.
@@ -95,29 +111,4 @@ func (e missingStoreError) Error() string {
 	}
 	return fmt.Sprintf("the store %[1]s does not exist yet; check its URL in MEMWEIR_DATABASES, "+
 		"or create it, in an empty database, with `memweir init --store %[1]s`", e.settings.Name)
-}
-
-// A lazyModel tries once to load at its first use, so that a refused request costs no download.
-type lazyModel struct {
-	*model.Local
-	in   *invocation
-	once sync.Once
-}
-
-func (m *lazyModel) load(ctx context.Context) {
-	m.once.Do(func() {
-		if err := m.Load(ctx); err != nil && ctx.Err() == nil {
-			m.in.note("memweir: going on by keyword only: %v", err)
-		}
-	})
-}
-
-func (m *lazyModel) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
-	m.load(ctx)
-	return m.Local.EmbedQuery(ctx, text)
-}
-
-func (m *lazyModel) EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error) {
-	m.load(ctx)
-	return m.Local.EmbedDocuments(ctx, texts)
 }

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/service"
+)
+
+// proofTime is how long an endpoint has to show that it serves the model.
+const proofTime = 2 * time.Minute
+
+type reembedCmd struct {
+	Model string `placeholder:"NAME" help:"The model to change to; openai:NAME is an endpoint's ($$MEMWEIR_EMBEDDING_MODEL)."`
+}
+
+func (*reembedCmd) Help() string {
+	return `The old model serves until every memory has a new vector; then one commit switches the store.
+If it is interrupted, run it again and it goes on where it stopped.
+
+Examples:
+
+	memweir reembed --model intfloat/e5-small-v2
+	MEMWEIR_EMBEDDING_BASE_URL=http://localhost:11434/v1 memweir reembed --model openai:nomic-embed-text`
+}
+
+type reembedReport struct {
+	service.ReembedResult
+	Settings workerSettings `json:"settings"`
+}
+
+// workerSettings choose the new model.
+type workerSettings struct {
+	Embedder string `json:"MEMWEIR_EMBEDDER"`
+	Model    string `json:"MEMWEIR_EMBEDDING_MODEL"`
+}
+
+func (c *reembedCmd) Run(ctx context.Context, in *invocation) error {
+	return in.inStore(ctx, needs{vectors: true, flags: config.Flags{Model: c.Model}}, func(w workspace) error {
+		if err := proveEmbedder(ctx, w.embedder); err != nil {
+			return fmt.Errorf("the new model cannot be had, so the store is unchanged: %w", err)
+		}
+		result, err := w.Reembed(ctx, w.caller, w.store, in.progressBar("Embedding"))
+		if err != nil && result.Embedded > 0 {
+			return fmt.Errorf("%w; the new vectors of %s are kept, and the same command goes on from there", err, memories(result.Embedded))
+		} else if err != nil {
+			return err
+		}
+		report := reembedReport{result, workerSettings{w.cfg.Embedder.Kind, cmp.Or(w.cfg.Embedder.Model, model.DefaultModel)}}
+		return in.print(report, report.text)
+	})
+}
+
+// proveEmbedder keeps even a store with nothing to embed from switching to a model that does not work.
+func proveEmbedder(ctx context.Context, embedder service.Embedder) error {
+	switch embedder := embedder.(type) {
+	case nil:
+		return nil // the service refuses that
+	case *model.Local:
+		return embedder.Load(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, proofTime)
+	defer cancel()
+	_, err := embedder.EmbedQuery(ctx, "memweir")
+	return err
+}
+
+func (r reembedReport) text(w io.Writer) {
+	fmt.Fprintf(w, "Embedded %s", memories(r.Embedded))
+	if r.Kept > 0 {
+		fmt.Fprintf(w, "; %d had a vector already", r.Kept)
+	}
+	fmt.Fprintf(w, ". The store's model is %s", safeLine(r.To))
+	if r.From != "" && r.From != r.To {
+		fmt.Fprintf(w, ", in place of %s", safeLine(r.From))
+	}
+	fmt.Fprintf(w, ".\nEvery worker and command on this store now needs MEMWEIR_EMBEDDER=%s MEMWEIR_EMBEDDING_MODEL=%s",
+		r.Settings.Embedder, safeLine(r.Settings.Model))
+	if r.Settings.Embedder == config.EmbedderOpenAI {
+		fmt.Fprint(w, " and this endpoint's MEMWEIR_EMBEDDING_BASE_URL and MEMWEIR_EMBEDDING_API_KEY")
+	}
+	fmt.Fprintln(w)
+}
