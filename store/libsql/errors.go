@@ -52,7 +52,7 @@ func classifyStatement(code, text string, write bool) error {
 	case code == "RESPONSE_TOO_LARGE" && !write:
 		return fmt.Errorf("%w: %s; the server must allow replies of 10 MB", store.ErrRefused, text)
 	case remote.Mentions(text, "I/O error"):
-	case strings.HasPrefix(code, "SQL"), strings.HasPrefix(code, "ARGS_"), code == "PREPARE_ERROR", code == "EXECUTION_ERROR":
+	case strings.HasPrefix(code, "SQL"), strings.HasPrefix(code, "ARGS_"), code == "PREPARE_ERROR", code == "EXECUTE_ERROR":
 		return remote.SQLError(text)
 	}
 	return fmt.Errorf("the database failed: %s", text)
