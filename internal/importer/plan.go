@@ -49,6 +49,7 @@ type Plan struct {
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
 	problems []Problem
+	orphans  int // superseded memories whose successor is missing
 
 	// VectorModel and VectorDimension describe the file's vectors, if it has any.
 	VectorModel     string

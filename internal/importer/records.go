@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -23,6 +24,15 @@ type Counts struct {
 // Problems returns the first of the refused lines.
 func (p *Plan) Problems() []Problem { return p.problems }
 
+// Notes returns what a person should know about the file, besides its refused lines.
+func (p *Plan) Notes() []string {
+	notes := slices.Clone(p.file.Header().Notes)
+	if p.orphans > 0 {
+		notes = append(notes, fmt.Sprintf("Superseded memories whose successor is not in the file stay superseded: %d.", p.orphans))
+	}
+	return notes
+}
+
 // Selected returns the number of memories to write.
 func (p *Plan) Selected() (count int) {
 	for _, it := range p.order {
@@ -36,7 +46,7 @@ func (p *Plan) Selected() (count int) {
 // Emit reads the file again and passes on each line's records, under the ids that Number gave.
 func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts, error) {
 	counts := Counts{Refused: len(p.refused), Skipped: len(p.order) - p.Selected()}
-	ordinal := 0
+	ordinal, linked := 0, map[memory.Link]bool{}
 	for entry, err := range p.file.Entries() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return counts, err
@@ -52,6 +62,11 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts,
 			}
 			records = p.memoryRecords(p.items[ordinal], entry.Records)
 		}
+		records.Links = slices.DeleteFunc(records.Links, func(l memory.Link) bool {
+			key := memory.Link{From: l.From, To: l.To, Type: l.Type}
+			defer func() { linked[key] = true }()
+			return linked[key]
+		})
 		counts.Written, counts.Links, counts.Decisions = counts.Written+len(records.Memories),
 			counts.Links+len(records.Links), counts.Decisions+len(records.Decisions)
 		if err := to(records); err != nil {

@@ -33,7 +33,11 @@ func (p *Plan) checkSuccessors() {
 		p.refuseItem(p.byFileID[id], fmt.Errorf("superseded_by: memory %d would supersede itself, by way of %d", id, successors[id]))
 	}
 	for _, it := range p.order {
-		if it.successor != 0 && p.byFileID[it.successor] == nil && !p.options.SkipInvalid && !p.refused[it.ordinal] {
+		switch {
+		case it.successor == 0 || p.byFileID[it.successor] != nil || p.refused[it.ordinal]:
+		case p.options.SkipInvalid:
+			p.orphans++
+		default:
 			p.refuse(it.ordinal, it.line, fmt.Errorf("superseded_by: the file has no valid memory %d", it.successor))
 		}
 	}

@@ -16,6 +16,9 @@ const (
 	LinkSupports    LinkType = "supports"
 )
 
+// LinkTypes lists them all.
+var LinkTypes = []LinkType{LinkSupersedes, LinkContradicts, LinkRelatedTo, LinkReferences, LinkImplements, LinkExtends, LinkSupports}
+
 // A Link reads "From Type To". A removed link stays as a tombstone, so that other workers notice.
 type Link struct {
 	From      int64     `json:"from"`

@@ -41,7 +41,7 @@ type ImportReport struct {
 	importer.Counts
 	// Replaced counts the memories that a replace displaced.
 	Replaced int `json:"replaced"`
-	// Unscored counts the memories written without a vector, which a worker with the store's model fills in.
+	// Unscored counts the memories written without a vector, which a worker with the store's model fills in. A dry run embeds nothing, and leaves it 0.
 	Unscored int                `json:"unscored"`
 	Problems []importer.Problem `json:"problems,omitempty"`
 	Notes    []string           `json:"notes,omitempty"`
@@ -66,7 +66,7 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 		report, err = job.run(ctx, caller)
 	}
 	// These may quote the file, so they stay out of the receipt.
-	report.Problems, report.Notes = plan.Problems(), request.File.Header().Notes
+	report.Problems, report.Notes = plan.Problems(), plan.Notes()
 	return report, err
 }
 

@@ -55,7 +55,7 @@ func (s *Service) UndoReplace(ctx context.Context, caller memory.Caller, storeNa
 // checkUndo takes the generations as read after the head before.
 func checkUndo(generations []store.Generation, before, head store.Head, force bool) error {
 	if len(generations) == 0 || generations[0].Killed {
-		return fmt.Errorf("%w: there is no replace to undo, or it is more than 7 days old", ErrConflict)
+		return fmt.Errorf("%w: there is no replace to undo, or what it displaced has been swept", ErrConflict)
 	}
 	switch last := generations[0]; {
 	case head.Generation != before.Generation:

@@ -44,8 +44,7 @@ func decodeEntry(v value) Entry {
 func decodeLink(o *object) memory.Records {
 	link := memory.Link{CreatedAt: o.time("created_at"), Reason: o.text("reason"), RemovedAt: o.time("removed_at")}
 	link.From, link.To = o.ends("from", "to")
-	link.Type = choice(o, "type", "", memory.LinkSupersedes, memory.LinkContradicts, memory.LinkRelatedTo,
-		memory.LinkReferences, memory.LinkImplements, memory.LinkExtends, memory.LinkSupports)
+	link.Type = choice(o, "type", "", memory.LinkTypes...)
 	return memory.Records{Links: []memory.Link{link}}
 }
 

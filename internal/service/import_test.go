@@ -1,0 +1,306 @@
+package service_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model/modeltest"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/transfer"
+	"github.com/memweir/memweir/store"
+	"github.com/memweir/memweir/store/storetest"
+)
+
+func (c client) tryImport(request service.ImportRequest, lines ...string) (service.ImportReport, error) {
+	c.Helper()
+	file, err := transfer.Open(strings.NewReader(strings.Join(lines, "\n")))
+	c.check(err)
+	defer file.Close()
+	request.File = file
+	return c.svc.Import(c.Context(), c.caller, "default", request)
+}
+
+func (c client) importLines(strategy store.Strategy, lines ...string) service.ImportReport {
+	c.Helper()
+	report, err := c.tryImport(service.ImportRequest{Strategy: strategy}, lines...)
+	c.check(err)
+	c.wantSound()
+	return report
+}
+
+func (c client) export(withVectors bool) string {
+	c.Helper()
+	var out bytes.Buffer
+	_, err := c.svc.Export(c.Context(), memory.Admin(), "default", &out, withVectors)
+	c.check(err)
+	return out.String()
+}
+
+func (c client) wantSound() {
+	c.Helper()
+	if problems, err := c.svc.Check(c.Context(), memory.Admin(), "default"); err != nil || len(problems) > 0 {
+		c.Fatalf("the store has problems: %q, %v", problems, err)
+	}
+}
+
+func (c client) get(id int64) service.Linked {
+	c.Helper()
+	found, err := c.svc.Get(c.Context(), c.caller, "default", id)
+	c.check(err)
+	return found
+}
+
+// withHistory gives the store A, B, A under one claim key, and a memory of an agent's.
+func (c client) withHistory() client {
+	for _, version := range []string{"16", "18", "16"} {
+		c.remember(`{"claim_key":"db","n":12345678901234567890}`, "Billing runs on PostgreSQL "+version)
+	}
+	c.as("ada").remember("", "Ada's key is under the mat \x00 \"quoted\" 😀")
+	return c
+}
+
+func clientOn(t *testing.T, location string, embedder service.Embedder) client {
+	storetest.Init(t, location)
+	return clientAt(t, location, embedder)
+}
+
+func TestExportThenReplaceGivesTheSameExport(t *testing.T) {
+	origin := newClient(t, service.Options{Embedder: modeltest.Embedder(t)}).withHistory()
+	exported := origin.export(true)
+	storetest.Each(t, func(t *testing.T, location string) {
+		c := clientOn(t, location, nil)
+		if report := c.importLines(store.Replace, exported); report.Written != 4 || report.Unscored != 0 || report.Decisions == 0 {
+			t.Errorf("got %+v", report)
+		}
+		if again := c.export(true); again != exported {
+			t.Errorf("the second export differs:\n%s\n%s", again, exported)
+		}
+		history, err := c.svc.History(t.Context(), c.caller, "default", 3)
+		if err != nil || len(history.Versions) != 3 || len(history.Decisions) < 2 {
+			t.Errorf("history is %+v, %v", history, err)
+		}
+	})
+}
+
+func TestReplaceWithoutVectorsEmbedsAgain(t *testing.T) {
+	origin := newClient(t, service.Options{Embedder: modeltest.Embedder(t)}).withHistory()
+	c := newClient(t, service.Options{Embedder: modeltest.Embedder(t)})
+	c.importLines(store.Replace, origin.export(false))
+	if c.export(true) != origin.export(true) {
+		t.Error("the vectors differ from the origin's")
+	}
+}
+
+func TestAppendRemapsIDsAndLeavesTheStoreAsItWas(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		c := clientOn(t, location, nil).withHistory()
+		before := c.export(false)
+		c.importLines(store.Append, before)
+		c.wantLive(8, 4, 7, 3)
+		if got := c.get(5).Memory.Successor(); got != 6 {
+			t.Errorf("the copy of memory 1 is superseded by %d", got)
+		}
+		for _, line := range strings.Split(before, "\n")[1:] {
+			if !strings.Contains(c.export(false), line) {
+				t.Errorf("the store lost %s", line)
+			}
+		}
+		if id := c.remember("", "a later fact").MemoryIDs(); !slices.Equal(id, []int64{9}) {
+			t.Errorf("the next memory got %v", id)
+		}
+	})
+}
+
+func TestMergeTwiceAddsNothing(t *testing.T) {
+	file := newClient(t, service.Options{}).withHistory().export(false)
+	c := newClient(t, service.Options{})
+	if report := c.importLines(store.Merge, file); report.Written != 4 {
+		t.Errorf("the first merge gave %+v", report)
+	}
+	before := c.export(false)
+	if report := c.importLines(store.Merge, file); report.Written != 0 || report.Skipped != 4 || report.Links != 0 || c.export(false) != before {
+		t.Errorf("the second merge gave %+v", report)
+	}
+	if report := c.importLines(store.Merge, `{"content":"New."}`, `{"content":"new"}`); report.Written != 1 || report.Skipped != 1 {
+		t.Errorf("a file that repeats itself gave %+v", report)
+	}
+}
+
+func TestMergeFlagsWhatItWouldHaveToRetire(t *testing.T) {
+	origin, c := newClient(t, service.Options{}), newClient(t, service.Options{})
+	origin.remember("", "port 80")
+	origin.remember(`{"supersedes":1}`, "port 443")
+	c.remember("", "port 80")
+	if report := c.importLines(store.Merge, origin.export(false)); report.Conflicts != 1 {
+		t.Errorf("got %+v", report)
+	}
+	if links := c.get(1).Links; len(links) != 1 || links[0].Type != memory.LinkContradicts || c.get(1).Memory.State() != memory.Active {
+		t.Errorf("memory 1 has the links %+v", links)
+	}
+}
+
+func TestMergeChecksAgainBeforeItPublishes(t *testing.T) {
+	c, raced := newClient(t, service.Options{}), false
+	report, err := c.tryImport(service.ImportRequest{Strategy: store.Merge, Progress: func(int, int) {
+		if !raced {
+			raced = true
+			c.remember("", "two")
+		}
+	}}, `{"content":"one"}`, `{"content":"two"}`)
+	c.check(err)
+	list, _ := c.svc.List(t.Context(), c.caller, "default", service.ListRequest{Limit: 10})
+	if report.Written != 1 || report.Skipped != 1 || list.Total != 2 {
+		t.Errorf("got %+v and %d memories", report, list.Total)
+	}
+	c.wantSound()
+}
+
+func TestABadLineIsNamedAndNothingIsWritten(t *testing.T) {
+	for _, bad := range []string{
+		`{"content":`, `{"content":""}`, `{"id":1,"content":"same id"}`, `{"content":"x","project":"undeclared"}`,
+		`{"content":"x","tags":["forbidden"]}`, `{"content":"x","metadata":{"import_attempt":1}}`,
+		`{"id":7,"content":"x","state":"superseded","superseded_by":7}`,
+	} {
+		tags, _ := memory.ParseTagPolicy("ops")
+		c := newClient(t, service.Options{Tags: tags, Stores: []service.StoreOptions{{Name: "default", Projects: []string{"web"}}}})
+		lines := []string{`{"id":1,"content":"good"}`, bad, `{"content":"also good"}`}
+		if _, err := c.tryImport(service.ImportRequest{Strategy: store.Append}, lines...); err == nil || !strings.Contains(err.Error(), "line 2:") {
+			t.Errorf("%s gave %v", bad, err)
+		}
+		c.wantLive()
+		report, err := c.tryImport(service.ImportRequest{Strategy: store.Append, SkipInvalid: true}, lines...)
+		if err != nil || report.Written != 2 || report.Refused != 1 || report.Problems[0].Line != 2 {
+			t.Errorf("skipping %s gave %+v, %v", bad, report, err)
+		}
+	}
+}
+
+func TestSupersessionsInAFileMustHoldTogether(t *testing.T) {
+	c := newClient(t, service.Options{})
+	cycle := []string{`{"id":1,"content":"a","superseded_by":2}`, `{"id":2,"content":"b","superseded_by":1}`}
+	for _, lines := range [][]string{cycle, cycle[:1]} {
+		if _, err := c.tryImport(service.ImportRequest{Strategy: store.Replace}, lines...); blamedField(err) != "file" {
+			t.Errorf("%q gave %v", lines, err)
+		}
+	}
+	_, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, SkipInvalid: true}, cycle...)
+	c.check(err)
+	c.wantSound()
+	c.wantLive()
+}
+
+func TestDryRunAndARepeatedKeyWriteNothing(t *testing.T) {
+	c := newClient(t, service.Options{})
+	report, err := c.tryImport(service.ImportRequest{Strategy: store.Append, DryRun: true}, `{"content":"one"}`)
+	if err != nil || report.Written != 1 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+	c.wantLive()
+	for range 2 {
+		_, err := c.tryImport(service.ImportRequest{Strategy: store.Append, Key: "k"}, `{"content":"one"}`)
+		c.check(err)
+	}
+	c.wantLive(1)
+	if _, err := c.tryImport(service.ImportRequest{Strategy: store.Append, Key: "k"}, `{"content":"two"}`); !errors.Is(err, service.ErrKeyConflict) {
+		t.Errorf("another file under the key gave %v", err)
+	}
+}
+
+func TestAReplaceHoldsOffWritesAndOtherImports(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		c, other := clientOn(t, location, nil), clientAt(t, location, nil)
+		c.remember("", "old")
+		_, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, Progress: func(int, int) {
+			_, absorbErr := other.svc.Absorb(t.Context(), other.caller, "default", service.AbsorbRequest{Facts: []string{"late"}})
+			_, importErr := other.tryImport(service.ImportRequest{Strategy: store.Append}, `{"content":"late"}`)
+			if service.Code(absorbErr) != "in_progress" || service.Code(importErr) != "import_in_progress" {
+				t.Errorf("meanwhile an absorb gave %v, and an import %v", absorbErr, importErr)
+			}
+			other.wantLive(1)
+		}}, `{"id":40,"content":"new"}`)
+		c.check(err)
+		other.wantLive(40)
+	})
+}
+
+func TestUndoingAReplace(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		c := clientOn(t, location, nil)
+		undo := func(force bool) string {
+			_, err := c.svc.UndoReplace(t.Context(), c.caller, "default", service.UndoRequest{Force: force})
+			return fmt.Sprint(err)
+		}
+		want := func(got, part string) {
+			t.Helper()
+			if !strings.Contains(got, part) {
+				t.Fatalf("got %q, want %q", got, part)
+			}
+		}
+		want(undo(true), "no replace")
+		c.remember("", "old")
+		c.importLines(store.Replace, `{"id":40,"content":"new"}`)
+		c.remember("", "later")
+		want(undo(false), "written to after")
+		want(undo(true), "<nil>")
+		c.wantLive(1)
+		want(undo(false), "already undone")
+		if ids := c.remember("", "the next id never falls").MemoryIDs(); ids[0] != 42 {
+			t.Errorf("got id %v", ids)
+		}
+		want(undo(true), "<nil>")
+		c.wantLive(41, 40)
+
+		swept, err := c.svc.Sweep(t.Context(), c.caller, "default", service.SweepRequest{})
+		if err != nil || swept != (store.Swept{}) {
+			t.Errorf("inside the undo window the sweep gave %+v, %v", swept, err)
+		}
+		swept, err = c.svc.Sweep(t.Context(), c.caller, "default", service.SweepRequest{UndoWindow: new(time.Duration(0))})
+		if err != nil || swept.Generations != 1 || swept.Rows == 0 {
+			t.Errorf("past it the sweep gave %+v, %v", swept, err)
+		}
+		want(undo(true), "no replace")
+		c.wantLive(41, 40)
+		c.wantSound()
+	})
+}
+
+func TestAnEmptyFileReplacesNothing(t *testing.T) {
+	c := newClient(t, service.Options{})
+	c.remember("", "kept")
+	if _, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, SkipInvalid: true}, `{"content":""}`); blamedField(err) != "file" {
+		t.Errorf("got %v", err)
+	}
+	c.wantLive(1)
+}
+
+func TestReembedResumesAndSwitchesOnce(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		old := clientOn(t, location, modeltest.Embedder(t))
+		old.remember("", nightlyDump)
+		next := clientAt(t, location, renamedEmbedder{modeltest.Embedder(t)})
+		raced := false
+		result, err := next.svc.Reembed(t.Context(), next.caller, "default", func(int, int) {
+			if !raced {
+				raced = true
+				old.remember("", "written meanwhile")
+				old.wantFirst("where do backups go", nightlyDump)
+			}
+		})
+		if err != nil || result.Embedded != 2 || result.To != "another-model" {
+			t.Fatalf("got %+v, %v", result, err)
+		}
+		if found := next.search("backups", service.Filter{}); found.Unscored != 0 || found.Model != "another-model" {
+			t.Errorf("afterwards a search gave %+v", found)
+		}
+		if result, err = next.svc.Reembed(t.Context(), next.caller, "default", nil); err != nil || result.Embedded != 0 || result.Kept != 2 {
+			t.Errorf("run again it gave %+v, %v", result, err)
+		}
+		next.wantSound()
+	})
+}
