@@ -100,6 +100,7 @@ linters:
           files: ["${base-path}/smoke/**", "${base-path}/bench/**"]
           allow:
             - github.com/memweir/memweir/smoke
+            - github.com/memweir/memweir/store/storetest # real engines, and a proxy in front
           deny:
             - pkg: github.com/memweir/memweir/
               desc: smoke tests and benchmarks use the built binary, as a user does
