@@ -195,17 +195,36 @@ func checkPlan(t *testing.T, conn store.Conn, statement store.Statement) {
 	}
 }
 
-func TestEveryEngineKeepsALeaseByItsOwnClock(t *testing.T) {
+func TestEveryEngineRenewsAndExpiresALeaseByItsOwnClock(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		st, conn := storetest.Init(t, location)
-		conn.Fail(1, storetest.LoseReply) // so that the lease is found again by its id
-		im, err := st.BeginImport(t.Context(), store.Append, 200*time.Millisecond)
+		heartbeats := make(chan store.Statement, 100)
+		conn.Follow(func(n int, statement store.Statement) storetest.Fault {
+			switch n {
+			case 1:
+				return storetest.LoseReply // so that the lease is found again by its id
+			case 2, 3:
+				return storetest.None
+			}
+			heartbeats <- statement
+			return storetest.LoseRequest
+		})
+		im, err := st.BeginImport(t.Context(), store.Append, 400*time.Millisecond)
 		expect(t, err, nil)
-		for requests := 0; requests < 5; requests, _ = conn.Counts() { // two heartbeats
-			time.Sleep(10 * time.Millisecond)
-		}
+		heartbeat := <-heartbeats
 		im.Published()
-		time.Sleep(250 * time.Millisecond)
+		conn.Follow(nil)
+
+		// From here the test sets the terms, so that a slow machine changes nothing.
+		_, err = conn.Run(t.Context(), store.Statement{SQL: `UPDATE memweir_imports SET expires_at = expires_at + 3600000`, Write: true})
+		expect(t, err, nil)
+		tour{t, st}.sweeps(store.Swept{})
+		heartbeat.Args[1] = "0"
+		for _, renewed := range []int{1, 0} {
+			rows, err := conn.Run(t.Context(), heartbeat)
+			expect(t, err, nil)
+			equal(t, len(rows), renewed)
+		}
 		tour{t, st}.sweeps(store.Swept{Imports: 1})
 	})
 }
