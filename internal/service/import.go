@@ -158,7 +158,8 @@ func (j *importJob) attempt(ctx context.Context, w *write) (ImportReport, error)
 		return report, nil
 	}
 	// Once the import is killed, its commit cannot land. So the receipt then settles the doubt.
-	if staging.End(ctx) == nil && doubtful {
+	killed := staging.End(ctx) == nil
+	if killed && doubtful {
 		report, done, checkErr := replay[ImportReport](context.WithoutCancel(ctx), w)
 		if done {
 			return report, checkErr
@@ -167,6 +168,9 @@ func (j *importJob) attempt(ctx context.Context, w *write) (ImportReport, error)
 	}
 	if doubtful {
 		return ImportReport{}, err
+	}
+	if !killed {
+		return ImportReport{}, fmt.Errorf("%w; its lease holds the store for up to %s more", nothingImported{err}, j.service.importLease)
 	}
 	return ImportReport{}, nothingImported{err}
 }

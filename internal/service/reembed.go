@@ -62,10 +62,18 @@ func (r *reembedding) run(ctx context.Context) (err error) {
 			err = r.switchModel(ctx, round >= catchUpRounds)
 		}
 	}
-	if err == nil {
-		err = r.embedMissing(ctx) // what was written while it switched
-	}
 	if err != nil {
+		return err
+	}
+	if err := r.tidy(ctx); err != nil {
+		return fmt.Errorf("the store now uses %s; run reembed again to finish: %w", r.result.To, err)
+	}
+	return nil
+}
+
+// tidy embeds what was written during the switch, and drops the old vectors.
+func (r *reembedding) tidy(ctx context.Context) error {
+	if err := r.embedMissing(ctx); err != nil {
 		return err
 	}
 	serving := r.began
