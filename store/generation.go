@@ -7,17 +7,16 @@ import (
 
 // A Generation is an earlier content of the store, which a replace or its undoing displaced.
 type Generation struct {
-	Number       int64
-	DisplacedAt  time.Time
-	DisplacedSeq int64 // the commit that displaced it
-	ByUndo       bool
-	Killed       bool // the sweep has begun to delete it
+	Number      int64
+	DisplacedAt time.Time
+	ByUndo      bool
+	Killed      bool // the sweep has begun to delete it
 
 	size  int64
 	model string
 }
 
-const selectGenerations = `SELECT generation, displaced_at, displaced_seq, by_undo, state <> 'kept' AS killed, size, model
+const selectGenerations = `SELECT generation, displaced_at, by_undo, state <> 'kept' AS killed, size, model
 	FROM memweir_generations ORDER BY displaced_seq DESC`
 
 // Generations returns the displaced generations that still have rows, the last displaced first.
@@ -27,7 +26,7 @@ func (s *Store) Generations(ctx context.Context) ([]Generation, error) {
 		return nil, err
 	}
 	return scanRows(rows, func(g *Generation) []any {
-		return []any{&g.Number, &g.DisplacedAt, &g.DisplacedSeq, &g.ByUndo, &g.Killed, &g.size, &g.model}
+		return []any{&g.Number, &g.DisplacedAt, &g.ByUndo, &g.Killed, &g.size, &g.model}
 	})
 }
 
@@ -52,4 +51,13 @@ func (s *Store) Imports(ctx context.Context) ([]ImportStatus, error) {
 		return nil, err
 	}
 	return scanRows(rows, func(i *ImportStatus) []any { return []any{&i.Fence, &i.Strategy, &i.StartedAt, &i.State} })
+}
+
+const selectLaterWrite = `SELECT 1 AS found FROM memweir_records WHERE generation = CAST(?1 AS INTEGER) AND fence = 0 AND kind NOT IN ('vector', 'bookmark')
+	UNION ALL SELECT 1 FROM memweir_imports WHERE generation = CAST(?1 AS INTEGER) AND top > base AND strategy <> 'replace' LIMIT 1`
+
+// WrittenTo reports whether head's generation holds more than the replace that made it, and vectors.
+func (s *Store) WrittenTo(ctx context.Context, head Head) (bool, error) {
+	rows, err := s.retryRead(ctx, s.brief(), selectLaterWrite, head.Generation)
+	return len(rows) > 0, err
 }

@@ -48,13 +48,9 @@ func (p retryPolicy) run(ctx context.Context, try attempt) ([][]string, error) {
 	}
 }
 
-func (s *Store) persist(ctx context.Context, try attempt) ([][]string, error) {
-	return s.patient().run(ctx, try)
-}
-
 // persistWrite is only for a statement that does nothing when it arrives again, even late.
 func (s *Store) persistWrite(ctx context.Context, sql string, args ...any) ([][]string, error) {
-	return s.persist(ctx, func(ctx context.Context) ([][]string, error) { return s.write(ctx, sql, args...) })
+	return s.patient().run(ctx, func(ctx context.Context) ([][]string, error) { return s.write(ctx, sql, args...) })
 }
 
 func (s *Store) retryRead(ctx context.Context, policy retryPolicy, sql string, args ...any) ([][]string, error) {

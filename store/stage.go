@@ -57,6 +57,9 @@ func (im *Import) Flush(ctx context.Context) error {
 
 // definite drops the doubt from the failure of a write that is invisible either way.
 func definite(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
 	if errors.Is(err, ErrOutcomeUnknown) {
 		return fmt.Errorf("%w: %s", ErrPassing, errors.Unwrap(err).Error())
 	}

@@ -6,6 +6,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,6 +97,9 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 	for entry, err := range file.Entries() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
+		}
+		if options.Strategy == store.Replace && errors.Is(entry.Err, transfer.ErrMiscounted) {
+			return nil, fmt.Errorf("line %d: %w", entry.Line, entry.Err) // skipping would drop all that is missing
 		}
 		ordinal++
 		switch err := p.admit(entry); {

@@ -22,6 +22,9 @@ var (
 	ErrReadOnly     = errors.New("the store is read-only")
 )
 
+// ErrOutcomeUnknown is in the error of a write that may have landed, or may yet.
+var ErrOutcomeUnknown = store.ErrOutcomeUnknown
+
 // A ModelMismatchError means that the store's vectors cannot be compared with this process's.
 type ModelMismatchError struct {
 	Stored, Configured string

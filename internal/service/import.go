@@ -151,7 +151,7 @@ func (j *importJob) run(ctx context.Context, caller memory.Caller) (report Impor
 func (j *importJob) attempt(ctx context.Context, w *write) (ImportReport, error) {
 	staging, err := j.store.store.BeginImport(ctx, j.request.Strategy, j.service.importLease)
 	if err != nil {
-		return ImportReport{}, writeFailure(j.store, err)
+		return ImportReport{}, nothingImported{writeFailure(j.store, err)}
 	}
 	report, doubtful, err := j.stageAndPublish(ctx, w, staging)
 	if err == nil {

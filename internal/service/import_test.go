@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -303,4 +304,26 @@ func TestReembedResumesAndSwitchesOnce(t *testing.T) {
 		}
 		next.wantSound()
 	})
+}
+
+func TestATruncatedExportNeverReplaces(t *testing.T) {
+	c := newClient(t, service.Options{}).withHistory()
+	lines := strings.Split(c.export(false), "\n")[:3]
+	if _, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, SkipInvalid: true}, lines...); blamedField(err) != "records" {
+		t.Errorf("got %v", err)
+	}
+	c.wantLive(4, 3)
+}
+
+func TestFilledVectorsDoNotStandInTheWayOfAnUndo(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "store.db")
+	c, filler := clientOn(t, path, nil), clientAt(t, path, modeltest.Embedder(t))
+	c.importLines(store.Replace, `{"content":"new"}`)
+	c.importLines(store.Merge, `{"content":"new"}`)
+	if filled, err := filler.svc.FillVectors(t.Context(), c.caller, "default"); filled != 1 {
+		t.Fatalf("filled %d, %v", filled, err)
+	}
+	_, err := c.svc.UndoReplace(t.Context(), c.caller, "default", service.UndoRequest{})
+	c.check(err)
+	c.wantLive()
 }

@@ -118,10 +118,13 @@ func (r *reembedding) embedMissing(ctx context.Context) error {
 	return nil
 }
 
-// check refuses to go on in another generation, or with vectors unlike those under the same name. sample may be nil.
+// check refuses to go on in another generation, after a switch that dropped its vectors, or with vectors unlike those under the same name. sample may be nil.
 func (r *reembedding) check(snapshot *corpus.Snapshot, sample []int16) error {
 	if snapshot.Head().Generation != r.began.Generation {
 		return fmt.Errorf("%w: the store was replaced meanwhile; run reembed again", ErrConflict)
+	}
+	if model := snapshot.Head().Model; model != r.began.Model && model != r.result.To {
+		return fmt.Errorf("%w: the store changed to %s meanwhile; run reembed again", ErrConflict, model)
 	}
 	if r.dimension == 0 {
 		r.dimension = len(sample)

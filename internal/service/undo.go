@@ -44,16 +44,20 @@ func (s *Service) UndoReplace(ctx context.Context, caller memory.Caller, storeNa
 	if err != nil {
 		return UndoResult{}, unavailable(ctx, st, err)
 	}
+	written, err := st.store.WrittenTo(ctx, before)
+	if err != nil {
+		return UndoResult{}, unavailable(ctx, st, err)
+	}
 	return commit(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, UndoResult, error) {
-		if err := checkUndo(generations, before, snapshot.Head(), request.Force); err != nil {
+		if err := checkUndo(generations, before, snapshot.Head(), written, request.Force); err != nil {
 			return store.Change{}, UndoResult{}, err
 		}
 		return store.Change{Undo: &generations[0]}, UndoResult{ReplacedAt: generations[0].DisplacedAt, Displaced: snapshot.Len()}, nil
 	})
 }
 
-// checkUndo takes the generations as read after the head before.
-func checkUndo(generations []store.Generation, before, head store.Head, force bool) error {
+// checkUndo takes the generations and written as read after the head before.
+func checkUndo(generations []store.Generation, before, head store.Head, written, force bool) error {
 	if len(generations) == 0 || generations[0].Killed {
 		return fmt.Errorf("%w: there is no replace to undo, or what it displaced has been swept", ErrConflict)
 	}
@@ -63,9 +67,9 @@ func checkUndo(generations []store.Generation, before, head store.Head, force bo
 	case force:
 	case last.ByUndo:
 		return fmt.Errorf("%w: the last replace is already undone; --force brings back what the undo displaced", ErrConflict)
-	case head.Seq > last.DisplacedSeq:
-		return fmt.Errorf("%w: the store was written to after the replace (%d commits); --force undoes it anyway, "+
-			"and keeps the present contents for 7 days", ErrConflict, head.Seq-last.DisplacedSeq)
+	case written || head.Seq != before.Seq:
+		return fmt.Errorf("%w: the store was written to after the replace; --force undoes it anyway, "+
+			"and keeps the present contents for 7 days", ErrConflict)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package transfer
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"strings"
 
@@ -42,11 +44,14 @@ func (o *object) isHeader() bool {
 	return strings.EqualFold(string(o.members["format"].raw), `"`+formatName+`"`)
 }
 
+// ErrMiscounted is in the last entry of an export that is not whole.
+var ErrMiscounted = errors.New("the export is not as it was written")
+
 func miscounted(count, promised int64) error {
 	cause := "it is truncated"
 	if count > promised {
 		cause = "lines were added"
 	}
-	return memory.Invalid("records", `the export's header counts %d and the file has %d, so %s; if you edited it, correct "records" in the header`,
-		promised, count, cause)
+	return fmt.Errorf("%w: %w", ErrMiscounted, memory.Invalid("records", `the export's header counts %d and the file has %d, so %s; if you edited it, correct "records" in the header`,
+		promised, count, cause))
 }

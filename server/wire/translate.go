@@ -27,12 +27,14 @@ func SendError(c echo.Context, err error) *Error {
 	return failure
 }
 
-// Internal returns the 500 for a fault, which tells the client nothing of the cause.
+// Internal returns the 500 for a fault, which tells the client nothing of the cause
+// but whether its write may have landed.
 func Internal(cause error) *Error {
-	return &Error{
-		HTTPStatus: http.StatusInternalServerError, Code: "internal", Cause: cause,
-		Message: "internal error; the server's log has the cause, under this response's X-Request-Id",
+	message := "internal error; the server's log has the cause, under this response's X-Request-Id"
+	if errors.Is(cause, service.ErrOutcomeUnknown) {
+		message = "the outcome of the write is unknown; send it again with the same idempotency key"
 	}
+	return &Error{HTTPStatus: http.StatusInternalServerError, Code: "internal", Cause: cause, Message: message}
 }
 
 // refusalStatus has the service's codes whose error text is written for the caller.
