@@ -13,12 +13,14 @@ type Receipt struct {
 	Key         string
 	Caller      string
 	RequestHash string
-	Response    string // holds no memory's text, so that a purge need not find it
+	Response    string // JSON; any text about memories goes where purgeReceipts finds it
 }
 
 // A Change is what one write does.
 type Change struct {
 	memory.Records
+	// Bookmarks say, by name, how far long work has come. They are no part of an export.
+	Bookmarks map[string]string
 
 	// The fields below change the head itself. Such a change needs a commit of its own.
 
@@ -64,6 +66,9 @@ func (c *Commit) Add(change Change, receipt Receipt) error {
 	if err != nil {
 		return err
 	}
+	for name, bookmark := range change.Bookmarks {
+		encoded = append(encoded, record{kind: kindBookmark, part: name, body: bookmark})
+	}
 	var e encoder
 	records := c.records.with(encoded)
 	row := e.json([]string{receipt.Key, receipt.Caller, receipt.RequestHash, receipt.Response})
@@ -78,6 +83,7 @@ func (c *Commit) Add(change Change, receipt Receipt) error {
 }
 
 func (c *Commit) moveHead(change Change) {
+	generation := c.head.Generation
 	c.head.NextID, c.head.Model = max(c.head.NextID, change.NextID), cmp.Or(change.Model, c.head.Model)
 	if im := change.Publish; im != nil {
 		c.publishes = im.fence
@@ -86,6 +92,9 @@ func (c *Commit) moveHead(change Change) {
 	if g := change.Undo; g != nil {
 		c.undoes, c.base = 1, g.size
 		c.head.Generation, c.head.Size, c.head.Model = g.Number, g.size, g.model
+	}
+	if c.head.Generation != generation {
+		c.head.Since = c.head.Seq
 	}
 }
 

@@ -53,6 +53,10 @@ func (d *decoder) addRecord(r record) error {
 		return appendDecoded(&d.Links, r.body)
 	case kindDecision:
 		return appendDecoded(&d.Decisions, r.body, r.common)
+	case kindEdit:
+		return appendDecoded(&d.Edits, r.body)
+	case kindBookmark:
+		return nil
 	}
 	return errors.New("unknown kind")
 }
@@ -72,7 +76,7 @@ func (d *decoder) addMemory(r record) error {
 	var body memoryBody
 	err := decodeJSON(&body, r.body)
 	d.Memories = append(d.Memories, &memory.Memory{
-		ID: r.id, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision,
+		ID: r.id, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck,
 		Project: common.Project, Source: common.Source, Author: common.Author, Access: common.Access,
 		Labels: memory.Labels{Tags: common.Tags, Metadata: common.Metadata.Metadata},
 	})

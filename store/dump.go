@@ -16,11 +16,19 @@ func (s *Store) Dump(ctx context.Context, withVectors bool) (Head, memory.Record
 	if err != nil {
 		return Head{}, memory.Records{}, err
 	}
-	r := all.records
+	r := consolidated(all.records)
+	r.Vectors = slices.DeleteFunc(r.Vectors, func(v memory.Vector) bool { return len(v.Embedding) == 0 })
+	return loaded.Head, r, nil
+}
+
+// consolidated returns the last version of each thing, in order, and gives the memories their retirements.
+func consolidated(r memory.Records) memory.Records {
 	r.Memories = latest(r.Memories, func(a, b *memory.Memory) int { return cmp.Compare(a.ID, b.ID) })
 	r.States = latest(r.States, func(a, b memory.StateChange) int { return cmp.Compare(a.ID, b.ID) })
-	r.Vectors = latest(r.Vectors, func(a, b memory.Vector) int { return cmp.Compare(a.ID, b.ID) })
-	r.Vectors = slices.DeleteFunc(r.Vectors, func(v memory.Vector) bool { return len(v.Embedding) == 0 })
+	r.Vectors = latest(r.Vectors, func(a, b memory.Vector) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Model, b.Model)) })
+	r.Edits = latest(r.Edits, func(a, b memory.Edit) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Revision, b.Revision))
+	})
 	r.Links = latest(r.Links, func(a, b memory.Link) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type))
 	})
@@ -30,7 +38,7 @@ func (s *Store) Dump(ctx context.Context, withVectors bool) (Head, memory.Record
 			r.Memories[i].Retirements = state.Retirements
 		}
 	}
-	return loaded.Head, r, nil
+	return r
 }
 
 type collector struct{ records memory.Records }

@@ -14,6 +14,7 @@ type Head struct {
 	Seq        int64  `json:"seq"`
 	NextID     int64  `json:"next_id"`
 	Generation int64  `json:"generation"`
+	Since      int64  `json:"since"` // the commit that last made the generation the store's
 	Size       int64  `json:"size"`  // the position of the generation's last record
 	Model      string `json:"model"` // whose vectors are served; "" while there are none
 }
@@ -31,13 +32,13 @@ func (h Head) Holding(records memory.Records) Head {
 
 // continues reports whether what was loaded as of earlier can be brought up to h by a delta.
 func (h Head) continues(earlier Head) bool {
-	return h.Store == earlier.Store && h.Generation == earlier.Generation &&
+	return h.Store == earlier.Store && h.Generation == earlier.Generation && h.Since == earlier.Since &&
 		(h.Model == earlier.Model || earlier.Model == "") &&
 		h.Size >= earlier.Size && (h.Seq > earlier.Seq || h == earlier)
 }
 
 const headAsJSON = `json_object('format', format, 'store', store, 'seq', seq, 'next_id', next_id,
-	'generation', generation, 'size', size, 'model', model)`
+	'generation', generation, 'since', since, 'size', size, 'model', model)`
 
 // IdentitySQL returns a store's id and seq, for a Conn that watches its database for being overwritten.
 const IdentitySQL = `SELECT store, seq FROM memweir_head`

@@ -9,32 +9,45 @@ import (
 
 const published = `(r.fence = 0 OR EXISTS (SELECT 1 FROM memweir_imports i WHERE i.fence = r.fence AND i.state = 'published'))`
 
-const selectHistory = `SELECT ` + recordColumns + ` FROM json_each(?2) j CROSS JOIN memweir_records r
-		ON r.generation = CAST(?1 AS INTEGER) AND r.kind = 'decision' AND r.id = j.value WHERE ` + published + `
+// selectAbout takes the generation ?1, the ids ?2 and the kinds ?3.
+const selectAbout = `SELECT ` + recordColumns + ` FROM json_each(?2) j CROSS JOIN json_each(?3) k CROSS JOIN memweir_records r
+		ON r.generation = CAST(?1 AS INTEGER) AND r.kind = CAST(k.value AS TEXT) AND r.id = j.value WHERE ` + published + `
 	UNION ALL SELECT ` + recordColumns + ` FROM json_each(?2) j CROSS JOIN memweir_records r
-		ON r.other_id = j.value AND r.other_id IS NOT NULL WHERE +r.generation = CAST(?1 AS INTEGER) AND ` + published
+		ON r.other_id = j.value AND r.other_id IS NOT NULL
+		WHERE +r.generation = CAST(?1 AS INTEGER) AND instr(?3, r.kind) > 0 AND ` + published
 
-// Decisions returns the decisions about any of the memories, oldest first.
-func (s *Store) Decisions(ctx context.Context, head Head, ids []int64) ([]memory.Decision, error) {
+// History returns the decisions and edits about any of the memories, oldest first.
+func (s *Store) History(ctx context.Context, head Head, ids []int64) (memory.Records, error) {
+	records, err := s.recordsAbout(ctx, head.Generation, ids, kindDecision, kindEdit)
+	return consolidated(records), err
+}
+
+// recordsAbout may return a record twice.
+func (s *Store) recordsAbout(ctx context.Context, generation int64, ids []int64, kinds ...string) (memory.Records, error) {
 	const idsAtOnce = 100
 	var found decoder
-	seen := map[string]bool{}
+	var e encoder
 	for ids := range slices.Chunk(ids, idsAtOnce) {
-		var e encoder
-		rows, err := s.retryRead(ctx, s.brief(), selectHistory, head.Generation, e.json(ids))
+		rows, err := s.retryRead(ctx, s.brief(), selectAbout, generation, e.json(ids), e.json(kinds))
 		if err != nil {
-			return nil, err
+			return memory.Records{}, err
 		}
 		for _, row := range rows {
-			if len(row) > 2 && seen[row[2]] {
-				continue
-			}
 			if err := found.add(row); err != nil {
-				return nil, err
+				return memory.Records{}, err
 			}
-			seen[row[2]] = true
 		}
 	}
-	slices.SortFunc(found.Decisions, compareDecisions)
-	return found.Decisions, nil
+	return found.Records, nil
+}
+
+const selectBookmark = `SELECT body FROM memweir_records WHERE generation = CAST(?1 AS INTEGER) AND kind = 'bookmark' AND id = 0 AND part = ?2`
+
+// Bookmark returns what the last Change.Bookmarks held under the name, or "".
+func (s *Store) Bookmark(ctx context.Context, head Head, name string) (bookmark string, err error) {
+	rows, err := s.retryRead(ctx, s.brief(), selectBookmark, head.Generation, name)
+	if err == nil && len(rows) > 0 {
+		err = scanRow(rows[0], &bookmark)
+	}
+	return bookmark, err
 }

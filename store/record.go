@@ -17,6 +17,8 @@ const (
 	kindVector   = "vector"
 	kindLink     = "link"
 	kindDecision = "decision"
+	kindEdit     = "edit"
+	kindBookmark = "bookmark"
 )
 
 // A record is one row of memweir_records. Its key is (kind, id, part).
@@ -33,6 +35,7 @@ type memoryBody struct {
 	Content   string    `json:"content"`
 	CreatedAt time.Time `json:"created_at"`
 	Revision  int       `json:"revision,omitempty"`
+	Recheck   bool      `json:"recheck,omitempty"`
 }
 
 type memoryCommon struct {
@@ -74,7 +77,7 @@ func encodeRecords(in memory.Records) ([]record, error) {
 	for _, m := range in.Memories {
 		out = append(out, record{kind: kindMemory, id: m.ID,
 			common: e.json(memoryCommon{m.Project, m.Source, m.Author, m.Access, m.Tags, storedMetadata{m.Metadata}}),
-			body:   e.json(memoryBody{m.Content, m.CreatedAt, m.Revision})})
+			body:   e.json(memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck})})
 	}
 	for _, s := range in.States {
 		out = append(out, record{kind: kindState, id: s.ID, body: e.json(s.Retirements)})
@@ -85,14 +88,20 @@ func encodeRecords(in memory.Records) ([]record, error) {
 	// A record about two memories goes under the higher id. For an import that is
 	// one of its own, so its staged rows collide with nobody's.
 	for _, l := range in.Links {
-		out = append(out, record{kind: kindLink, id: max(l.From, l.To),
-			part: fmt.Sprintf("%d %s %d", l.From, l.Type, l.To), body: e.json(l)})
+		r := record{kind: kindLink, id: max(l.From, l.To), part: fmt.Sprintf("%d %s %d", l.From, l.Type, l.To), body: e.json(l)}
+		if l.Reason != "" { // a purge of either end must find it
+			r.otherID = min(l.From, l.To)
+		}
+		out = append(out, r)
 	}
 	for _, d := range in.Decisions {
 		common := e.json(decisionCommon{d.Caller, d.Context})
 		d.Caller, d.Context = "", ""
 		out = append(out, record{kind: kindDecision, id: max(d.New, d.Old), otherID: min(d.New, d.Old),
 			part: fmt.Sprintf("%d %d %d", d.New, d.Old, d.At.UnixMicro()), common: common, body: e.json(d)})
+	}
+	for _, edit := range in.Edits {
+		out = append(out, record{kind: kindEdit, id: edit.ID, part: strconv.Itoa(edit.Revision), body: e.json(edit)})
 	}
 	if e.err != nil {
 		return nil, fmt.Errorf("encode a record: %w", e.err)

@@ -13,8 +13,8 @@ import (
 const format = 1
 
 // The head row goes in last: a store exists once it is there.
-const insertHead = `INSERT INTO memweir_head (one, format, store, seq, next_id, generation, size, model)
-	VALUES (1, ?1, ?2, 0, 1, 0, 0, '') ON CONFLICT (one) DO NOTHING RETURNING one`
+const insertHead = `INSERT INTO memweir_head (one, format, store, seq, next_id, generation, since, size, model)
+	VALUES (1, ?1, ?2, 0, 1, 0, 0, 0, '') ON CONFLICT (one) DO NOTHING RETURNING one`
 
 // Init creates the store unless it exists. It is safe to repeat, interrupt and
 // race, and it leaves a database that holds another program's tables untouched.

@@ -6,7 +6,7 @@ var schema = []string{
 	`CREATE TABLE IF NOT EXISTS memweir_head (
 		one INTEGER PRIMARY KEY CHECK (one = 1), format INTEGER NOT NULL, store TEXT NOT NULL,
 		seq INTEGER NOT NULL, next_id INTEGER NOT NULL, generation INTEGER NOT NULL,
-		size INTEGER NOT NULL, model TEXT NOT NULL)`,
+		since INTEGER NOT NULL, size INTEGER NOT NULL, model TEXT NOT NULL)`,
 
 	// A staged row's marker is (fence, pos): its import, and its place in that import. Other rows have fence 0.
 	`CREATE TABLE IF NOT EXISTS memweir_records (
@@ -74,13 +74,14 @@ const commitTrigger = `CREATE TRIGGER IF NOT EXISTS memweir_commit AFTER INSERT 
 	INSERT INTO memweir_receipts (generation, write_key, caller, request_hash, response)
 		SELECT NEW.generation, value->>0, value->>1, value->>2, value->>3 FROM json_each(NEW.receipts);
 	` + insertRecords + `0` + fromBatch + `
-		DO UPDATE SET fence = 0, pos = excluded.pos, common = excluded.common, body = excluded.body;
+		DO UPDATE SET other_id = excluded.other_id, fence = 0, pos = excluded.pos, common = excluded.common, body = excluded.body;
 	UPDATE memweir_imports SET state = 'published', base = NEW.base, top = NEW.size WHERE fence = NEW.publishes;
 	UPDATE memweir_imports SET state = 'killed' WHERE NEW.undoes = 1 AND state = 'open';
 	DELETE FROM memweir_generations WHERE NEW.undoes = 1 AND generation = NEW.generation;
 	INSERT INTO memweir_generations (generation, size, model, state, displaced_seq, displaced_at, by_undo)
 		SELECT generation, size, model, 'kept', NEW.seq, ` + now + `, NEW.undoes FROM memweir_head WHERE generation <> NEW.generation;
-	UPDATE memweir_head SET seq = NEW.seq, next_id = NEW.next_id, generation = NEW.generation, size = NEW.size, model = NEW.model;
+	UPDATE memweir_head SET since = iif(generation = NEW.generation, since, NEW.seq), seq = NEW.seq,
+		 next_id = NEW.next_id, generation = NEW.generation, size = NEW.size, model = NEW.model;
 	DELETE FROM memweir_inbox;
 END`
 

@@ -25,6 +25,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -55,15 +56,19 @@ type Store struct {
 	conn     Conn
 	readOnly bool
 	patience time.Duration
+	requests *atomic.Int64
 }
 
 // New returns the store behind conn. It sends nothing.
 func New(conn Conn, readOnly bool) *Store {
-	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience}
+	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience, requests: new(atomic.Int64)}
 }
 
 // ReadOnly reports whether every write is refused with ErrReadOnly.
 func (s *Store) ReadOnly() bool { return s.readOnly }
+
+// Requests counts the statements sent so far.
+func (s *Store) Requests() int64 { return s.requests.Load() }
 
 // Close releases the connection.
 func (s *Store) Close() error { return s.conn.Close() }
@@ -80,6 +85,7 @@ func (s *Store) write(ctx context.Context, sql string, args ...any) ([][]string,
 }
 
 func (s *Store) run(ctx context.Context, statement Statement) ([][]string, error) {
+	s.requests.Add(1)
 	rows, err := s.conn.Run(ctx, statement)
 	// These two quote a path, which must not pass for a message of the engine.
 	if err == nil || errors.Is(err, ErrMissing) || errors.Is(err, ErrUnreadable) {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -29,6 +30,12 @@ type Call struct {
 	Model string
 	// Floor is the cosine under which that model's pairs are unrelated, or nil if none is calibrated.
 	Floor *float64
+	// Judge answers at once, and is nil if there is none.
+	Judge func(judge.Pair) judge.Answer
+	// SkipParaphrases takes the judge's word for a duplicate.
+	SkipParaphrases bool
+	// Force overrules the modules.
+	Force bool
 }
 
 // A Fact is one statement to remember.
@@ -48,7 +55,7 @@ const (
 	Skipped    Action = "skipped"    // nothing was stored
 )
 
-// An Outcome says what became of one fact. It holds no memory's text, so that a receipt can keep it.
+// An Outcome says what became of one fact.
 type Outcome struct {
 	Action Action `json:"action"`
 	Reason string `json:"reason"`
@@ -63,7 +70,7 @@ type Outcome struct {
 // Plan returns the records that absorb the call into the snapshot, and each fact's
 // outcome. Facts go in order, each seeing those before it.
 func Plan(snapshot *corpus.Snapshot, call Call) (memory.Records, []Outcome, error) {
-	p := &planner{call: call, snapshot: snapshot, ownFacts: map[int64]bool{}, weighed: map[int64]bool{}}
+	p := newPlanner(snapshot, call)
 	if err := p.resolveNamedTargets(); err != nil {
 		return memory.Records{}, nil, err
 	}
@@ -74,9 +81,7 @@ func Plan(snapshot *corpus.Snapshot, call Call) (memory.Records, []Outcome, erro
 	}
 	outcomes := make([]Outcome, len(call.Facts))
 	for i, fact := range call.Facts {
-		if p.unseen.Len() > 0 {
-			p.snapshot, p.unseen = p.snapshot.With(p.unseen), memory.Records{}
-		}
+		p.catchUp()
 		if p.snapshot.Head().NextID > memory.MaxID {
 			return memory.Records{}, nil, memory.Invalid("facts", "the store has used up its ids; export it, and import that with append into a new one")
 		}
@@ -93,9 +98,24 @@ type planner struct {
 	ownFacts map[int64]bool
 	// weighed are the named targets that an earlier fact of the call has met. Its decision stands for all.
 	weighed map[int64]bool
+	// retired were superseded by this plan.
+	retired map[int64]bool
+	// olderThan, if set, limits the neighbours to those before it.
+	olderThan *memory.Memory
 
 	records memory.Records
 	unseen  memory.Records // those not yet in snapshot
+}
+
+func newPlanner(snapshot *corpus.Snapshot, call Call) *planner {
+	return &planner{call: call, snapshot: snapshot, ownFacts: map[int64]bool{}, weighed: map[int64]bool{}, retired: map[int64]bool{}}
+}
+
+// catchUp brings what has been planned so far into the snapshot.
+func (p *planner) catchUp() {
+	if p.unseen.Len() > 0 {
+		p.snapshot, p.unseen = p.snapshot.With(p.unseen), memory.Records{}
+	}
 }
 
 func (p *planner) write(records memory.Records) {
@@ -115,7 +135,7 @@ func (p *planner) absorb(fact Fact) Outcome {
 		return Outcome{Action: Skipped, MemoryID: duplicate.ID,
 			Reason: fmt.Sprintf("the same text was deleted on purpose as #%d; restore that to bring it back", duplicate.ID)}
 	default:
-		return p.skip(duplicate)
+		return p.skip(duplicate, fmt.Sprintf("a duplicate of #%d", duplicate.ID))
 	}
 }
 
@@ -139,22 +159,24 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 }
 
 // skip stores nothing, but lets the duplicate retire the targets that the call names.
-func (p *planner) skip(duplicate *memory.Memory) Outcome {
+func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
 	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
-	reasons := p.settle(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID)), &outcome)
-	outcome.Reason = strings.Join(append([]string{fmt.Sprintf("a duplicate of #%d", duplicate.ID)}, reasons...), "; ")
+	reasons := p.apply(duplicate, p.decideAll(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID))), &outcome)
+	outcome.Reason = strings.Join(append([]string{why}, reasons...), "; ")
 	return outcome
 }
 
 func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
-	p.ownFacts[m.ID] = true
-	p.write(memory.Records{Memories: []*memory.Memory{m}})
-	if embedding != nil {
-		p.write(memory.Records{Vectors: []memory.Vector{{ID: m.ID, Model: p.call.Model, Embedding: embedding}}})
-	}
-	outcome := Outcome{Action: Created, MemoryID: m.ID, Stored: true}
 	pairs := p.withNeighbours(p.namedPairs(m, embedding), m, embedding)
-	reasons := p.settle(m, pairs, &outcome)
+	rulings := p.decideAll(m, pairs)
+	if same := p.paraphrased(m, rulings); same != nil {
+		p.ownFacts[same.old.ID] = true
+		return p.skip(same.old, fmt.Sprintf("the judge calls it a duplicate of #%d: %s", same.old.ID, same.Reason))
+	}
+	m.Recheck = embedding == nil || slices.ContainsFunc(pairs, func(c pair) bool { return c.cosine == nil })
+	p.writeMemory(m, embedding)
+	outcome := Outcome{Action: Created, MemoryID: m.ID, Stored: true}
+	reasons := p.apply(m, rulings, &outcome)
 	switch related := p.nearestRelated(m, pairs); {
 	case len(outcome.Supersedes) > 0:
 		outcome.Action = Superseded
@@ -171,6 +193,22 @@ func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 	return outcome
 }
 
-func (p *planner) link(from *memory.Memory, kind memory.LinkType, to *memory.Memory, reason string) {
-	p.write(memory.Records{Links: []memory.Link{{From: from.ID, To: to.ID, Type: kind, CreatedAt: p.call.Now, Reason: reason}}})
+func (p *planner) writeMemory(m *memory.Memory, embedding memory.Embedding) {
+	p.ownFacts[m.ID] = true
+	p.write(memory.Records{Memories: []*memory.Memory{m}})
+	if embedding != nil {
+		p.write(memory.Records{Vectors: []memory.Vector{{ID: m.ID, Model: p.call.Model, Embedding: embedding}}})
+	}
+}
+
+// paraphrased returns the ruling on which m can be skipped as a duplicate, if any. A
+// fact that replaces or contradicts a neighbour is news, whatever else it repeats.
+func (p *planner) paraphrased(m *memory.Memory, rulings []ruling) *ruling {
+	news := slices.ContainsFunc(rulings, func(r ruling) bool { return r.judged == judge.Replaces || r.judged == judge.Conflicts })
+	for _, r := range rulings {
+		if p.call.SkipParaphrases && !news && r.judged == judge.Duplicate && r.origin == nearby && !r.limited && memory.SameScope(m, r.old) {
+			return &r
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/vec"
 )
@@ -25,6 +26,10 @@ const (
 	namedByID          // in metadata.supersedes
 	namedByKey         // it has the same metadata.claim_key
 	namedFormer        // metadata.supersedes names a memory that it has replaced
+	edited             // the new memory is its edited text
+	reviewed           // someone chose the new memory over it
+	surveyed           // a survey raised the pair
+	repeats            // the new memory is its exact duplicate
 )
 
 // A pair is an old memory that a new one might supersede.
@@ -32,6 +37,7 @@ type pair struct {
 	old    *memory.Memory
 	origin origin
 	cosine *float64
+	answer *judge.Answer // the judge's, if it has already spoken
 }
 
 func (p *planner) resolveNamedTargets() (err error) {
@@ -70,11 +76,13 @@ func (p *planner) namedPairs(m *memory.Memory, embedding memory.Embedding) []pai
 	return pairs
 }
 
-// withNeighbours adds the nearest memories of m's project that are over the floor.
+// withNeighbours adds the nearest memories of m's project that are not under the floor.
 // If there is no pair at all it adds the very nearest, so that history shows what kept it.
 func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memory.Embedding) []pair {
 	query := corpus.Query{Text: m.Content, Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
-		return old.Project == m.Project && p.eligible(old) && !includes(pairs, old)
+		// What this plan has retired keeps its place, so that the pairs do not depend on the judge's answers.
+		return old.Project == m.Project && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
+			(p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
 	}}
 	if embedding != nil {
 		query.Vector = embedding[0]
@@ -85,7 +93,8 @@ func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memor
 	}
 	slices.SortFunc(near, nearestFirst)
 	for _, candidate := range near[:min(len(near), maxNeighbours)] {
-		if p.overFloor(candidate) || len(pairs) == 0 && candidate.cosine != nil {
+		measured := candidate.cosine != nil && p.call.Floor != nil
+		if !p.retired[candidate.old.ID] && (p.overFloor(candidate) || len(pairs) == 0 || !measured) {
 			pairs = append(pairs, candidate)
 		}
 	}

@@ -59,12 +59,14 @@ func accessGate(p *planner, m *memory.Memory, c pair) (verdict, reason string) {
 
 func floorGate(p *planner, _ *memory.Memory, c pair) (verdict, reason string) {
 	switch {
-	case c.origin != nearby:
+	case c.origin != nearby && c.origin != surveyed:
 		return verdictWaived, "the caller named the target"
 	case c.cosine == nil:
 		return verdictFlag, "there is no vector to compare"
 	case p.call.Floor == nil:
 		return verdictFlag, "the embedding model has no calibrated floor"
+	case c.origin == surveyed:
+		return verdictFlag, "it was raised by a survey"
 	case !p.overFloor(c):
 		return verdictRefuse, fmt.Sprintf("cosine %.2f is under %.2f", *c.cosine, *p.call.Floor)
 	}

@@ -74,9 +74,27 @@ func (a edge) less(b edge) bool {
 
 // Links returns the links from and to a memory, without the removed ones.
 func (s *Snapshot) Links(id int64) []memory.Link {
+	return slices.DeleteFunc(s.allLinks(id), memory.Link.Removed)
+}
+
+// About returns a memory with its vector, all its links, and the versions next to it.
+func (s *Snapshot) About(id int64) memory.Records {
+	records := memory.Records{Memories: []*memory.Memory{s.Get(id)}, Links: s.allLinks(id)}
+	if embedding := s.Embedding(id); embedding != nil {
+		records.Vectors = []memory.Vector{{ID: id, Model: s.head.Model, Embedding: embedding}}
+	}
+	for _, link := range records.Links {
+		if other := s.Get(link.Other(id)); other != nil && link.Type == memory.LinkSupersedes {
+			records.Memories = append(records.Memories, other)
+		}
+	}
+	return records
+}
+
+func (s *Snapshot) allLinks(id int64) []memory.Link {
 	var links []memory.Link
 	s.edges.Ascend(edge{at: id, link: &memory.Link{}}, func(e edge) bool {
-		if e.at == id && !e.link.Removed() {
+		if e.at == id {
 			links = append(links, *e.link)
 		}
 		return e.at == id

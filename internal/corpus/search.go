@@ -35,6 +35,7 @@ type Hit struct {
 }
 
 // Search returns the best memories by both legs' scores together, with ties to the newer.
+// Of two in open conflict, the newer comes first.
 func (s *Snapshot) Search(q Query) []Hit {
 	words := keyword.ParseQuery(q.Text)
 	ids := s.candidates(words, q, max(candidatesPerLeg, 2*q.Limit))
@@ -50,7 +51,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
 	})
-	return hits[:min(len(hits), q.Limit)]
+	return s.newerFirst(hits, q)
 }
 
 // fuse measures the keyword score against a full match, not against the best hit,

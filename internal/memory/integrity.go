@@ -24,6 +24,9 @@ func (r Records) Problems() []string {
 	for _, d := range r.Decisions {
 		c.needs("a decision", d.New, d.Old)
 	}
+	for _, e := range r.Edits {
+		c.needs("an edit", e.ID)
+	}
 	c.checkLinks(r)
 	for _, id := range Cycles(c.successors) {
 		c.report("memory %d is in a cycle of supersessions", id)

@@ -29,6 +29,15 @@ func CheckText(field, text string, least, most int) error {
 	return nil
 }
 
+// CheckContent refuses text that cannot be a memory's.
+func CheckContent(field, text string) error {
+	err := CheckText(field, text, 1, MaxContentChars)
+	if err == nil && Blank(text) {
+		return Invalid(field, "must not be blank")
+	}
+	return err
+}
+
 // Limits that hold on every route. The v1 API has tighter ones of its own.
 const (
 	MaxContentChars  = 50_000

@@ -8,6 +8,7 @@ type Records struct {
 	Vectors   []Vector
 	Links     []Link
 	Decisions []Decision
+	Edits     []Edit
 }
 
 // Add appends other's records.
@@ -17,14 +18,15 @@ func (r *Records) Add(other Records) {
 	r.Vectors = append(r.Vectors, other.Vectors...)
 	r.Links = append(r.Links, other.Links...)
 	r.Decisions = append(r.Decisions, other.Decisions...)
+	r.Edits = append(r.Edits, other.Edits...)
 }
 
 // Len returns the number of records.
 func (r Records) Len() int {
-	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions)
+	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions) + len(r.Edits)
 }
 
-// EachID visits the ids by which links and decisions refer to memories.
+// EachID visits the ids by which links, decisions and edits refer to memories.
 func (r Records) EachID(visit func(id *int64)) {
 	for i := range r.Links {
 		visit(&r.Links[i].From)
@@ -33,5 +35,8 @@ func (r Records) EachID(visit func(id *int64)) {
 	for i := range r.Decisions {
 		visit(&r.Decisions[i].New)
 		visit(&r.Decisions[i].Old)
+	}
+	for i := range r.Edits {
+		visit(&r.Edits[i].ID)
 	}
 }

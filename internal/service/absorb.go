@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/store"
@@ -27,6 +29,8 @@ type AbsorbRequest struct {
 	Context  string          `json:"context,omitempty"`
 	Tags     []string        `json:"tags,omitempty"`
 	Metadata memory.Metadata `json:"metadata"`
+	// DryRun says what would happen, and writes nothing.
+	DryRun bool `json:"-"`
 }
 
 // An AbsorbResult says what became of each fact. A repeat of the key gets an equal one.
@@ -35,6 +39,37 @@ type AbsorbResult struct {
 	Outcomes []absorb.Outcome `json:"outcomes"` // in the order of the facts
 	// Took is the time until the commit was planned, as the receipt is part of that commit.
 	Took time.Duration `json:"took"`
+	// Profile is of this call, and is not kept.
+	Profile []Phase `json:"-"`
+}
+
+// An absorbReceipt keeps the outcomes' reasons apart. They may quote a memory, so a purge removes them.
+type absorbReceipt struct {
+	AbsorbResult
+	Prose struct {
+		About   []int64  `json:"about"`
+		Reasons []string `json:"reasons"`
+	} `json:"prose"`
+}
+
+func newAbsorbReceipt(result AbsorbResult, records memory.Records) absorbReceipt {
+	r := absorbReceipt{AbsorbResult: result}
+	records.EachID(func(id *int64) { r.Prose.About = append(r.Prose.About, *id) })
+	for i, outcome := range r.Outcomes {
+		r.Prose.About, r.Prose.Reasons = append(r.Prose.About, outcome.MemoryID), append(r.Prose.Reasons, outcome.Reason)
+		r.Outcomes[i].Reason = ""
+	}
+	slices.Sort(r.Prose.About)
+	r.Prose.About = slices.Compact(r.Prose.About)
+	return r
+}
+
+func (r absorbReceipt) result(profile *profiler) AbsorbResult {
+	for i, reason := range r.Prose.Reasons {
+		r.Outcomes[i].Reason = reason
+	}
+	r.Profile = profile.phases
+	return r.AbsorbResult
 }
 
 // Count returns the number of facts with that action.
@@ -69,17 +104,39 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return AbsorbResult{}, err
 	}
+	var embeddings []memory.Embedding
+	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {
+		call.Judge, call.SkipParaphrases = ask, s.judges.Remote != nil
+		records, outcomes, err := absorb.Plan(snapshot, s.withFacts(st, call, snapshot, request.Facts, embeddings))
+		result := AbsorbResult{Project: call.Project, Outcomes: outcomes, Took: time.Since(began)}
+		return store.Change{Records: records}, newAbsorbReceipt(result, records), err
+	}
+	profile := &profiler{store: st.store}
+	if request.DryRun {
+		receipt, err := read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (absorbReceipt, error) {
+			embeddings = s.profiledEmbeddings(ctx, profile, request.Facts)
+			return rehearse(ctx, s.newHearing(profile), snapshot, plan)
+		})
+		return receipt.result(profile), err
+	}
 	w, err := s.beginWrite(st, caller, request.Key, "absorb", request)
 	if err != nil {
 		return AbsorbResult{}, err
 	}
 	defer w.end()
+	embeddings = s.profiledEmbeddings(ctx, profile, request.Facts)
+	receipt, err := commitJudged(ctx, w, s.newHearing(profile), plan)
+	if err != nil {
+		return AbsorbResult{}, err
+	}
+	return receipt.result(profile), nil
+}
 
-	embeddings := s.embeddings(ctx, request.Facts)
-	return commit(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, AbsorbResult, error) {
-		records, outcomes, err := absorb.Plan(snapshot, s.withFacts(call, snapshot, request.Facts, embeddings))
-		return store.Change{Records: records}, AbsorbResult{Project: call.Project, Outcomes: outcomes, Took: time.Since(began)}, err
-	})
+func (s *Service) profiledEmbeddings(ctx context.Context, profile *profiler, texts []string) []memory.Embedding {
+	if s.embedder != nil {
+		defer profile.phase("embed")(1)
+	}
+	return s.embeddings(ctx, texts)
 }
 
 // absorbCall validates a request and resolves its project.
@@ -115,8 +172,8 @@ func (s *Service) checkAbsorb(r AbsorbRequest) error {
 
 // withFacts completes the call for one plan. Vectors that do not fit the store's
 // are left out: the facts are then stored without, for a worker with its model to fill in.
-func (s *Service) withFacts(call absorb.Call, snapshot *corpus.Snapshot, texts []string, embeddings []memory.Embedding) absorb.Call {
-	call.Now, call.Facts = memory.Timestamp(time.Now()), make([]absorb.Fact, len(texts))
+func (s *Service) withFacts(st *openStore, call absorb.Call, snapshot *corpus.Snapshot, texts []string, embeddings []memory.Embedding) absorb.Call {
+	call.Facts = make([]absorb.Fact, len(texts))
 	usable := embeddings != nil && s.checkModel(snapshot, embeddings[0][0]) == nil
 	for i, text := range texts {
 		call.Facts[i].Text = text
@@ -124,9 +181,15 @@ func (s *Service) withFacts(call absorb.Call, snapshot *corpus.Snapshot, texts [
 			call.Facts[i].Embedding = embeddings[i]
 		}
 	}
-	if call.Model = snapshot.Head().Model; usable {
+	if usable {
 		call.Model = s.embedder.Name()
 	}
+	return s.callOn(st, snapshot, call)
+}
+
+// callOn completes a call with what holds for any plan on that snapshot.
+func (s *Service) callOn(_ *openStore, snapshot *corpus.Snapshot, call absorb.Call) absorb.Call {
+	call.Now, call.Model = memory.Timestamp(time.Now()), cmp.Or(snapshot.Head().Model, call.Model)
 	if floor, calibrated := model.Floor(call.Model); calibrated {
 		call.Floor = &floor
 	}

@@ -14,6 +14,7 @@ import (
 var (
 	ErrUnknownStore = errors.New("unknown store")
 	ErrForbidden    = errors.New("forbidden")
+	ErrNotWriter    = errors.New("not allowed")
 	ErrNotFound     = errors.New("not found")
 	ErrBusy         = errors.New("too many requests are executing; retry shortly")
 	ErrKeyConflict  = errors.New("the idempotency key was used for another request, or by another agent")
@@ -67,6 +68,7 @@ var errorCodes = []struct {
 }{
 	{ErrUnknownStore, "unknown_store"},
 	{ErrForbidden, "store_forbidden"},
+	{ErrNotWriter, "forbidden"},
 	{ErrNotFound, "not_found"},
 	{ErrBusy, "admission"},
 	{ErrKeyConflict, "key_conflict"},

@@ -14,6 +14,8 @@ type History struct {
 	Versions []*memory.Memory
 	// Decisions are those about any version, oldest first.
 	Decisions []memory.Decision
+	// Edits are the patches of any version's tags and metadata.
+	Edits []memory.Edit
 }
 
 // History returns what a memory replaced, what replaced it, and why.
@@ -23,11 +25,11 @@ func (s *Service) History(ctx context.Context, caller memory.Caller, storeName s
 			return History{}, err
 		}
 		ids := lineage(snapshot, caller, id)
-		decisions, err := st.store.Decisions(ctx, snapshot.Head(), ids)
+		records, err := st.store.History(ctx, snapshot.Head(), ids)
 		if err != nil {
 			return History{}, unavailable(ctx, st, err)
 		}
-		history := History{Decisions: slices.DeleteFunc(decisions, func(d memory.Decision) bool {
+		history := History{Edits: records.Edits, Decisions: slices.DeleteFunc(records.Decisions, func(d memory.Decision) bool {
 			return !readable(snapshot, caller, d.New) || !readable(snapshot, caller, d.Old)
 		})}
 		for _, id := range ids {
@@ -41,8 +43,8 @@ func (s *Service) History(ctx context.Context, caller memory.Caller, storeName s
 func lineage(snapshot *corpus.Snapshot, caller memory.Caller, id int64) []int64 {
 	ids, seen := []int64{id}, map[int64]bool{id: true}
 	for i := 0; i < len(ids); i++ {
-		for _, link := range readableLinks(snapshot, caller, ids[i]) {
-			if other := link.Other(ids[i]); link.Type == memory.LinkSupersedes && !seen[other] {
+		for _, link := range snapshot.About(ids[i]).Links { // an undone supersession is history too
+			if other := link.Other(ids[i]); link.Type == memory.LinkSupersedes && !seen[other] && readable(snapshot, caller, other) {
 				ids, seen[other] = append(ids, other), true
 			}
 		}

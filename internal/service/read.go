@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
@@ -47,8 +48,9 @@ func readable(snapshot *corpus.Snapshot, caller memory.Caller, id int64) bool {
 
 // A Linked is a memory with its links to others that the caller may read.
 type Linked struct {
-	Memory *memory.Memory
-	Links  []memory.Link
+	Memory    *memory.Memory
+	Links     []memory.Link
+	Conflicts []corpus.Conflict // the open ones
 }
 
 // Get returns one memory, in whatever state.
@@ -58,8 +60,27 @@ func (s *Service) Get(ctx context.Context, caller memory.Caller, storeName strin
 		if err != nil {
 			return Linked{}, err
 		}
-		return Linked{Memory: m, Links: readableLinks(snapshot, caller, id)}, nil
+		return linked(snapshot, caller, m), nil
 	})
+}
+
+// GetAsOf returns the version of a memory that was live at that time: itself, or the nearest in its lineage.
+func (s *Service) GetAsOf(ctx context.Context, caller memory.Caller, storeName string, id int64, at time.Time) (Linked, error) {
+	return read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (Linked, error) {
+		if _, err := find(snapshot, caller, id); err != nil {
+			return Linked{}, err
+		}
+		for _, version := range lineage(snapshot, caller, id) {
+			if m := snapshot.Get(version); m.LiveAt(at) {
+				return linked(snapshot, caller, m), nil
+			}
+		}
+		return Linked{}, fmt.Errorf("a version of memory %d that was live at %s: %w", id, at.UTC().Format(time.RFC3339), ErrNotFound)
+	})
+}
+
+func linked(snapshot *corpus.Snapshot, caller memory.Caller, m *memory.Memory) Linked {
+	return Linked{Memory: m, Links: readableLinks(snapshot, caller, m.ID), Conflicts: readableConflicts(snapshot, caller, m.ID)}
 }
 
 func readableLinks(snapshot *corpus.Snapshot, caller memory.Caller, id int64) []memory.Link {
@@ -89,9 +110,13 @@ func (s *Service) List(ctx context.Context, caller memory.Caller, storeName stri
 			}
 		}
 		slices.SortFunc(all, memory.NewestFirst)
-		page := all[min(request.Offset, len(all)):]
-		return ListResult{Memories: page[:min(request.Limit, len(page))], Total: len(all)}, nil
+		return ListResult{Memories: pageOf(all, request), Total: len(all)}, nil
 	})
+}
+
+func pageOf[T any](all []T, request ListRequest) []T {
+	rest := all[min(request.Offset, len(all)):]
+	return rest[:min(request.Limit, len(rest))]
 }
 
 func (r ListRequest) check(st *openStore) error {

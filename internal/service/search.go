@@ -22,6 +22,8 @@ type Filter struct {
 	TagsAny []string
 	// AllStates adds superseded and deleted memories.
 	AllStates bool
+	// AsOf, unless zero, takes what was live then instead. Labels are still the present ones.
+	AsOf time.Time
 }
 
 func (f Filter) check(st *openStore) error {
@@ -34,11 +36,20 @@ func (f Filter) check(st *openStore) error {
 // accept returns the test of what the caller is shown.
 func (f Filter) accept(caller memory.Caller) func(*memory.Memory) bool {
 	return func(m *memory.Memory) bool {
-		state := m.State()
-		return (state == memory.Active || f.AllStates && state != memory.Purged) && caller.MayRead(m) &&
+		return f.inState(m) && caller.MayRead(m) &&
 			(f.Project == "" || m.InProject(f.Project)) &&
 			(len(f.TagsAny) == 0 || slices.ContainsFunc(f.TagsAny, func(tag string) bool { return slices.Contains(m.Tags, tag) }))
 	}
+}
+
+func (f Filter) inState(m *memory.Memory) bool {
+	switch {
+	case f.AllStates:
+		return m.State() != memory.Purged && (f.AsOf.IsZero() || !m.CreatedAt.After(f.AsOf))
+	case f.AsOf.IsZero():
+		return m.State() == memory.Active
+	}
+	return m.LiveAt(f.AsOf)
 }
 
 // A SearchRequest asks for the Limit memories that best answer Query.
@@ -51,6 +62,8 @@ type SearchRequest struct {
 // A SearchResult holds the hits, best first.
 type SearchResult struct {
 	Hits []corpus.Hit
+	// Conflicts are the open ones of each hit that has any.
+	Conflicts map[int64][]corpus.Conflict
 	// Model embedded the query. It is "none" if the search went by keyword alone.
 	Model string
 	// Unscored counts the active memories, among those the caller may read, that have no vector.
@@ -82,6 +95,12 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 		result.Model = s.embedder.Name()
 	}
 	result.Hits = snapshot.Search(corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit, Accept: request.accept(caller)})
+	result.Conflicts = map[int64][]corpus.Conflict{}
+	for _, hit := range result.Hits {
+		if conflicts := readableConflicts(snapshot, caller, hit.Memory.ID); len(conflicts) > 0 {
+			result.Conflicts[hit.Memory.ID] = conflicts
+		}
+	}
 	result.Took = time.Since(began)
 	return result, nil
 }

@@ -20,6 +20,7 @@ type Options struct {
 	Stores []StoreOptions
 	// Embedder is nil to search by keyword alone.
 	Embedder Embedder
+	Judges   Judges
 	// DefaultProject takes the writes that resolve to no other, where the store allows it.
 	DefaultProject string
 	Tags           memory.TagPolicy
@@ -46,6 +47,7 @@ type StoreOptions struct {
 type Service struct {
 	stores         map[string]*openStore
 	embedder       *cachingEmbedder // nil if there is none
+	judges         Judges
 	defaultProject string
 	tags           memory.TagPolicy
 	reads, writes  admission
@@ -71,7 +73,7 @@ func New(o Options) *Service {
 	inflight := cmp.Or(o.MaxInflight, 64)
 	s := &Service{
 		stores: map[string]*openStore{}, embedder: newCachingEmbedder(o.Embedder),
-		defaultProject: o.DefaultProject, tags: o.Tags,
+		judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags,
 		reads: make(admission, inflight), writes: make(admission, inflight),
 		patience: cmp.Or(o.Patience, store.DefaultPatience), importLease: cmp.Or(o.ImportLease, time.Minute),
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), stop: stop,

@@ -23,6 +23,7 @@ type memoryLine struct {
 	Source       string          `json:"source,omitempty"`
 	Author       string          `json:"author,omitempty"`
 	Revision     int             `json:"revision,omitempty"`
+	Recheck      bool            `json:"recheck,omitempty"`
 	memory.Access
 	Retirements []memory.Retirement `json:"retirements,omitempty"`
 	Vector      *vectorField        `json:"vector,omitempty"`
@@ -38,6 +39,11 @@ type decisionLine struct {
 	memory.Decision
 }
 
+type editLine struct {
+	Kind string `json:"kind"`
+	memory.Edit
+}
+
 // Export writes the records in their order. The bytes depend on nothing but the arguments.
 // Memories carry their retirements, so r.States is ignored.
 func Export(w io.Writer, nextID int64, r memory.Records) error {
@@ -46,7 +52,7 @@ func Export(w io.Writer, nextID int64, r memory.Records) error {
 		vectors[v.ID] = v
 	}
 	out := newLineWriter(w)
-	out.write(headerLine{formatName, formatVersion, nextID, len(r.Memories) + len(r.Links) + len(r.Decisions)})
+	out.write(headerLine{formatName, formatVersion, nextID, len(r.Memories) + len(r.Links) + len(r.Decisions) + len(r.Edits)})
 	for _, m := range r.Memories {
 		out.write(newMemoryLine(m, vectors[m.ID]))
 	}
@@ -56,6 +62,9 @@ func Export(w io.Writer, nextID int64, r memory.Records) error {
 	for _, decision := range r.Decisions {
 		out.write(decisionLine{kindDecision, decision})
 	}
+	for _, edit := range r.Edits {
+		out.write(editLine{kindEdit, edit})
+	}
 	return out.finish()
 }
 
@@ -63,7 +72,7 @@ func newMemoryLine(m *memory.Memory, vector memory.Vector) memoryLine {
 	line := memoryLine{
 		Kind: kindMemory, ID: m.ID, Content: m.Content, Project: m.Project, Tags: append([]string{}, m.Tags...),
 		Metadata: m.Metadata, CreatedAt: m.CreatedAt, State: m.State(), Source: m.Source, Author: m.Author,
-		Revision: m.Revision, Access: m.Access, Retirements: m.Retirements,
+		Revision: m.Revision, Recheck: m.Recheck, Access: m.Access, Retirements: m.Retirements,
 	}
 	if successor := m.Successor(); successor != 0 {
 		line.SupersededBy = &successor

@@ -10,8 +10,9 @@ func decodeMemory(o *object) memory.Records {
 	m := &memory.Memory{
 		ID: o.id("id"), Project: o.project(), Source: o.boundedText("source", memory.MaxSourceChars),
 		Author: o.text("author"), CreatedAt: o.time("created_at"), Revision: o.revision("revision"),
-		Labels: memory.Labels{Tags: o.list("tags"), Metadata: o.metadata()},
-		Access: memory.Access{Owner: o.text("owner"), Readers: o.set("readers"), Writers: o.set("writers"), Subjects: o.set("subjects")},
+		Recheck: decodeField[bool](o, "recheck", "true or false"),
+		Labels:  memory.Labels{Tags: o.list("tags"), Metadata: o.metadata()},
+		Access:  memory.Access{Owner: o.text("owner"), Readers: o.set("readers"), Writers: o.set("writers"), Subjects: o.set("subjects")},
 	}
 	o.check(memory.TagPolicy{}.Check(m.Tags))
 	m.Retirements = o.retirements(m.ID)

@@ -13,12 +13,14 @@ const (
 	kindMemory   = "memory"
 	kindLink     = "link"
 	kindDecision = "decision"
+	kindEdit     = "edit"
 )
 
 var decoders = map[string]func(*object) memory.Records{
 	kindMemory:   decodeMemory,
 	kindLink:     decodeLink,
 	kindDecision: decodeDecision,
+	kindEdit:     decodeEdit,
 }
 
 func decodeEntry(v value) Entry {
@@ -66,6 +68,13 @@ func decodeDecision(o *object) memory.Records {
 		o.fail("cosine", "must be from -1 to 1")
 	}
 	return memory.Records{Decisions: []memory.Decision{d}}
+}
+
+func decodeEdit(o *object) memory.Records {
+	o.require("id", "revision", "at")
+	return memory.Records{Edits: []memory.Edit{{
+		ID: o.id("id"), Revision: o.revision("revision"), At: o.time("at"), By: o.text("by"), Tags: o.list("tags"), Metadata: o.metadata(),
+	}}}
 }
 
 func decodeVerdict(o *object) memory.GateVerdict {

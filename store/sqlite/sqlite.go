@@ -78,6 +78,15 @@ func (c *Conn) Create(ctx context.Context) error {
 	}
 }
 
+// Scrub implements store.Scrubber. Together with secure_delete, it leaves no overwritten row in the files.
+func (c *Conn) Scrub(ctx context.Context) error {
+	rows, err := c.Run(ctx, store.Statement{SQL: "PRAGMA wal_checkpoint(TRUNCATE)", Write: true})
+	if err == nil && len(rows) > 0 && rows[0][0] != "0" {
+		return store.ErrLocked
+	}
+	return err
+}
+
 // Close implements store.Conn.
 func (c *Conn) Close() error {
 	c.mu.Lock()

@@ -1,0 +1,63 @@
+package absorb
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// apply writes the rulings and what follows from them, and notes that in the outcome.
+// It returns what the caller should be told: all but the neighbours that simply stay.
+func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (reasons []string) {
+	for _, r := range rulings {
+		if r.origin != nearby {
+			p.weighed[r.old.ID] = true
+		}
+		// Without vectors every memory with a word in common is a neighbour, and most are not worth a record.
+		if r.cosine == nil && r.origin == nearby && r.Outcome == memory.OutcomeKept && (r.judged == "" || r.judged == judge.Unrelated) {
+			continue
+		}
+		p.write(memory.Records{Decisions: []memory.Decision{r.Decision}})
+		var told string
+		switch {
+		case r.Outcome == memory.OutcomeSuperseded:
+			p.supersede(m, r.old, r.Reason)
+			outcome.Supersedes = append(outcome.Supersedes, r.old.ID)
+			told = fmt.Sprintf("supersedes #%d: %s", r.old.ID, r.Reason)
+		case r.Outcome == memory.OutcomeFlagged:
+			p.flag(m, r.old, r.Reason)
+			outcome.Conflicts = append(outcome.Conflicts, r.old.ID)
+			told = fmt.Sprintf("conflicts with #%d: %s", r.old.ID, r.Reason)
+		case r.origin != nearby:
+			told = fmt.Sprintf("#%d stays: %s", r.old.ID, r.Reason)
+		case r.judged == judge.Failed:
+			told = r.Reason
+		}
+		if told != "" && !slices.Contains(reasons, told) {
+			reasons = append(reasons, told)
+		}
+	}
+	return reasons
+}
+
+func (p *planner) supersede(m, old *memory.Memory, reason string) {
+	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: reason, Successor: m.ID}
+	p.write(memory.Records{States: []memory.StateChange{{ID: old.ID, Retirements: old.With(retirement)}}})
+	p.link(m, memory.LinkSupersedes, old, "")
+	p.write(memory.Records{Links: CloseConflict(p.snapshot, m.ID, old.ID, p.call.Now)})
+	p.retired[old.ID] = true
+}
+
+// flag opens a conflict, from the newer memory to the older.
+func (p *planner) flag(a, b *memory.Memory, reason string) {
+	if memory.NewestFirst(a, b) > 0 {
+		a, b = b, a
+	}
+	p.link(a, memory.LinkContradicts, b, reason)
+}
+
+func (p *planner) link(from *memory.Memory, kind memory.LinkType, to *memory.Memory, reason string) {
+	p.write(memory.Records{Links: []memory.Link{{From: from.ID, To: to.ID, Type: kind, CreatedAt: p.call.Now, Reason: reason}}})
+}

@@ -1,0 +1,41 @@
+package absorb
+
+import (
+	"time"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// Edit plans a new version of old, with the call's one fact as its text and the
+// call's labels. The records stand only if the decision's outcome is superseded.
+func Edit(snapshot *corpus.Snapshot, call Call, old *memory.Memory) (memory.Records, memory.Decision) {
+	call.Project, call.Access = old.Project, old.Access
+	p, fact := newPlanner(snapshot, call), call.Facts[0]
+	m := p.draft(fact)
+	p.writeMemory(m, fact.Embedding)
+	return p.replace(m, pair{old: old, origin: edited, cosine: p.cosine(fact.Embedding, old)})
+}
+
+// Prefer plans settling a conflict in favour of winner. The records stand only if the decision's outcome is superseded.
+func Prefer(snapshot *corpus.Snapshot, call Call, winner, loser *memory.Memory) (memory.Records, memory.Decision) {
+	p := newPlanner(snapshot, call)
+	return p.replace(winner, pair{old: loser, origin: reviewed, cosine: p.cosine(snapshot.Embedding(winner.ID), loser)})
+}
+
+func (p *planner) replace(m *memory.Memory, c pair) (memory.Records, memory.Decision) {
+	r := p.decide(m, c)
+	p.applyOne(m, r)
+	return p.records, r.Decision
+}
+
+// CloseConflict returns the tombstones of the contradicts links between two memories.
+func CloseConflict(snapshot *corpus.Snapshot, a, b int64, now time.Time) (closed []memory.Link) {
+	for _, link := range snapshot.Between(a, b) {
+		if link.Type == memory.LinkContradicts && !link.Removed() {
+			link.RemovedAt = now
+			closed = append(closed, link)
+		}
+	}
+	return closed
+}

@@ -1,0 +1,49 @@
+package memory
+
+import (
+	"slices"
+	"time"
+)
+
+// An Edit records one patch of a memory's labels, with what they were before it.
+type Edit struct {
+	ID int64 `json:"id"`
+	// Revision is the one that the edit ended, which Tags and Metadata belong to.
+	Revision int       `json:"revision"`
+	At       time.Time `json:"at"`
+	By       string    `json:"by,omitempty"`
+	Tags     []string  `json:"tags,omitempty"`
+	Metadata Metadata  `json:"metadata"`
+}
+
+// Relabel returns the records that give m other labels.
+func (m *Memory) Relabel(labels Labels, at time.Time, by string) Records {
+	patched := *m
+	patched.Labels, patched.Revision = labels, m.Revision+1
+	return Records{
+		Memories: []*Memory{&patched},
+		Edits:    []Edit{{ID: m.ID, Revision: m.Revision, At: at, By: by, Tags: m.Tags, Metadata: m.Metadata}},
+	}
+}
+
+// Patched returns the metadata with the patch's fields, and without those that the patch sets to null.
+func (m Metadata) Patched(patch Metadata) (Metadata, error) {
+	fields := m.Fields()
+	for key, value := range patch.Fields() {
+		if fields[key] = value; value == nil {
+			delete(fields, key)
+		}
+	}
+	return NewMetadata(fields)
+}
+
+// Undone returns a copy in which the retirement of that kind is no longer in force.
+func (r Retirements) Undone(state State, at time.Time, by string) Retirements {
+	r = slices.Clone(r)
+	for i := range r {
+		if r[i].State == state && r[i].UndoneAt.IsZero() {
+			r[i].UndoneAt, r[i].UndoneBy = at, by
+		}
+	}
+	return r
+}

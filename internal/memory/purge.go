@@ -1,0 +1,49 @@
+package memory
+
+import (
+	"slices"
+	"time"
+)
+
+// Purge returns the records, all of which must be about the memory id, with every
+// text that could quote it taken out. The memory itself becomes a purged stub, so
+// that other workers notice and links to it still lead somewhere.
+func (r Records) Purge(id int64, at time.Time, by string) Records {
+	var out Records
+	for _, m := range r.Memories {
+		if m.ID == id && m.Content != "" {
+			out.Memories = append(out.Memories, &Memory{ID: id, Project: m.Project, CreatedAt: m.CreatedAt, Revision: m.Revision, Access: m.Access})
+			out.States = append(out.States, StateChange{ID: id, Retirements: m.withoutReasons().With(Retirement{State: Purged, At: at, By: by})})
+		} else if m.ID != id && slices.ContainsFunc(m.Retirements, func(p Retirement) bool { return p.Successor == id && p.Reason != "" }) {
+			out.States = append(out.States, StateChange{ID: m.ID, Retirements: m.withoutReasons()})
+		}
+	}
+	for _, v := range r.Vectors {
+		out.Vectors = append(out.Vectors, Vector{ID: v.ID, Model: v.Model})
+	}
+	for _, l := range r.Links {
+		if l.Reason != "" {
+			l.Reason = ""
+			out.Links = append(out.Links, l)
+		}
+	}
+	for _, d := range r.Decisions {
+		d.Context, d.Reason, d.Gates = "", "", slices.Clone(d.Gates)
+		for i := range d.Gates {
+			d.Gates[i] = GateVerdict{Gate: d.Gates[i].Gate, Verdict: d.Gates[i].Verdict}
+		}
+		out.Decisions = append(out.Decisions, d)
+	}
+	for _, e := range r.Edits {
+		out.Edits = append(out.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By})
+	}
+	return out
+}
+
+func (r Retirements) withoutReasons() Retirements {
+	r = slices.Clone(r)
+	for i := range r {
+		r[i].Reason = ""
+	}
+	return r
+}
