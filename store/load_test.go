@@ -122,7 +122,7 @@ func TestReadsSetUpNothing(t *testing.T) {
 		st, conn := storetest.Open(t, location)
 		_, headErr := st.Head(t.Context())
 		_, loadErr := st.Load(t.Context(), store.LoadRequest{}, contents{})
-		_, historyErr := st.Decisions(t.Context(), store.Head{}, []int64{1})
+		_, historyErr := st.History(t.Context(), store.Head{}, []int64{1})
 		for _, err := range []error{headErr, loadErr, historyErr} {
 			if !errors.Is(err, store.ErrMissing) {
 				is(t, err, store.ErrNoSchema)
