@@ -1,0 +1,108 @@
+package local
+
+import (
+	"slices"
+
+	"github.com/memweir/memweir/internal/judge"
+)
+
+// Cosines of the default model, over which two texts are taken to be on one topic, and to say one thing.
+const (
+	sameTopic   = 0.45
+	sameMeaning = 0.75
+)
+
+// weighDoubt answers for a pair that shows no clear replacement.
+func (c comparison) weighDoubt() judge.Answer {
+	old, new := slices.Concat(c.oldOnly...), slices.Concat(c.newOnly...)
+	s := align(old.bare(), new.bare())
+	changed := new.minus(old).has(cue | change | turning)
+	contrary := old.has(negation) != new.has(negation) || hasOpposites(old, new)
+	switch {
+	case !changed && !contrary && c.restates(old, new):
+		return duplicate("the same claim in other words")
+	case !changed && siblings(old, new):
+		return unrelated("another subject or occasion")
+	case s.inPredicate() && s.before.has(many) && !contrary && !changed:
+		return unrelated("the relation can have many values")
+	case s.inPredicate() && !changed && len(s.old.content().shared(s.new).without(proper|quantity)) == 0 && sameRelation(s):
+		return conflicts("the same subject and relation with another value")
+	case !c.oneTopic():
+		return unrelated("no sign of the same subject")
+	case c.partial():
+		return unrelated("it bears on only a part of the old fact")
+	case changed:
+		return conflicts("a change on the same topic")
+	case contrary:
+		return conflicts("contrary claims on the same topic")
+	case old.has(transient):
+		return conflicts("news of a passing state")
+	case rivalQuantities(old, new):
+		return conflicts("another quantity on the same topic")
+	}
+	return unrelated("nothing shows a contradiction")
+}
+
+// sameRelation is false where the sentences share no more than "X is", unless X is an attribute or both go on with a name.
+func sameRelation(s swap) bool {
+	relation := s.before[s.verb:]
+	if len(relation.content()) > 0 || hasAttribute(s.before[:s.verb]) {
+		return true
+	}
+	last := func(p phrase) bool { return !p.has(preposition) || p.content().all(proper|quantity) }
+	return last(s.old) && last(s.new) || s.old[0].is(proper) && s.new[0].is(proper)
+}
+
+// restates reports whether the two have the same names and quantities, and nearly the same meaning.
+func (c comparison) restates(old, new phrase) bool {
+	was, is := old.content(), new.content()
+	if was.equal(is) {
+		return old.only(direction).equal(new.only(direction)) && old.historic() == new.historic()
+	}
+	gone, added := was.minus(is), is.minus(was)
+	s := align(old.bare(), new.bare())
+	oneSwap := len(s.old.content().shared(s.new)) == 0
+	return c.cosine != nil && *c.cosine >= sameMeaning && !oneSwap && !siblings(old, new) &&
+		!slices.Concat(gone, added).has(numeral|month|weekday) && !(gone.has(proper) && added.has(proper))
+}
+
+// siblings reports whether the sentences are built alike, and each subject has a word that the other text lacks.
+func siblings(old, new phrase) bool {
+	a, b := old.subject(), new.subject()
+	gone, added := a.content().minus(new), b.content().minus(old)
+	sameVerb := len(a) < len(old) && len(b) < len(new) && old[len(a)].stem == new[len(b)].stem
+	alike := sameVerb || len(a) == len(old) && len(b) == len(new)
+	if len(gone) > 0 && len(added) > 0 && (alike || gone.has(quantity) && added.has(quantity)) {
+		return true
+	}
+	dated := func(p, other phrase) bool { return p.historic() && p.minus(other).has(quantity) }
+	return dated(old, new) && dated(new, old)
+}
+
+// oneTopic asks for words in common, the more the less the vectors agree.
+func (c comparison) oneTopic() bool {
+	was := c.old.content()
+	common := was.shared(c.new.content())
+	if c.cosine != nil && *c.cosine >= sameTopic {
+		return len(common) > 0
+	}
+	return len(common) >= 2 && 3*len(common) >= len(was) || common.has(proper) && c.new.has(change|turning|cue)
+}
+
+// partial reports whether the old fact is a list of claims, most of which the new one does not touch.
+func (c comparison) partial() bool {
+	was := c.old.content()
+	return len(c.old.only(joiner)) >= 2 && 2*len(was.shared(c.new)) < len(was)
+}
+
+func hasOpposites(old, new phrase) bool {
+	return slices.ContainsFunc(old.minus(new).without(filler), func(a word) bool {
+		return slices.ContainsFunc(new.minus(old).without(filler), func(b word) bool { return opposite(a, b) })
+	})
+}
+
+func rivalQuantities(old, new phrase) bool {
+	was, is := old.minus(new).only(quantity), new.minus(old).only(quantity)
+	words := old.content().without(quantity)
+	return len(was) > 0 && len(is) > 0 && dimension(was) == dimension(is) && !old.has(many) && 2*len(words.shared(new)) >= len(words)
+}

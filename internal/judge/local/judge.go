@@ -1,0 +1,100 @@
+// Package local judges a pair of facts by rule, with no key and no network.
+//
+// It aligns sentences, then words. "Replaces" needs one of the rules in replace.go, each of which
+// accounts for every word of both facts: a word left over may name another subject, a narrower
+// scope or a part that still holds. The looser rules in flag.go only ever raise a conflict.
+// All the English that it knows is in words.txt.
+package local
+
+import (
+	"slices"
+
+	"github.com/memweir/memweir/internal/judge"
+)
+
+// longestText is the most bytes that are read word by word. A longer text is a document, not a fact.
+const longestText = 1200
+
+// A comparison is two texts, and the sentences of each that the other does not repeat.
+type comparison struct {
+	old, new         phrase
+	oldOnly, newOnly []phrase
+	cosine           *float64
+}
+
+// Judge says how the new fact bears on the old. Its reasons are fixed phrases that quote neither.
+func Judge(pair judge.Pair) judge.Answer {
+	if pair.Old == pair.New {
+		return duplicate("the same words")
+	}
+	if max(len(pair.Old), len(pair.New)) > longestText {
+		return unrelated("too long to compare by rule")
+	}
+	c := compare(pair)
+	if len(c.oldOnly) == 0 && len(c.newOnly) == 0 {
+		return duplicate("the same words")
+	}
+	if why := c.leftAlone(); why != "" {
+		return unrelated(why)
+	}
+	why := c.replacement()
+	if why == "" {
+		return c.weighDoubt()
+	}
+	if doubt := c.doubt(); doubt != "" {
+		return conflicts(why + ", but " + doubt)
+	}
+	return judge.Answer{Verdict: judge.Replaces, Reason: why}
+}
+
+func compare(pair judge.Pair) comparison {
+	old, new := read(pair.Old), read(pair.New)
+	return comparison{slices.Concat(old...), slices.Concat(new...), unmatched(old, new), unmatched(new, old), pair.Cosine}
+}
+
+func unmatched(sentences, others []phrase) []phrase {
+	return slices.DeleteFunc(slices.Clone(sentences), func(s phrase) bool {
+		return slices.ContainsFunc(others, func(other phrase) bool {
+			return slices.EqualFunc(s, other, func(a, b word) bool { return a.text == b.text })
+		})
+	})
+}
+
+// leftAlone says why the new text cannot bear on the old at all, if so.
+func (c comparison) leftAlone() string {
+	switch added := c.new.minus(c.old); {
+	case len(c.oldOnly) == 0 || len(c.newOnly) == 0:
+		return "one text contains the other"
+	case spoken(c.old) || spoken(c.new):
+		return "a turn of a conversation"
+	case added.has(hedge):
+		return "a plan, question, report, memory or exception"
+	case added.has(additive):
+		return "an addition"
+	}
+	return ""
+}
+
+// spoken reports whether a text is a speaker's name and what they said.
+func spoken(p phrase) bool {
+	return len(p) > 2 && p[0].is(proper) && !p[0].is(listed) && p[1].text == ":" && p.has(personal|pronoun)
+}
+
+// doubt says why evidence of a replacement is not to be trusted, if so.
+func (c comparison) doubt() string {
+	switch {
+	case !inEnglish(c.old) || !inEnglish(c.new):
+		return "the language may not be English"
+	case c.old.has(hedge | additive):
+		return "the old fact is not a plain claim"
+	case c.oldOnly[0].historic():
+		return "the old fact is about the past"
+	case c.oldOnly[0].subject().has(pronoun):
+		return "the subject is not named"
+	}
+	return ""
+}
+
+func duplicate(why string) judge.Answer { return judge.Answer{Verdict: judge.Duplicate, Reason: why} }
+func conflicts(why string) judge.Answer { return judge.Answer{Verdict: judge.Conflicts, Reason: why} }
+func unrelated(why string) judge.Answer { return judge.Answer{Verdict: judge.Unrelated, Reason: why} }
