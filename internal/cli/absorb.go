@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -30,6 +31,7 @@ type absorbCmd struct {
 	Supersedes     []memoryID `placeholder:"ID" help:"Memories that they replace."`
 	ClaimKey       string     `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
 	IdempotencyKey string     `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
+	DryRun         bool       `help:"Say what would happen, and store nothing."`
 }
 
 func (*absorbCmd) Help() string {
@@ -44,8 +46,10 @@ Examples:
 }
 
 type absorbReport struct {
-	Project string      `json:"project,omitempty"`
-	Facts   []factEvent `json:"facts"`
+	Project string          `json:"project,omitempty"`
+	Facts   []factEvent     `json:"facts"`
+	DryRun  bool            `json:"dry_run,omitempty"`
+	Profile []service.Phase `json:"profile"`
 }
 
 type factEvent struct {
@@ -58,12 +62,15 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
+	if c.DryRun {
+		return in.rehearse(ctx, requests)
+	}
 	return in.inStore(ctx, needs{writes: true, vectors: true, freeReads: true}, func(w workspace) error {
 		report, err := absorbAll(ctx, w, requests)
 		if err != nil {
 			return err
 		}
-		if err := in.print(report, report.text); err != nil {
+		if err := in.printAbsorbed(report); err != nil {
 			return err
 		}
 		if err := modelMismatch(ctx, w); err == nil {
@@ -72,6 +79,38 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 			in.note("memweir: stored without vectors: %v; %s", err, mismatchAdvice)
 		}
 		return nil
+	})
+}
+
+// rehearse is a dry run. Where the built-in store is yet to be created, an empty one stands in.
+func (in *invocation) rehearse(ctx context.Context, requests []service.AbsorbRequest) error {
+	work := func(w workspace) error {
+		report, err := absorbAll(ctx, w, requests)
+		if err != nil {
+			return err
+		}
+		return in.printAbsorbed(report)
+	}
+	err := in.inStore(ctx, needs{vectors: true}, work)
+	if missing, ok := errors.AsType[missingStoreError](err); !ok || !missing.settings.BuiltIn {
+		return err
+	}
+	scratch := *in
+	if scratch.DataDir, err = os.MkdirTemp("", "memweir-dry-run-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch.DataDir)
+	return scratch.inStore(ctx, needs{writes: true, vectors: true}, work)
+}
+
+func (in *invocation) printAbsorbed(report absorbReport) error {
+	return in.print(report, func(w io.Writer) {
+		report.text(w)
+		if report.DryRun {
+			fmt.Fprintln(w, "A dry run: nothing was stored, and the new ids are not reserved.")
+		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return len(event.Conflicts) > 0 }) {
+			in.noteReview()
+		}
 	})
 }
 
@@ -89,10 +128,13 @@ func (c *absorbCmd) requests(ctx context.Context, stdin io.Reader) ([]service.Ab
 	if named, _ := metadata.Supersedes(); len(facts) > service.MaxFacts && (len(named) > 0 || metadata.ClaimKey() != "") {
 		return nil, memory.Invalid("facts", "at most %d can share a claim key or supersede together, not %d", service.MaxFacts, len(facts))
 	}
+	if c.DryRun && len(facts) > service.MaxFacts { // A later batch would not see an earlier one.
+		return nil, memory.Invalid("facts", "a dry run takes at most %d, not %d", service.MaxFacts, len(facts))
+	}
 	var requests []service.AbsorbRequest
 	for batch := range slices.Chunk(facts, service.MaxFacts) {
 		requests = append(requests, service.AbsorbRequest{
-			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch,
+			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch, DryRun: c.DryRun,
 			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata,
 		})
 	}
@@ -140,12 +182,27 @@ func absorbAll(ctx context.Context, w workspace, requests []service.AbsorbReques
 		if err != nil {
 			return report, err
 		}
-		report.Project = result.Project
+		report.Project, report.DryRun, report.Profile = result.Project, request.DryRun, addPhases(report.Profile, result.Profile)
 		for i, outcome := range result.Outcomes {
 			report.Facts = append(report.Facts, factEvent{request.Facts[i], outcome})
 		}
 	}
 	return report, nil
+}
+
+// addPhases sums the profiles of several commits. It never returns nil.
+func addPhases(sum, more []service.Phase) []service.Phase {
+	for _, phase := range more {
+		i := slices.IndexFunc(sum, func(known service.Phase) bool { return known.Name == phase.Name })
+		if i < 0 {
+			sum = append(sum, phase)
+			continue
+		}
+		sum[i].Milliseconds += phase.Milliseconds
+		sum[i].Requests += phase.Requests
+		sum[i].ModelCalls += phase.ModelCalls
+	}
+	return orEmpty(sum)
 }
 
 // modelMismatch asks a search, since an absorb succeeds under any model.
@@ -183,5 +240,8 @@ func (r absorbReport) text(w io.Writer) {
 		}
 		fmt.Fprintf(w, "%-10s  %s%s\n", event.Action, id, excerpt(event.Fact))
 		fmt.Fprintf(w, "%-10s  %s\n", "", safeLine(event.Reason))
+		if len(event.Conflicts) > 0 {
+			fmt.Fprintf(w, "%-10s  open conflict with %s\n", "", idList(event.Conflicts))
+		}
 	}
 }

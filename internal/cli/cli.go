@@ -34,6 +34,12 @@ type root struct {
 	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
 
+	Review  reviewCmd  `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
+	Update  updateCmd  `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`
+	Delete  deleteCmd  `cmd:"" group:"Changing memories:" help:"Take memories out of service, until they are restored."`
+	Restore restoreCmd `cmd:"" group:"Changing memories:" help:"Undo a deletion or a supersession."`
+	Purge   purgeCmd   `cmd:"" group:"Changing memories:" help:"Destroy a memory's text for good."`
+
 	Import  importCmd  `cmd:"" group:"Moving and repairing data:" help:"Bring in memories from a file, all or none."`
 	Export  exportCmd  `cmd:"" group:"Moving and repairing data:" help:"Write everything in a store as JSON Lines."`
 	Sweep   sweepCmd   `cmd:"" group:"Moving and repairing data:" help:"Delete what dead imports and old replaces left behind."`

@@ -35,14 +35,23 @@ func gatherFacts(ctx context.Context, args []string, stdin io.Reader) (facts []s
 	return facts, nil
 }
 
-// factLines reads UTF-8, or UTF-16 with a byte order mark, and passes over blank lines.
-func factLines(ctx context.Context, stdin io.Reader) (facts []string, err error) {
+// readStdin reads UTF-8, or UTF-16 with a byte order mark.
+func readStdin(ctx context.Context, stdin io.Reader) (string, error) {
 	text, err := readAll(ctx, io.LimitReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)), maxStdinBytes+1))
 	if err != nil {
-		return nil, fmt.Errorf("read stdin: %w", err)
+		return "", fmt.Errorf("read stdin: %w", err)
 	}
 	if len(text) > maxStdinBytes {
-		return nil, memory.Invalid("stdin", "is over %d MiB; absorb it in parts", maxStdinBytes>>20)
+		return "", memory.Invalid("stdin", "is over %d MiB; absorb it in parts", maxStdinBytes>>20)
+	}
+	return text, nil
+}
+
+// factLines passes over blank lines.
+func factLines(ctx context.Context, stdin io.Reader) (facts []string, err error) {
+	text, err := readStdin(ctx, stdin)
+	if err != nil {
+		return nil, err
 	}
 	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" {

@@ -7,34 +7,47 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 type getCmd struct {
 	ID memoryID `arg:"" help:"The memory's id."`
+	asOfFlag
 }
 
 func (*getCmd) Help() string {
 	return `Examples:
 
 	memweir get 7
-	memweir get 7 --json`
+	memweir get 7 --as-of 2026-03-01 --json`
 }
 
 func (c *getCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{}, func(w workspace) error {
-		found, err := w.Get(ctx, w.caller, w.store, int64(c.ID))
+		found, err := c.find(ctx, w)
 		if err != nil {
 			return err
 		}
-		report := struct {
-			memoryView
-			Links []memory.Link `json:"links"`
-		}{view(found.Memory), orEmpty(found.Links)}
-		return in.print(report, func(w io.Writer) { showMemory(w, found.Memory, found.Links) })
+		report := view.NewLinked(found)
+		return in.print(report, func(w io.Writer) {
+			showMemory(w, found.Memory, found.Links, report.Conflicts)
+			if len(report.Conflicts) > 0 {
+				in.noteReview()
+			}
+			in.noteAsOf(c.asOfFlag)
+		})
 	})
 }
 
-func showMemory(w io.Writer, m *memory.Memory, links []memory.Link) {
+func (c *getCmd) find(ctx context.Context, w workspace) (service.Linked, error) {
+	if c.AsOf.at.IsZero() {
+		return w.Get(ctx, w.caller, w.store, int64(c.ID))
+	}
+	return w.GetAsOf(ctx, w.caller, w.store, int64(c.ID), c.AsOf.at)
+}
+
+func showMemory(w io.Writer, m *memory.Memory, links []memory.Link, rivals []view.Rival) {
 	fmt.Fprintf(w, "#%d\n%s\n\n", m.ID, indent(m.Content, "    "))
 	field := func(name, value string) {
 		if value != "" && value != "{}" {
@@ -54,5 +67,8 @@ func showMemory(w io.Writer, m *memory.Memory, links []memory.Link) {
 	field("subjects", strings.Join(m.Subjects, ", "))
 	for _, link := range links {
 		field("link", fmt.Sprintf("#%d %s #%d", link.From, link.Type, link.To))
+	}
+	for _, rival := range rivals {
+		field("conflict", fmt.Sprintf("with %s (%s)", describeRival(rival), rival.Reason))
 	}
 }

@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"time"
 
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 type historyCmd struct {
@@ -15,7 +18,7 @@ type historyCmd struct {
 }
 
 func (*historyCmd) Help() string {
-	return `It shows every version, oldest first, and each gate's reason for what happened to it.
+	return `It shows every version, oldest first, and then what happened to them: who, when, and each gate's reason.
 
 Examples:
 
@@ -29,8 +32,7 @@ func (c *historyCmd) Run(ctx context.Context, in *invocation) error {
 		if err != nil {
 			return err
 		}
-		report := map[string]any{"versions": views(history.Versions), "decisions": orEmpty(history.Decisions)}
-		return in.print(report, func(w io.Writer) { c.show(w, history) })
+		return in.print(view.NewHistory(history), func(w io.Writer) { c.show(w, history) })
 	})
 }
 
@@ -42,21 +44,66 @@ func (c *historyCmd) show(w io.Writer, history service.History) {
 		}
 		fmt.Fprintf(w, "#%d  %s  %s  %s\n%s\n", m.ID, timestamp(m.CreatedAt), safeLine(m.Author), state, indent(m.Content, "    "))
 	}
-	hidden := 0
-	for _, d := range history.Decisions {
-		if d.Outcome == memory.OutcomeKept && !c.All {
-			hidden++
-		} else {
-			showDecision(w, d)
-		}
+	events, hidden := c.events(history)
+	for _, e := range events {
+		fmt.Fprintf(w, "\n%s  %s  %s\n", timestamp(e.at), safeLine(e.by), safeLine(e.what))
+		showGates(w, e.decision)
 	}
 	if hidden > 0 {
 		fmt.Fprintf(w, "\nDecisions that kept both memories: %d; --all shows them.\n", hidden)
 	}
 }
 
-func showDecision(w io.Writer, d memory.Decision) {
-	fmt.Fprintf(w, "\n#%d %s #%d: %s\n", d.New, d.Outcome, d.Old, safeLine(d.Reason))
+// An event is one thing that happened to a version.
+type event struct {
+	at       time.Time
+	by, what string
+	decision memory.Decision // zero, unless the event is one
+}
+
+// events returns what happened, oldest first, and the number of decisions left out.
+func (c *historyCmd) events(history service.History) (events []event, hidden int) {
+	for _, d := range history.Decisions {
+		if d.Outcome == memory.OutcomeKept && !c.All {
+			hidden++
+		} else {
+			events = append(events, event{d.At, d.Caller, fmt.Sprintf("#%d %s #%d: %s", d.New, d.Outcome, d.Old, d.Reason), d})
+		}
+	}
+	for _, m := range history.Versions {
+		events = append(events, retirementEvents(m, history.Decisions)...)
+	}
+	for _, edit := range history.Edits {
+		before := describeLabels(memory.Labels{Tags: edit.Tags, Metadata: edit.Metadata})
+		events = append(events, event{at: edit.At, by: edit.By, what: fmt.Sprintf("#%d relabelled; before: %s", edit.ID, before)})
+	}
+	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
+	return events, hidden
+}
+
+// retirementEvents leaves out the supersessions that a decision tells of. An imported one has none.
+func retirementEvents(m *memory.Memory, decisions []memory.Decision) (events []event) {
+	for _, r := range m.Retirements {
+		what := fmt.Sprintf("#%d %s", m.ID, r.State)
+		if r.Successor != 0 {
+			what += fmt.Sprintf(" by #%d", r.Successor)
+		}
+		if r.Reason != "" {
+			what += ": " + r.Reason
+		}
+		if !slices.ContainsFunc(decisions, func(d memory.Decision) bool {
+			return d.Outcome == memory.OutcomeSuperseded && d.Old == m.ID && d.New == r.Successor
+		}) {
+			events = append(events, event{at: r.At, by: r.By, what: what})
+		}
+		if !r.UndoneAt.IsZero() {
+			events = append(events, event{at: r.UndoneAt, by: r.UndoneBy, what: fmt.Sprintf("#%d restored: no longer %s", m.ID, r.State)})
+		}
+	}
+	return events
+}
+
+func showGates(w io.Writer, d memory.Decision) {
 	if d.Context != "" {
 		fmt.Fprintf(w, "    %-8s %s\n", "context", excerpt(d.Context))
 	}

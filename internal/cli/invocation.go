@@ -81,6 +81,23 @@ func (in *invocation) note(format string, args ...any) {
 	fmt.Fprintln(in.stderr, safeText(fmt.Sprintf(format, args...)))
 }
 
+// command spells out another command for the user to run on the same store.
+func (in *invocation) command(format string, args ...any) string {
+	line := "memweir " + fmt.Sprintf(format, args...)
+	for _, name := range in.Store {
+		line += " --store " + name
+	}
+	if in.DataDir != "" {
+		line += " --data-dir " + shellQuote(in.DataDir)
+	}
+	return safeText(line)
+}
+
+// noteReview points to the command that settles the conflicts just shown.
+func (in *invocation) noteReview() {
+	in.note("Both sides of a conflict stay live until `%s` settles it.", in.command("review"))
+}
+
 func (in *invocation) logger(cfg config.Log) *slog.Logger {
 	options := &slog.HandlerOptions{Level: cfg.Level}
 	if cfg.JSON {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 type listCmd struct {
@@ -19,6 +20,7 @@ func (*listCmd) Help() string {
 
 	memweir list
 	memweir list --project billing --all
+	memweir list --as-of 7d
 	memweir list -n 100 --offset 100 --json`
 }
 
@@ -28,7 +30,7 @@ func (c *listCmd) Run(ctx context.Context, in *invocation) error {
 		if err != nil {
 			return err
 		}
-		report := map[string]any{"memories": views(page.Memories), "total": page.Total}
+		report := map[string]any{"memories": view.Memories(page.Memories), "total": page.Total}
 		return in.print(report, func(w io.Writer) { c.show(w, in, page) })
 	})
 }
@@ -39,6 +41,7 @@ func (c *listCmd) show(w io.Writer, in *invocation, page service.ListResult) {
 		rows = append(rows, memoryRow(m, m.CreatedAt.UTC().Format(time.DateOnly)))
 	}
 	table(w, memoryHeadings("CREATED"), rows)
+	in.noteAsOf(c.asOfFlag)
 	switch next := c.Offset + len(rows); {
 	case page.Total == 0:
 		in.note("No memories.")

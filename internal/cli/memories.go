@@ -2,11 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"strings"
-	"time"
 
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 // filterFlags narrow search and list alike.
@@ -14,42 +15,11 @@ type filterFlags struct {
 	Project string   `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
 	Tags    []string `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
 	All     bool     `short:"a" help:"Include memories that are no longer active."`
+	asOfFlag
 }
 
 func (f filterFlags) filter() service.Filter {
-	return service.Filter{Project: f.Project, TagsAny: f.Tags, AllStates: f.All}
-}
-
-// A memoryView is a memory as --json prints it.
-type memoryView struct {
-	ID           int64           `json:"id"`
-	Content      string          `json:"content"`
-	Project      string          `json:"project,omitempty"`
-	Tags         []string        `json:"tags"`
-	Metadata     memory.Metadata `json:"metadata"`
-	Source       string          `json:"source,omitempty"`
-	Author       string          `json:"author,omitempty"`
-	CreatedAt    time.Time       `json:"created_at"`
-	State        memory.State    `json:"state"`
-	SupersededBy int64           `json:"superseded_by,omitempty"`
-	memory.Access
-	Retirements memory.Retirements `json:"retirements,omitempty"`
-}
-
-func view(m *memory.Memory) memoryView {
-	return memoryView{
-		ID: m.ID, Content: m.Content, Project: m.Project, Tags: orEmpty(m.Tags), Metadata: m.Metadata,
-		Source: m.Source, Author: m.Author, CreatedAt: m.CreatedAt,
-		State: m.State(), SupersededBy: m.Successor(), Access: m.Access, Retirements: m.Retirements,
-	}
-}
-
-func views(list []*memory.Memory) []memoryView {
-	all := make([]memoryView, len(list))
-	for i, m := range list {
-		all[i] = view(m)
-	}
-	return all
+	return service.Filter{Project: f.Project, TagsAny: f.Tags, AllStates: f.All, AsOf: f.AsOf.at}
 }
 
 // memoryHeadings are the columns of memoryRow, with one of the command's own.
@@ -79,6 +49,33 @@ func describeState(m *memory.Memory) string {
 		text += ": " + retirement.Reason
 	}
 	return text
+}
+
+func describeLabels(l memory.Labels) string {
+	if len(l.Tags) == 0 {
+		return fmt.Sprintf("no tags; metadata %s", l.Metadata)
+	}
+	return fmt.Sprintf("tags %s; metadata %s", strings.Join(l.Tags, ", "), l.Metadata)
+}
+
+func describeRival(r view.Rival) string {
+	if r.Newer {
+		return fmt.Sprintf("the newer #%d: %s", r.ID, excerpt(r.Content))
+	}
+	return fmt.Sprintf("the older #%d: %s", r.ID, excerpt(r.Content))
+}
+
+// showEvent says what happened to a memory, in the layout of absorb.
+func showEvent(w io.Writer, what string, m *memory.Memory, detail string) {
+	fmt.Fprintf(w, "%-10s  #%d  %s\n%-10s  %s\n", what, m.ID, excerpt(m.Content), "", safeLine(detail))
+}
+
+func idList[ID ~int64](ids []ID) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = fmt.Sprintf("#%d", id)
+	}
+	return strings.Join(names, ", ")
 }
 
 func memories(count int) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 type searchCmd struct {
@@ -29,7 +30,8 @@ Examples:
 type hitView struct {
 	Rank   int      `json:"rank"`
 	Cosine *float64 `json:"cosine"`
-	memoryView
+	view.Memory
+	Conflicts []view.Rival `json:"conflicts"`
 }
 
 type searchReport struct {
@@ -47,10 +49,30 @@ func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
 		}
 		report := searchReport{Results: []hitView{}, Model: result.Model, Unscored: result.Unscored}
 		for i, hit := range result.Hits {
-			report.Results = append(report.Results, hitView{i + 1, hit.Cosine, view(hit.Memory)})
+			report.Results = append(report.Results, hitView{i + 1, hit.Cosine, view.NewMemory(hit.Memory), view.Rivals(hit.Memory.ID, result.Conflicts[hit.Memory.ID])})
 		}
-		return in.print(report, func(w io.Writer) { in.showHits(w, result) })
+		return in.print(report, func(w io.Writer) {
+			in.showHits(w, result)
+			in.showRivals(w, report.Results)
+			in.noteAsOf(c.asOfFlag)
+		})
 	})
+}
+
+// showRivals names each open conflict of the hits once.
+func (in *invocation) showRivals(w io.Writer, hits []hitView) {
+	shown := map[int64]bool{}
+	for _, hit := range hits {
+		for _, rival := range hit.Conflicts {
+			if !shown[rival.ID] {
+				shown[hit.ID] = true
+				fmt.Fprintf(w, "#%d conflicts with %s\n", hit.ID, describeRival(rival))
+			}
+		}
+	}
+	if len(shown) > 0 {
+		in.noteReview()
+	}
 }
 
 func (in *invocation) showHits(w io.Writer, result service.SearchResult) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/judge/llm"
+	"github.com/memweir/memweir/internal/judge/local"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
@@ -33,8 +35,12 @@ func openStore(settings config.Store) (*store.Store, error) {
 
 // newService opens the stores, under the rules that the settings give. The embedder may be nil.
 func newService(cfg config.Config, stores []config.Store, embedder service.Embedder, log *slog.Logger) (*service.Service, error) {
+	judges, err := newJudges(cfg.Judge)
+	if err != nil {
+		return nil, err
+	}
 	options := service.Options{
-		Embedder: embedder, DefaultProject: cfg.Project, Tags: cfg.Tags,
+		Embedder: embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags,
 		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: log,
 	}
 	for _, settings := range stores {
@@ -47,4 +53,19 @@ func newService(cfg config.Config, stores []config.Store, embedder service.Embed
 		})
 	}
 	return service.New(options), nil
+}
+
+// newJudges contacts nothing. Beside an LLM, the local judge flags what that one fails on.
+func newJudges(settings config.Judge) (service.Judges, error) {
+	switch settings.Kind {
+	case config.JudgeNone:
+		return service.Judges{}, nil
+	case config.JudgeLLM:
+		remote, err := llm.New(llm.Options{Fast: llm.Endpoint(settings.Fast), Strong: llm.Endpoint(settings.Strong)})
+		if err != nil {
+			return service.Judges{}, &config.Error{Name: "MEMWEIR_LLM_BASE_URL or MEMWEIR_LLM_STRONG_BASE_URL", Err: err}
+		}
+		return service.Judges{Local: local.Judge, Remote: remote}, nil
+	}
+	return service.Judges{Local: local.Judge}, nil
 }

@@ -27,6 +27,7 @@ type Config struct {
 	CacheBytes  int64
 	ImportLease time.Duration
 	Embedder    Embedder
+	Judge       Judge
 	Log         Log
 }
 
@@ -73,6 +74,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
 	c.ImportLease = parse(r, r.own("IMPORT_LEASE"), time.Minute, lease)
 	c.Embedder = readEmbedder(r, flags.Model)
+	c.Judge = readJudge(r)
 	c.Log = Log{
 		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
 		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",

@@ -40,6 +40,7 @@ func TestDefaultsApplyToUnsetAndEmptyVariables(t *testing.T) {
 		DataDir: dir, Addr: "127.0.0.1:8920", TokensFile: filepath.Join(dir, "tokens.json"),
 		Stores:      []Store{{Name: "default", URL: filepath.Join(dir, "default.db"), BuiltIn: true}},
 		MaxInflight: 64, CacheBytes: 384 << 20, ImportLease: time.Minute, Embedder: Embedder{Kind: EmbedderLocal},
+		Judge: Judge{Kind: JudgeLocal},
 	}
 	for _, blank := range []string{"", " \n"} {
 		got, err := Load(func(name string) string {

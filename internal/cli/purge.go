@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+)
+
+const beyondPurge = "exports, copies of the database, a provider's backups (such as D1's Time Travel), " +
+	"and what was sent to an embedding or LLM endpoint"
+
+type purgeCmd struct {
+	ID  memoryID `arg:"" help:"The memory's id."`
+	Yes bool     `short:"y" help:"Do not ask. Without a terminal it never does."`
+}
+
+func (*purgeCmd) Help() string {
+	return `It destroys one memory's text, labels and vectors for good, and leaves a stub. Its other versions stay.
+It cannot reach ` + beyondPurge + `.
+
+Examples:
+
+	memweir purge 7
+	memweir purge 7 --yes`
+}
+
+func (c *purgeCmd) Run(ctx context.Context, in *invocation) error {
+	return in.inStore(ctx, needs{}, func(w workspace) error {
+		history, err := w.History(ctx, w.caller, w.store, int64(c.ID))
+		if err != nil {
+			return err
+		}
+		report := purgeReport{Versions: []int64{}, NotReached: beyondPurge}
+		for _, m := range history.Versions {
+			if m.ID != int64(c.ID) && m.State() != memory.Purged {
+				report.Versions = append(report.Versions, m.ID)
+			} else if m.ID == int64(c.ID) && !c.Yes && isTerminal(in.stdin) {
+				err = in.confirmPurge(ctx, m)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if report.PurgeResult, err = w.Purge(ctx, w.caller, w.store, int64(c.ID)); err != nil {
+			return err
+		}
+		return in.print(report, report.text)
+	})
+}
+
+type purgeReport struct {
+	service.PurgeResult
+	Versions   []int64 `json:"other_versions"`
+	NotReached string  `json:"not_reached"`
+}
+
+func (r purgeReport) text(w io.Writer) {
+	fmt.Fprintf(w, "Purged #%d.\n", r.ID)
+	if len(r.Copies) > 0 {
+		fmt.Fprintf(w, "The same text is still in %s; purge each.\n", idList(r.Copies))
+	}
+	if len(r.Versions) > 0 {
+		fmt.Fprintf(w, "Its other versions were not touched: %s.\n", idList(r.Versions))
+	}
+	fmt.Fprintf(w, "A purge cannot reach %s.\n", r.NotReached)
+}
+
+// confirmPurge gives up when ctx ends, which a read from a terminal would not notice.
+func (in *invocation) confirmPurge(ctx context.Context, m *memory.Memory) error {
+	fmt.Fprintf(in.stderr, "#%d  %s\nDestroy it for good? This cannot be undone. [y/N] ", m.ID, excerpt(m.Content))
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(in.stdin).ReadString('\n') // no answer is a no
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case answer := <-answers:
+		if answer != "y" && answer != "yes" {
+			return usageError{errors.New("not confirmed, so nothing was purged")}
+		}
+		return nil
+	}
+}

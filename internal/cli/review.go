@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
+)
+
+type reviewCmd struct {
+	List    reviewListCmd    `cmd:"" default:"withargs" help:"Show the open conflicts side by side. Plain review does the same."`
+	Resolve reviewResolveCmd `cmd:"" help:"Settle a conflict."`
+	Scan    reviewScanCmd    `cmd:"" help:"Look over the whole store for conflicts and near-duplicates."`
+}
+
+func (*reviewCmd) Help() string {
+	return `A conflict is two live memories that seem to contradict each other. Until it is settled, search ranks the newer first.
+
+Examples:
+
+	memweir review --project billing --limit 5
+	memweir review resolve 8 7 --keep new
+	memweir review scan`
+}
+
+type reviewListCmd struct {
+	Project string `short:"p" placeholder:"NAME" help:"Only conflicts in this project."`
+	Limit   int    `short:"n" default:"20" help:"How many conflicts to show."`
+	Offset  int    `placeholder:"N" help:"How many to pass over first."`
+}
+
+func (*reviewListCmd) Help() string {
+	return `The last raised comes first, with the commands that settle it.
+
+Examples:
+
+	memweir review
+	memweir review --project billing -n 5`
+}
+
+func (c *reviewListCmd) Run(ctx context.Context, in *invocation) error {
+	return in.inStore(ctx, needs{}, func(w workspace) error {
+		page, err := w.Conflicts(ctx, w.caller, w.store, service.ListRequest{Limit: c.Limit, Offset: c.Offset, Filter: service.Filter{Project: c.Project}})
+		if err != nil {
+			return err
+		}
+		return in.print(map[string]any{"conflicts": view.Conflicts(page.Conflicts), "total": page.Total}, func(w io.Writer) {
+			for _, conflict := range page.Conflicts {
+				in.showConflict(w, conflict)
+			}
+			switch next := c.Offset + len(page.Conflicts); {
+			case page.Total == 0:
+				in.note("No open conflicts.")
+			case next < page.Total:
+				in.note("%s; --offset %d shows the next.", counted(page.Total, "open conflict"), next)
+			default:
+				in.note("%s.", counted(page.Total, "open conflict"))
+			}
+		})
+	})
+}
+
+func (in *invocation) showConflict(w io.Writer, c corpus.Conflict) {
+	width := in.width()
+	sideBySide(w, width, side("old", c.Old), side("new", c.New))
+	for _, line := range wrap(fmt.Sprintf("Raised %s: %s", timestamp(c.Link.CreatedAt), c.Link.Reason), width) {
+		fmt.Fprintln(w, line)
+	}
+	for _, keep := range []service.Keep{service.KeepNew, service.KeepOld, service.KeepBoth} {
+		fmt.Fprintf(w, "  %s\n", in.command("review resolve %d %d --keep %s", c.New.ID, c.Old.ID, keep))
+	}
+	fmt.Fprintln(w)
+}
+
+func side(name string, m *memory.Memory) []string {
+	origin := "by " + m.Author
+	if m.Project != "" {
+		origin += " in " + m.Project
+	}
+	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, timestamp(m.CreatedAt)), origin, clip(m.Content, 1000)}
+}
+
+type reviewResolveCmd struct {
+	ID    memoryID `arg:"" help:"Either memory of the pair."`
+	Other memoryID `arg:"" optional:"" help:"The other; needed only if the first has several conflicts."`
+	Keep  string   `required:"" enum:"new,old,both" placeholder:"new|old|both" help:"Which stays live. With both, the pair is never raised again."`
+	Force bool     `help:"Overrule a module that objects."`
+}
+
+func (*reviewResolveCmd) Help() string {
+	return `The memory that is kept supersedes the other, and restore undoes that. New and old go by time, not by the order given.
+
+Examples:
+
+	memweir review resolve 8 --keep new
+	memweir review resolve 8 7 --keep both`
+}
+
+func (c *reviewResolveCmd) Run(ctx context.Context, in *invocation) error {
+	request := service.ResolveRequest{ID: int64(c.ID), OtherID: int64(c.Other), Keep: service.Keep(c.Keep), Force: c.Force}
+	return in.inStore(ctx, needs{}, func(w workspace) error {
+		result, err := w.Resolve(ctx, w.caller, w.store, request)
+		if err != nil {
+			return err
+		}
+		report := struct {
+			Keep service.Keep `json:"keep"`
+			changeReport
+		}{request.Keep, reportChange(result)}
+		return in.print(report, func(w io.Writer) {
+			if m := result.Memory; request.Keep == service.KeepBoth {
+				fmt.Fprintln(w, "Both stay live, and the pair will not be raised again.")
+			} else {
+				showEvent(w, "retired", m, fmt.Sprintf("superseded by #%d; `%s` brings it back", m.Successor(), in.command("restore %d", m.ID)))
+			}
+		})
+	})
+}
+
+type reviewScanCmd struct {
+	Auto    bool `help:"Supersede where absorb would have. Otherwise pairs are only flagged."`
+	Restart bool `help:"Start from the beginning, and not where an interrupted scan stopped."`
+}
+
+func (*reviewScanCmd) Help() string {
+	return `It finds what absorb missed, such as after an import. After an interruption it goes on where it stopped.
+
+Examples:
+
+	memweir review scan
+	memweir review scan --auto --restart`
+}
+
+func (c *reviewScanCmd) Run(ctx context.Context, in *invocation) error {
+	return in.inStore(ctx, needs{}, func(w workspace) error {
+		result, err := w.Scan(ctx, w.caller, w.store, service.ScanRequest{Auto: c.Auto, Restart: c.Restart, Progress: in.progressBar("Scanning")})
+		if err != nil && result.Scanned > 0 {
+			err = fmt.Errorf("after %s, which the next scan will not repeat: %w", memories(result.Scanned), err)
+		}
+		if err != nil {
+			return err
+		}
+		return in.print(result, func(w io.Writer) { in.showScan(w, result) })
+	})
+}
+
+func (in *invocation) showScan(w io.Writer, r service.ScanResult) {
+	fmt.Fprintf(w, "Scanned %s: %s flagged, %d superseded.\n", memories(r.Scanned), counted(r.Flagged, "pair"), r.Superseded)
+	if r.Resumed > 0 {
+		in.note("An interrupted scan had already looked at %s.", memories(r.Resumed))
+	}
+	if r.Failed > 0 {
+		in.note("The judge gave no answer about %s; scan again once it works.", counted(r.Failed, "pair"))
+	}
+	if r.Flagged > 0 {
+		in.note("`%s` shows what was flagged.", in.command("review"))
+	}
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
+)
+
+type updateCmd struct {
+	ID   memoryID `arg:"" help:"The memory's id."`
+	Text *string  `arg:"" optional:"" help:"The new text, so quote it. - reads all of stdin."`
+
+	Tags            []string `short:"t" name:"tag" aliases:"tags" xor:"tags" placeholder:"TAG" help:"The tags, in place of the present ones."`
+	ClearTags       bool     `xor:"tags" help:"Remove all tags."`
+	Metadata        *string  `placeholder:"JSON" help:"Keys to set in its metadata; null removes one."`
+	ReplaceMetadata bool     `help:"Take --metadata as the whole of it."`
+	Force           bool     `help:"Overrule a module that objects to the new text."`
+}
+
+func (*updateCmd) Help() string {
+	return `A new text becomes a new memory, which supersedes the old one. Tags and metadata change in place.
+
+Examples:
+
+	memweir update 7 "Staging listens on 8443"
+	memweir update 7 --tag ops,staging --metadata '{"checked": true, "draft": null}'`
+}
+
+// A changeReport is a memory as a command left it.
+type changeReport struct {
+	Memory  view.Memory `json:"memory"`
+	Changed bool        `json:"changed"`
+}
+
+func reportChange(c service.Changed) changeReport {
+	return changeReport{view.NewMemory(c.Memory), !c.Unchanged}
+}
+
+func (c *updateCmd) Run(ctx context.Context, in *invocation) error {
+	request, err := c.request(ctx, in.stdin)
+	if err != nil {
+		return err
+	}
+	return in.inStore(ctx, needs{vectors: c.Text != nil}, func(w workspace) error {
+		result, err := w.Update(ctx, w.caller, w.store, request)
+		if err != nil {
+			return err
+		}
+		return in.print(reportChange(result), func(w io.Writer) {
+			switch m := result.Memory; {
+			case result.Unchanged:
+				showEvent(w, "unchanged", m, "it is already so")
+			case m.ID != request.ID:
+				showEvent(w, "updated", m, fmt.Sprintf("supersedes #%d", request.ID))
+			default:
+				showEvent(w, "updated", m, describeLabels(m.Labels))
+			}
+		})
+	})
+}
+
+func (c *updateCmd) request(ctx context.Context, stdin io.Reader) (service.UpdateRequest, error) {
+	r := service.UpdateRequest{ID: int64(c.ID), Content: c.Text, ReplaceMetadata: c.ReplaceMetadata, Force: c.Force}
+	if c.ClearTags || len(c.Tags) > 0 {
+		r.Tags = new(orEmpty(c.Tags))
+	}
+	switch {
+	case c.Metadata != nil:
+		metadata, err := memory.ParseMetadata([]byte(*c.Metadata))
+		if err != nil {
+			return r, err
+		}
+		r.Metadata = &metadata
+	case c.ReplaceMetadata:
+		return r, usageError{errors.New("--replace-metadata needs --metadata; '{}' removes all of it")}
+	case r.Content == nil && r.Tags == nil:
+		return r, usageError{errors.New("give a new text, --tag, --clear-tags or --metadata")}
+	}
+	if c.Text == nil || *c.Text != "-" {
+		return r, nil
+	}
+	text, err := readStdin(ctx, stdin)
+	r.Content = new(strings.TrimSpace(text))
+	return r, err
+}

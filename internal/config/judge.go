@@ -1,0 +1,77 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"time"
+)
+
+// Judge says who decides whether a new fact replaces an old one.
+type Judge struct {
+	Kind string
+	// Fast and Strong are read only for JudgeLLM. Strong has Fast's value in each field that was not set.
+	Fast, Strong LLM
+}
+
+// An LLM is a chat model at an OpenAI-compatible endpoint.
+type LLM struct {
+	Model, BaseURL, APIKey string
+	Timeout                time.Duration
+}
+
+// The kinds of judge.
+const (
+	JudgeLocal = "local"
+	JudgeLLM   = "llm"
+	JudgeNone  = "none"
+)
+
+func readJudge(r *reader) Judge {
+	j := Judge{Kind: JudgeLocal}
+	// Half of an LLM's settings count too, so that they are reported rather than ignored.
+	if cmp.Or(r.own("LLM_MODEL").value, r.own("LLM_BASE_URL").value, r.own("LLM_STRONG_MODEL").value) != "" {
+		j.Kind = JudgeLLM
+	}
+	if j.Kind = parse(r, r.own("JUDGE"), j.Kind, oneOf(JudgeLocal, JudgeLLM, JudgeNone)); j.Kind != JudgeLLM {
+		return j
+	}
+	if r.own("LLM_MODEL").value == "" {
+		r.fail("MEMWEIR_LLM_MODEL", "must name the chat model that is to judge; without one, set MEMWEIR_JUDGE=local")
+		return j
+	}
+	j.Fast = readLLM(r, "LLM_", LLM{BaseURL: openAIBaseURL, Timeout: 30 * time.Second})
+	j.Strong = readLLM(r, "LLM_STRONG_", j.Fast)
+	return j
+}
+
+func readLLM(r *reader, prefix string, fallback LLM) LLM {
+	baseURL := r.own(prefix + "BASE_URL")
+	key, keyGiven := r.secret("MEMWEIR_" + prefix + "API_KEY")
+	l := LLM{
+		Model:   cmp.Or(r.own(prefix+"MODEL").value, fallback.Model),
+		BaseURL: parse(r, baseURL, fallback.BaseURL, httpURL),
+		APIKey:  cmp.Or(key, fallback.APIKey),
+		Timeout: parse(r, r.own(prefix+"TIMEOUT"), fallback.Timeout, timeout),
+	}
+	inherited := fallback.Model != "" && baseURL.value == "" // and so already checked
+	if !inherited && !keyGiven && l.APIKey == "" && cmp.Or(baseURL.value, fallback.BaseURL) == openAIBaseURL {
+		r.fail("MEMWEIR_"+prefix+"API_KEY", "must be set for OpenAI; for another endpoint set %s", baseURL.name)
+	}
+	return l
+}
+
+func httpURL(text string) (string, error) {
+	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("must be an http or https URL, such as http://localhost:11434/v1")
+	}
+	return text, nil
+}
+
+func timeout(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, errors.New("must be a duration above zero, with its unit, such as 30s")
+	}
+	return d, nil
+}
