@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -88,7 +89,7 @@ func (in *invocation) command(format string, args ...any) string {
 		line += " --store " + name
 	}
 	if in.DataDir != "" {
-		line += " --data-dir " + shellQuote(in.DataDir)
+		line += " --data-dir " + shellQuote(runtime.GOOS, in.DataDir)
 	}
 	return safeText(line)
 }

@@ -39,7 +39,7 @@ func (*reviewListCmd) Help() string {
 Examples:
 
 	memweir review
-	memweir review --project billing -n 5`
+	memweir review list --project billing -n 5`
 }
 
 func (c *reviewListCmd) Run(ctx context.Context, in *invocation) error {

@@ -99,6 +99,3 @@ func orEmpty[T any](list []T) []T {
 	}
 	return list
 }
-
-// shellQuote makes the text one word for a POSIX shell.
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

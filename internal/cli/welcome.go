@@ -73,17 +73,22 @@ func baseURL(listening net.Addr) string {
 
 var plainWord = regexp.MustCompile(`^[\w/.:-]+$`)
 
-// curlLine is for a POSIX shell, or on Windows for PowerShell.
-func curlLine(goos, tokenFile, address string) string {
-	curl, quotedQuote := "curl", `'\''`
+// shellQuote makes one word for a POSIX shell, or on Windows for PowerShell.
+func shellQuote(goos, word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	quotedQuote := `'\''`
 	if goos == "windows" {
-		curl, quotedQuote = "curl.exe", "''"
+		quotedQuote = "''"
 	}
-	quote := func(word string) string {
-		if plainWord.MatchString(word) {
-			return word
-		}
-		return "'" + strings.ReplaceAll(word, "'", quotedQuote) + "'"
+	return "'" + strings.ReplaceAll(word, "'", quotedQuote) + "'"
+}
+
+func curlLine(goos, tokenFile, address string) string {
+	curl := "curl"
+	if goos == "windows" {
+		curl = "curl.exe"
 	}
-	return fmt.Sprintf(`%s -H "Authorization: Bearer $(cat %s)" %s`, curl, quote(tokenFile), quote(address))
+	return fmt.Sprintf(`%s -H "Authorization: Bearer $(cat %s)" %s`, curl, shellQuote(goos, tokenFile), shellQuote(goos, address))
 }

@@ -76,6 +76,7 @@ func TestEverySetting(t *testing.T) {
 		},
 		MaxInflight: 3, CacheBytes: 4 << 30, ImportLease: time.Minute,
 		Embedder: Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
+		Judge:    Judge{Kind: JudgeLocal},
 		Log:      Log{Level: slog.LevelDebug, JSON: true},
 	}, got)
 }
