@@ -17,7 +17,9 @@ import (
 
 // A suite prints its figures, and returns an error if it misses a target.
 var suites = map[string]func(*lab) error{
-	"locomo": locomo,
+	"facts":     facts,
+	"locomo":    locomo,
+	"supersede": supersede,
 }
 
 // A lab is what every suite works with.

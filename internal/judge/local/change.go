@@ -12,11 +12,11 @@ type shift struct {
 // statedChange: the new sentence says that the old one's subject, and nothing narrower, has left the old value.
 func statedChange(old, new phrase) bool {
 	s, found := readShift(new)
-	if !found || old.has(joiner) && !onlyJoiner(old, "with") || slices.Concat(old, new).has(negation) || old.has(many) && len(s.from) == 0 {
+	if !found || compound(old) || slices.Concat(old, new).has(negation) || old.has(many) && len(s.from) == 0 || pluperfect(new) {
 		return false
 	}
 	subject, predicate := old.subject().content(), old[old.mainVerb():]
-	if len(subject) == 0 || len(s.topic.without(generic).minus(old)) > 0 || !namesSubject(s.topic, subject) {
+	if len(subject) == 0 || len(s.topic.without(generic).minus(old)) > 0 || len(subject.minus(s.topic).without(personal)) > 0 {
 		return false
 	}
 	value := predicate.content().minus(s.topic).where(func(w word) bool {
@@ -29,19 +29,21 @@ func statedChange(old, new phrase) bool {
 		return len(value.minus(slices.Concat(s.from, s.to))) == 0 && len(s.from.minus(old)) == 0 && len(value.shared(s.from)) > 0
 	case value.minus(s.to).all(quantity):
 		was, is := value.only(quantity), s.to.only(quantity)
-		return len(is) > 0 && len(s.to.minus(old).without(quantity)) == 0 && dimension(was) == dimension(is) && !sameAmount(was, is) &&
-			len(was.only(numeral)) <= 1 && (dimension(was) != 0 || hasAttribute(old.subject()) || len(s.to.shared(old)) > 0 || predicate.shared(s.topic).has(attribute))
+		identified := dimension(was) != 0 || hasAttribute(old.subject()) || len(s.to.shared(old)) > 0 || predicate.shared(s.topic).has(attribute)
+		return identified && s.to.minus(old).all(quantity) && dimension(was) == dimension(is) && !sameAmount(was, is) && len(was.only(numeral)) <= 1
 	}
 	return s.givesNewName(old.subject(), predicate, value)
 }
 
 // givesNewName reports whether the change is to the very relation that the old predicate states.
 func (s shift) givesNewName(subject, predicate, value phrase) bool {
-	if s.to.has(quantity) || !distinctNames(value, s.to) || len(predicate.only(preposition)) > 1 {
+	if s.to.has(quantity) || !distinctNames(value.minus(s.to.only(setting)), s.to) || len(predicate.only(preposition)) > 1 {
 		return false
 	}
 	named := value.all(proper) && s.to.all(proper)
 	switch {
+	case len(s.to) > 1 && s.to[len(s.to)-1].is(setting) && predicate[len(predicate)-1].stem == s.to[len(s.to)-1].stem:
+		return true // "is on the free plan", "upgraded to the pro plan"
 	case s.verb.is(renaming):
 		return predicate.has(naming) || headOf(subject).text == "name"
 	case s.verb.is(moving) && predicate.has(residing):
@@ -49,23 +51,32 @@ func (s shift) givesNewName(subject, predicate, value phrase) bool {
 	case s.verb.is(rehosting) && predicate.has(hosting):
 		return named && value.has(city|country) == s.to.has(city|country)
 	}
-	return !s.verb.is(moving) && s.verb.text != "promoted" && hasAttribute(subject) && !headOf(subject).is(role) && predicate[0].is(copula) && !predicate.has(preposition) &&
-		(named || plainValue(value) && plainValue(s.to))
+	sets := hasAttribute(subject) && !headOf(subject).is(role) && predicate[0].is(copula) && !predicate.has(preposition)
+	return sets && !s.verb.is(moving) && (named || plainValue(value) && plainValue(s.to))
 }
 
-// namesSubject allows a long subject to lose an ordinary word, but no name or number.
-func namesSubject(topic, subject phrase) bool {
-	missing := subject.minus(topic)
-	return len(missing) == 0 || len(missing) == 1 && len(subject) == 1 && missing[0].text == "we"
-}
-
-func onlyJoiner(p phrase, text string) bool {
-	joiners := p.only(joiner)
+// compound reports whether a sentence may make two claims. "Is formatted with X" makes one.
+func compound(p phrase) bool {
 	i := p.index(joiner)
-	return len(joiners) == 1 && joiners[0].text == text && i > 0 && p[i-1].participle()
+	return i >= 0 && (i == 0 || p[i].text != "with" || !p[i-1].participle() || p[i+1:].has(joiner))
 }
 
-// readShift reads "changed [from A] to B", "replaced A with B" and "B instead of A".
+func pluperfect(p phrase) bool {
+	return slices.ContainsFunc(p, func(w word) bool { return w.text == "had" })
+}
+
+// substituted: the old sentence again, with "B instead of A" where it had A.
+func substituted(old, new phrase) bool {
+	at := slices.IndexFunc(new, func(w word) bool { return w.is(namesOld) && !w.is(change|preposition) })
+	if at < 0 || new.historic() || new.has(negation) {
+		return false
+	}
+	given := new[at+1:].until(preposition)
+	s := align(old.bare(), slices.Concat(new[:at], new[at+1+len(given):]).bare())
+	return s.inPredicate() && s.old.content().equal(given.content()) && !s.new.has(preposition|joiner)
+}
+
+// readShift reads "changed [from A] to B" and "replaced A with B".
 func readShift(p phrase) (s shift, found bool) {
 	at := p.index(change)
 	if at < 0 {
@@ -81,7 +92,7 @@ func readShift(p phrase) (s shift, found bool) {
 			part = &s.to
 		case w.is(preposition|joiner) && len(*part) > 0:
 			part = &s.topic
-		case !w.is(filler) && i != at && w.text != "we":
+		case !w.is(filler) && i != at && !w.is(personal):
 			*part = append(*part, w)
 		}
 	}

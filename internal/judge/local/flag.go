@@ -21,13 +21,13 @@ func (c comparison) weighDoubt() judge.Answer {
 	switch {
 	case !changed && !contrary && c.restates(old, new):
 		return duplicate("the same claim in other words")
-	case !changed && siblings(old, new):
+	case !changed && siblings(old, new), s.inPredicate() && !new.has(cue|change) && s.otherScope():
 		return unrelated("another subject or occasion")
-	case s.inPredicate() && s.before.has(many) && !contrary && !changed:
+	case s.inPredicate() && s.before.has(many) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
 		return unrelated("the relation can have many values")
 	case s.inPredicate() && !changed && len(s.old.content().shared(s.new).without(proper|quantity)) == 0 && sameRelation(s):
 		return conflicts("the same subject and relation with another value")
-	case !c.oneTopic():
+	case !c.oneTopic(hasOpposites(old, new)):
 		return unrelated("no sign of the same subject")
 	case c.partial():
 		return unrelated("it bears on only a part of the old fact")
@@ -53,6 +53,16 @@ func sameRelation(s swap) bool {
 	return last(s.old) && last(s.new) || s.old[0].is(proper) && s.new[0].is(proper)
 }
 
+// otherScope reports whether the swap is of a label ("issue 12"), or of a value together with where it holds.
+func (s swap) otherScope() bool {
+	last := s.before[len(s.before)-1]
+	if s.old.all(numeral) && s.new.all(numeral) && !last.is(listed|proper) && !last.participle() && len(leadingQuantity(s.after)) == 0 {
+		return len(s.after) == 0 || s.after[0].is(filler)
+	}
+	i, j := s.old.index(preposition), s.new.index(preposition)
+	return i > 0 && j > 0 && s.old[i].stem == s.new[j].stem && (s.old[:i].all(quantity) && s.new[:j].all(quantity) || opposite(s.old[0], s.new[0]))
+}
+
 // restates reports whether the two have the same names and quantities, and nearly the same meaning.
 func (c comparison) restates(old, new phrase) bool {
 	was, is := old.content(), new.content()
@@ -71,7 +81,7 @@ func siblings(old, new phrase) bool {
 	a, b := old.subject(), new.subject()
 	gone, added := a.content().minus(new), b.content().minus(old)
 	sameVerb := len(a) < len(old) && len(b) < len(new) && old[len(a)].stem == new[len(b)].stem
-	alike := sameVerb || len(a) == len(old) && len(b) == len(new)
+	alike := (sameVerb || len(a) == len(old) && len(b) == len(new)) && 4*len(old.content().shared(new)) >= len(new.content())
 	if len(gone) > 0 && len(added) > 0 && (alike || gone.has(quantity) && added.has(quantity)) {
 		return true
 	}
@@ -80,10 +90,10 @@ func siblings(old, new phrase) bool {
 }
 
 // oneTopic asks for words in common, the more the less the vectors agree.
-func (c comparison) oneTopic() bool {
+func (c comparison) oneTopic(opposed bool) bool {
 	was := c.old.content()
 	common := was.shared(c.new.content())
-	if c.cosine != nil && *c.cosine >= sameTopic {
+	if opposed || c.cosine != nil && *c.cosine >= sameTopic {
 		return len(common) > 0
 	}
 	return len(common) >= 2 && 3*len(common) >= len(was) || common.has(proper) && c.new.has(change|turning|cue)
@@ -104,5 +114,5 @@ func hasOpposites(old, new phrase) bool {
 func rivalQuantities(old, new phrase) bool {
 	was, is := old.minus(new).only(quantity), new.minus(old).only(quantity)
 	words := old.content().without(quantity)
-	return len(was) > 0 && len(is) > 0 && dimension(was) == dimension(is) && !old.has(many) && 2*len(words.shared(new)) >= len(words)
+	return len(was) > 0 && len(is) > 0 && dimension(was) == dimension(is) && !sameAmount(was, is) && !old.has(many) && 2*len(words.shared(new)) >= len(words)
 }

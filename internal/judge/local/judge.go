@@ -83,7 +83,7 @@ func spoken(p phrase) bool {
 // doubt says why evidence of a replacement is not to be trusted, if so.
 func (c comparison) doubt() string {
 	switch {
-	case !inEnglish(c.old) || !inEnglish(c.new):
+	case !inEnglish(slices.Concat(c.old, c.new)):
 		return "the language may not be English"
 	case c.old.has(hedge | additive):
 		return "the old fact is not a plain claim"

@@ -14,8 +14,10 @@ type word struct {
 // is reports whether the word has any of the classes.
 func (w word) is(c class) bool { return w.class&c != 0 }
 
+func (w word) endsInS() bool { return strings.HasSuffix(w.text, "s") }
+
 func (w word) participle() bool {
-	return !w.is(proper|attribute) && len(w.text) > 4 && strings.HasSuffix(w.text, "ed")
+	return !w.is(proper|attribute|negation|verb) && len(w.text) > 4 && strings.HasSuffix(w.text, "ed")
 }
 
 // A phrase is words in their order: a text, a sentence or a part of one.
@@ -65,15 +67,13 @@ func (p phrase) mainVerb() int {
 	for _, sign := range []func(before, w word) bool{
 		func(_, w word) bool { return w.is(verb) && w.is(filler) && w.text != ":" },
 		func(before, w word) bool {
-			agrees := strings.HasSuffix(w.text, "s") || strings.HasSuffix(before.text, "s") || w.is(past) ||
-				strings.Contains(w.text, " ") || before.is(personal|negation|cue) || w.text == "can" || w.text == "must"
-			return w.is(verb) && !w.is(copula|proper) && agrees && !before.is(article|preposition|possessive)
+			finite := w.endsInS() || w.is(past|exclusive) || w.text == "can" || w.text == "must"
+			return mayBeVerb(before, w) && w.is(verb) && (finite || before.is(personal|negation|cue))
 		},
+		func(before, w word) bool { return mayBeVerb(before, w) && w.is(verb) && before.endsInS() },
 		func(_, w word) bool { return w.is(copula) },
 		func(before, w word) bool { return w.participle() && !before.is(article) },
-		func(before, w word) bool {
-			return !w.is(proper|listed) && strings.HasSuffix(w.text, "s") && !before.is(article|preposition|possessive)
-		},
+		func(before, w word) bool { return mayBeVerb(before, w) && !w.is(listed) && w.endsInS() },
 	} {
 		for i := 1; i < len(p); i++ {
 			if sign(p[i-1], p[i]) {
@@ -82,6 +82,10 @@ func (p phrase) mainVerb() int {
 		}
 	}
 	return len(p)
+}
+
+func mayBeVerb(before, w word) bool {
+	return !w.is(copula|proper) && !before.is(article|preposition|possessive)
 }
 
 func (p phrase) subject() phrase { return p[:p.mainVerb()] }

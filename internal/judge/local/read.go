@@ -33,10 +33,10 @@ func read(text string) (sentences []phrase) {
 		case !strings.Contains("\n.!?;", token):
 			sentence = append(sentence, wordsOf(token, sentence)...)
 		case len(sentence) > 0:
-			if token == "?" {
-				sentence = append(sentence, word{text: token, stem: token, class: hedge})
+			if token == "?" || sentence[0].is(asking) && !sentence[:min(2, len(sentence))].has(negation) {
+				sentence = append(sentence, word{text: "?", stem: "?", class: hedge})
 			}
-			sentences, sentence = append(sentences, joinPhrases(sentence)), nil
+			sentences, sentence = append(sentences, markNouns(joinPhrases(sentence))), nil
 		}
 	}
 	return sentences
@@ -119,12 +119,30 @@ func joinPhrases(words phrase) (joined phrase) {
 	return joined
 }
 
+// markNouns takes the verb's classes from the likes of "return" in "the tax return is due".
+func markNouns(sentence phrase) phrase {
+	if at := sentence.mainVerb(); at < len(sentence) && !sentence[:at].has(personal) {
+		for i, w := range sentence[:at] {
+			if w.is(verb) && !w.endsInS() && w.text != "can" {
+				sentence[i].class &^= many
+			}
+		}
+	}
+	return sentence
+}
+
 // inEnglish wants some sign of English and none of another language. Names may be in any.
 func inEnglish(p phrase) bool {
-	alien := slices.ContainsFunc(p, func(w word) bool {
-		return !w.is(proper) && (w.is(foreign) || strings.ContainsFunc(w.text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }))
+	accented := func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+	alien := p[0].is(foreign) || slices.ContainsFunc(p.without(proper), func(w word) bool {
+		return w.is(foreign) || strings.ContainsFunc(w.text, accented)
 	})
-	known := p.where(func(w word) bool { return w.is(listed) && len(w.text) > 1 && !w.is(unit) })
+	var known phrase
+	for _, w := range p.only(listed).without(unit) {
+		if len(w.text) > 1 && known.find(w) < 0 {
+			known = append(known, w)
+		}
+	}
 	assigns := slices.ContainsFunc(p, func(w word) bool { return w.text == "=" })
 	return !alien && (assigns || len(known) >= 2 || known.has(english|verb|possessive))
 }

@@ -2,6 +2,7 @@ package local
 
 import (
 	_ "embed"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -44,12 +45,15 @@ const (
 	timing                         // a relation to one time
 	residing                       // a relation to one place
 	hosting                        // a relation to the system that holds something
+	using                          // a relation to a tool
+	employing                      // a relation to an employer
 	naming                         // a relation to a name
 	exclusive                      // a relation to one named thing
 	attribute                      // a noun that has one value
 	setting                        // an attribute whose value may be an ordinary word
 	role                           // an attribute whose value is someone's name
 	unique                         // makes an attribute of any noun
+	choice                         // makes a setting of any noun
 	generic                        // adds nothing to an attribute's name
 	describing                     // describes a value, and is not one
 	numeral                        // a number
@@ -68,6 +72,7 @@ const (
 	abbreviation                   // its full stop ends no sentence
 	foreign                        // shows another language
 	english                        // shows English
+	asking                         // starts a question
 	listed                         // is in some list
 	proper                         // by its spelling: capitalised, or an identifier
 	possessive                     // by its spelling: ends in 's
@@ -81,27 +86,32 @@ var classNames = map[string]class{
 	"pronoun": pronoun, "personal": personal, "negation": negation, "cue": cue, "recent": recent, "hedge": hedge,
 	"additive": additive, "caveat": caveat, "change": change, "names_old": namesOld, "moving": moving,
 	"rehosting": rehosting, "renaming": renaming, "turning": turning, "transient": transient, "many": many,
-	"measuring": measuring, "timing": timing, "residing": residing, "hosting": hosting, "naming": naming,
+	"measuring": measuring, "timing": timing, "residing": residing, "hosting": hosting, "using": using, "employing": employing, "naming": naming,
 	"exclusive": exclusive, "attribute": attribute, "setting": setting, "role": role, "unique": unique,
-	"generic": generic, "describing": describing, "numeral": numeral, "month": month, "weekday": weekday,
+	"choice": choice, "generic": generic, "describing": describing, "numeral": numeral, "month": month, "weekday": weekday,
 	"period": period, "unit": unit, "span": span, "clock": clock, "money": money, "bytes": bytes, "mass": mass,
 	"city": city, "country": country, "nationality": nationality, "abbreviation": abbreviation,
-	"foreign": foreign, "english": english,
+	"foreign": foreign, "english": english, "asking": asking,
 }
 
 type lexicon struct {
-	classes   map[string]class
-	opposites map[[2]string]bool
+	classes            map[string]class
+	aliases, opposites pairs
+	sizes              map[string]float64
 }
 
 var vocabulary = sync.OnceValue(func() lexicon {
-	l := lexicon{classes: map[string]class{}, opposites: map[[2]string]bool{}}
+	l := lexicon{classes: map[string]class{}, aliases: pairs{}, opposites: pairs{}, sizes: map[string]float64{}}
 	var add func(entry string)
 	for line := range strings.Lines(wordLists) {
 		switch line = strings.TrimSpace(line); {
 		case strings.HasPrefix(line, "#"):
 		case line == "[opposites]":
-			add = l.addOpposites
+			add = l.opposites.add
+		case line == "[aliases]":
+			add = l.aliases.add
+		case line == "[sizes]":
+			add = l.addSize
 		case strings.HasPrefix(line, "["):
 			classes := classesOf(line)
 			add = func(entry string) { l.addWord(entry, classes) }
@@ -132,12 +142,26 @@ func (l lexicon) addWord(entry string, classes class) {
 	}
 }
 
-func (l lexicon) addOpposites(entry string) {
+// pairs holds each of its pairs of words in both orders.
+type pairs map[[2]string]bool
+
+func (p pairs) add(entry string) {
 	left, right, _ := strings.Cut(entry, "/")
 	for a := range strings.SplitSeq(left, ",") {
 		for b := range strings.SplitSeq(right, ",") {
-			l.opposites[[2]string{a, b}], l.opposites[[2]string{b, a}] = true, true
+			p[[2]string{a, b}], p[[2]string{b, a}] = true, true
 		}
+	}
+}
+
+func (l lexicon) addSize(entry string) {
+	names, number, _ := strings.Cut(entry, "=")
+	size, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		panic("words.txt: " + err.Error())
+	}
+	for name := range strings.SplitSeq(names, ",") {
+		l.sizes[name], l.sizes[name+"s"] = size, size
 	}
 }
 

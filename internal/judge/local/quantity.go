@@ -1,0 +1,146 @@
+package local
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// otherQuantity: the same sentence with another amount, time or version, where the number is no label.
+func otherQuantity(old, new phrase) bool {
+	s := align(old.bare(), new.bare())
+	if !s.inPredicate() || s.before.has(many) || old[0].is(indefinite) || !s.old.all(quantity) || !s.new.all(quantity) {
+		return false
+	}
+	s = s.widened()
+	if dimension(s.old) != dimension(s.new) || sameAmount(s.old, s.new) || s.before[s.verb:].has(joiner) {
+		return false
+	}
+	if s.old.has(month | weekday | clock) {
+		return s.setsTime() || s.direct() && new.has(cue)
+	}
+	return s.setsAmount()
+}
+
+// widened takes the unchanged parts of a quantity, such as its unit, into the swap.
+func (s swap) widened() swap {
+	start := len(s.before)
+	for start > s.verb+1 && s.before[start-1].is(quantity) {
+		start--
+	}
+	lead, tail := s.before[start:], leadingQuantity(s.after)
+	return swap{s.before[:start], slices.Concat(lead, s.old, tail), slices.Concat(lead, s.new, tail), s.after[len(tail):], s.verb}
+}
+
+// direct reports whether the value comes straight after the verb.
+func (s swap) direct() bool {
+	return len(s.before[s.verb+1:].content().without(measuring|timing|exclusive)) == 0
+}
+
+func (s swap) setsTime() bool {
+	subject, relation := s.before[:s.verb], s.before[s.verb:]
+	scheduled := relation.has(timing) && !s.old.has(weekday) || relation[0].is(copula) && subject.has(period)
+	return s.direct() && (scheduled || hasAttribute(subject) && !headOf(subject).is(role))
+}
+
+func (s swap) setsAmount() bool {
+	subject, relation := s.before[:s.verb], s.before[s.verb:]
+	action, last, between := relation[0], relation[len(relation)-1], relation[1:].content()
+	counts := len(s.after) > 0 && !s.after[0].is(filler|proper) && strings.HasSuffix(s.after[0].text, "s") && !s.old.has(unit)
+	switch {
+	case s.direct() && relation.has(measuring|timing|exclusive): // costs $5, requires 2 approvals
+		return dimension(s.old) != 0 || counts || relation.has(exclusive) || action.is(copula)
+	case s.direct() && action.is(copula): // the limit is 5
+		return hasAttribute(subject) && (!last.is(preposition) || dimension(s.old) != 0) || !last.is(preposition) && action.text != ":" && !action.is(plural)
+	case s.direct() && counts: // has 5 nodes
+		return action.is(filler)
+	case last.is(attribute): // listens on port 80
+		return len(between) == 1 && (relation.has(exclusive|hosting) || last.text == "version")
+	case last.is(proper) && !s.old.has(unit): // runs on PostgreSQL 16
+		return len(between) == 1 && (relation.has(hosting|using) || action.is(copula) && hasAttribute(subject))
+	}
+	dosed := len(between) == 1 && relation.has(measuring) && !last.is(preposition) // takes aspirin 75 mg
+	return s.old.has(unit) && (dosed || s.after.content().all(attribute))
+}
+
+func leadingQuantity(p phrase) phrase {
+	n := 0
+	for n < len(p) && p[n].is(quantity) {
+		n++
+	}
+	return p[:n]
+}
+
+// dimension is what a quantity measures.
+func dimension(p phrase) (d class) {
+	for _, w := range p {
+		d |= w.class & (month | weekday | period | unit | span | clock | money | bytes | mass)
+	}
+	if d&clock != 0 {
+		d &^= unit
+	}
+	return d
+}
+
+// sameAmount reports whether two quantities may be one, written in two ways: 1 hour and 60 minutes, 3.1 and 3.1.4.
+func sameAmount(a, b phrase) bool {
+	x, y := a.only(numeral), b.only(numeral)
+	switch {
+	case len(a.minus(b)) == 0 || len(b.minus(a)) == 0:
+		return true
+	case len(x) != 1 || len(y) != 1:
+		return false
+	case !a.has(clock) && !a.only(unit).equal(b.only(unit)):
+		m, n := magnitude(a), magnitude(b)
+		return m == 0 || n == 0 || math.Abs(m-n) < 0.1*max(m, n) // conversions are rounded
+	case a.has(unit) != b.has(unit): // 5pm, 17:00
+		return true
+	}
+	m, n := digits(x[0]), digits(y[0])
+	refines := func(long, short string) bool { return strings.HasPrefix(long, short+".") || long == short+":00" }
+	return m == n && a.without(numeral).equal(b.without(numeral)) || refines(m, n) || refines(n, m)
+}
+
+func digits(w word) string {
+	if size, spelled := vocabulary().sizes[w.text]; spelled {
+		return strconv.FormatFloat(size, 'f', -1, 64)
+	}
+	return strings.TrimLeft(strings.ReplaceAll(w.text, ",", ""), "v0")
+}
+
+// magnitude is a quantity in its dimension's base unit, or 0 if that is not known.
+func magnitude(p phrase) float64 {
+	product := 1.0
+	for _, w := range p.only(numeral | unit) {
+		factor, _ := strconv.ParseFloat(digits(w), 64)
+		product *= factor
+	}
+	return product
+}
+
+// rewordedQuantity: the same words in another order, about one attribute, with another quantity.
+func rewordedQuantity(old, new phrase) bool {
+	was, is := old.content().without(quantity|generic), new.content().without(quantity|generic)
+	both := slices.Concat(old, new)
+	if len(was.minus(is))+len(is.minus(was)) > 0 || both.has(many|direction|joiner) || !both.has(attribute) {
+		return false
+	}
+	a, b := soleQuantity(old), soleQuantity(new)
+	return dimension(a) == dimension(b) && dimension(a) != 0 && a != nil && b != nil && !sameAmount(a, b) &&
+		(statesAttribute(old) || statesAttribute(new))
+}
+
+// soleQuantity returns the sentence's one quantity, if it has no other and it follows the verb.
+func soleQuantity(p phrase) phrase {
+	if i := p.index(quantity); i > p.mainVerb() && len(leadingQuantity(p[i:])) == len(p.only(quantity)) {
+		return p.only(quantity)
+	}
+	return nil
+}
+
+// statesAttribute reports whether the sentence is "ATTRIBUTE is QUANTITY".
+func statesAttribute(p phrase) bool {
+	i := p.mainVerb()
+	return i < len(p) && p[i].is(copula) && hasAttribute(p[:i]) && !p[i:].has(preposition) && p[i:].content().all(quantity)
+}
