@@ -97,9 +97,9 @@ func TestDecisionsAreFoundByEitherMemoryOnceAndOldestFirst(t *testing.T) {
 			many[i] = int64(i + 1)
 		}
 		for _, about := range [][]int64{{2}, many} {
-			got, err := st.Decisions(t.Context(), head(t, st), about)
+			got, err := st.History(t.Context(), head(t, st), about)
 			is(t, err, nil)
-			same(t, got, decisions[:2])
+			same(t, got.Decisions, decisions[:2])
 		}
 	})
 }

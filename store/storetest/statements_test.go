@@ -137,9 +137,9 @@ func (t tour) switchModel() {
 		expect(t.T, err, nil)
 		equal(t.T, len(ids), want)
 	}
-	decisions, err := t.st.Decisions(t.Context(), t.head(), []int64{1})
+	history, err := t.st.History(t.Context(), t.head(), []int64{1})
 	expect(t.T, err, nil)
-	equal(t.T, len(decisions), 1)
+	equal(t.T, len(history.Decisions), 1)
 }
 
 func TestEveryEngineRunsTheStatementsWithoutScanning(t *testing.T) {
