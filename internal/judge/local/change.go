@@ -16,7 +16,7 @@ func statedChange(old, new phrase) bool {
 		return false
 	}
 	subject, predicate := old.subject().content(), old[old.mainVerb():]
-	if len(subject) == 0 || len(s.topic.without(generic).minus(old)) > 0 || len(subject.minus(s.topic).without(personal)) > 0 {
+	if len(subject) == 0 || len(s.topic.without(generic).minus(old)) > 0 || !s.names(subject) {
 		return false
 	}
 	value := predicate.content().minus(s.topic).where(func(w word) bool {
@@ -35,6 +35,13 @@ func statedChange(old, new phrase) bool {
 	return s.givesNewName(old.subject(), predicate, value)
 }
 
+// names reports whether the shift is about that subject. It may leave out the speaker, or one ordinary word of four.
+func (s shift) names(subject phrase) bool {
+	missing := subject.minus(s.topic).without(personal | implied)
+	return len(missing) == 0 || len(missing) == 1 && len(subject) >= 4 && missing[0].stem == subject[0].stem &&
+		!missing.has(proper|quantity|qualifier|possessive|unique)
+}
+
 // givesNewName reports whether the change is to the very relation that the old predicate states.
 func (s shift) givesNewName(subject, predicate, value phrase) bool {
 	if s.to.has(quantity) || !distinctNames(value.minus(s.to.only(setting)), s.to) || len(predicate.only(preposition)) > 1 {
@@ -44,15 +51,15 @@ func (s shift) givesNewName(subject, predicate, value phrase) bool {
 	switch {
 	case len(s.to) > 1 && s.to[len(s.to)-1].is(setting) && predicate[len(predicate)-1].stem == s.to[len(s.to)-1].stem:
 		return true // "is on the free plan", "upgraded to the pro plan"
-	case s.verb.is(renaming):
+	case s.verb.is(naming):
 		return predicate.has(naming) || headOf(subject).text == "name"
-	case s.verb.is(moving) && predicate.has(residing):
+	case s.verb.is(residing) && predicate.has(residing):
 		return named && (samePlaceKind(value, s.to) || s.to.all(city|country) && !value.has(city|country))
-	case s.verb.is(rehosting) && predicate.has(hosting):
+	case s.verb.is(hosting) && predicate.has(hosting):
 		return named && value.has(city|country) == s.to.has(city|country)
 	}
 	sets := hasAttribute(subject) && !headOf(subject).is(role) && predicate[0].is(copula) && !predicate.has(preposition)
-	return sets && !s.verb.is(moving) && (named || plainValue(value) && plainValue(s.to))
+	return sets && !s.verb.is(residing) && (named || plainValue(value) && plainValue(s.to))
 }
 
 // compound reports whether a sentence may make two claims. "Is formatted with X" makes one.
@@ -90,6 +97,7 @@ func readShift(p phrase) (s shift, found bool) {
 			part = &s.from
 		case i > at && len(s.to) == 0 && (w.is(direction) || s.verb.is(namesOld) && (w.text == "with" || w.text == "by" || w.text == "for")):
 			part = &s.to
+		case w.is(preposition) && part.all(weekday|month) && p[i+1:].all(quantity): // to Friday at 5pm
 		case w.is(preposition|joiner) && len(*part) > 0:
 			part = &s.topic
 		case !w.is(filler) && i != at && !w.is(personal):

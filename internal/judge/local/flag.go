@@ -16,14 +16,15 @@ const (
 func (c comparison) weighDoubt() judge.Answer {
 	old, new := slices.Concat(c.oldOnly...), slices.Concat(c.newOnly...)
 	s := align(old.bare(), new.bare())
-	changed := new.minus(old).has(cue | change | turning)
+	announced := new.minus(old).has(cue | change)
+	changed := announced || endsState(old, new)
 	contrary := old.has(negation) != new.has(negation) || hasOpposites(old, new)
 	switch {
 	case !changed && !contrary && c.restates(old, new):
 		return duplicate("the same claim in other words")
-	case !changed && siblings(old, new), s.inPredicate() && !new.has(cue|change) && s.otherScope():
+	case !announced && siblings(old, new), s.inPredicate() && !announced && inEnglish(old) && s.otherScope():
 		return unrelated("another subject or occasion")
-	case s.inPredicate() && s.before.has(many) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
+	case s.inPredicate() && s.before.has(many) && !s.old.all(quantity) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
 		return unrelated("the relation can have many values")
 	case s.inPredicate() && !changed && len(s.old.content().shared(s.new).without(proper|quantity)) == 0 && sameRelation(s):
 		return conflicts("the same subject and relation with another value")
@@ -41,6 +42,12 @@ func (c comparison) weighDoubt() judge.Answer {
 		return conflicts("another quantity on the same topic")
 	}
 	return unrelated("nothing shows a contradiction")
+}
+
+// endsState reports whether the new text tells of an event that may end the state of the old one's subject.
+func endsState(old, new phrase) bool {
+	touched := len(old.subject().content().shared(new)) > 0 || old.has(transient) || len(old.content().shared(new).without(proper)) > 0 || new[0].is(turning)
+	return new.minus(old).has(turning) && !old.historic() && touched
 }
 
 // sameRelation is false where the sentences share no more than "X is", unless X is an attribute or both go on with a name.
@@ -73,7 +80,7 @@ func (c comparison) restates(old, new phrase) bool {
 	s := align(old.bare(), new.bare())
 	oneSwap := len(s.old.content().shared(s.new)) == 0
 	return c.cosine != nil && *c.cosine >= sameMeaning && !oneSwap && !siblings(old, new) &&
-		!slices.Concat(gone, added).has(numeral|month|weekday) && !(gone.has(proper) && added.has(proper))
+		!slices.Concat(gone, added).has(numeral|month|weekday) && (!gone.has(proper) || !added.has(proper))
 }
 
 // siblings reports whether the sentences are built alike, and each subject has a word that the other text lacks.

@@ -8,6 +8,7 @@ package local
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/memweir/memweir/internal/judge"
 )
@@ -67,7 +68,7 @@ func (c comparison) leftAlone() string {
 		return "one text contains the other"
 	case spoken(c.old) || spoken(c.new):
 		return "a turn of a conversation"
-	case added.has(hedge):
+	case c.unasserted():
 		return "a plan, question, report, memory or exception"
 	case added.has(additive):
 		return "an addition"
@@ -75,21 +76,31 @@ func (c comparison) leftAlone() string {
 	return ""
 }
 
+// unasserted reports whether the new text has a hedge of its own. One that is beside a stated change may only date or explain it.
+func (c comparison) unasserted() bool {
+	if claim := mainClause(c.newOnly[0]); claim.has(cue | change | turning) {
+		return claim.minus(c.old).without(dating).has(hedge)
+	}
+	return c.new.minus(c.old).has(hedge)
+}
+
 // spoken reports whether a text is a speaker's name and what they said.
 func spoken(p phrase) bool {
-	return len(p) > 2 && p[0].is(proper) && !p[0].is(listed) && p[1].text == ":" && p.has(personal|pronoun)
+	return len(p) > 2 && p[0].is(proper) && !p[0].is(listed) && !strings.ContainsAny(p[0].text, "-_./") && p[1].text == ":" && p.has(personal|pronoun)
 }
 
 // doubt says why evidence of a replacement is not to be trusted, if so.
 func (c comparison) doubt() string {
-	switch {
+	switch added := c.new.minus(c.old); {
 	case !inEnglish(slices.Concat(c.old, c.new)):
 		return "the language may not be English"
-	case c.old.has(hedge | additive):
+	case added.has(hedge):
+		return "the new fact is hedged"
+	case c.old.minus(c.new.only(condition)).has(hedge | additive):
 		return "the old fact is not a plain claim"
 	case c.oldOnly[0].historic():
 		return "the old fact is about the past"
-	case c.oldOnly[0].subject().has(pronoun):
+	case c.oldOnly[0].subject().content().all(pronoun):
 		return "the subject is not named"
 	}
 	return ""

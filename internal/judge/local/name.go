@@ -13,8 +13,9 @@ func otherName(old, new phrase) bool {
 		return false
 	}
 	subject, relation := s.before[:s.verb], s.before[s.verb:]
-	was, is := slices.Concat(s.old, s.after), slices.Concat(s.new, s.after)
-	if slices.Concat(was, is).has(preposition|joiner|verb) || !distinctNames(s.old, s.new) || len(subject.content()) == 0 {
+	rest := s.after.until(preposition)
+	was, is := slices.Concat(s.old, rest), slices.Concat(s.new, rest)
+	if slices.Concat(was, is).has(preposition|joiner|verb) || s.after.has(joiner) || !distinctNames(s.old, s.new) || len(subject.content()) == 0 {
 		return false
 	}
 	switch named := isName(was) && isName(is); {
@@ -24,11 +25,14 @@ func otherName(old, new phrase) bool {
 		return named
 	case relation.content().all(employing), relation.content().all(hosting) && relation[0].is(copula):
 		return named && new.has(cue) && len(s.after) == 0
+	case len(relation) == 2 && relation[0].is(copula) && relation[1].is(preposition): // the insurance is with X
+		return named && headOf(subject).is(attribute) && !headOf(subject).is(role) && !slices.Concat(was, is).has(city|country|quantity)
 	case !relation[0].is(copula) || relation[0].is(plural) || len(relation[1:].without(proper)) > 0 || relation[1:].has(possessive):
 		return false
 	case named:
 		describes := slices.Concat(was, is).has(nationality) && !headOf(subject).is(setting)
-		return hasAttribute(subject) && len(subject.content()) > 1 && !describes
+		definite := old[0].text == "the" && !subject.has(possessive) && !headOf(subject).endsInS() && !old.has(naming)
+		return (hasAttribute(subject) || definite) && len(subject.content()) > 1 && !describes
 	}
 	chosen := headOf(subject).is(setting) || subject.has(choice)
 	return chosen && len(subject.content()) > 1 && plainValue(was) && plainValue(is)
@@ -36,7 +40,8 @@ func otherName(old, new phrase) bool {
 
 // isName is false for the likes of "EU-hosted", which only look like names.
 func isName(p phrase) bool {
-	return p[0].is(proper|numeral) && !(strings.Contains(p[0].text, "-") && strings.HasSuffix(p[0].text, "ed"))
+	describes := strings.Contains(p[0].text, "-") && strings.HasSuffix(p[0].text, "ed")
+	return p[0].is(proper|numeral) && !describes
 }
 
 func samePlaceKind(a, b phrase) bool {

@@ -64,8 +64,9 @@ func (p phrase) equal(q phrase) bool {
 // mainVerb returns the place of the word that ends the subject, or len(p) if none is found.
 // Many verbs are nouns too, so the surer signs are tried first.
 func (p phrase) mainVerb() int {
+	labelled := p[min(p.index(copula)+1, len(p)):].all(quantity) // "max retries: 3"
 	for _, sign := range []func(before, w word) bool{
-		func(_, w word) bool { return w.is(verb) && w.is(filler) && w.text != ":" },
+		func(_, w word) bool { return w.is(verb) && w.is(filler) && (w.text != ":" || labelled) },
 		func(before, w word) bool {
 			finite := w.endsInS() || w.is(past|exclusive) || w.text == "can" || w.text == "must"
 			return mayBeVerb(before, w) && w.is(verb) && (finite || before.is(personal|negation|cue))
@@ -123,9 +124,11 @@ func (s swap) inPredicate() bool {
 }
 
 // bare drops the words that two wordings of one claim are free to differ in.
-func (p phrase) bare() phrase {
+func (p phrase) bare() phrase { return p.bareWith(0) }
+
+func (p phrase) bareWith(kept class) phrase {
 	return p.where(func(w word) bool {
-		return w.is(negation) || !w.is(article|cue|recent) && (!w.is(filler) || w.is(verb|preposition|joiner|reason))
+		return w.is(negation|kept) || !w.is(article|cue|recent) && (!w.is(filler) || w.is(verb|preposition|joiner|reason))
 	}).trimSigns()
 }
 

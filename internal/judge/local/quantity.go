@@ -9,7 +9,7 @@ import (
 
 // otherQuantity: the same sentence with another amount, time or version, where the number is no label.
 func otherQuantity(old, new phrase) bool {
-	s := align(old.bare(), new.bare())
+	s := align(old.bareWith(indefinite), new.bareWith(indefinite))
 	if !s.inPredicate() || s.before.has(many) || old[0].is(indefinite) || !s.old.all(quantity) || !s.new.all(quantity) {
 		return false
 	}
@@ -47,21 +47,28 @@ func (s swap) setsTime() bool {
 func (s swap) setsAmount() bool {
 	subject, relation := s.before[:s.verb], s.before[s.verb:]
 	action, last, between := relation[0], relation[len(relation)-1], relation[1:].content()
-	counts := len(s.after) > 0 && !s.after[0].is(filler|proper) && strings.HasSuffix(s.after[0].text, "s") && !s.old.has(unit)
+	counts := len(s.after) > 0 && !s.after[0].is(filler|proper) && strings.HasSuffix(s.after[0].text, "s") && !s.old.has(unit) &&
+		!last.is(indefinite) && (!last.is(preposition) || last.is(direction))
 	switch {
 	case s.direct() && relation.has(measuring|timing|exclusive): // costs $5, requires 2 approvals
-		return dimension(s.old) != 0 || counts || relation.has(exclusive) || action.is(copula)
+		return dimension(s.old) != 0 && !last.is(indefinite) || counts || relation.has(exclusive) || action.is(copula)
 	case s.direct() && action.is(copula): // the limit is 5
-		return hasAttribute(subject) && (!last.is(preposition) || dimension(s.old) != 0) || !last.is(preposition) && action.text != ":" && !action.is(plural)
+		if hasAttribute(subject) {
+			return !last.is(preposition) || last.is(direction) || dimension(s.old) != 0 || s.after.all(attribute)
+		}
+		return !last.is(preposition) && action.text != ":" && (!action.is(plural) || s.old.has(unit))
+	case last.text == "every": // rotates every 7 days
+		return s.old.has(span)
 	case s.direct() && counts: // has 5 nodes
 		return action.is(filler)
-	case last.is(attribute): // listens on port 80
+	case last.is(attribute) && !s.old.has(unit): // listens on port 80
 		return len(between) == 1 && (relation.has(exclusive|hosting) || last.text == "version")
 	case last.is(proper) && !s.old.has(unit): // runs on PostgreSQL 16
 		return len(between) == 1 && (relation.has(hosting|using) || action.is(copula) && hasAttribute(subject))
 	}
-	dosed := len(between) == 1 && relation.has(measuring) && !last.is(preposition) // takes aspirin 75 mg
-	return s.old.has(unit) && (dosed || s.after.content().all(attribute))
+	// The first amount after the verb, unless it describes one thing of several ("a $20 voucher").
+	described := last.is(indefinite) || len(s.after.until(preposition).content()) > 0 && s.after[0].text != "per" && !relation.has(measuring)
+	return (s.old.has(unit) || counts && relation.has(measuring)) && !relation.has(quantity) && (!described || s.after.until(preposition).has(attribute))
 }
 
 func leadingQuantity(p phrase) phrase {
@@ -123,12 +130,18 @@ func magnitude(p phrase) float64 {
 func rewordedQuantity(old, new phrase) bool {
 	was, is := old.content().without(quantity|generic), new.content().without(quantity|generic)
 	both := slices.Concat(old, new)
-	if len(was.minus(is))+len(is.minus(was)) > 0 || both.has(many|direction|joiner) || !both.has(attribute) {
+	if len(slices.Concat(was.minus(is), is.minus(was)).without(measuring|timing|exclusive)) > 0 || both.has(many|joiner) || old[0].is(indefinite) || directed(old) || directed(new) {
 		return false
 	}
 	a, b := soleQuantity(old), soleQuantity(new)
-	return dimension(a) == dimension(b) && dimension(a) != 0 && a != nil && b != nil && !sameAmount(a, b) &&
+	return dimension(a) == dimension(b) && a != nil && b != nil && !sameAmount(a, b) &&
 		(statesAttribute(old) || statesAttribute(new))
+}
+
+// directed reports whether the order of the words may matter, as in "from Leeds to York".
+func directed(p phrase) bool {
+	i := p.index(direction)
+	return i >= 0 && !p[i+1:].all(quantity)
 }
 
 // soleQuantity returns the sentence's one quantity, if it has no other and it follows the verb.

@@ -57,6 +57,9 @@ func wordsOf(token string, before phrase) phrase {
 	if len(before) > 0 && token == "May" {
 		w.class = month | listed
 	}
+	if len(before) == 0 && w.is(listed) && !w.is(city|country) && token[1:] == strings.ToLower(token[1:]) { // any sentence starts with a capital
+		w.class &^= proper
+	}
 	if len(before) > 0 && token == "A" { // a label, as in "plan A"
 		w.class = proper
 	}
@@ -144,5 +147,5 @@ func inEnglish(p phrase) bool {
 		}
 	}
 	assigns := slices.ContainsFunc(p, func(w word) bool { return w.text == "=" })
-	return !alien && (assigns || len(known) >= 2 || known.has(english|verb|possessive))
+	return !alien && (assigns || len(known) >= 2 || known.has(english|verb) || len(known) > 0 && p.has(possessive))
 }

@@ -11,7 +11,9 @@ func (c comparison) replacement() string {
 	}
 	old, new := c.oldOnly[0], c.newOnly[0]
 	claim := mainClause(new)
-	if aside := slices.Concat(new[len(claim):], slices.Concat(c.newOnly[1:]...)); !aside.has(caveat) && (statedChange(old, claim) || substituted(old, claim)) {
+	aside := slices.Concat(new[len(claim):], slices.Concat(c.newOnly[1:]...))
+	ended := claim.has(cue) && !claim.historic() && negated(old, claim)
+	if !aside.has(caveat) && (ended || statedChange(old, claim) || substituted(old, claim)) {
 		return "a stated change"
 	}
 	if len(c.newOnly) != 1 || new.historic() {
@@ -33,7 +35,8 @@ func (c comparison) replacement() string {
 // mainClause cuts off a reason, or a second verb: "moved to X and is happy there".
 func mainClause(p phrase) phrase {
 	for i := 1; i+1 < len(p); i++ {
-		if p[i].text == "and" && p[i+1].is(verb) && p[:i].has(change) {
+		goesOn := p[i].text == "and" && p[i+1].is(verb) || p[i].text == "," && (p[i+1].is(pronoun|joiner|reason))
+		if goesOn && p[:i].has(change|cue) {
 			return p[:i].until(reason)
 		}
 	}
@@ -47,7 +50,7 @@ func negated(old, new phrase) bool {
 	}
 	plain := func(p phrase) phrase {
 		return p.bare().where(func(w word) bool {
-			return !w.is(negation) && (!w.is(filler) || w.is(preposition|joiner)) && w.text != "any"
+			return !w.is(negation) && (!w.is(filler) || w.is(preposition|joiner)) && w.text != "any" && w.text != "always"
 		})
 	}
 	was, is := plain(old), plain(new)

@@ -31,13 +31,14 @@ const (
 	cue                            // says that things are different now
 	recent                         // says when they changed
 	hedge                          // marks a plan, guess, report, history or exception
+	condition                      // a hedge that does no harm if both facts have it
+	dating                         // a hedge that may only say when a change was made
+	implied                        // a subject that notes leave out
+	qualifier                      // tells siblings apart
 	additive                       // says that the old still holds
 	caveat                         // may narrow or take back what came before
 	change                         // a verb that leads to a new value
 	namesOld                       // is followed by the value given up
-	moving                         // a change of residing
-	rehosting                      // a change of hosting
-	renaming                       // a change of naming
 	turning                        // an event that often ends a state
 	transient                      // a state that is expected to end
 	many                           // a relation that has many values at once
@@ -84,8 +85,9 @@ var classNames = map[string]class{
 	"filler": filler, "article": article, "indefinite": indefinite, "preposition": preposition, "direction": direction,
 	"copula": copula, "verb": verb, "past": past, "plural": plural, "joiner": joiner, "reason": reason,
 	"pronoun": pronoun, "personal": personal, "negation": negation, "cue": cue, "recent": recent, "hedge": hedge,
-	"additive": additive, "caveat": caveat, "change": change, "names_old": namesOld, "moving": moving,
-	"rehosting": rehosting, "renaming": renaming, "turning": turning, "transient": transient, "many": many,
+	"condition": condition, "dating": dating, "implied": implied, "qualifier": qualifier,
+	"additive": additive, "caveat": caveat, "change": change, "names_old": namesOld,
+	"turning": turning, "transient": transient, "many": many,
 	"measuring": measuring, "timing": timing, "residing": residing, "hosting": hosting, "using": using, "employing": employing, "naming": naming,
 	"exclusive": exclusive, "attribute": attribute, "setting": setting, "role": role, "unique": unique,
 	"choice": choice, "generic": generic, "describing": describing, "numeral": numeral, "month": month, "weekday": weekday,
