@@ -110,17 +110,18 @@ func (w *world) wantLive(want ...int64) {
 }
 
 // wantDecision checks the last plan's one decision, spelled as in "type:refuse kept".
-func (w *world) wantDecision(want string) {
+func (w *world) wantDecision(want ...string) {
 	w.Helper()
-	if len(w.last.Decisions) != 1 {
-		w.Fatalf("decisions: %+v", w.last.Decisions)
+	var all []string
+	for _, decision := range w.last.Decisions {
+		var got string
+		for _, gate := range decision.Gates {
+			got += gate.Gate + ":" + gate.Verdict + " "
+		}
+		all = append(all, got+string(decision.Outcome))
 	}
-	var got string
-	for _, gate := range w.last.Decisions[0].Gates {
-		got += gate.Gate + ":" + gate.Verdict + " "
-	}
-	if got += string(w.last.Decisions[0].Outcome); got != want {
-		w.Errorf("decision: %s, want %s", got, want)
+	if !slices.Equal(all, want) {
+		w.Errorf("decisions: %q, want %q", all, want)
 	}
 }
 
@@ -268,7 +269,8 @@ func TestSimilarityOnlyLinks(t *testing.T) {
 	uncalibrated := at(say("", "E"), 0)
 	uncalibrated.Floor = nil
 	w.absorb(uncalibrated, "created #5")
-	w.wantDecision("type:pass project:pass access:pass floor:flag kept")
+	flagOnly := "type:pass project:pass access:pass floor:flag kept"
+	w.wantDecision(flagOnly, flagOnly, flagOnly)
 	w.wantLive(1, 2, 3, 4, 5)
 }
 

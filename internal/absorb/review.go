@@ -104,7 +104,7 @@ func settles(l memory.Link) bool {
 	return l.Removed() && (l.Type == memory.LinkContradicts || l.Type == memory.LinkSupersedes)
 }
 
-// restrain fits a ruling to what the review may do.
+// restrain fits a ruling to what the review may do. It never retires a memory that someone has restored.
 func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
 	if ruling.judged == judge.Duplicate && r.review.Duplicates {
 		ruling.Outcome, ruling.Reason = memory.OutcomeFlagged, "a near-duplicate: "+ruling.Reason
@@ -114,7 +114,8 @@ func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
 			ruling = r.decide(m, repeated)
 		}
 	}
-	if ruling.Outcome == memory.OutcomeSuperseded && !r.review.Supersede {
+	restored := slices.ContainsFunc(ruling.old.Retirements, func(p memory.Retirement) bool { return !p.UndoneAt.IsZero() })
+	if ruling.Outcome == memory.OutcomeSuperseded && (!r.review.Supersede || restored) {
 		ruling.Outcome = memory.OutcomeFlagged
 	}
 	return ruling

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -67,7 +68,7 @@ func (c *historyCmd) events(history service.History) (events []event, hidden int
 		if d.Outcome == memory.OutcomeKept && !c.All {
 			hidden++
 		} else {
-			events = append(events, event{d.At, d.Caller, fmt.Sprintf("#%d %s #%d: %s", d.New, d.Outcome, d.Old, d.Reason), d})
+			events = append(events, event{d.At, d.Caller, strings.TrimSuffix(fmt.Sprintf("#%d %s #%d: %s", d.New, d.Outcome, d.Old, d.Reason), ": "), d})
 		}
 	}
 	for _, m := range history.Versions {

@@ -97,6 +97,14 @@ func TestAnUndoneSupersessionIsNotRaisedAgain(t *testing.T) {
 	c.wantSound()
 }
 
+func TestAScanNeverRetiresARestoredMemory(t *testing.T) {
+	c := judgedClient(t, always(judge.Replaces))
+	c.remember("", oldPort, newPort, newPort+"1")
+	c.restore(1)
+	c.scan(service.ScanRequest{Auto: true})
+	c.wantLive(3, 1)
+}
+
 func TestWithoutVectorsTheJudgeOnlyFlagsUntilTheyArrive(t *testing.T) {
 	embedder := &switchedEmbedder{Embedder: modeltest.Embedder(t)}
 	embedder.off.Store(true)
