@@ -92,12 +92,15 @@ func TestNewGenerationRestartsALoad(t *testing.T) {
 			}
 			return storetest.None
 		})
-		same(t, load(t, reader, "spread-1"), state{store.Loaded{Head: commit.Head()}, holding(replacement)})
+		flipped := commit.Head()
+		flipped.Since = flipped.Seq
+		same(t, load(t, reader, "spread-1"), state{store.Loaded{Head: flipped}, holding(replacement)})
 	})
 }
 
 func TestLoadHoldsOnlyTheServedModelAndNoDecisions(t *testing.T) {
 	eachStore(t, func(t *testing.T, st *store.Store, _ *storetest.Conn) {
+		storetest.BreaksInvariants(t)
 		vector := func(model string) memory.Records {
 			return memory.Records{Vectors: []memory.Vector{{ID: 1, Model: model, Embedding: [][]int16{{1}}}}}
 		}

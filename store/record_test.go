@@ -64,6 +64,7 @@ func some[T any](t *rapid.T, draw func(*rapid.T) T) []T {
 
 func TestEveryRecordRoundTripsByDeltaAndByFullLoad(t *testing.T) {
 	eachStore(t, func(t *testing.T, st *store.Store, conn *storetest.Conn) {
+		storetest.BreaksInvariants(t)
 		base, all := head(t, st), contents{}
 		rapid.Check(t, func(rt *rapid.T) {
 			records := memory.Records{Memories: some(rt, drawMemory), States: some(rt, drawState),
@@ -88,6 +89,7 @@ func TestEveryRecordRoundTripsByDeltaAndByFullLoad(t *testing.T) {
 
 func TestDecisionsAreFoundByEitherMemoryOnceAndOldestFirst(t *testing.T) {
 	eachStore(t, func(t *testing.T, st *store.Store, _ *storetest.Conn) {
+		storetest.BreaksInvariants(t)
 		decisions := []memory.Decision{
 			{New: 150, Old: 2, At: time.Unix(1, 0), Context: "why"}, {New: 2, Old: 1, At: time.Unix(2, 0)}, {New: 300, Old: 301, At: time.Unix(3, 0)},
 		}
@@ -109,7 +111,7 @@ func TestUnreadableRecordIsReportedAsDamage(t *testing.T) {
 		write(t, st, fact(1, "whole"))
 		for _, damage := range []string{`body = '{'`, `kind = 'vector', body = '3:AAAA'`, `kind = 'other'`} {
 			exec(t, conn, `UPDATE memweir_records SET `+damage)
-			_, err := st.Load(t.Context(), store.LoadRequest{}, contents{})
+			_, err := st.Load(t.Context(), store.LoadRequest{Everything: true}, contents{})
 			is(t, err, store.ErrDamaged)
 		}
 	})

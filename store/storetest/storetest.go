@@ -2,8 +2,11 @@
 package storetest
 
 import (
+	"errors"
 	"path/filepath"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
@@ -16,10 +19,32 @@ const Token = "storetest-secret"
 var BackEnds = []string{"sqlite", "d1", "gateway", "libsql"}
 
 // Each runs test once for each back end, with the URL of a new database that holds no store yet.
+// Afterwards it checks the invariants of the store, if the test has left one that can be read.
 func Each(t *testing.T, test func(t *testing.T, location string)) {
 	t.Helper()
 	for _, backEnd := range BackEnds {
-		t.Run(backEnd, func(t *testing.T) { test(t, Database(t, backEnd)) })
+		t.Run(backEnd, func(t *testing.T) {
+			location := Database(t, backEnd)
+			test(t, location)
+			checkInvariants(t, location)
+		})
+	}
+}
+
+var unsound sync.Map // of the tests that break invariants on purpose
+
+// BreaksInvariants spares a test of Each the check at its end.
+func BreaksInvariants(t *testing.T) { unsound.Store(t, true) }
+
+func checkInvariants(t *testing.T, location string) {
+	t.Helper()
+	if _, spared := unsound.LoadAndDelete(t); spared || t.Failed() {
+		return
+	}
+	st, _ := Open(t, location)
+	problems, err := st.WithPatience(5 * time.Second).Check(t.Context())
+	if len(problems) > 0 || err != nil && !errors.Is(err, store.ErrRefused) {
+		t.Errorf("the store's invariants: %q, %v", problems, err)
 	}
 }
 
