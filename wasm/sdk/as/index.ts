@@ -1,0 +1,3 @@
+export { log } from "./abi";
+export { Choice, Decision, GateInput, Judge, Memory, ProjectInput, setGate, setProjectRule } from "./hooks";
+export { Json, Kind, quote } from "./json";
