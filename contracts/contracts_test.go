@@ -11,6 +11,7 @@ import (
 // a change belongs in a new version beside the old one, with a new line here.
 var frozen = map[string]string{
 	"memora-api/v1": "95f5a3b7237e834e51fd0d70159c87f328822343e527aa0764570f673fd9756f",
+	"wasm-abi/v1":   "2d2e21c09af4c299c896556f11c24f87aa5324f5fcc7ac44aca07d9075e03d09",
 }
 
 func TestEveryManifestIsPinned(t *testing.T) {

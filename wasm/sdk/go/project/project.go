@@ -37,7 +37,9 @@ func Export[Config any](choose func(Input[Config]) Choice) struct{} {
 	return struct{}{}
 }
 
-var hook = func() uint64 { panic("no rule: add `var _ = project.Export(choose)` at package level; main never runs") }
+var hook = func() uint64 {
+	panic("no rule: add `var _ = project.Export(choose)` at package level; main never runs")
+}
 
 // Run is the host's way in.
 //
