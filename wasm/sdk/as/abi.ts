@@ -1,10 +1,7 @@
 // Moves JSON between the host and a hook. An instance serves one call, so nothing is freed.
 import { Json } from "./json";
 import { parse } from "./parse";
-
-// @ts-ignore: decorator
-@external("wasi_snapshot_preview1", "fd_write")
-declare function fd_write(fd: u32, spans: usize, count: u32, written: usize): u32;
+import { fd_write } from "./wasi_snapshot_preview1";
 
 const STDERR: u32 = 2;
 
