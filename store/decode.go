@@ -55,6 +55,12 @@ func (d *decoder) addRecord(r record) error {
 		return appendDecoded(&d.Decisions, r.body, r.common)
 	case kindEdit:
 		return appendDecoded(&d.Edits, r.body)
+	case kindFiling:
+		return appendDecoded(&d.Filings, r.body)
+	case kindModule:
+		return appendDecoded(&d.Modules, r.body)
+	case kindChunk:
+		return appendDecoded(&d.Chunks, r.body)
 	case kindBookmark:
 		return nil
 	}

@@ -18,6 +18,11 @@ func (s *Store) Dump(ctx context.Context, withVectors bool) (Head, memory.Record
 	}
 	r := consolidated(all.records)
 	r.Vectors = slices.DeleteFunc(r.Vectors, func(v memory.Vector) bool { return len(v.Embedding) == 0 })
+	r.Chunks = slices.DeleteFunc(r.Chunks, func(c memory.Chunk) bool {
+		return !slices.ContainsFunc(r.Modules, func(m memory.Module) bool {
+			return slices.ContainsFunc(m.Versions, func(d memory.Deployment) bool { return d.SHA256 == c.SHA256 })
+		})
+	})
 	return loaded.Head, r, nil
 }
 
@@ -31,6 +36,11 @@ func consolidated(r memory.Records) memory.Records {
 	})
 	r.Links = latest(r.Links, func(a, b memory.Link) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type))
+	})
+	r.Filings = latest(r.Filings, func(a, b memory.Filing) int { return cmp.Compare(a.ID, b.ID) })
+	r.Modules = latest(r.Modules, func(a, b memory.Module) int { return cmp.Compare(a.Name, b.Name) })
+	r.Chunks = latest(r.Chunks, func(a, b memory.Chunk) int {
+		return cmp.Or(cmp.Compare(a.SHA256, b.SHA256), cmp.Compare(a.Index, b.Index))
 	})
 	r.Decisions = latest(r.Decisions, compareDecisions)
 	for _, state := range r.States {

@@ -127,7 +127,7 @@ const selectPage = `SELECT 'head' AS kind, 0 AS id, '' AS part, '' AS common, ` 
 			AND r.pos > CAST(?3 AS INTEGER) - i.base AND r.pos <= CAST(?4 AS INTEGER) - i.base` + wanted
 
 const wanted = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
-	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind IN ('memory', 'state', 'vector', 'link'))`
+	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind IN ('memory', 'state', 'vector', 'link', 'module'))`
 
 func (s *Store) readPage(ctx context.Context, request LoadRequest, seen Head, from int64, into *page) error {
 	var e encoder

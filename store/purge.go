@@ -59,7 +59,7 @@ const rewriteInPlace = `INSERT INTO memweir_records (generation, fence, pos, kin
 	SELECT m.generation, m.fence, m.pos, r.value->>0, r.value->>1, r.value->>2, r.value->>3, g.value->>0, r.value->>5
 	FROM memweir_head h CROSS JOIN memweir_records m CROSS JOIN json_each(?3) g CROSS JOIN json_each(g.value, '$[1]') r
 	WHERE m.generation = CAST(?1 AS INTEGER) AND m.kind = 'memory' AND m.id = CAST(?2 AS INTEGER)
-		AND (h.generation <> m.generation OR (r.value->>0) IN ('decision', 'edit', 'vector'))
+		AND (h.generation <> m.generation OR (r.value->>0) IN ('decision', 'edit', 'filing', 'vector'))
 	ON CONFLICT (generation, kind, id, part) DO UPDATE SET common = excluded.common, body = excluded.body`
 
 func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.Time, by string) error {
@@ -91,7 +91,7 @@ func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.
 
 // purgeSubjects returns the records about a memory, with the memories that it superseded.
 func (s *Store) purgeSubjects(ctx context.Context, generation, id int64) (memory.Records, error) {
-	about, err := s.recordsAbout(ctx, generation, []int64{id}, kindMemory, kindState, kindVector, kindLink, kindDecision, kindEdit)
+	about, err := s.recordsAbout(ctx, generation, []int64{id}, kindMemory, kindState, kindVector, kindLink, kindDecision, kindEdit, kindFiling)
 	if err != nil {
 		return about, err
 	}

@@ -18,6 +18,9 @@ const (
 	kindLink     = "link"
 	kindDecision = "decision"
 	kindEdit     = "edit"
+	kindFiling   = "filing"
+	kindModule   = "module"
+	kindChunk    = "chunk"
 	kindBookmark = "bookmark"
 )
 
@@ -102,6 +105,15 @@ func encodeRecords(in memory.Records) ([]record, error) {
 	}
 	for _, edit := range in.Edits {
 		out = append(out, record{kind: kindEdit, id: edit.ID, part: strconv.Itoa(edit.Revision), body: e.json(edit)})
+	}
+	for _, filing := range in.Filings {
+		out = append(out, record{kind: kindFiling, id: filing.ID, body: e.json(filing)})
+	}
+	for _, module := range in.Modules {
+		out = append(out, record{kind: kindModule, part: module.Name, body: e.json(module)})
+	}
+	for _, chunk := range in.Chunks {
+		out = append(out, record{kind: kindChunk, part: chunkPart(chunk.SHA256, chunk.Index), body: e.json(chunk)})
 	}
 	if e.err != nil {
 		return nil, fmt.Errorf("encode a record: %w", e.err)

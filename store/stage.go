@@ -11,7 +11,7 @@ import (
 const insertStaging = `INSERT INTO memweir_staging (fence, generation, records) VALUES (CAST(?1 AS INTEGER), CAST(?2 AS INTEGER), ?3)`
 
 // Stage adds records to the import, and sends each batch as it fills. Unless the
-// strategy is Replace, each record must be about a memory whose id was reserved for it.
+// strategy is Replace, each record must be a chunk, or about a memory whose id was reserved for it.
 func (im *Import) Stage(ctx context.Context, records memory.Records) error {
 	if errors.Is(context.Cause(im.lost), ErrLeaseLost) {
 		return ErrLeaseLost

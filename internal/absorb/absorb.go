@@ -6,6 +6,7 @@
 package absorb
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ type Call struct {
 	Judge func(judge.Pair) judge.Answer
 	// SkipParaphrases takes the judge's word for a duplicate.
 	SkipParaphrases bool
+	// Modules is nil if the store has no gate.
+	Modules Modules
 	// Force overrules the modules.
 	Force bool
 }
@@ -42,6 +45,9 @@ type Call struct {
 type Fact struct {
 	Text      string
 	Embedding memory.Embedding // nil if no embedder answered
+	// Project files it if the call names none, and Rules are what the project rules said.
+	Project string
+	Rules   []memory.GateVerdict
 }
 
 // Action is what became of a fact.
@@ -57,8 +63,9 @@ const (
 
 // An Outcome says what became of one fact.
 type Outcome struct {
-	Action Action `json:"action"`
-	Reason string `json:"reason"`
+	Action  Action `json:"action"`
+	Reason  string `json:"reason"`
+	Project string `json:"project,omitempty"`
 	// MemoryID is the memory that holds the fact: the new one if Stored, else its duplicate, if any.
 	MemoryID   int64   `json:"memory_id,omitempty"`
 	Stored     bool    `json:"stored"`
@@ -86,6 +93,9 @@ func Plan(snapshot *corpus.Snapshot, call Call) (memory.Records, []Outcome, erro
 			return memory.Records{}, nil, memory.Invalid("facts", "the store has used up its ids; export it, and import that with append into a new one")
 		}
 		outcomes[i] = p.absorb(fact)
+		if outcomes[i].Project = cmp.Or(call.Project, fact.Project); outcomes[i].Stored && len(fact.Rules) > 0 {
+			p.write(memory.Records{Filings: []memory.Filing{{ID: outcomes[i].MemoryID, At: call.Now, Rules: fact.Rules}}})
+		}
 	}
 	return p.records, outcomes, nil
 }
@@ -142,7 +152,7 @@ func (p *planner) absorb(fact Fact) Outcome {
 // draft returns the memory that the fact would be.
 func (p *planner) draft(fact Fact) *memory.Memory {
 	c := p.call
-	return &memory.Memory{ID: p.snapshot.Head().NextID, Content: fact.Text, Project: c.Project, Source: c.Source,
+	return &memory.Memory{ID: p.snapshot.Head().NextID, Content: fact.Text, Project: cmp.Or(c.Project, fact.Project), Source: c.Source,
 		Author: c.Caller.Name(), CreatedAt: c.Now, Labels: c.Labels, Access: c.Access}
 }
 

@@ -16,7 +16,7 @@ func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (r
 			p.weighed[r.old.ID] = true
 		}
 		// Without vectors every memory with a word in common is a neighbour, and most are not worth a record.
-		if r.cosine == nil && r.origin == nearby && r.Outcome == memory.OutcomeKept && (r.judged == "" || r.judged == judge.Unrelated) {
+		if r.cosine == nil && r.origin == nearby && r.Outcome == memory.OutcomeKept && (r.judged == "" || r.judged == judge.Unrelated) && p.call.Modules == nil {
 			continue
 		}
 		p.write(memory.Records{Decisions: []memory.Decision{r.Decision}})
@@ -30,7 +30,7 @@ func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (r
 			p.flag(m, r.old, r.Reason)
 			outcome.Conflicts = append(outcome.Conflicts, r.old.ID)
 			told = fmt.Sprintf("conflicts with #%d: %s", r.old.ID, r.Reason)
-		case r.origin != nearby:
+		case r.origin != nearby || r.Proposed != "":
 			told = fmt.Sprintf("#%d stays: %s", r.old.ID, r.Reason)
 		case r.judged == judge.Failed:
 			told = r.Reason

@@ -42,6 +42,7 @@ func (p *planner) decide(m *memory.Memory, c pair) ruling {
 	if r.limited = limit >= 0; r.limited && r.Outcome == memory.OutcomeSuperseded {
 		r.Outcome, r.Reason = memory.OutcomeFlagged, fmt.Sprintf("%s, but %s", r.Reason, r.Gates[limit].Reason)
 	}
+	p.consultModules(m, &r)
 	return r
 }
 

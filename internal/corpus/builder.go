@@ -72,6 +72,9 @@ func (b *builder) Add(records memory.Records) {
 	for _, change := range records.States {
 		b.states[change.ID] = change.Retirements
 	}
+	for _, module := range records.Modules {
+		b.next.setModule(module)
+	}
 	for _, link := range records.Links {
 		b.next.edges.Set(edge{at: link.From, link: &link})
 		b.next.edges.Set(edge{at: link.To, link: &link})

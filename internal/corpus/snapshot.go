@@ -26,6 +26,7 @@ type Snapshot struct {
 	edges    *btree.BTreeG[edge]
 	text     keyword.Index
 	vectors  vec.Matrix
+	modules  []memory.Module // by name, with the removed ones
 
 	memoryBytes int64
 }

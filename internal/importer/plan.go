@@ -50,6 +50,7 @@ type Plan struct {
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
 	problems []Problem
+	code     codeCheck
 	orphans  int // superseded memories whose successor is missing
 
 	// VectorModel and VectorDimension describe the file's vectors, if it has any.
@@ -87,6 +88,7 @@ type reference struct {
 	ordinal, line int
 	ids           []int64
 	link          *memory.Link // set if it is a supersedes link
+	modules       []memory.Module
 }
 
 // Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
@@ -107,6 +109,7 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 			p.refuse(ordinal, entry.Line, err)
 		case len(entry.Records.Memories) == 0:
 			references = append(references, referenceOf(ordinal, entry))
+			p.refuse(ordinal, entry.Line, p.code.add(entry.Records.Chunks))
 		default:
 			p.refuse(ordinal, entry.Line, p.addItem(ordinal, entry))
 		}

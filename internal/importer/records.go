@@ -30,6 +30,9 @@ func (p *Plan) Notes() []string {
 	if p.orphans > 0 {
 		notes = append(notes, fmt.Sprintf("Superseded memories whose successor is not in the file stay superseded: %d.", p.orphans))
 	}
+	if len(p.code.chunks) > 0 && !p.verbatim() {
+		notes = append(notes, "The file's modules are left out; only a replace restores them.")
+	}
 	return notes
 }
 
@@ -111,6 +114,9 @@ func (p *Plan) memoryRecords(it *item, records memory.Records) memory.Records {
 // referenceRecords keeps a link or decision only if it is about a memory being
 // written: an import changes nothing among the memories that the store has.
 func (p *Plan) referenceRecords(records memory.Records, counts *Counts) memory.Records {
+	if !p.verbatim() { // adding memories to a store must not change its policy
+		records.Modules, records.Chunks = nil, nil
+	}
 	var about []*item
 	records.EachID(func(id *int64) {
 		about = append(about, p.byFileID[*id])

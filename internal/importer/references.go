@@ -9,7 +9,7 @@ import (
 )
 
 func referenceOf(ordinal int, entry transfer.Entry) reference {
-	r := reference{ordinal: ordinal, line: entry.Line}
+	r := reference{ordinal: ordinal, line: entry.Line, modules: entry.Records.Modules}
 	entry.Records.EachID(func(id *int64) { r.ids = append(r.ids, *id) })
 	for _, link := range entry.Records.Links {
 		if link.Type == memory.LinkSupersedes {
@@ -56,7 +56,7 @@ func (p *Plan) checkReference(r reference) error {
 		}
 	}
 	if r.link == nil {
-		return nil
+		return p.code.covers(r.modules)
 	}
 	old := p.byFileID[r.link.To]
 	if (old.successor == r.link.From) == r.link.Removed() {

@@ -16,6 +16,10 @@ type Decision struct {
 	Gates       []GateVerdict `json:"gates"`
 	Outcome     Outcome       `json:"outcome"`
 	Reason      string        `json:"reason"`
+	// Proposed is what the outcome was before the modules, if they changed it.
+	Proposed Outcome `json:"proposed,omitempty"`
+	// Forced says that an admin overruled the modules.
+	Forced bool `json:"forced,omitempty"`
 }
 
 // Outcome is what a decision did to the old memory.
@@ -28,9 +32,17 @@ const (
 	OutcomeKept       Outcome = "kept"
 )
 
-// A GateVerdict is one gate's answer about a pair. Its reason quotes no memory's content.
+// A GateVerdict is one gate's answer about a pair.
 type GateVerdict struct {
 	Gate    string `json:"gate"`
 	Verdict string `json:"verdict"`
 	Reason  string `json:"reason,omitempty"`
+
+	// The rest is set for a module.
+	Module       string `json:"module,omitempty"`
+	SHA256       string `json:"sha256,omitempty"` // the start of it
+	Shadow       bool   `json:"shadow,omitempty"`
+	MayApprove   bool   `json:"may_approve,omitempty"`
+	Log          string `json:"log,omitempty"`
+	Microseconds int64  `json:"microseconds,omitempty"`
 }

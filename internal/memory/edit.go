@@ -47,3 +47,25 @@ func (r Retirements) Undone(state State, at time.Time, by string) Retirements {
 	}
 	return r
 }
+
+// Revisions returns a function that gives a memory of the records with the labels
+// that it had at a revision, or nil if it is missing or purged.
+func (r Records) Revisions() func(id int64, revision int) *Memory {
+	memories, edits := map[int64]*Memory{}, map[[2]int64]Edit{}
+	for _, m := range r.Memories {
+		memories[m.ID] = m
+	}
+	for _, e := range r.Edits {
+		edits[[2]int64{e.ID, int64(e.Revision)}] = e
+	}
+	return func(id int64, revision int) *Memory {
+		if memories[id] == nil || memories[id].Content == "" {
+			return nil
+		}
+		m := *memories[id]
+		if e, edited := edits[[2]int64{id, int64(revision)}]; edited {
+			m.Labels = Labels{Tags: e.Tags, Metadata: e.Metadata}
+		}
+		return &m
+	}
+}

@@ -27,6 +27,10 @@ func (r Records) Problems() []string {
 	for _, e := range r.Edits {
 		c.needs("an edit", e.ID)
 	}
+	for _, f := range r.Filings {
+		c.needs("a filing", f.ID)
+	}
+	c.checkCode(r)
 	c.checkLinks(r)
 	for _, id := range Cycles(c.successors) {
 		c.report("memory %d is in a cycle of supersessions", id)
@@ -67,6 +71,18 @@ func (c *integrity) checkLinks(r Records) {
 	for _, m := range r.Memories {
 		if m.Successor() != 0 && !linked[m.ID] {
 			c.report("memory %d is superseded by %d without a link", m.ID, m.Successor())
+		}
+	}
+}
+
+func (c *integrity) checkCode(r Records) {
+	held := map[string]int{}
+	for _, chunk := range r.Chunks {
+		held[chunk.SHA256] += len(chunk.Data)
+	}
+	for _, module := range r.Modules {
+		if slices.ContainsFunc(module.Versions, func(d Deployment) bool { return held[d.SHA256] != d.Size }) {
+			c.report("the code of module %s is incomplete", module.Name)
 		}
 	}
 }

@@ -46,6 +46,12 @@ func Blank(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.In(r, unicode.Cc, unicode.Cf) })
 }
 
+// Clip returns valid UTF-8 of at most that many bytes from the start of the text.
+func Clip(text string, bytes int) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	return strings.ToValidUTF8(text[:min(len(text), bytes)], "")
+}
+
 // Type is metadata.type, or "" for a plain fact.
 func (m *Memory) Type() string { return m.Metadata.Type() }
 

@@ -28,11 +28,11 @@ func (r Records) Purge(id int64, at time.Time, by string) Records {
 		}
 	}
 	for _, d := range r.Decisions {
-		d.Context, d.Reason, d.Gates = "", "", slices.Clone(d.Gates)
-		for i := range d.Gates {
-			d.Gates[i] = GateVerdict{Gate: d.Gates[i].Gate, Verdict: d.Gates[i].Verdict}
-		}
+		d.Context, d.Reason, d.Gates = "", "", withoutProse(d.Gates)
 		out.Decisions = append(out.Decisions, d)
+	}
+	for _, f := range r.Filings {
+		out.Filings = append(out.Filings, Filing{ID: f.ID, At: f.At, Rules: withoutProse(f.Rules)})
 	}
 	for _, e := range r.Edits {
 		out.Edits = append(out.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By})
@@ -46,4 +46,12 @@ func (r Retirements) withoutReasons() Retirements {
 		r[i].Reason = ""
 	}
 	return r
+}
+
+func withoutProse(verdicts []GateVerdict) []GateVerdict {
+	verdicts = slices.Clone(verdicts)
+	for i := range verdicts {
+		verdicts[i].Reason, verdicts[i].Log = "", ""
+	}
+	return verdicts
 }

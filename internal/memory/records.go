@@ -9,6 +9,9 @@ type Records struct {
 	Links     []Link
 	Decisions []Decision
 	Edits     []Edit
+	Filings   []Filing
+	Modules   []Module
+	Chunks    []Chunk
 }
 
 // Add appends other's records.
@@ -19,14 +22,18 @@ func (r *Records) Add(other Records) {
 	r.Links = append(r.Links, other.Links...)
 	r.Decisions = append(r.Decisions, other.Decisions...)
 	r.Edits = append(r.Edits, other.Edits...)
+	r.Filings = append(r.Filings, other.Filings...)
+	r.Modules = append(r.Modules, other.Modules...)
+	r.Chunks = append(r.Chunks, other.Chunks...)
 }
 
 // Len returns the number of records.
 func (r Records) Len() int {
-	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions) + len(r.Edits)
+	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions) + len(r.Edits) +
+		len(r.Filings) + len(r.Modules) + len(r.Chunks)
 }
 
-// EachID visits the ids by which links, decisions and edits refer to memories.
+// EachID visits the ids by which links, decisions, edits and filings refer to memories.
 func (r Records) EachID(visit func(id *int64)) {
 	for i := range r.Links {
 		visit(&r.Links[i].From)
@@ -38,5 +45,8 @@ func (r Records) EachID(visit func(id *int64)) {
 	}
 	for i := range r.Edits {
 		visit(&r.Edits[i].ID)
+	}
+	for i := range r.Filings {
+		visit(&r.Filings[i].ID)
 	}
 }

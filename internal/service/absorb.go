@@ -29,14 +29,15 @@ type AbsorbRequest struct {
 	Context  string          `json:"context,omitempty"`
 	Tags     []string        `json:"tags,omitempty"`
 	Metadata memory.Metadata `json:"metadata"`
+	Hints    Hints           `json:"hints,omitempty"`
 	// DryRun says what would happen, and writes nothing.
 	DryRun bool `json:"-"`
 }
 
 // An AbsorbResult says what became of each fact. A repeat of the key gets an equal one.
 type AbsorbResult struct {
-	Project  string           `json:"project,omitempty"`
-	Outcomes []absorb.Outcome `json:"outcomes"` // in the order of the facts
+	Project  string           `json:"project,omitempty"` // of the first fact
+	Outcomes []absorb.Outcome `json:"outcomes"`          // in the order of the facts
 	// Took is the time until the commit was planned, as the receipt is part of that commit.
 	Took time.Duration `json:"took"`
 	// Profile is of this call, and is not kept.
@@ -107,8 +108,12 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	var embeddings []memory.Embedding
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {
 		call.Judge, call.SkipParaphrases = ask, s.judges.Remote != nil
-		records, outcomes, err := absorb.Plan(snapshot, s.withFacts(st, call, snapshot, request.Facts, embeddings))
-		result := AbsorbResult{Project: call.Project, Outcomes: outcomes, Took: time.Since(began)}
+		call := s.withFacts(st, call, snapshot, request.Facts, embeddings)
+		if err := s.policy(st, snapshot).fileFacts(call, request.Hints); err != nil {
+			return store.Change{}, absorbReceipt{}, err
+		}
+		records, outcomes, err := absorb.Plan(snapshot, call)
+		result := AbsorbResult{Project: cmp.Or(call.Project, call.Facts[0].Project), Outcomes: outcomes, Took: time.Since(began)}
 		return store.Change{Records: records}, newAbsorbReceipt(result, records), err
 	}
 	profile := &profiler{store: st.store}
@@ -139,15 +144,12 @@ func (s *Service) profiledEmbeddings(ctx context.Context, profile *profiler, tex
 	return s.embeddings(ctx, texts)
 }
 
-// absorbCall validates a request and resolves its project.
+// absorbCall validates a request. The call has a project only if the request names one.
 func (s *Service) absorbCall(st *openStore, caller memory.Caller, request AbsorbRequest) (absorb.Call, error) {
 	if err := s.checkAbsorb(request); err != nil {
 		return absorb.Call{}, err
 	}
 	project, err := st.projects.Named(request.Project, request.Metadata)
-	if project == "" {
-		project = st.projects.Infer(request.Tags, s.defaultProject)
-	}
 	return absorb.Call{
 		Caller: caller, Project: project, Source: request.Source, Context: request.Context, Access: caller.DefaultAccess(),
 		Labels: memory.Labels{Tags: memory.DistinctTags(request.Tags), Metadata: request.Metadata},
@@ -163,6 +165,7 @@ func (s *Service) checkAbsorb(r AbsorbRequest) error {
 		memory.CheckText("context", r.Context, 0, memory.MaxContextChars),
 		s.tags.Check(r.Tags),
 		r.Metadata.CheckGiven(),
+		r.Hints.check(),
 	}
 	for i, fact := range r.Facts {
 		checks = append(checks, memory.CheckText(fmt.Sprintf("facts[%d]", i), fact, 1, memory.MaxContentChars))
@@ -188,8 +191,9 @@ func (s *Service) withFacts(st *openStore, call absorb.Call, snapshot *corpus.Sn
 }
 
 // callOn completes a call with what holds for any plan on that snapshot.
-func (s *Service) callOn(_ *openStore, snapshot *corpus.Snapshot, call absorb.Call) absorb.Call {
+func (s *Service) callOn(st *openStore, snapshot *corpus.Snapshot, call absorb.Call) absorb.Call {
 	call.Now, call.Model = memory.Timestamp(time.Now()), cmp.Or(snapshot.Head().Model, call.Model)
+	call.Modules = s.policy(st, snapshot).gates()
 	if floor, calibrated := model.Floor(call.Model); calibrated {
 		call.Floor = &floor
 	}

@@ -15,6 +15,7 @@ var (
 	ErrUnknownStore = errors.New("unknown store")
 	ErrForbidden    = errors.New("forbidden")
 	ErrNotWriter    = errors.New("not allowed")
+	ErrRuleFailed   = errors.New("a project rule failed, so nothing was stored")
 	ErrNotFound     = errors.New("not found")
 	ErrBusy         = errors.New("too many requests are executing; retry shortly")
 	ErrKeyConflict  = errors.New("the idempotency key was used for another request, or by another agent")
@@ -72,6 +73,7 @@ var errorCodes = []struct {
 	{ErrUnknownStore, "unknown_store"},
 	{ErrForbidden, "store_forbidden"},
 	{ErrNotWriter, "forbidden"},
+	{ErrRuleFailed, "module_failed"},
 	{ErrNotFound, "not_found"},
 	{ErrBusy, "admission"},
 	{ErrKeyConflict, "key_conflict"},

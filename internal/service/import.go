@@ -25,6 +25,7 @@ type ImportRequest struct {
 	Strategy store.Strategy `json:"strategy"`
 	// Project files the memories that name none.
 	Project     string `json:"project,omitempty"`
+	Hints       Hints  `json:"hints,omitempty"`
 	SkipInvalid bool   `json:"skip_invalid,omitempty"`
 	DryRun      bool   `json:"-"`
 	// Key makes a repeat return the first report, and write nothing.
@@ -54,7 +55,7 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return ImportReport{}, err
 	}
-	plan, err := s.validateImport(ctx, st, request)
+	plan, err := s.validateImport(ctx, st, caller, request)
 	if err != nil {
 		return ImportReport{}, err
 	}
@@ -70,24 +71,33 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	return report, err
 }
 
-func (s *Service) validateImport(ctx context.Context, st *openStore, request ImportRequest) (*importer.Plan, error) {
+func (s *Service) validateImport(ctx context.Context, st *openStore, caller memory.Caller, request ImportRequest) (*importer.Plan, error) {
 	if request.Strategy != store.Append && request.Strategy != store.Merge && request.Strategy != store.Replace {
 		return nil, memory.Invalid("strategy", "must be append, merge or replace")
 	}
 	if _, err := st.projects.Named(request.Project, memory.Metadata{}); err != nil {
 		return nil, err
 	}
+	snapshot, err := s.snapshot(ctx, st)
+	if err != nil {
+		return nil, err
+	}
+	rules, now := s.policy(st, snapshot), memory.Timestamp(time.Now())
+	file := func(m *memory.Memory) (string, error) {
+		project, _, err := rules.file(caller, m, request.Hints, now)
+		return project, err
+	}
 	return importer.Validate(ctx, request.File, importer.Options{
-		Strategy: request.Strategy, SkipInvalid: request.SkipInvalid, Now: memory.Timestamp(time.Now()),
-		Admit: func(m *memory.Memory) error { return s.admitImported(st, request, m) },
+		Strategy: request.Strategy, SkipInvalid: request.SkipInvalid, Now: now,
+		Admit: func(m *memory.Memory) error { return s.admitImported(st, request, m, file) },
 	})
 }
 
 // admitImported holds an imported memory to the rules of any other write.
-func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.Memory) error {
+func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.Memory, file func(*memory.Memory) (string, error)) error {
 	project, err := st.projects.Named(m.Project, m.Metadata)
 	if project = cmp.Or(project, request.Project); project == "" && !request.File.Header().Native {
-		project = st.projects.Infer(m.Tags, s.defaultProject)
+		project, err = file(m)
 	}
 	if m.Project == "" && request.File.Header().Native {
 		project, err = request.Project, nil // it was resolved when it was first written

@@ -13,6 +13,7 @@ import (
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
+	"github.com/memweir/memweir/wasm"
 )
 
 // Options configures a Service. A zero field takes its default.
@@ -21,6 +22,8 @@ type Options struct {
 	// Embedder is nil to search by keyword alone.
 	Embedder Embedder
 	Judges   Judges
+	// Sandbox runs modules. It starts no process until a store has one.
+	Sandbox wasm.Options
 	// DefaultProject takes the writes that resolve to no other, where the store allows it.
 	DefaultProject string
 	Tags           memory.TagPolicy
@@ -54,6 +57,8 @@ type Service struct {
 	patience       time.Duration
 	importLease    time.Duration
 	log            *slog.Logger
+	sandbox        *wasm.Pool
+	life           context.Context // ends with Close
 	stop           context.CancelFunc
 }
 
@@ -76,7 +81,8 @@ func New(o Options) *Service {
 		judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags,
 		reads: make(admission, inflight), writes: make(admission, inflight),
 		patience: cmp.Or(o.Patience, store.DefaultPatience), importLease: cmp.Or(o.ImportLease, time.Minute),
-		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), stop: stop,
+		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), life: life, stop: stop,
+		sandbox: wasm.NewPool(o.Sandbox),
 	}
 	cache := corpus.NewCache(cmp.Or(o.CacheBytes, 384<<20), s.log)
 	for _, so := range o.Stores {
@@ -97,6 +103,7 @@ func (s *Service) Close() error {
 		st.writer.drain()
 	}
 	s.stop()
+	s.sandbox.Close()
 	var errs []error
 	for _, st := range s.stores {
 		errs = append(errs, st.store.Close())

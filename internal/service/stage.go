@@ -31,11 +31,32 @@ func (j *importJob) stage(ctx context.Context, snapshot *corpus.Snapshot, stagin
 	if err == nil {
 		err = s.embedWaiting(ctx)
 	}
+	if err == nil && j.request.Strategy == store.Replace && !j.request.File.Header().Native {
+		err = s.carryModules(ctx, snapshot)
+	}
 	if err == nil {
 		err = staging.Flush(ctx)
 	}
 	report.Unscored = s.text - s.withVector
 	return err
+}
+
+// carryModules keeps the store's policy through a replace by a file that cannot hold any.
+func (s *stager) carryModules(ctx context.Context, snapshot *corpus.Snapshot) error {
+	for _, module := range snapshot.Modules("") {
+		records := memory.Records{Modules: []memory.Module{module}}
+		for _, d := range module.Versions {
+			code, err := s.store.store.Code(ctx, snapshot.Head(), d)
+			if err != nil {
+				return err
+			}
+			records.Chunks = append(records.Chunks, memory.ChunksOf(d.SHA256, code)...)
+		}
+		if err := s.staging.Stage(ctx, records); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // chooseModel keeps the store's model, except that a replace which brings vectors brings their model too.

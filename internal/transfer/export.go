@@ -52,7 +52,8 @@ func Export(w io.Writer, nextID int64, r memory.Records) error {
 		vectors[v.ID] = v
 	}
 	out := newLineWriter(w)
-	out.write(headerLine{formatName, formatVersion, nextID, len(r.Memories) + len(r.Links) + len(r.Decisions) + len(r.Edits)})
+	out.write(headerLine{formatName, formatVersion, nextID, len(r.Memories) + len(r.Links) + len(r.Decisions) + len(r.Edits) +
+		len(r.Filings) + len(r.Modules) + len(r.Chunks)})
 	for _, m := range r.Memories {
 		out.write(newMemoryLine(m, vectors[m.ID]))
 	}
@@ -64,6 +65,15 @@ func Export(w io.Writer, nextID int64, r memory.Records) error {
 	}
 	for _, edit := range r.Edits {
 		out.write(editLine{kindEdit, edit})
+	}
+	for _, filing := range r.Filings {
+		out.write(filingLine{kindFiling, filing})
+	}
+	for _, module := range r.Modules {
+		out.write(moduleLine{kindModule, module})
+	}
+	for _, chunk := range r.Chunks {
+		out.write(chunkLine{kindChunk, chunk})
 	}
 	return out.finish()
 }

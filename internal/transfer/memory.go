@@ -10,7 +10,7 @@ func decodeMemory(o *object) memory.Records {
 	m := &memory.Memory{
 		ID: o.id("id"), Project: o.project(), Source: o.boundedText("source", memory.MaxSourceChars),
 		Author: o.text("author"), CreatedAt: o.time("created_at"), Revision: o.revision("revision"),
-		Recheck: decodeField[bool](o, "recheck", "true or false"),
+		Recheck: o.flag("recheck"),
 		Labels:  memory.Labels{Tags: o.list("tags"), Metadata: o.metadata()},
 		Access:  memory.Access{Owner: o.text("owner"), Readers: o.set("readers"), Writers: o.set("writers"), Subjects: o.set("subjects")},
 	}

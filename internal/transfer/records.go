@@ -14,6 +14,9 @@ const (
 	kindLink     = "link"
 	kindDecision = "decision"
 	kindEdit     = "edit"
+	kindFiling   = "filing"
+	kindModule   = "module"
+	kindChunk    = "chunk"
 )
 
 var decoders = map[string]func(*object) memory.Records{
@@ -21,6 +24,9 @@ var decoders = map[string]func(*object) memory.Records{
 	kindLink:     decodeLink,
 	kindDecision: decodeDecision,
 	kindEdit:     decodeEdit,
+	kindFiling:   decodeFiling,
+	kindModule:   decodeModule,
+	kindChunk:    decodeChunk,
 }
 
 func decodeEntry(v value) Entry {
@@ -59,6 +65,9 @@ func decodeDecision(o *object) memory.Records {
 		Outcome: choice(o, "outcome", "", memory.OutcomeSuperseded, memory.OutcomeFlagged, memory.OutcomeKept),
 		Reason:  o.text("reason"),
 	}
+	if d.Forced = o.flag("forced"); o.has("proposed") {
+		d.Proposed = choice(o, "proposed", "", memory.OutcomeSuperseded, memory.OutcomeFlagged, memory.OutcomeKept)
+	}
 	d.New, d.Old = o.ends("new", "old")
 	if d.At.IsZero() {
 		o.fail("at", "is missing")
@@ -78,7 +87,9 @@ func decodeEdit(o *object) memory.Records {
 
 func decodeVerdict(o *object) memory.GateVerdict {
 	o.require("gate", "verdict")
-	return memory.GateVerdict{Gate: o.text("gate"), Verdict: o.text("verdict"), Reason: o.text("reason")}
+	return memory.GateVerdict{Gate: o.text("gate"), Verdict: o.text("verdict"), Reason: o.text("reason"),
+		Module: o.text("module"), SHA256: o.text("sha256"), Shadow: o.flag("shadow"), MayApprove: o.flag("may_approve"),
+		Log: o.text("log"), Microseconds: o.integer("microseconds", 0, math.MaxInt64)}
 }
 
 func (o *object) revision(field string) int { return int(o.integer(field, 0, math.MaxInt32)) }

@@ -1,0 +1,136 @@
+package service_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/store"
+	"github.com/memweir/memweir/store/storetest"
+	"github.com/memweir/memweir/wasm/wasmtest"
+)
+
+func gateSaying(verdict string) []byte {
+	return wasmtest.Gate(`{"verdict":"` + verdict + `","reason":"by rule"}`)
+}
+
+func (c client) deploy(candidate service.Candidate) {
+	c.Helper()
+	_, err := c.svc.DeployModule(c.Context(), c.caller, "default", "", candidate)
+	c.check(err)
+}
+
+func TestWhatModulesMakeOfAPair(t *testing.T) {
+	type modules = []service.Candidate
+	approver := service.Candidate{Name: "a", Code: gateSaying("approve"), MayApprove: true}
+	for name, tc := range map[string]struct {
+		judged    judge.Verdict
+		modules   modules
+		live      []int64
+		conflicts int
+		told      string
+	}{
+		"pass":              {judge.Replaces, modules{{Name: "a", Code: gateSaying("pass")}}, []int64{2}, 0, "supersedes"},
+		"veto":              {judge.Replaces, modules{{Name: "a", Code: gateSaying("veto")}}, []int64{2, 1}, 0, "module a vetoes: by rule"},
+		"shadow":            {judge.Replaces, modules{{Name: "a", Code: gateSaying("veto"), Shadow: true}}, []int64{2}, 0, "supersedes"},
+		"approval":          {judge.Unrelated, modules{approver}, []int64{2}, 0, "module a approves"},
+		"no right":          {judge.Unrelated, modules{{Name: "a", Code: gateSaying("approve")}}, []int64{2, 1}, 0, "related"},
+		"veto over approve": {judge.Unrelated, modules{approver, {Name: "b", Code: gateSaying("veto")}}, []int64{2, 1}, 0, "related"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := judgedClient(t, always(tc.judged))
+			for _, module := range tc.modules {
+				c.deploy(module)
+			}
+			if told := c.remember("", oldPort, newPort).Outcomes[1].Reason; !strings.Contains(told, tc.told) {
+				t.Errorf("the caller is told %q", told)
+			}
+			c.wantLive(tc.live...)
+			c.wantConflicts(tc.conflicts)
+			calls, err := c.svc.ModuleLogs(t.Context(), c.caller, "default", "a", 10)
+			if err != nil || len(calls) != 1 || calls[0].Old != 1 {
+				t.Errorf("the log has %+v, %v", calls, err)
+			}
+		})
+	}
+}
+
+func TestAVetoHoldsOnEveryPathUnlessForced(t *testing.T) {
+	c := judgedClient(t, always(judge.Conflicts))
+	c.deploy(service.Candidate{Name: "keep", Code: gateSaying("veto")})
+	c.remember("", oldPort, newPort)
+	c.remember(`{"supersedes":1}`, "Bananas are yellow")
+	_, editErr := c.update(service.UpdateRequest{ID: 1, Content: new("edited")})
+	_, resolveErr := c.svc.Resolve(t.Context(), c.caller, "default", service.ResolveRequest{ID: 1, Keep: service.KeepNew})
+	_, forceErr := c.as("ada").update(service.UpdateRequest{ID: 1, Content: new("edited"), Force: true})
+	if service.Code(editErr) != "conflict" || service.Code(resolveErr) != "conflict" || service.Code(forceErr) != "store_forbidden" {
+		t.Errorf("got %v; %v; %v", editErr, resolveErr, forceErr)
+	}
+	c.wantLive(3, 2, 1)
+	c.changed(c.update(service.UpdateRequest{ID: 1, Content: new("edited"), Force: true}))
+	c.wantLive(4, 3, 2)
+}
+
+func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		c, other := clientOn(t, location, nil), clientAt(t, location, nil)
+		other.remember(`{"claim_key":"k"}`, "one")
+		c.deploy(service.Candidate{Name: "keep", Code: gateSaying("veto"), Config: []byte(`{"n": 1}`)})
+		c.deploy(service.Candidate{Name: "keep", Code: gateSaying("pass")})
+		if _, err := c.svc.DeployModule(t.Context(), c.caller, "default", "", service.Candidate{Name: "keep", Code: []byte("text")}); blamedField(err) != "module" {
+			t.Errorf("a bad module gave %v", err)
+		}
+		module, err := c.svc.RollbackModule(t.Context(), c.caller, "default", "", "keep")
+		if err != nil || string(module.Current().Config) != `{"n":1}` {
+			t.Fatalf("the rollback gave %+v, %v", module, err)
+		}
+		other.remember(`{"claim_key":"k"}`, "two")
+		other.wantLive(2, 1)
+
+		restored := newClient(t, service.Options{})
+		if restored.importLines(store.Replace, c.export(false)); restored.export(false) != c.export(false) {
+			t.Error("the second export differs")
+		}
+		restored.importLines(store.Replace, `{"id":7,"content":"from another tool"}`)
+		restored.remember(`{"supersedes":7}`, "vetoed")
+		restored.wantLive(8, 7)
+
+		_, err = c.svc.RemoveModule(t.Context(), c.caller, "default", "", "keep")
+		c.check(err)
+		other.remember(`{"claim_key":"k"}`, "three")
+		other.wantLive(3)
+		c.wantSound()
+	})
+}
+
+func TestProjectRules(t *testing.T) {
+	c := newClient(t, service.Options{DefaultProject: "home", Stores: []service.StoreOptions{{Name: "default", Projects: []string{"web", "home"}}}})
+	c.deploy(service.Candidate{Name: "a", Code: wasmtest.Project(`{"project":null,"reason":""}`)})
+	if got := c.remember("", "one").Project; got != "home" {
+		t.Errorf("with no answer the project is %q", got)
+	}
+	c.deploy(service.Candidate{Name: "b", Code: wasmtest.Project(`{"project":"web","reason":""}`)})
+	c.deploy(service.Candidate{Name: "c", Code: wasmtest.Project(`{"project":"undeclared","reason":""}`)})
+	c.remember("", "two")
+	c.importLines(store.Append, `{"content":"three"}`)
+	c.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{Project: "web"}}, 2, 3, 2)
+
+	_, err := c.svc.RemoveModule(t.Context(), c.caller, "default", "", "b")
+	c.check(err)
+	if _, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"four"}}); service.Code(err) != "module_failed" {
+		t.Errorf("an undeclared project gave %v", err)
+	}
+	c.absorb(service.AbsorbRequest{Facts: []string{"four"}, Project: "home"})
+}
+
+func TestReplayShowsWhatWouldChange(t *testing.T) {
+	c := judgedClient(t, always(judge.Replaces))
+	c.remember("", oldPort, newPort, "Bananas are yellow")
+	before := c.export(false)
+	replay, err := c.svc.ReplayModule(t.Context(), c.caller, "default", service.Candidate{Name: "keep", Code: gateSaying("veto")})
+	if err != nil || replay.Replayed != 1 || len(replay.Changes) != 1 || replay.Changes[0].WouldBe != memory.OutcomeKept || c.export(false) != before {
+		t.Errorf("got %+v, %v", replay, err)
+	}
+}
