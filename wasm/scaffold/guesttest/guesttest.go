@@ -33,6 +33,12 @@ func Reference(t testing.TB, lang string) []byte {
 	return cached(t, filepath.Join(root(t), "wasm", "sdk", "reference", lang))
 }
 
+// CompileCache returns a wasm.Options.CacheDir that outlasts the test, since a Go module takes seconds to compile.
+func CompileCache(t testing.TB) string {
+	t.Helper()
+	return filepath.Join(cacheDir(t), "compiled")
+}
+
 var toolchains struct {
 	once sync.Once
 	err  error

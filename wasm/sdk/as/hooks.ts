@@ -24,6 +24,7 @@ export class Memory {
 
 /** What the server's own judge made of the pair. */
 export class Judge {
+  /** replaces, conflicts, duplicate, unrelated, failed, or none if not asked. */
   verdict: string;
   reason: string;
 

@@ -23,7 +23,7 @@ type Input[Config any] struct {
 
 // Judge is what the server's own judge made of the pair.
 type Judge struct {
-	Verdict string `json:"verdict"`
+	Verdict string `json:"verdict"` // replaces, conflicts, duplicate, unrelated, failed, or none if not asked
 	Reason  string `json:"reason"`
 }
 

@@ -27,6 +27,7 @@ pub struct Memory {
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Judge {
+    /// `replaces`, `conflicts`, `duplicate`, `unrelated`, `failed`, or `none` if not asked.
     pub verdict: String,
     pub reason: String,
 }
