@@ -127,13 +127,10 @@ func validateOne(name string, files fs.FS) Verdict {
 	return Verdict{Name: name, Files: count, Problems: append(append([]string{}, problems...), checkContents(files)...)}
 }
 
-// checkContents compiles a contract's schemas and, if it has routes, checks its fixtures.
+// checkContents compiles a contract's schemas, and checks its fixtures if it has routes, or else its vectors.
 func checkContents(files fs.FS) []string {
 	if _, err := fs.Stat(files, routesFile); err != nil {
-		if _, err := compileSchemas(files); err != nil {
-			return []string{err.Error()}
-		}
-		return nil
+		return checkVectors(files)
 	}
 	a, err := loadAPI(files)
 	if err != nil {

@@ -53,6 +53,8 @@ const (
 	fourType
 	clockType
 	exitType
+	threeType
+	openType
 )
 
 var types = [][]byte{
@@ -63,6 +65,8 @@ var types = [][]byte{
 	fourType:  {0x60, 4, 0x7f, 0x7f, 0x7f, 0x7f, 1, 0x7f},
 	clockType: {0x60, 3, 0x7f, 0x7e, 0x7f, 1, 0x7f},
 	exitType:  {0x60, 1, 0x7f, 0},
+	threeType: {0x60, 3, 0x7f, 0x7f, 0x7f, 1, 0x7f},
+	openType:  {0x60, 9, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7e, 0x7e, 0x7f, 0x7f, 1, 0x7f},
 }
 
 type wasiFunc struct {
@@ -71,7 +75,11 @@ type wasiFunc struct {
 }
 
 // Every module imports these.
-var wasi = []wasiFunc{{"fd_write", fourType}, {"random_get", twoType}, {"clock_time_get", clockType}, {"proc_exit", exitType}}
+var wasi = []wasiFunc{
+	{"fd_write", fourType}, {"fd_read", fourType}, {"path_open", openType}, {"sock_accept", threeType},
+	{"environ_sizes_get", twoType}, {"args_sizes_get", twoType}, {"random_get", twoType},
+	{"clock_time_get", clockType}, {"poll_oneoff", fourType}, {"proc_exit", exitType},
+}
 
 // Bytes assembles the module.
 func (s Spec) Bytes() []byte {

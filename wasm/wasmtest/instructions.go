@@ -34,12 +34,15 @@ func Store(at, value []byte) []byte { return slices.Concat(at, value, []byte{0x3
 // Load pushes an i32 from memory.
 func Load(at int32) []byte { return append(I32(at), 0x28, 2, 0) }
 
+// Require traps unless two i32 are equal.
+func Require(got, want []byte) []byte { return If(slices.Concat(got, want, []byte{0x47}), Trap) } // i32.ne
+
 // If runs the instructions unless the condition is 0.
 func If(condition []byte, instructions ...[]byte) []byte {
 	return slices.Concat(condition, []byte{0x04, 0x40}, slices.Concat(instructions...), []byte{end})
 }
 
-// WASI calls fd_write, random_get, clock_time_get or proc_exit. All but the last push an errno.
+// WASI calls one of the functions that every Spec imports. All but proc_exit push an errno.
 func WASI(function string, arguments ...[]byte) []byte {
 	index := slices.IndexFunc(wasi, func(f wasiFunc) bool { return f.name == function })
 	return append(slices.Concat(arguments...), 0x10, byte(index))

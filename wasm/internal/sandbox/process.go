@@ -12,7 +12,7 @@ import (
 	"runtime"
 )
 
-var outOfMemory = regexp.MustCompile(`out of memory|cannot allocate|failed to allocate|VirtualAlloc`)
+var outOfMemory = regexp.MustCompile(`out of memory|cannot allocate|failed to allocate|VirtualAlloc|pthread_create failed`)
 
 // A Process is the parent's end of a helper.
 type Process struct {
