@@ -72,7 +72,7 @@ func (b builder) assemblyScript(ctx context.Context) error {
 			return err
 		}
 	}
-	return run(ctx, b.command(ctx, "node", compiler, "--outFile", filepath.Join(".", filepath.Base(b.out))))
+	return run(ctx, b.command(ctx, "node", compiler, "--outFile", b.out))
 }
 
 func (b builder) changedSinceInstall() bool {

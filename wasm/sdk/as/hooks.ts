@@ -128,11 +128,11 @@ export class Choice {
   }
 }
 
-export let gate = (_: GateInput): Decision => {
+export let gate = (_input: GateInput): Decision => {
   throw new Error("no gate: call setGate at the top level");
 };
 
-export let projectRule = (_: ProjectInput): Choice => {
+export let projectRule = (_input: ProjectInput): Choice => {
   throw new Error("no rule: call setProjectRule at the top level");
 };
 

@@ -60,9 +60,9 @@ export class Json {
     const values = this.values;
     if (!values) return this.text;
     const names = this.names;
-    const parts = new Array<string>(values.length);
+    const parts: string[] = [];
     for (let i = 0; i < values.length; i++) {
-      parts[i] = (names ? quote(names[i]) + ":" : "") + values[i].toString();
+      parts.push((names ? quote(names[i]) + ":" : "") + values[i].toString());
     }
     return names ? `{${parts.join(",")}}` : `[${parts.join(",")}]`;
   }
