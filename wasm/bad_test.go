@@ -3,9 +3,6 @@ package wasm_test
 import (
 	"encoding/json"
 	"errors"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +43,7 @@ func TestBadModulesAreRefusedAndHarmNothing(t *testing.T) {
 		"another ABI":          {changed(func(s *wt.Spec) { s.Marker = "memweir_abi_v2\x1b[2J" }), "is for ABI v2"},
 		"no alloc":             {changed(func(s *wt.Spec) { s.Alloc = nil }), "does not export memweir_alloc"},
 		"no memory":            {changed(func(s *wt.Spec) { s.Memory = "" }), "does not export its memory"},
+		"a program":            {changed(func(s *wt.Spec) { s.StartName = "_start" }), "-buildmode=c-shared"},
 		"no hook":              {changed(func(s *wt.Spec) { s.Export = "gate" }), "has no hook"},
 		"wrong type":           {changed(func(s *wt.Spec) { s.StartName = wt.ProjectExport }), "make it (i32, i32) -> (i64)"},
 		"unknown import":       {importing("env", "fetch"), `imports "env.fetch"`},
@@ -91,20 +89,6 @@ func TestEndlessRecursionFails(t *testing.T) {
 	if !errors.Is(err, wasm.ErrTimeout) { // whichever limit comes first
 		wantError(t, err, "stack overflow")
 	}
-}
-
-func TestAGoProgramIsToldItsBuildMode(t *testing.T) {
-	const source = "package main\n//go:wasmexport memweir_abi_v1\nfunc marker() {}\nfunc main() {}\n"
-	build := exec.Command("go", "build", "-o", "gate.wasm", "main.go")
-	build.Dir, build.Env = t.TempDir(), append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	must(t, os.WriteFile(filepath.Join(build.Dir, "main.go"), []byte(source), 0o600))
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	code, err := os.ReadFile(filepath.Join(build.Dir, "gate.wasm"))
-	must(t, err)
-	_, err = newPool(t).Check(t.Context(), code, nil)
-	wantError(t, err, "-buildmode=c-shared")
 }
 
 func TestCheckTriesEachHookWithTheConfig(t *testing.T) {
