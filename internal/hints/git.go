@@ -1,0 +1,93 @@
+package hints
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+const maxGitFileBytes = 1 << 20
+
+// findRepository returns the directory that holds the config of the repository around dir.
+func findRepository(dir string) (gitDir string, found bool) {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	for {
+		gitDir = filepath.Join(dir, ".git")
+		if target, isLink := strings.CutPrefix(readSmall(gitDir), "gitdir:"); isLink { // a worktree or a submodule
+			gitDir = from(dir, target)
+		}
+		if readSmall(filepath.Join(gitDir, "HEAD")) != "" {
+			return from(gitDir, readSmall(filepath.Join(gitDir, "commondir"))), true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+func from(dir, target string) string {
+	if target = strings.TrimSpace(target); filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	return filepath.Join(dir, target)
+}
+
+// readSmall returns "" for anything but a small, readable, regular file.
+func readSmall(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxGitFileBytes {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return strings.TrimPrefix(string(text), "\uFEFF")
+}
+
+var (
+	remoteSection = regexp.MustCompile(`^\[(?i:remote)\s+"(.*?)"\s*\]`)
+	urlSetting    = regexp.MustCompile(`^(?i:url)\s*=(.*)`)
+)
+
+// remoteURL reads a git config. It follows neither include nor insteadOf.
+func remoteURL(config string) (first string) {
+	remote := ""
+	for line := range strings.Lines(config) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+			remote = ""
+		}
+		if section := remoteSection.FindStringSubmatch(line); section != nil {
+			remote, line = section[1], strings.TrimSpace(line[len(section[0]):])
+		}
+		if setting := urlSetting.FindStringSubmatch(line); setting != nil && remote == "origin" {
+			return configValue(setting[1])
+		} else if setting != nil && remote != "" {
+			first = cmp.Or(first, configValue(setting[1]))
+		}
+	}
+	return first
+}
+
+// configValue takes away quotes, escapes and a comment.
+func configValue(text string) string {
+	var value strings.Builder
+	quoted, escaped := false, false
+	for _, r := range text {
+		switch {
+		case escaped:
+			value.WriteRune(r)
+			escaped = false
+		case r == '\\':
+			escaped = true
+		case r == '"':
+			quoted = !quoted
+		case !quoted && (r == '#' || r == ';'):
+			return strings.TrimSpace(value.String())
+		default:
+			value.WriteRune(r)
+		}
+	}
+	return strings.TrimSpace(value.String())
+}
