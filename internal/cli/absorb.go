@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/hints"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 )
@@ -132,10 +133,11 @@ func (c *absorbCmd) requests(ctx context.Context, stdin io.Reader) ([]service.Ab
 		return nil, memory.Invalid("facts", "a dry run takes at most %d, not %d", service.MaxFacts, len(facts))
 	}
 	var requests []service.AbsorbRequest
+	here := hints.Here(".").Hints()
 	for batch := range slices.Chunk(facts, service.MaxFacts) {
 		requests = append(requests, service.AbsorbRequest{
 			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch, DryRun: c.DryRun,
-			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata,
+			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata, Hints: here,
 		})
 	}
 	return requests, nil

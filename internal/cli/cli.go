@@ -45,6 +45,8 @@ type root struct {
 	Sweep   sweepCmd   `cmd:"" group:"Moving and repairing data:" help:"Delete what dead imports and old replaces left behind."`
 	Reembed reembedCmd `cmd:"" group:"Moving and repairing data:" help:"Change a store's embedding model."`
 
+	Module moduleCmd `cmd:"" group:"Policy modules:" help:"Write, test and deploy supersede gates and project rules."`
+
 	Contract contractCmd `cmd:"" group:"Checks:" help:"Check the API contract, or a server against it."`
 	Version  versionCmd  `cmd:"" group:"Checks:" help:"Print the version."`
 }

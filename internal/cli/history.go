@@ -64,7 +64,7 @@ type event struct {
 // events returns what happened, oldest first, and the number of decisions left out.
 func (c *historyCmd) events(history service.History) (events []event, hidden int) {
 	for _, d := range history.Decisions {
-		if d.Outcome == memory.OutcomeKept && !c.All {
+		if d.Outcome == memory.OutcomeKept && !c.All && !slices.ContainsFunc(d.Gates, moduleSpoke) {
 			hidden++
 		} else {
 			events = append(events, event{d.At, d.Caller, fmt.Sprintf("#%d %s #%d: %s", d.New, d.Outcome, d.Old, d.Reason), d})
@@ -80,6 +80,8 @@ func (c *historyCmd) events(history service.History) (events []event, hidden int
 	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
 	return events, hidden
 }
+
+func moduleSpoke(v memory.GateVerdict) bool { return v.Module != "" && v.Verdict != "pass" }
 
 // retirementEvents leaves out the supersessions that a decision tells of. An imported one has none.
 func retirementEvents(m *memory.Memory, decisions []memory.Decision) (events []event) {
@@ -108,10 +110,6 @@ func showGates(w io.Writer, d memory.Decision) {
 		fmt.Fprintf(w, "    %-8s %s\n", "context", excerpt(d.Context))
 	}
 	for _, gate := range d.Gates {
-		verdict := gate.Verdict
-		if gate.Reason != "" {
-			verdict += ": " + gate.Reason
-		}
-		fmt.Fprintf(w, "    %-8s %s\n", safeLine(gate.Gate), safeLine(verdict))
+		fmt.Fprintf(w, "    %-8s %s\n", safeLine(gate.Gate), safeLine(verdictText(gate)))
 	}
 }

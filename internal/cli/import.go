@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/memweir/memweir/internal/hints"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/transfer"
 	"github.com/memweir/memweir/store"
@@ -49,7 +50,7 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{writes: true, vectors: !c.DryRun}, func(w workspace) error {
 		report, err := w.Import(ctx, w.caller, w.store, service.ImportRequest{
 			File: file, Strategy: store.Strategy(c.Strategy), Project: c.Project, SkipInvalid: c.SkipInvalid,
-			DryRun: c.DryRun, Key: c.IdempotencyKey, Progress: in.progressBar("Staging memories"),
+			DryRun: c.DryRun, Key: c.IdempotencyKey, Hints: hints.Here(".").Hints(), Progress: in.progressBar("Staging memories"),
 		})
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
+	"github.com/memweir/memweir/wasm"
 )
 
 // pathEscaper keeps a path's own characters from being read as a URL's.
@@ -42,6 +43,7 @@ func newService(cfg config.Config, stores []config.Store, embedder service.Embed
 	options := service.Options{
 		Embedder: embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags,
 		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: log,
+		Sandbox: wasm.Options{CacheDir: cfg.CompileCacheDir},
 	}
 	for _, settings := range stores {
 		st, err := openStore(settings)

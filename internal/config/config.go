@@ -29,6 +29,8 @@ type Config struct {
 	Embedder    Embedder
 	Judge       Judge
 	Log         Log
+	// CompileCacheDir holds modules' native code; "" if the user has no cache directory.
+	CompileCacheDir string
 }
 
 // TokensFileName is the default tokens file, in the data directory.
@@ -75,6 +77,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.ImportLease = parse(r, r.own("IMPORT_LEASE"), time.Minute, lease)
 	c.Embedder = readEmbedder(r, flags.Model)
 	c.Judge = readJudge(r)
+	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
 	c.Log = Log{
 		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
 		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",

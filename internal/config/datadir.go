@@ -18,6 +18,24 @@ func defaultDataDir(goos string, getenv func(string) string) string {
 	}
 }
 
+// CompileCacheDir returns the folder for compiled modules in the user's cache directory, or "" if there is none.
+// It is never relative, since native code must not come from wherever a command is run.
+func CompileCacheDir(goos string, getenv func(string) string) string {
+	cache := within(getenv("HOME"), ".cache")
+	switch xdg := getenv("XDG_CACHE_HOME"); {
+	case goos == "windows":
+		cache = getenv("LOCALAPPDATA")
+	case goos == "darwin":
+		cache = within(getenv("HOME"), "Library/Caches")
+	case filepath.IsAbs(xdg):
+		cache = xdg
+	}
+	if !filepath.IsAbs(cache) {
+		return ""
+	}
+	return within(cache, "memweir/compiled")
+}
+
 // within returns a path under dir, or "" if there is no dir.
 func within(dir, name string) string {
 	if dir == "" {

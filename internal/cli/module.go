@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+)
+
+type moduleCmd struct {
+	Init  moduleInitCmd  `cmd:"" help:"Start a module in Go, Rust or AssemblyScript."`
+	Build moduleBuildCmd `cmd:"" help:"Compile a module to a .wasm file."`
+	Test  moduleTestCmd  `cmd:"" help:"Run a module on test cases, in the server's sandbox."`
+
+	Replay   moduleReplayCmd   `cmd:"" help:"Show which recorded decisions a gate would have changed."`
+	Deploy   moduleDeployCmd   `cmd:"" help:"Put a module to work on every worker, with no restart."`
+	List     moduleListCmd     `cmd:"" help:"List the store's modules, in the order they run."`
+	Logs     moduleLogsCmd     `cmd:"" help:"Show what modules answered and printed."`
+	Rollback moduleRollbackCmd `cmd:"" help:"Undo a module's last deployment, or its removal."`
+	Remove   moduleRemoveCmd   `cmd:"" help:"Stop a module from running."`
+}
+
+// An operator manages the modules of one store, wherever that is.
+type operator interface {
+	deploy(context.Context, service.Candidate) (memory.Module, error)
+	replay(context.Context, service.Candidate) (service.Replay, error)
+	list(context.Context) ([]memory.Module, error)
+	logs(ctx context.Context, name string, limit int) ([]service.ModuleCall, error)
+	rollback(ctx context.Context, name string) (memory.Module, error)
+	remove(ctx context.Context, name string) (memory.Module, error)
+}
+
+// operate asks the store's operator one thing, and prints the answer.
+func operate[T any](ctx context.Context, in *invocation, need needs, ask func(operator) (T, error), text func(io.Writer, T)) error {
+	return in.inStore(ctx, need, func(w workspace) error {
+		answer, err := ask(localOperator{w})
+		if err != nil {
+			return err
+		}
+		return in.print(answer, func(w io.Writer) { text(w, answer) })
+	})
+}
+
+type localOperator struct{ workspace }
+
+func (o localOperator) deploy(ctx context.Context, c service.Candidate) (memory.Module, error) {
+	return o.DeployModule(ctx, o.caller, o.store, "", c)
+}
+
+func (o localOperator) replay(ctx context.Context, c service.Candidate) (service.Replay, error) {
+	return o.ReplayModule(ctx, o.caller, o.store, c)
+}
+
+func (o localOperator) list(ctx context.Context) ([]memory.Module, error) {
+	return o.Modules(ctx, o.caller, o.store)
+}
+
+func (o localOperator) logs(ctx context.Context, name string, limit int) ([]service.ModuleCall, error) {
+	return o.ModuleLogs(ctx, o.caller, o.store, name, limit)
+}
+
+func (o localOperator) rollback(ctx context.Context, name string) (memory.Module, error) {
+	return o.RollbackModule(ctx, o.caller, o.store, "", name)
+}
+
+func (o localOperator) remove(ctx context.Context, name string) (memory.Module, error) {
+	return o.RemoveModule(ctx, o.caller, o.store, "", name)
+}
+
+// moduleFile is a module's code and config, as a command line gives them.
+type moduleFile struct {
+	File   string `arg:"" help:"The .wasm file."`
+	Config string `placeholder:"JSON|@FILE" help:"The module's config, a JSON object."`
+}
+
+func (f moduleFile) candidate() (c service.Candidate, err error) {
+	if c.Config, err = f.config(); err != nil {
+		return c, err
+	}
+	c.Code, err = readFile(f.File, memory.MaxModuleBytes)
+	return c, err
+}
+
+// config returns nil if none was given.
+func (f moduleFile) config() (json.RawMessage, error) {
+	if f.Config == "" {
+		return nil, nil
+	}
+	config := []byte(f.Config)
+	if path, isFile := strings.CutPrefix(f.Config, "@"); isFile {
+		file, err := readFile(path, 4*memory.MaxConfigBytes)
+		if err != nil {
+			return nil, err
+		}
+		if config, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), file); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(config, &fields); is[*json.SyntaxError](err) {
+		return nil, memory.Invalid("--config", "is not JSON (%v); give an object, or @FILE to read one", err)
+	} else if fields == nil {
+		return nil, memory.Invalid("--config", `must be a JSON object, such as {"key": "value"}`)
+	}
+	return config, nil
+}
+
+// readFile reads a file that the user named, unless it has more bytes than the limit.
+func readFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
+		return nil, usageError{err}
+	}
+	if int64(len(data)) > limit {
+		return nil, memory.Invalid(path, "is over the limit of %s", byteSize(int(limit)))
+	}
+	return data, nil
+}
