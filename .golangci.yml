@@ -59,6 +59,59 @@ linters:
           deny:
             - pkg: github.com/memweir/memweir/internal/absorb
               desc: absorb reads a corpus snapshot, never the reverse
+        wazero:
+          list-mode: lax
+          files: ["$all", "!${base-path}/wasm/**"]
+          deny:
+            - pkg: github.com/tetratelabs/wazero
+              desc: a module runs only in wasm's helper processes
+        wasm:
+          list-mode: lax
+          files: ["${base-path}/wasm/**", "!$test"]
+          allow:
+            - github.com/memweir/memweir/wasm
+          deny:
+            - pkg: github.com/memweir/memweir/
+              desc: wasm knows the ABI, and nothing of stores or memories
+        judge:
+          list-mode: lax
+          files: ["${base-path}/internal/judge/**", "!$test"]
+          allow:
+            - github.com/memweir/memweir/internal/judge
+            - github.com/memweir/memweir/internal/model/openai
+          deny:
+            - pkg: github.com/memweir/memweir/
+              desc: a judge sees only pairs of texts
+        transfer:
+          list-mode: lax
+          files: ["${base-path}/internal/transfer/**", "!$test"]
+          allow:
+            - github.com/memweir/memweir/internal/memory
+            - github.com/memweir/memweir/internal/transfer
+          deny:
+            - pkg: github.com/memweir/memweir/
+              desc: transfer is a file format for memory's types
+        importer:
+          list-mode: lax
+          files: ["${base-path}/internal/importer/**", "!$test"]
+          allow:
+            - github.com/memweir/memweir/internal/corpus
+            - github.com/memweir/memweir/internal/memory
+            - github.com/memweir/memweir/internal/transfer
+            - github.com/memweir/memweir/store$
+          deny:
+            - pkg: github.com/memweir/memweir/
+              desc: service calls importer, never the reverse
+        view:
+          list-mode: lax
+          files: ["${base-path}/internal/view/**", "!$test"]
+          allow:
+            - github.com/memweir/memweir/internal/corpus$
+            - github.com/memweir/memweir/internal/memory
+            - github.com/memweir/memweir/internal/service
+          deny:
+            - pkg: github.com/memweir/memweir/
+              desc: transports call view, never the reverse
         below-service:
           list-mode: lax
           files: ["${base-path}/internal/corpus/**", "${base-path}/internal/absorb/**", "!$test"]
@@ -101,6 +154,8 @@ linters:
           allow:
             - github.com/memweir/memweir/smoke
             - github.com/memweir/memweir/store/storetest # real engines, and a proxy in front
+            - github.com/memweir/memweir/wasm/wasmtest # modules to deploy
+            - github.com/memweir/memweir/wasm/scaffold/guesttest
           deny:
             - pkg: github.com/memweir/memweir/
               desc: smoke tests and benchmarks use the built binary, as a user does

@@ -29,11 +29,11 @@ var (
 
 type step struct{ command, output string }
 
-// readmeSteps returns each command of the README's console blocks, with what it should print.
-func readmeSteps(t *testing.T) (steps []step) {
-	readme, err := os.ReadFile("../README.md")
+// transcript returns each command of a Markdown file's console blocks, with what it should print.
+func transcript(t *testing.T, path string) (steps []step) {
+	markdown, err := os.ReadFile(path)
 	check(t, err)
-	for _, block := range consoleBlock.FindAllStringSubmatch(string(readme), -1) {
+	for _, block := range consoleBlock.FindAllStringSubmatch(string(markdown), -1) {
 		for _, text := range prompt.Split(block[1], -1)[1:] {
 			end := commandEnd.FindStringIndex(text)[1]
 			steps = append(steps, step{command: strings.TrimSpace(text[:end]), output: text[end:]})
@@ -43,7 +43,7 @@ func readmeSteps(t *testing.T) (steps []step) {
 }
 
 func TestReadmeTranscript(t *testing.T) {
-	steps := readmeSteps(t)
+	steps := transcript(t, "../README.md")
 	if len(steps) < 3 || steps[0] != (step{command: "go build"}) {
 		t.Fatalf("want `go build`, the server's start and more, got %q", steps)
 	}
@@ -84,6 +84,6 @@ func wantTranscript(t *testing.T, command, got, want string) {
 	t.Helper()
 	steady := func(output string) string { return varying.ReplaceAllString(strings.TrimSpace(output), "$1$2$3") }
 	if steady(got) != steady(want) {
-		t.Fatalf("$ %s\n%s\nbut README.md shows\n%s", command, got, want)
+		t.Fatalf("$ %s\n%s\nbut the document shows\n%s", command, got, want)
 	}
 }
