@@ -17,6 +17,7 @@ import (
 
 // A suite prints its figures, and returns an error if it misses a target.
 var suites = map[string]func(*lab) error{
+	"wasm":      wasmCalls,
 	"facts":     facts,
 	"locomo":    locomo,
 	"supersede": supersede,
