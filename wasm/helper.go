@@ -49,7 +49,7 @@ func (h *helper) load(sha string, code []byte) error {
 
 func (h *helper) call(hook string, input []byte) Run {
 	start := time.Now()
-	output, log, err := h.exchange(hook, input, callTimeout, ErrTimeout)
+	output, log, err := h.exchange(hook, input, sandbox.Slowdown*callTimeout, ErrTimeout)
 	run := Run{Log: strings.ToValidUTF8(string(log), ""), Took: time.Since(start), Err: err}
 	if err == nil {
 		run.Answer, run.Reason, run.Err = parseOutput(hook, output)

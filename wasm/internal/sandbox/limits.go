@@ -8,3 +8,6 @@ import "time"
 const CompileTimeout = time.Minute
 
 const maxProcessBytes = 512 << 20
+
+// Slowdown multiplies the time that a call may take.
+const Slowdown = 1

@@ -9,3 +9,6 @@ const CompileTimeout = 10 * time.Minute
 
 // The race detector's shadow memory counts against the cap.
 const maxProcessBytes = 2 << 30
+
+// Slowdown multiplies the time that a call may take.
+const Slowdown = 6
