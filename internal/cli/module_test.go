@@ -94,6 +94,6 @@ func TestProjectRulesAreToldWhereAWriteComesFrom(t *testing.T) {
 	trapping := wasmtest.Answering(`{"project":null,"reason":""}`, wasmtest.ProjectExport).First(wasmtest.OnChar('~', wasmtest.Trap))
 	m.ok("module", "deploy", m.file("rule.wasm", trapping.Bytes()))
 	m.stdin = `{"content": "Another fact"}`
-	_, stderr := m.exits(exitUsage, "import", "-", "--strategy", "append")
+	_, stderr := m.exits(exitFailure, "import", "-", "--strategy", "append")
 	contains(t, stderr, "a project rule failed")
 }

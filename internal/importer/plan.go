@@ -28,7 +28,8 @@ const (
 type Options struct {
 	Strategy    store.Strategy
 	SkipInvalid bool
-	// Admit applies the store's rules to a memory, which it may change. It must answer alike each time.
+	// Admit applies the store's rules to a memory, which it may change. It must answer alike
+	// each time. An error other than a *memory.InvalidError ends the import.
 	Admit func(*memory.Memory) error
 	// Now stands for the times that the file leaves out.
 	Now time.Time
@@ -105,6 +106,8 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 		}
 		ordinal++
 		switch err := p.admit(entry); {
+		case err != nil && entry.Err == nil && !errors.As(err, new(*memory.InvalidError)):
+			return nil, fmt.Errorf("line %d: %w", entry.Line, err) // not the line's fault, so not to be skipped
 		case err != nil:
 			p.refuse(ordinal, entry.Line, err)
 		case len(entry.Records.Memories) == 0:

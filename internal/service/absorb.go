@@ -29,7 +29,7 @@ type AbsorbRequest struct {
 	Context  string          `json:"context,omitempty"`
 	Tags     []string        `json:"tags,omitempty"`
 	Metadata memory.Metadata `json:"metadata"`
-	Hints    Hints           `json:"hints,omitempty"`
+	Hints    Hints           `json:"-"` // where a repeat comes from does not make it another request
 	// DryRun says what would happen, and writes nothing.
 	DryRun bool `json:"-"`
 }

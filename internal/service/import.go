@@ -25,7 +25,7 @@ type ImportRequest struct {
 	Strategy store.Strategy `json:"strategy"`
 	// Project files the memories that name none.
 	Project     string `json:"project,omitempty"`
-	Hints       Hints  `json:"hints,omitempty"`
+	Hints       Hints  `json:"-"` // where a repeat comes from does not make it another request
 	SkipInvalid bool   `json:"skip_invalid,omitempty"`
 	DryRun      bool   `json:"-"`
 	// Key makes a repeat return the first report, and write nothing.
