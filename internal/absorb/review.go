@@ -26,6 +26,7 @@ type Review struct {
 type Reviewed struct {
 	Flagged    int `json:"flagged"`
 	Superseded int `json:"superseded"`
+	Vetoed     int `json:"vetoed"`
 	// Failed counts the pairs that the judge gave no answer about.
 	Failed int `json:"failed"`
 }
@@ -90,6 +91,8 @@ func (r *reviewer) examine(m *memory.Memory, pairs []pair) {
 			r.result.Superseded++
 		case ruling.Outcome == memory.OutcomeFlagged && !open:
 			r.result.Flagged++
+		case ruling.Outcome == memory.OutcomeKept && ruling.Proposed != "" && r.review.Supersede:
+			r.result.Vetoed++
 		default:
 			continue
 		}
@@ -123,4 +126,5 @@ func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
 // Add adds other's counts.
 func (r *Reviewed) Add(other Reviewed) {
 	r.Flagged, r.Superseded, r.Failed = r.Flagged+other.Flagged, r.Superseded+other.Superseded, r.Failed+other.Failed
+	r.Vetoed += other.Vetoed
 }

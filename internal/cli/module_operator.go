@@ -51,7 +51,13 @@ func (c *moduleDeployCmd) Run(ctx context.Context, in *invocation) error {
 	candidate.Shadow = c.Shadow
 	return operate(ctx, in, needs{writes: true},
 		func(o operator) (memory.Module, error) { return o.deploy(ctx, candidate) },
-		func(w io.Writer, m memory.Module) { showModule(w, "Deployed", m) })
+		func(w io.Writer, m memory.Module) {
+			showModule(w, "Deployed", m)
+			if n := len(m.Versions); c.Shadow && n > 1 && !m.Versions[n-2].Shadow {
+				in.note("The live version of %[1]s no longer decides. `memweir module rollback %[1]s` brings it back; "+
+					"another --name runs a shadow beside it.", m.Name)
+			}
+		})
 }
 
 type moduleReplayCmd struct{ candidateFlags }

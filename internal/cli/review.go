@@ -156,6 +156,9 @@ func (in *invocation) showScan(w io.Writer, r service.ScanResult) {
 	if r.Failed > 0 {
 		in.note("The judge gave no answer about %s; scan again once it works.", counted(r.Failed, "pair"))
 	}
+	if r.Vetoed > 0 {
+		fmt.Fprintf(w, "Modules vetoed %s; `memweir module logs` shows why.\n", counted(r.Vetoed, "supersession"))
+	}
 	if r.Flagged > 0 {
 		in.note("`%s` shows what was flagged.", in.command("review"))
 	}

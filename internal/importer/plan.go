@@ -54,6 +54,8 @@ type Plan struct {
 	code     codeCheck
 	orphans  int // superseded memories whose successor is missing
 
+	// Modules names the file's valid modules that are not removed.
+	Modules []string
 	// VectorModel and VectorDimension describe the file's vectors, if it has any.
 	VectorModel     string
 	VectorDimension int
@@ -120,6 +122,9 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 	p.checkSuccessors()
 	for _, r := range references {
 		p.refuse(r.ordinal, r.line, p.checkReference(r))
+		if len(r.modules) > 0 && !r.modules[0].Removed && !p.refused[r.ordinal] {
+			p.Modules = append(p.Modules, r.modules[0].Name)
+		}
 	}
 	return p, p.verdict()
 }

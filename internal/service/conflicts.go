@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/absorb"
@@ -94,7 +95,8 @@ func findConflict(snapshot *corpus.Snapshot, caller memory.Caller, id, otherID i
 	}
 	switch {
 	case len(others) > 1:
-		return found, memory.Invalid("other_id", "memory %d is in conflict with each of %v; name one", id, others)
+		return found, memory.Invalid("other_id", "memory %d is in conflict with %s; name the other memory too", id,
+			strings.ReplaceAll(strings.Trim(fmt.Sprint(others), "[]"), " ", ", "))
 	case len(others) == 1:
 		return found, nil
 	case otherID != 0:

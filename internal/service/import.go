@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
@@ -43,9 +45,12 @@ type ImportReport struct {
 	// Replaced counts the memories that a replace displaced.
 	Replaced int `json:"replaced"`
 	// Unscored counts the memories written without a vector, which a worker with the store's model fills in. A dry run embeds nothing, and leaves it 0.
-	Unscored int                `json:"unscored"`
-	Problems []importer.Problem `json:"problems,omitempty"`
-	Notes    []string           `json:"notes,omitempty"`
+	Unscored int `json:"unscored"`
+	// ModulesRemoved and ModulesRestored name the modules that a replace by our own export takes away and brings.
+	ModulesRemoved  []string           `json:"modules_removed,omitempty"`
+	ModulesRestored []string           `json:"modules_restored,omitempty"`
+	Problems        []importer.Problem `json:"problems,omitempty"`
+	Notes           []string           `json:"notes,omitempty"`
 }
 
 // Import validates the whole file, stages it under the import lease, and publishes
@@ -68,6 +73,12 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	}
 	// These may quote the file, so they stay out of the receipt.
 	report.Problems, report.Notes = plan.Problems(), plan.Notes()
+	for what, names := range map[string][]string{"removes": report.ModulesRemoved, "restores": report.ModulesRestored} {
+		if len(names) > 0 {
+			report.Notes = append(report.Notes, fmt.Sprintf("The replace %s these modules: %s.", what, strings.Join(names, ", ")))
+		}
+	}
+	slices.Sort(report.Notes)
 	return report, err
 }
 
@@ -118,6 +129,14 @@ func (j *importJob) report(snapshot *corpus.Snapshot) ImportReport {
 	report := ImportReport{Strategy: j.request.Strategy, Format: j.request.File.Header().Format, DryRun: j.request.DryRun}
 	if j.request.Strategy == store.Replace {
 		report.Replaced = snapshot.Len()
+	}
+	if j.request.Strategy == store.Replace && j.request.File.Header().Native {
+		report.ModulesRestored = j.plan.Modules
+		for _, module := range snapshot.Modules("") {
+			if !slices.Contains(j.plan.Modules, module.Name) {
+				report.ModulesRemoved = append(report.ModulesRemoved, module.Name)
+			}
+		}
 	}
 	return report
 }

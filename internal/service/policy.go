@@ -117,7 +117,7 @@ func (p *policy) file(caller memory.Caller, m *memory.Memory, hints Hints, now t
 		v := p.run(module, memory.HookProject, func(ctx context.Context) wasm.Run {
 			run := p.service.sandbox.Project(ctx, p.stored(module), input)
 			if run.Err == nil && run.Answer != "" {
-				run.Err = p.store.projects.Check("its project", run.Answer)
+				run.Err = p.store.projects.Check(fmt.Sprintf("its answer %.64q", run.Answer), run.Answer)
 			}
 			run.Answer = "project " + run.Answer
 			return run
@@ -129,7 +129,7 @@ func (p *policy) file(caller memory.Caller, m *memory.Memory, hints Hints, now t
 		switch rules = append(rules, v); {
 		case v.Shadow:
 		case v.Verdict == absorb.VerdictFailed:
-			return "", nil, fmt.Errorf("%w: %s: %s; name a project to write without it", ErrRuleFailed, module.Name, v.Reason)
+			return "", nil, ruleFailure(caller, v)
 		default:
 			project = named
 		}
@@ -138,6 +138,15 @@ func (p *policy) file(caller memory.Caller, m *memory.Memory, hints Hints, now t
 		project = p.store.projects.Infer(m.Tags, p.service.defaultProject)
 	}
 	return project, rules, nil
+}
+
+// ruleFailure carries the rule's log to an admin, since a refused write records nothing.
+func ruleFailure(caller memory.Caller, v memory.GateVerdict) error {
+	err := fmt.Errorf("%w: %s: %s; name a project to write without it", ErrRuleFailed, v.Module, v.Reason)
+	if v.Log != "" && caller.Role == memory.RoleAdmin {
+		err = fmt.Errorf("%w; its log: %q", err, memory.Clip(v.Log, 2000))
+	}
+	return err
 }
 
 // fileFacts gives each fact of a call that names no project its own.

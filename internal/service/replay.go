@@ -78,7 +78,7 @@ type ReplayedChange struct {
 }
 
 // ReplayModule runs a candidate's gate on the input of each recorded decision, in
-// the place of the module of its name and beside the others' recorded verdicts. It writes nothing.
+// the place of the module of its name and beside the recorded verdicts of the others that still run. It writes nothing.
 func (s *Service) ReplayModule(ctx context.Context, caller memory.Caller, storeName string, c Candidate) (Replay, error) {
 	if err := s.Authorize(caller, storeName, memory.RoleAdmin); err != nil {
 		return Replay{}, err
@@ -98,13 +98,15 @@ func (s *Service) ReplayModule(ctx context.Context, caller memory.Caller, storeN
 		}
 		module := memory.Module{Name: c.Name}.With(deployment)
 		code := wasm.Module{SHA256: deployment.SHA256, Code: func(context.Context) ([]byte, error) { return c.Code, nil }}
-		return replayAll(ctx, records, c.Name, func(d memory.Decision, newer, older *memory.Memory) memory.GateVerdict {
+		return replayAll(ctx, snapshot, records, c.Name, func(d memory.Decision, newer, older *memory.Memory) memory.GateVerdict {
 			return s.policy(st, snapshot).gate(module, code, d, newer, older)
 		})
 	})
 }
 
-func replayAll(ctx context.Context, records memory.Records, name string, gate func(memory.Decision, *memory.Memory, *memory.Memory) memory.GateVerdict) (Replay, error) {
+func replayAll(ctx context.Context, snapshot *corpus.Snapshot, records memory.Records, name string,
+	gate func(memory.Decision, *memory.Memory, *memory.Memory) memory.GateVerdict,
+) (Replay, error) {
 	result, asItWas := Replay{Changes: []ReplayedChange{}}, records.Revisions()
 	for _, d := range records.Decisions {
 		newer, older := asItWas(d.New, d.NewRevision), asItWas(d.Old, d.OldRevision)
@@ -119,7 +121,10 @@ func replayAll(ctx context.Context, records memory.Records, name string, gate fu
 			result.Failed++
 		}
 		was, _ := absorb.WithModules(d)
-		d.Gates = append(slices.DeleteFunc(slices.Clone(d.Gates), func(g memory.GateVerdict) bool { return g.Module == name }), verdict)
+		d.Gates = append(slices.DeleteFunc(slices.Clone(d.Gates), func(g memory.GateVerdict) bool {
+			module, found := snapshot.Module(g.Module)
+			return g.Module == name || g.Module != "" && (!found || module.Removed)
+		}), verdict)
 		if would, reason := absorb.WithModules(d); would != was {
 			if reason == d.Reason {
 				reason = fmt.Sprintf("module %s now says %s", name, verdict.Verdict)

@@ -101,8 +101,11 @@ func newVersion(snapshot *corpus.Snapshot, call absorb.Call, old *memory.Memory)
 
 // mustSupersede turns a decision that keeps the old memory into the refusal of the whole write.
 func mustSupersede(d memory.Decision) error {
-	if d.Outcome != memory.OutcomeSuperseded {
-		return fmt.Errorf("%w: memory %d stays as it is, and nothing was changed: %s", ErrConflict, d.Old, d.Reason)
+	if d.Outcome == memory.OutcomeSuperseded {
+		return nil
 	}
-	return nil
+	if d.Proposed == memory.OutcomeSuperseded {
+		d.Reason += "; an admin's force overrules a module"
+	}
+	return fmt.Errorf("%w: memory %d stays as it is, and nothing was changed: %s", ErrConflict, d.Old, d.Reason)
 }
