@@ -28,7 +28,8 @@ const (
 type Options struct {
 	Strategy    store.Strategy
 	SkipInvalid bool
-	// Admit applies the store's rules to a memory, which it may change. It must answer alike each time.
+	// Admit applies the store's rules to a memory, which it may change. It must answer alike
+	// each time. An error other than a *memory.InvalidError ends the import.
 	Admit func(*memory.Memory) error
 	// Now stands for the times that the file leaves out.
 	Now time.Time
@@ -50,8 +51,11 @@ type Plan struct {
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
 	problems []Problem
+	code     codeCheck
 	orphans  int // superseded memories whose successor is missing
 
+	// Modules names the file's valid modules that are not removed.
+	Modules []string
 	// VectorModel and VectorDimension describe the file's vectors, if it has any.
 	VectorModel     string
 	VectorDimension int
@@ -87,6 +91,7 @@ type reference struct {
 	ordinal, line int
 	ids           []int64
 	link          *memory.Link // set if it is a supersedes link
+	modules       []memory.Module
 }
 
 // Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
@@ -103,10 +108,13 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 		}
 		ordinal++
 		switch err := p.admit(entry); {
+		case err != nil && entry.Err == nil && !errors.As(err, new(*memory.InvalidError)):
+			return nil, fmt.Errorf("line %d: %w", entry.Line, err) // not the line's fault, so not to be skipped
 		case err != nil:
 			p.refuse(ordinal, entry.Line, err)
 		case len(entry.Records.Memories) == 0:
 			references = append(references, referenceOf(ordinal, entry))
+			p.refuse(ordinal, entry.Line, p.code.add(entry.Records.Chunks))
 		default:
 			p.refuse(ordinal, entry.Line, p.addItem(ordinal, entry))
 		}
@@ -114,6 +122,9 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 	p.checkSuccessors()
 	for _, r := range references {
 		p.refuse(r.ordinal, r.line, p.checkReference(r))
+		if len(r.modules) > 0 && !r.modules[0].Removed && !p.refused[r.ordinal] {
+			p.Modules = append(p.Modules, r.modules[0].Name)
+		}
 	}
 	return p, p.verdict()
 }

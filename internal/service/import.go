@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
@@ -25,6 +27,7 @@ type ImportRequest struct {
 	Strategy store.Strategy `json:"strategy"`
 	// Project files the memories that name none.
 	Project     string `json:"project,omitempty"`
+	Hints       Hints  `json:"-"` // where a repeat comes from does not make it another request
 	SkipInvalid bool   `json:"skip_invalid,omitempty"`
 	DryRun      bool   `json:"-"`
 	// Key makes a repeat return the first report, and write nothing.
@@ -42,9 +45,12 @@ type ImportReport struct {
 	// Replaced counts the memories that a replace displaced.
 	Replaced int `json:"replaced"`
 	// Unscored counts the memories written without a vector, which a worker with the store's model fills in. A dry run embeds nothing, and leaves it 0.
-	Unscored int                `json:"unscored"`
-	Problems []importer.Problem `json:"problems,omitempty"`
-	Notes    []string           `json:"notes,omitempty"`
+	Unscored int `json:"unscored"`
+	// ModulesRemoved and ModulesRestored name the modules that a replace by our own export takes away and brings.
+	ModulesRemoved  []string           `json:"modules_removed,omitempty"`
+	ModulesRestored []string           `json:"modules_restored,omitempty"`
+	Problems        []importer.Problem `json:"problems,omitempty"`
+	Notes           []string           `json:"notes,omitempty"`
 }
 
 // Import validates the whole file, stages it under the import lease, and publishes
@@ -54,7 +60,7 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return ImportReport{}, err
 	}
-	plan, err := s.validateImport(ctx, st, request)
+	plan, err := s.validateImport(ctx, st, caller, request)
 	if err != nil {
 		return ImportReport{}, err
 	}
@@ -67,27 +73,42 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	}
 	// These may quote the file, so they stay out of the receipt.
 	report.Problems, report.Notes = plan.Problems(), plan.Notes()
+	for what, names := range map[string][]string{"removes": report.ModulesRemoved, "restores": report.ModulesRestored} {
+		if len(names) > 0 {
+			report.Notes = append(report.Notes, fmt.Sprintf("The replace %s these modules: %s.", what, strings.Join(names, ", ")))
+		}
+	}
+	slices.Sort(report.Notes)
 	return report, err
 }
 
-func (s *Service) validateImport(ctx context.Context, st *openStore, request ImportRequest) (*importer.Plan, error) {
+func (s *Service) validateImport(ctx context.Context, st *openStore, caller memory.Caller, request ImportRequest) (*importer.Plan, error) {
 	if request.Strategy != store.Append && request.Strategy != store.Merge && request.Strategy != store.Replace {
 		return nil, memory.Invalid("strategy", "must be append, merge or replace")
 	}
 	if _, err := st.projects.Named(request.Project, memory.Metadata{}); err != nil {
 		return nil, err
 	}
+	snapshot, err := s.snapshot(ctx, st)
+	if err != nil {
+		return nil, err
+	}
+	rules, now := s.policy(st, snapshot), memory.Timestamp(time.Now())
+	file := func(m *memory.Memory) (string, error) {
+		project, _, err := rules.file(caller, m, request.Hints, now)
+		return project, err
+	}
 	return importer.Validate(ctx, request.File, importer.Options{
-		Strategy: request.Strategy, SkipInvalid: request.SkipInvalid, Now: memory.Timestamp(time.Now()),
-		Admit: func(m *memory.Memory) error { return s.admitImported(st, request, m) },
+		Strategy: request.Strategy, SkipInvalid: request.SkipInvalid, Now: now,
+		Admit: func(m *memory.Memory) error { return s.admitImported(st, request, m, file) },
 	})
 }
 
 // admitImported holds an imported memory to the rules of any other write.
-func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.Memory) error {
+func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.Memory, file func(*memory.Memory) (string, error)) error {
 	project, err := st.projects.Named(m.Project, m.Metadata)
 	if project = cmp.Or(project, request.Project); project == "" && !request.File.Header().Native {
-		project = st.projects.Infer(m.Tags, s.defaultProject)
+		project, err = file(m)
 	}
 	if m.Project == "" && request.File.Header().Native {
 		project, err = request.Project, nil // it was resolved when it was first written
@@ -108,6 +129,14 @@ func (j *importJob) report(snapshot *corpus.Snapshot) ImportReport {
 	report := ImportReport{Strategy: j.request.Strategy, Format: j.request.File.Header().Format, DryRun: j.request.DryRun}
 	if j.request.Strategy == store.Replace {
 		report.Replaced = snapshot.Len()
+	}
+	if j.request.Strategy == store.Replace && j.request.File.Header().Native {
+		report.ModulesRestored = j.plan.Modules
+		for _, module := range snapshot.Modules("") {
+			if !slices.Contains(j.plan.Modules, module.Name) {
+				report.ModulesRemoved = append(report.ModulesRemoved, module.Name)
+			}
+		}
 	}
 	return report
 }
