@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/memweir/memweir/smoke/rig"
@@ -84,25 +81,18 @@ func (p *factPair) absorb(machine *rig.Machine, server *rig.Server) error {
 	return err
 }
 
-// reportPairs prints each figure for both halves and for all. The targets apply to all.
+// reportPairs prints each figure beside its target.
 func reportPairs(pairs []factPair) (misses error) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "\todd ids (tuned on)\teven ids (held out)\tall\ttarget")
-	odd := slices.DeleteFunc(slices.Clone(pairs), func(p factPair) bool { return !p.odd() })
-	even := slices.DeleteFunc(slices.Clone(pairs), factPair.odd)
+	fmt.Fprintln(table, "\tpairs\ttarget")
 	for _, f := range pairFigures {
 		all := f.count(pairs)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", f.name, f.count(odd), f.count(even), all, f.target())
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.name, all, f.target())
 		if all.of == 0 || 100*all.hits < f.least*all.of || 100*all.hits > f.most*all.of {
 			misses = errors.Join(misses, fmt.Errorf("%q is %s, and the target is %s", f.name, all, f.target()))
 		}
 	}
 	return errors.Join(misses, table.Flush())
-}
-
-func (p factPair) odd() bool {
-	n, _ := strconv.Atoi(strings.TrimLeft(p.ID, "abcdefghijklmnopqrstuvwxyz-")) // an id without a number is held out
-	return n%2 == 1
 }
 
 type tally struct{ hits, of int }

@@ -16,7 +16,7 @@ const (
 func (c comparison) weighDoubt() judge.Answer {
 	old, new := slices.Concat(c.oldOnly...), slices.Concat(c.newOnly...)
 	s := align(old.bare(), new.bare())
-	announced := new.minus(old).has(cue | change)
+	announced := new.minus(old).has(announcing)
 	changed := announced || endsState(old, new)
 	contrary := old.has(negation) != new.has(negation) || hasOpposites(old, new)
 	switch {
@@ -24,8 +24,10 @@ func (c comparison) weighDoubt() judge.Answer {
 		return duplicate("the same claim in other words")
 	case !announced && siblings(old, new), s.inPredicate() && !announced && inEnglish(old) && s.otherScope():
 		return unrelated("another subject or occasion")
-	case s.inPredicate() && s.before.has(many) && !s.old.all(quantity) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
+	case s.inPredicate() && (s.before.has(many) || !changed && hasOne(old) && hasOne(new)) && !s.old.all(quantity) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
 		return unrelated("the relation can have many values")
+	case s.inPredicate() && !changed && !contrary && s.otherKind():
+		return unrelated("values of different kinds")
 	case s.inPredicate() && !changed && len(s.old.content().shared(s.new).without(proper|quantity)) == 0 && sameRelation(s):
 		return conflicts("the same subject and relation with another value")
 	case !c.oneTopic(hasOpposites(old, new)):
@@ -36,8 +38,8 @@ func (c comparison) weighDoubt() judge.Answer {
 		return conflicts("a change on the same topic")
 	case contrary:
 		return conflicts("contrary claims on the same topic")
-	case old.has(transient):
-		return conflicts("news of a passing state")
+	case old.has(transient), subjectFirst(old).subject().equal(subjectFirst(new).subject()) && hasAttribute(subjectFirst(old).subject()) && !old.historic():
+		return conflicts("news of a passing state or of the same attribute")
 	case rivalQuantities(old, new):
 		return conflicts("another quantity on the same topic")
 	}
@@ -60,10 +62,26 @@ func sameRelation(s swap) bool {
 	return last(s.old) && last(s.new) || s.old[0].is(proper) && s.new[0].is(proper)
 }
 
+// hasOne reports whether the sentence says "has a ...", which does not rule out another.
+func hasOne(p phrase) bool {
+	i := p.mainVerb()
+	return i+1 < len(p) && (p[i].text == "has" || p[i].text == "have") && p[i+1].is(indefinite) && !p.has(quantity|attribute)
+}
+
+// otherKind reports whether the swap is of a date for a place, or of one ordinary thing for another ("dark mode", "short answers").
+func (s swap) otherKind() bool {
+	was, is := s.old.content(), s.new.content()
+	if was.all(quantity) && !is.has(quantity) || is.all(quantity) && !was.has(quantity) {
+		return slices.Concat(was, is).has(month | weekday | clock)
+	}
+	direct := s.verb == len(s.before)-1 && !s.before[s.verb].is(copula) && len(s.after) == 0
+	return direct && len(was) > 1 && len(is) > 1 && len(was.shared(is)) == 0 && !slices.Concat(s.old, s.new).has(proper|quantity|preposition)
+}
+
 // otherScope reports whether the swap is of a label ("issue 12"), or of a value together with where it holds.
 func (s swap) otherScope() bool {
 	last := s.before[len(s.before)-1]
-	if s.old.all(numeral) && s.new.all(numeral) && !last.is(listed|proper) && !last.participle() && len(leadingQuantity(s.after)) == 0 {
+	if s.old.all(numeral) && s.new.all(numeral) && !last.is(listed|proper) && !last.participle() && len(s.after.while(quantity)) == 0 {
 		return len(s.after) == 0 || s.after[0].is(filler)
 	}
 	i, j := s.old.index(preposition), s.new.index(preposition)

@@ -1,8 +1,8 @@
 // Package local judges a pair of facts by rule, with no key and no network.
 //
-// It aligns sentences, then words. "Replaces" needs one of the rules in replace.go, each of which
-// accounts for every word of both facts: a word left over may name another subject, a narrower
-// scope or a part that still holds. The looser rules in flag.go only ever raise a conflict.
+// It aligns sentences, then words. "Replaces" needs one of the rules in replace.go or change.go, and
+// none of the doubts in doubt.go. A word of the new claim that a rule cannot account for stops it,
+// since it may name another subject or a narrower scope. The looser rules in flag.go only ever raise a conflict.
 // All the English that it knows is in words.txt.
 package local
 
@@ -70,7 +70,7 @@ func (c comparison) leftAlone() string {
 		return "a turn of a conversation"
 	case c.unasserted():
 		return "a plan, question, report, memory or exception"
-	case added.has(additive):
+	case added.has(additive) && !added.has(change):
 		return "an addition"
 	}
 	return ""
@@ -78,8 +78,10 @@ func (c comparison) leftAlone() string {
 
 // unasserted reports whether the new text has a hedge of its own. One that is beside a stated change may only date or explain it.
 func (c comparison) unasserted() bool {
-	if claim := mainClause(c.newOnly[0]); claim.has(cue | change | turning) {
-		return claim.minus(c.old).without(dating).has(hedge)
+	for _, claim := range clauses(c.newOnly) {
+		if claim.has(announcing | turning) {
+			return claim.minus(c.old).without(dating).has(hedge) || c.newOnly[0].minus(c.old).until(announcing|turning).without(dating).has(hedge)
+		}
 	}
 	return c.new.minus(c.old).has(hedge)
 }
@@ -87,23 +89,6 @@ func (c comparison) unasserted() bool {
 // spoken reports whether a text is a speaker's name and what they said.
 func spoken(p phrase) bool {
 	return len(p) > 2 && p[0].is(proper) && !p[0].is(listed) && !strings.ContainsAny(p[0].text, "-_./") && p[1].text == ":" && p.has(personal|pronoun)
-}
-
-// doubt says why evidence of a replacement is not to be trusted, if so.
-func (c comparison) doubt() string {
-	switch added := c.new.minus(c.old); {
-	case !inEnglish(slices.Concat(c.old, c.new)):
-		return "the language may not be English"
-	case added.has(hedge):
-		return "the new fact is hedged"
-	case c.old.minus(c.new.only(condition)).has(hedge | additive):
-		return "the old fact is not a plain claim"
-	case c.oldOnly[0].historic():
-		return "the old fact is about the past"
-	case c.oldOnly[0].subject().content().all(pronoun):
-		return "the subject is not named"
-	}
-	return ""
 }
 
 func duplicate(why string) judge.Answer { return judge.Answer{Verdict: judge.Duplicate, Reason: why} }

@@ -20,6 +20,9 @@ func (w word) participle() bool {
 	return !w.is(proper|attribute|negation|verb) && len(w.text) > 4 && strings.HasSuffix(w.text, "ed")
 }
 
+// identifier reports whether the word is spelled like the name of one thing in a system.
+func (w word) identifier() bool { return w.is(proper) && strings.ContainsAny(w.text, "-_./@") }
+
 // A phrase is words in their order: a text, a sentence or a part of one.
 type phrase []word
 
@@ -48,6 +51,25 @@ func (p phrase) until(c class) phrase {
 		return p[:i]
 	}
 	return p
+}
+
+// runs returns each unbroken stretch of words of a class.
+func (p phrase) runs(c class) (runs []phrase) {
+	for i, w := range p {
+		if w.is(c) && (i == 0 || !p[i-1].is(c)) {
+			runs = append(runs, p[i:].while(c))
+		}
+	}
+	return runs
+}
+
+// while returns the words before the first that is not of a class.
+func (p phrase) while(c class) phrase {
+	n := 0
+	for n < len(p) && p[n].is(c) {
+		n++
+	}
+	return p[:n]
 }
 
 func (p phrase) find(w word) int {

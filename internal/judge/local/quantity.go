@@ -14,11 +14,11 @@ func otherQuantity(old, new phrase) bool {
 		return false
 	}
 	s = s.widened()
-	if dimension(s.old) != dimension(s.new) || sameAmount(s.old, s.new) || s.before[s.verb:].has(joiner) {
+	if !rivals(s.old, s.new) || s.before[s.verb:].has(joiner) {
 		return false
 	}
 	if s.old.has(month | weekday | clock) {
-		return s.setsTime() || s.direct() && new.has(cue)
+		return s.setsTime()
 	}
 	return s.setsAmount()
 }
@@ -29,7 +29,7 @@ func (s swap) widened() swap {
 	for start > s.verb+1 && s.before[start-1].is(quantity) {
 		start--
 	}
-	lead, tail := s.before[start:], leadingQuantity(s.after)
+	lead, tail := s.before[start:], s.after.while(quantity)
 	return swap{s.before[:start], slices.Concat(lead, s.old, tail), slices.Concat(lead, s.new, tail), s.after[len(tail):], s.verb}
 }
 
@@ -56,7 +56,9 @@ func (s swap) setsAmount() bool {
 		if hasAttribute(subject) {
 			return !last.is(preposition) || last.is(direction) || dimension(s.old) != 0 || s.after.all(attribute)
 		}
-		return !last.is(preposition) && action.text != ":" && (!action.is(plural) || s.old.has(unit))
+		return !last.is(preposition) && action.text != ":" && (!action.in(plural) || s.old.has(unit))
+	case last.is(attribute) && action.is(copula) && len(relation) == 2: // is number 12
+		return len(s.after) == 0
 	case last.text == "every": // rotates every 7 days
 		return s.old.has(span)
 	case s.direct() && counts: // has 5 nodes
@@ -71,12 +73,12 @@ func (s swap) setsAmount() bool {
 	return (s.old.has(unit) || counts && relation.has(measuring)) && !relation.has(quantity) && (!described || s.after.until(preposition).has(attribute))
 }
 
-func leadingQuantity(p phrase) phrase {
-	n := 0
-	for n < len(p) && p[n].is(quantity) {
-		n++
+// rivals reports whether two quantities are of one kind, in units that can be compared, and differ.
+func rivals(a, b phrase) bool {
+	if dimension(a) != dimension(b) || sameAmount(a, b) {
+		return false
 	}
-	return p[:n]
+	return a.has(clock) || a.only(unit).equal(b.only(unit)) || magnitude(a) != 0 && magnitude(b) != 0 && len(a.only(numeral)) == 1 && len(b.only(numeral)) == 1
 }
 
 // dimension is what a quantity measures.
@@ -130,12 +132,11 @@ func magnitude(p phrase) float64 {
 func rewordedQuantity(old, new phrase) bool {
 	was, is := old.content().without(quantity|generic), new.content().without(quantity|generic)
 	both := slices.Concat(old, new)
-	if len(slices.Concat(was.minus(is), is.minus(was)).without(measuring|timing|exclusive)) > 0 || both.has(many|joiner) || old[0].is(indefinite) || directed(old) || directed(new) {
+	if len(slices.Concat(was.minus(is), is.minus(was)).without(measuring|timing|exclusive)) > 0 || both.has(many|joiner|change) || old[0].is(indefinite) || directed(old) || directed(new) {
 		return false
 	}
 	a, b := soleQuantity(old), soleQuantity(new)
-	return dimension(a) == dimension(b) && a != nil && b != nil && !sameAmount(a, b) &&
-		(statesAttribute(old) || statesAttribute(new))
+	return a != nil && b != nil && rivals(a, b) && (statesAttribute(old) || statesAttribute(new))
 }
 
 // directed reports whether the order of the words may matter, as in "from Leeds to York".
@@ -146,7 +147,7 @@ func directed(p phrase) bool {
 
 // soleQuantity returns the sentence's one quantity, if it has no other and it follows the verb.
 func soleQuantity(p phrase) phrase {
-	if i := p.index(quantity); i > p.mainVerb() && len(leadingQuantity(p[i:])) == len(p.only(quantity)) {
+	if i := p.index(quantity); i > p.mainVerb() && len(p[i:].while(quantity)) == len(p.only(quantity)) {
 		return p.only(quantity)
 	}
 	return nil

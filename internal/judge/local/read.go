@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,17 +34,17 @@ func read(text string) (sentences []phrase) {
 		case !strings.Contains("\n.!?;", token):
 			sentence = append(sentence, wordsOf(token, sentence)...)
 		case len(sentence) > 0:
-			if token == "?" || sentence[0].is(asking) && !sentence[:min(2, len(sentence))].has(negation) {
+			if token == "?" || sentence[0].in(asking) && !sentence[:min(2, len(sentence))].has(negation) {
 				sentence = append(sentence, word{text: "?", stem: "?", class: hedge})
 			}
-			sentences, sentence = append(sentences, markNouns(joinPhrases(sentence))), nil
+			sentences, sentence = append(sentences, markNew(markNouns(joinPhrases(joinNames(sentence))))), nil
 		}
 	}
 	return sentences
 }
 
 func (w word) abbreviated() bool {
-	return w.is(abbreviation) && (w.is(proper) || !w.is(unit)) || len(w.text) == 1 && w.is(proper)
+	return w.in(abbreviation) && (w.is(proper) || !w.is(unit)) || len(w.text) == 1 && w.is(proper)
 }
 
 // wordsOf classifies a token, which is two words if it is a number with its unit.
@@ -51,6 +52,11 @@ func wordsOf(token string, before phrase) phrase {
 	if parts := withUnit.FindStringSubmatch(token); parts != nil {
 		if u := classify(strings.ToLower(parts[2]), true); u.is(unit) {
 			return phrase{classify(parts[1], false), u}
+		}
+	}
+	if number, rest, found := strings.Cut(token, "-"); found { // three-week
+		if n, u := classify(number, false), classify(rest, true); n.is(numeral) && u.is(unit) {
+			return phrase{n, u}
 		}
 	}
 	w := classify(token, len(before) > 0 && before[len(before)-1].is(numeral))
@@ -69,6 +75,7 @@ func wordsOf(token string, before phrase) phrase {
 func classify(token string, afterNumber bool) word {
 	text, owns := strings.CutSuffix(strings.ToLower(token), "'s")
 	w := word{text: text, stem: stem(text), class: vocabulary().classes[text]}
+	w.stem = cmp.Or(vocabulary().stems[w.stem], w.stem)
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(token, "-+v~"))
 	switch {
 	case text == "am" && afterNumber:
@@ -134,11 +141,31 @@ func markNouns(sentence phrase) phrase {
 	return sentence
 }
 
+// joinNames takes the ampersand out of "Lee & Sons", where it starts no second claim.
+func joinNames(sentence phrase) (joined phrase) {
+	for i, w := range sentence {
+		inName := w.text == "&" && i > 1 && i+1 < len(sentence) && sentence[i-1].is(proper) && sentence[i+1].is(proper)
+		if !inName {
+			joined = append(joined, w)
+		}
+	}
+	return joined
+}
+
+// markNew reads "new" as a cue in "Ann's new address is ...". Elsewhere it tells siblings apart.
+func markNew(sentence phrase) phrase {
+	subject := sentence.subject()
+	if i := subject.find(word{stem: "new"}); i > 0 && subject[i-1].is(possessive|article) && len(subject[i+1:].until(preposition)) > 0 && subject[i+1:].until(preposition).all(attribute) {
+		sentence[i].class = filler | cue | listed
+	}
+	return sentence
+}
+
 // inEnglish wants some sign of English and none of another language. Names may be in any.
 func inEnglish(p phrase) bool {
 	accented := func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
-	alien := p[0].is(foreign) || slices.ContainsFunc(p.without(proper), func(w word) bool {
-		return w.is(foreign) || strings.ContainsFunc(w.text, accented)
+	alien := p[0].in(foreign) || slices.ContainsFunc(p.without(proper), func(w word) bool {
+		return w.in(foreign) || strings.ContainsFunc(w.text, accented)
 	})
 	var known phrase
 	for _, w := range p.only(listed).without(unit) {
@@ -147,5 +174,5 @@ func inEnglish(p phrase) bool {
 		}
 	}
 	assigns := slices.ContainsFunc(p, func(w word) bool { return w.text == "=" })
-	return !alien && (assigns || len(known) >= 2 || known.has(english|verb) || len(known) > 0 && p.has(possessive))
+	return !alien && (assigns || len(known) >= 2 || known.hasAny(english) || known.has(verb) || len(known) > 0 && p.has(possessive))
 }

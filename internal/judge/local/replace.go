@@ -10,11 +10,11 @@ func (c comparison) replacement() string {
 		return ""
 	}
 	old, new := c.oldOnly[0], c.newOnly[0]
-	claim := mainClause(new)
-	aside := slices.Concat(new[len(claim):], slices.Concat(c.newOnly[1:]...))
-	ended := claim.has(cue) && !claim.historic() && negated(old, claim)
-	if !aside.has(caveat) && (ended || statedChange(old, claim) || substituted(old, claim)) {
+	if statedChange(old, c.newOnly) {
 		return "a stated change"
+	}
+	if all := clauses(c.newOnly); !all[0].historic() && negated(old, all[0]) && !slices.Concat(all[1:]...).has(caveat) {
+		return "a negation"
 	}
 	if len(c.newOnly) != 1 || new.historic() {
 		return ""
@@ -26,21 +26,19 @@ func (c comparison) replacement() string {
 		return "the opposite"
 	case len(old.only(negation))+len(new.only(negation)) > 0: // "not 80" and "not 90" agree
 		return ""
-	case otherQuantity(old, new), rewordedQuantity(old, new), alone && otherName(old, new):
+	case otherQuantity(old, new), rewordedQuantity(old, new), alone && otherAddress(old, new), alone && (otherName(old, new) || otherName(subjectFirst(old), subjectFirst(new))):
 		return "another value of a single-valued attribute"
 	}
 	return ""
 }
 
-// mainClause cuts off a reason, or a second verb: "moved to X and is happy there".
-func mainClause(p phrase) phrase {
-	for i := 1; i+1 < len(p); i++ {
-		goesOn := p[i].text == "and" && p[i+1].is(verb) || p[i].text == "," && (p[i+1].is(pronoun|joiner|reason))
-		if goesOn && p[:i].has(change|cue) {
-			return p[:i].until(reason)
-		}
+// subjectFirst turns "Ann is the owner" into "the owner is Ann".
+func subjectFirst(p phrase) phrase {
+	at := p.mainVerb()
+	if at+2 < len(p) && p[:at].all(proper) && p[at].is(copula) && p[at+1].text == "the" && hasAttribute(p[at+1:]) {
+		return slices.Concat(p[at+1:], p[at:at+1], p[:at])
 	}
-	return p.until(reason)
+	return p
 }
 
 // negated: the same claim, once with a negation and once without.
@@ -54,13 +52,13 @@ func negated(old, new phrase) bool {
 		})
 	}
 	was, is := plain(old), plain(new)
-	if len(is) >= 2 && len(is) < len(was) && new.has(negation) && new.has(cue) && !old.has(joiner) {
-		// What has stopped altogether has also stopped at some time or place.
-		if next := was[len(is)]; next.is(preposition|period) || next.text == "every" {
-			was = was[:len(is)]
-		}
+	if len(is) >= 2 && was.equal(is) {
+		return true
 	}
-	return len(is) >= 2 && was.equal(is)
+	// A date may move: "the reunion in August", "the August reunion".
+	dates := was.only(month | weekday)
+	return len(dates) > 0 && dates.equal(is.only(month|weekday)) && was.without(month|weekday|preposition).equal(is.without(month|weekday|preposition)) &&
+		was.only(direction).equal(is.only(direction))
 }
 
 // reversed: the same claim with the opposite verb or predicate. Elsewhere, opposites name siblings (public key, private key).
