@@ -82,7 +82,7 @@ func (d *decoder) addMemory(r record) error {
 	var body memoryBody
 	err := decodeJSON(&body, r.body)
 	d.Memories = append(d.Memories, &memory.Memory{
-		ID: r.id, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck,
+		ID: r.id, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck, ExpiresAt: body.ExpiresAt,
 		Project: common.Project, Source: common.Source, Author: common.Author, Access: common.Access,
 		Labels: memory.Labels{Tags: common.Tags, Metadata: common.Metadata.Metadata},
 	})

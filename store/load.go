@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -42,6 +44,7 @@ type LoadRequest struct {
 type Loaded struct {
 	Head     Head
 	Receipts map[string]Receipt
+	Now      time.Time // by the database's clock
 }
 
 // Load brings sink up to the store's present head. Where little has changed, that
@@ -116,7 +119,7 @@ func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, f
 
 // selectPage takes the store ?1, its generation ?2, the positions (?3, ?4], whether
 // to take everything ?5, the keys ?6, and the model ?7, where "-" is none.
-const selectPage = `SELECT 'head' AS kind, 0 AS id, '' AS part, '' AS common, ` + headAsJSON + ` AS body FROM memweir_head
+const selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS common, ` + headAsJSON + ` AS body FROM memweir_head
 	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h
 		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = CAST(k.value AS TEXT)
 	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h CROSS JOIN memweir_records r
@@ -160,7 +163,7 @@ func (p *page) addRow(row []string) (err error) {
 		return errMalformedRow
 	case row[0] == "head":
 		p.Head, err = parseHead(row[4])
-		return err
+		return cmp.Or(err, scanRow(row[1:2], &p.Now))
 	case row[0] == "receipt":
 		if p.Receipts == nil {
 			p.Receipts = map[string]Receipt{}

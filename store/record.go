@@ -39,6 +39,7 @@ type memoryBody struct {
 	CreatedAt time.Time `json:"created_at"`
 	Revision  int       `json:"revision,omitempty"`
 	Recheck   bool      `json:"recheck,omitempty"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
 }
 
 type memoryCommon struct {
@@ -80,7 +81,7 @@ func encodeRecords(in memory.Records) ([]record, error) {
 	for _, m := range in.Memories {
 		out = append(out, record{kind: kindMemory, id: m.ID,
 			common: e.json(memoryCommon{m.Project, m.Source, m.Author, m.Access, m.Tags, storedMetadata{m.Metadata}}),
-			body:   e.json(memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck})})
+			body:   e.json(memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt})})
 	}
 	for _, s := range in.States {
 		out = append(out, record{kind: kindState, id: s.ID, body: e.json(s.Retirements)})

@@ -19,14 +19,17 @@ import (
 
 // A Call is facts that arrive together and are filed alike.
 type Call struct {
-	Caller  memory.Caller
-	Facts   []Fact
-	Project string
-	Source  string
-	Context string
-	Labels  memory.Labels
-	Access  memory.Access
-	Now     time.Time
+	Caller    memory.Caller
+	Facts     []Fact
+	Project   string
+	Source    string
+	Context   string
+	Labels    memory.Labels
+	Access    memory.Access
+	Now       time.Time
+	ExpiresAt time.Time
+	// Explicit stores each fact as it is, with no look at duplicates or neighbours.
+	Explicit bool
 	// Model made the facts' embeddings. It must be the store's, if the store has one.
 	Model string
 	// Floor is the cosine under which that model's pairs are unrelated, or nil if none is calibrated.
@@ -72,6 +75,8 @@ type Outcome struct {
 	Supersedes []int64 `json:"supersedes,omitempty"`
 	Conflicts  []int64 `json:"conflicts,omitempty"`
 	RelatedTo  int64   `json:"related_to,omitempty"`
+	// Redacted are the kinds of secret that were taken out.
+	Redacted []string `json:"redacted,omitempty"`
 }
 
 // Plan returns the records that absorb the call into the snapshot, and each fact's
@@ -153,15 +158,18 @@ func (p *planner) absorb(fact Fact) Outcome {
 func (p *planner) draft(fact Fact) *memory.Memory {
 	c := p.call
 	return &memory.Memory{ID: p.snapshot.Head().NextID, Content: fact.Text, Project: cmp.Or(c.Project, fact.Project), Source: c.Source,
-		Author: c.Caller.Name(), CreatedAt: c.Now, Labels: c.Labels, Access: c.Access}
+		Author: c.Caller.Name(), CreatedAt: c.Now, ExpiresAt: c.ExpiresAt, Labels: c.Labels, Access: c.Access}
 }
 
 // duplicateOf returns the active memory that says the same, else the one that was deleted on purpose.
 // A superseded one is no duplicate: going back to an earlier value is an update.
 func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
+	if p.call.Explicit {
+		return nil
+	}
 	duplicates := p.snapshot.Duplicates(m)
 	for _, state := range []memory.State{memory.Active, memory.Deleted} {
-		if i := slices.IndexFunc(duplicates, func(d *memory.Memory) bool { return d.State() == state }); i >= 0 {
+		if i := slices.IndexFunc(duplicates, func(d *memory.Memory) bool { return d.State() == state && !d.Expired() }); i >= 0 {
 			return duplicates[i]
 		}
 	}
@@ -170,6 +178,12 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 
 // skip stores nothing, but lets the duplicate retire the targets that the call names.
 func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
+	// The fact must live as long as this call asks, though its duplicate was to expire sooner.
+	if until := p.call.ExpiresAt; !duplicate.ExpiresAt.IsZero() && (until.IsZero() || until.After(duplicate.ExpiresAt)) {
+		extended := *duplicate
+		extended.ExpiresAt = until
+		p.write(memory.Records{Memories: []*memory.Memory{&extended}})
+	}
 	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
 	reasons := p.apply(duplicate, p.decideAll(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID))), &outcome)
 	outcome.Reason = strings.Join(append([]string{why}, reasons...), "; ")
@@ -177,13 +191,16 @@ func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
 }
 
 func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
-	pairs := p.withNeighbours(p.namedPairs(m, embedding), m, embedding)
+	pairs := p.namedPairs(m, embedding)
+	if !p.call.Explicit {
+		pairs = p.withNeighbours(pairs, m, embedding)
+	}
 	rulings := p.decideAll(m, pairs)
 	if same := p.paraphrased(m, rulings); same != nil {
 		p.ownFacts[same.old.ID] = true
 		return p.skip(same.old, fmt.Sprintf("the judge calls it a duplicate of #%d: %s", same.old.ID, same.Reason))
 	}
-	m.Recheck = embedding == nil || slices.ContainsFunc(pairs, func(c pair) bool { return c.cosine == nil })
+	m.Recheck = !p.call.Explicit && (embedding == nil || slices.ContainsFunc(pairs, func(c pair) bool { return c.cosine == nil }))
 	p.writeMemory(m, embedding)
 	outcome := Outcome{Action: Created, MemoryID: m.ID, Stored: true}
 	reasons := p.apply(m, rulings, &outcome)

@@ -10,7 +10,7 @@ import (
 // Edit plans a new version of old, with the call's one fact as its text and the
 // call's labels. The records stand only if the decision's outcome is superseded.
 func Edit(snapshot *corpus.Snapshot, call Call, old *memory.Memory) (memory.Records, memory.Decision) {
-	call.Project, call.Access = old.Project, old.Access
+	call.Project, call.Access, call.ExpiresAt = old.Project, old.Access, old.ExpiresAt
 	p, fact := newPlanner(snapshot, call), call.Facts[0]
 	m := p.draft(fact)
 	p.writeMemory(m, fact.Embedding)

@@ -43,6 +43,8 @@ func fork(base *Snapshot) *Snapshot {
 			rows:     new(btree.Map[int64, rowSpan]),
 			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
 			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
+			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
+			lapsed:   new(btree.Map[int64, *memory.Memory]),
 			edges:    btree.NewBTreeGOptions(edge.less, immutable),
 		}
 	}
@@ -51,6 +53,7 @@ func fork(base *Snapshot) *Snapshot {
 	s := *base
 	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
 	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
+	s.expiries, s.lapsed = s.expiries.Copy(), s.lapsed.Copy()
 	return &s
 }
 
@@ -123,6 +126,9 @@ func (b *builder) addMemory(given *memory.Memory) {
 	m.Retirements = nil
 	if old != nil {
 		m.Retirements = old.Retirements
+		if _, lapsed := s.lapsed.Delete(m.ID); lapsed { // its time may have been extended
+			m.Retirements = m.Retirements[:len(m.Retirements)-1]
+		}
 		s.wordings.Delete(hashedID{wordingHash(old.Project, memory.Wording(old.Content)), m.ID})
 	}
 	if m.Content != "" {
@@ -147,6 +153,10 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 		s.memoryBytes -= heapBytes(old)
 		s.claims.Delete(hashedID{claimHash(old), m.ID})
 		s.unscored.Delete(m.ID)
+		s.expiries.Delete(expiryKey(old))
+	}
+	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
+		s.expiries.Set(expiryKey(m))
 	}
 	s.memoryBytes += heapBytes(m)
 	s.memories.Set(m.ID, m)
@@ -171,6 +181,7 @@ func (b *builder) finish(head store.Head) *Snapshot {
 		if old := s.Get(id); old != nil {
 			m := *old
 			m.Retirements = retirements
+			s.lapsed.Delete(id)
 			s.replace(old, &m)
 		}
 	}

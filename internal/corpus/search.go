@@ -23,6 +23,8 @@ type Query struct {
 	Text   string
 	Vector []int16 // nil searches by keyword alone
 	Limit  int
+	// VectorWeight, from 0 to 1, is the cosine's share of a score. Nil is the usual one.
+	VectorWeight *float64
 	// Accept holds every filter, state and access included. Both legs ask it before their cut.
 	Accept func(*memory.Memory) bool
 }
@@ -46,7 +48,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 	hits := make([]Hit, len(ids))
 	for i, id := range ids {
 		hits[i] = Hit{Memory: s.Get(id), Cosine: s.Cosine(q.Vector, id)}
-		hits[i].Score = fuse(hits[i].Cosine, scores[i], full)
+		hits[i].Score = fuse(hits[i].Cosine, scores[i], full, *cmp.Or(q.VectorWeight, new(vectorWeight)))
 	}
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
@@ -56,7 +58,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 
 // fuse measures the keyword score against a full match, not against the best hit,
 // so that one stray word in common does not outrank a memory that means the same.
-func fuse(cosine *float64, keywordScore, fullScore float64) float64 {
+func fuse(cosine *float64, keywordScore, fullScore, weight float64) float64 {
 	coverage := 0.0
 	if keywordScore > 0 {
 		coverage = math.Pow(keywordScore/fullScore, coverageCurve)
@@ -65,8 +67,7 @@ func fuse(cosine *float64, keywordScore, fullScore float64) float64 {
 	if cosine != nil {
 		similarity = *cosine
 	}
-	const lowest = -vectorWeight
-	return (vectorWeight*similarity + (1-vectorWeight)*coverage - lowest) / (1 - lowest)
+	return (weight*(similarity+1) + (1-weight)*coverage) / (1 + weight)
 }
 
 // Neighbours returns the q.Limit nearest memories by vector and as many by keyword, by ascending id.

@@ -21,7 +21,8 @@ type Source struct {
 	mu      sync.Mutex // guards the fields below
 	waiting *probe
 	probing bool
-	ownSeq  int64 // of this process's last commit
+	skew    time.Duration // of the database's clock from ours
+	ownSeq  int64         // of this process's last commit
 }
 
 // A probe is one refresh. Its results are set before done is closed.
@@ -51,12 +52,25 @@ func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
 		ownSeq := s.ownSeq
 		s.mu.Unlock()
 		held := s.cache.get(s)
-		if held.snapshot != nil && held.snapshot.head.Seq >= ownSeq && time.Since(held.asOf) < s.maxStaleness {
+		if held.snapshot != nil && held.snapshot.head.Seq >= ownSeq && time.Since(held.asOf) < s.maxStaleness && !held.snapshot.due(s.Now()) {
 			return held.snapshot, nil
 		}
 	}
 	refreshed, err := s.Refresh(ctx, nil)
 	return refreshed.Snapshot, err
+}
+
+// Now returns the time by the database's clock, as of the last probe.
+func (s *Source) Now() time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return time.Now().Add(s.skew)
+}
+
+// HasExpiries reports whether, by the snapshot in RAM, a memory has expired while the store does not yet say so.
+func (s *Source) HasExpiries() bool {
+	snapshot := s.Cached()
+	return snapshot != nil && (snapshot.lapsed.Len() > 0 || snapshot.due(s.Now()))
 }
 
 // Cached returns the snapshot in RAM, however old, or nil.
@@ -118,7 +132,10 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 	if err != nil {
 		return Refreshed{}, err
 	}
-	next := b.finish(loaded.Head)
+	s.mu.Lock()
+	s.skew = time.Until(loaded.Now)
+	s.mu.Unlock()
+	next := b.finish(loaded.Head).expire(loaded.Now)
 	s.cache.put(s, base, next, started)
 	return Refreshed{Snapshot: next, Receipts: loaded.Receipts}, nil
 }

@@ -50,6 +50,7 @@ type Plan struct {
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
 	problems []Problem
+	redacted map[int]bool // the lines whose text Admit changed
 	code     codeCheck
 	orphans  int // superseded memories whose successor is missing
 
@@ -93,7 +94,7 @@ type reference struct {
 
 // Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
 func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan, error) {
-	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}}
+	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}, redacted: map[int]bool{}}
 	var references []reference
 	ordinal := 0
 	for entry, err := range file.Entries() {
@@ -130,7 +131,12 @@ func (p *Plan) admit(entry transfer.Entry) error {
 	}
 	for _, m := range entry.Records.Memories {
 		if m.State() != memory.Purged {
-			return p.options.Admit(m)
+			content := m.Content
+			err := p.options.Admit(m)
+			if m.Content != content {
+				p.redacted[entry.Line] = true
+			}
+			return err
 		}
 	}
 	return nil

@@ -33,6 +33,9 @@ func (p *Plan) Notes() []string {
 	if len(p.code.chunks) > 0 && !p.verbatim() {
 		notes = append(notes, "The file's modules are left out; only a replace restores them.")
 	}
+	if len(p.redacted) > 0 {
+		notes = append(notes, fmt.Sprintf("Lines whose secrets are redacted: %d.", len(p.redacted)))
+	}
 	return notes
 }
 
@@ -62,6 +65,9 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts,
 		case p.items[ordinal].fate == written:
 			if err := p.admit(entry); err != nil {
 				return counts, err
+			}
+			if p.redacted[entry.Line] {
+				entry.Records.Vectors = nil
 			}
 			records = p.memoryRecords(p.items[ordinal], entry.Records)
 		}

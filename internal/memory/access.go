@@ -82,6 +82,11 @@ type Access struct {
 	Subjects []string `json:"subjects,omitempty"`
 }
 
+// SameAccess reports whether both are equal.
+func (a Access) SameAccess(b Access) bool {
+	return a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && slices.Equal(a.Writers, b.Writers) && slices.Equal(a.Subjects, b.Subjects)
+}
+
 // SameAudience reports whether the same agents can read both, so that one can
 // stand in for the other without hiding a fact from anybody.
 func (a Access) SameAudience(b Access) bool { return slices.Equal(a.audience(), b.audience()) }

@@ -14,15 +14,21 @@ type Edit struct {
 	By       string    `json:"by,omitempty"`
 	Tags     []string  `json:"tags,omitempty"`
 	Metadata Metadata  `json:"metadata"`
+	// Access is what it was, if the edit changed it.
+	Access *Access `json:"access,omitempty"`
 }
 
-// Relabel returns the records that give m other labels.
-func (m *Memory) Relabel(labels Labels, at time.Time, by string) Records {
+// Relabel returns the records that give m other labels and access.
+func (m *Memory) Relabel(labels Labels, access Access, at time.Time, by string) Records {
 	patched := *m
 	patched.Labels, patched.Revision = labels, m.Revision+1
+	var former *Access
+	if patched.Access = access; !m.SameAccess(access) {
+		former = &m.Access
+	}
 	return Records{
 		Memories: []*Memory{&patched},
-		Edits:    []Edit{{ID: m.ID, Revision: m.Revision, At: at, By: by, Tags: m.Tags, Metadata: m.Metadata}},
+		Edits:    []Edit{{ID: m.ID, Revision: m.Revision, At: at, By: by, Tags: m.Tags, Metadata: m.Metadata, Access: former}},
 	}
 }
 

@@ -21,6 +21,7 @@ type Memory struct {
 	Source    string
 	Author    string // the Caller.Name that wrote it
 	CreatedAt time.Time
+	ExpiresAt time.Time // zero for never
 	Labels
 	// Revision counts the edits of Labels. Decisions cite it instead of copying them.
 	Revision int

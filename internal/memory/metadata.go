@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Metadata is a JSON object in canonical form: compact, with sorted keys and
@@ -14,7 +15,10 @@ type Metadata struct {
 	keys *metadataKeys // nil if it has none of them
 }
 
-type metadataKeys struct{ typ, claimKey string }
+type metadataKeys struct {
+	typ, claimKey string
+	staleAfter    time.Time
+}
 
 // ParseMetadata checks a JSON object and brings it into canonical form.
 func ParseMetadata(data []byte) (Metadata, error) {
@@ -52,9 +56,9 @@ func StoredMetadata(text string) Metadata {
 		return Metadata{}
 	}
 	m := Metadata{text: text}
-	if strings.Contains(text, `"type":`) || strings.Contains(text, `"claim_key":`) {
+	if strings.Contains(text, `"type":`) || strings.Contains(text, `"claim_key":`) || strings.Contains(text, `"stale_after":`) {
 		fields := m.Fields()
-		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"])}
+		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), staleAfter: parseStaleAfter(asText(fields["stale_after"]))}
 	}
 	return m
 }

@@ -23,6 +23,7 @@ type Retirement struct {
 	By        string    `json:"by,omitempty"` // a Caller.Name
 	Reason    string    `json:"reason,omitempty"`
 	Successor int64     `json:"successor,omitempty"` // set when Superseded
+	Expired   bool      `json:"expired,omitempty"`   // deleted because its time ran out
 	UndoneAt  time.Time `json:"undone_at,omitzero"`
 	UndoneBy  string    `json:"undone_by,omitempty"`
 }

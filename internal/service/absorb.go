@@ -30,6 +30,10 @@ type AbsorbRequest struct {
 	Tags     []string        `json:"tags,omitempty"`
 	Metadata memory.Metadata `json:"metadata"`
 	Hints    Hints           `json:"hints,omitempty"`
+	Sharing
+	Lifetime
+	// Explicit is set by Create.
+	Explicit bool `json:"explicit,omitempty"`
 	// DryRun says what would happen, and writes nothing.
 	DryRun bool `json:"-"`
 }
@@ -105,21 +109,29 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return AbsorbResult{}, err
 	}
+	var secret redactor
+	call.Context, call.Labels = secret.text(call.Context), secret.labels(call.Labels)
+	facts, redacted := secret.facts(request.Facts)
 	var embeddings []memory.Embedding
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {
 		call.Judge, call.SkipParaphrases = ask, s.judges.Remote != nil
-		call := s.withFacts(st, call, snapshot, request.Facts, embeddings)
-		if err := s.policy(st, snapshot).fileFacts(call, request.Hints); err != nil {
+		call, err := s.completeCall(st, snapshot, s.withFacts(st, call, snapshot, facts, embeddings), request)
+		if err != nil {
 			return store.Change{}, absorbReceipt{}, err
 		}
 		records, outcomes, err := absorb.Plan(snapshot, call)
+		for i, kinds := range redacted[:len(outcomes)] {
+			if len(kinds) > 0 {
+				outcomes[i].Redacted, outcomes[i].Reason = kinds, outcomes[i].Reason+"; "+redactionNote(kinds)
+			}
+		}
 		result := AbsorbResult{Project: cmp.Or(call.Project, call.Facts[0].Project), Outcomes: outcomes, Took: time.Since(began)}
 		return store.Change{Records: records}, newAbsorbReceipt(result, records), err
 	}
 	profile := &profiler{store: st.store}
 	if request.DryRun {
 		receipt, err := read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (absorbReceipt, error) {
-			embeddings = s.profiledEmbeddings(ctx, profile, request.Facts)
+			embeddings = s.profiledEmbeddings(ctx, profile, facts)
 			return rehearse(ctx, s.newHearing(profile), snapshot, plan)
 		})
 		return receipt.result(profile), err
@@ -129,7 +141,7 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		return AbsorbResult{}, err
 	}
 	defer w.end()
-	embeddings = s.profiledEmbeddings(ctx, profile, request.Facts)
+	embeddings = s.profiledEmbeddings(ctx, profile, facts)
 	receipt, err := commitJudged(ctx, w, s.newHearing(profile), plan)
 	if err != nil {
 		return AbsorbResult{}, err
@@ -150,10 +162,23 @@ func (s *Service) absorbCall(st *openStore, caller memory.Caller, request Absorb
 		return absorb.Call{}, err
 	}
 	project, err := st.projects.Named(request.Project, request.Metadata)
+	access, accessErr := request.access(caller)
+	err = cmp.Or(err, accessErr, s.tags.Check(memory.OwnTags(request.Tags, request.Metadata.Type(), project)))
 	return absorb.Call{
-		Caller: caller, Project: project, Source: request.Source, Context: request.Context, Access: caller.DefaultAccess(),
+		Caller: caller, Project: project, Source: request.Source, Context: request.Context, Access: access, Explicit: request.Explicit,
 		Labels: memory.Labels{Tags: memory.DistinctTags(request.Tags), Metadata: request.Metadata},
 	}, err
+}
+
+// completeCall adds what depends on the store's modules and clock.
+func (s *Service) completeCall(st *openStore, snapshot *corpus.Snapshot, call absorb.Call, request AbsorbRequest) (_ absorb.Call, err error) {
+	if call.ExpiresAt, err = request.end(st.source.Now()); err == nil {
+		err = s.policy(st, snapshot).fileFacts(call, request.Hints)
+	}
+	if err == nil && call.Explicit {
+		return withTypedTag(call, cmp.Or(call.Project, call.Facts[0].Project))
+	}
+	return call, err
 }
 
 func (s *Service) checkAbsorb(r AbsorbRequest) error {
@@ -163,7 +188,7 @@ func (s *Service) checkAbsorb(r AbsorbRequest) error {
 	checks := []error{
 		memory.CheckText("source", r.Source, 0, memory.MaxSourceChars),
 		memory.CheckText("context", r.Context, 0, memory.MaxContextChars),
-		s.tags.Check(r.Tags),
+		r.Lifetime.check(s.allowTTL),
 		r.Metadata.CheckGiven(),
 		r.Hints.check(),
 	}

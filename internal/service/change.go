@@ -14,9 +14,11 @@ const maxReasonChars = 500
 
 // Changed is a memory as a write left it.
 type Changed struct {
-	Memory *memory.Memory
+	Linked
 	// Unchanged says that it was already as asked.
 	Unchanged bool
+	// Redacted are the kinds of secret that were taken out.
+	Redacted []string
 }
 
 // changed is what the receipt keeps of a Changed.
@@ -61,7 +63,10 @@ func (s *Service) change(ctx context.Context, caller memory.Caller, storeName st
 		return Changed{}, err
 	}
 	m, err := find(snapshot, caller, result.ID)
-	return Changed{Memory: m, Unchanged: result.Unchanged}, err
+	if err != nil {
+		return Changed{}, err
+	}
+	return Changed{Linked: linked(snapshot, caller, m), Unchanged: result.Unchanged}, nil
 }
 
 // ownSnapshot returns a snapshot with the write that just ended, without a request unless it was evicted.

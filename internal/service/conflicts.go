@@ -39,6 +39,16 @@ func readableConflicts(snapshot *corpus.Snapshot, caller memory.Caller, id int64
 	return slices.DeleteFunc(snapshot.ConflictsOf(id), func(c corpus.Conflict) bool { return !caller.MayRead(c.Other(id)) })
 }
 
+func conflictsByID(snapshot *corpus.Snapshot, caller memory.Caller, memories []*memory.Memory) map[int64][]corpus.Conflict {
+	byID := map[int64][]corpus.Conflict{}
+	for _, m := range memories {
+		if conflicts := readableConflicts(snapshot, caller, m.ID); len(conflicts) > 0 {
+			byID[m.ID] = conflicts
+		}
+	}
+	return byID
+}
+
 // Keep says which side of a conflict stays live.
 type Keep string
 

@@ -15,7 +15,7 @@ const (
 )
 
 // Maintain does a server's upkeep until ctx ends. It loads each store once, sweeps it
-// at the start and hourly, and fills in the vectors that its snapshot in RAM lacks.
+// at the start and hourly, records expiries, and fills in the vectors that its snapshot in RAM lacks.
 // Between sweeps an idle store costs no request.
 func (s *Service) Maintain(ctx context.Context) {
 	var chores sync.WaitGroup
@@ -54,6 +54,10 @@ func (s *Service) sweepChore(ctx context.Context, st *openStore) time.Duration {
 }
 
 func (s *Service) fillChore(ctx context.Context, st *openStore) time.Duration {
+	if err := s.recordExpiries(ctx, st); err != nil && ctx.Err() == nil {
+		s.log.Warn("could not record expiries", "store", st.name, "error", err)
+		return upkeepBackoff
+	}
 	filled, err := s.fillVectors(ctx, st, st.source.Cached())
 	if filled > 0 {
 		s.log.Info("filled in vectors", "store", st.name, "memories", filled)

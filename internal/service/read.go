@@ -64,6 +64,20 @@ func (s *Service) Get(ctx context.Context, caller memory.Caller, storeName strin
 	})
 }
 
+// GetLatest returns the last version of a memory that the caller may read.
+func (s *Service) GetLatest(ctx context.Context, caller memory.Caller, storeName string, id int64) (Linked, error) {
+	return read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (Linked, error) {
+		m, err := find(snapshot, caller, id)
+		if err != nil {
+			return Linked{}, err
+		}
+		if latest := snapshot.Latest(m); caller.MayRead(latest) {
+			m = latest
+		}
+		return linked(snapshot, caller, m), nil
+	})
+}
+
 // GetAsOf returns the version of a memory that was live at that time: itself, or the nearest in its lineage.
 func (s *Service) GetAsOf(ctx context.Context, caller memory.Caller, storeName string, id int64, at time.Time) (Linked, error) {
 	return read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (Linked, error) {
@@ -85,46 +99,4 @@ func linked(snapshot *corpus.Snapshot, caller memory.Caller, m *memory.Memory) L
 
 func readableLinks(snapshot *corpus.Snapshot, caller memory.Caller, id int64) []memory.Link {
 	return slices.DeleteFunc(snapshot.Links(id), func(l memory.Link) bool { return !readable(snapshot, caller, l.Other(id)) })
-}
-
-// A ListRequest asks for one page of memories.
-type ListRequest struct {
-	Limit, Offset int
-	Filter
-}
-
-// A ListResult is one page, newest first, and the number of memories on all pages.
-type ListResult struct {
-	Memories []*memory.Memory
-	Total    int
-}
-
-// List returns the memories that pass the filter.
-func (s *Service) List(ctx context.Context, caller memory.Caller, storeName string, request ListRequest) (ListResult, error) {
-	return read(ctx, s, caller, storeName, request.check, func(_ *openStore, snapshot *corpus.Snapshot) (ListResult, error) {
-		var all []*memory.Memory
-		accept := request.accept(caller)
-		for m := range snapshot.All() {
-			if accept(m) {
-				all = append(all, m)
-			}
-		}
-		slices.SortFunc(all, memory.NewestFirst)
-		return ListResult{Memories: pageOf(all, request), Total: len(all)}, nil
-	})
-}
-
-func pageOf[T any](all []T, request ListRequest) []T {
-	rest := all[min(request.Offset, len(all)):]
-	return rest[:min(request.Limit, len(rest))]
-}
-
-func (r ListRequest) check(st *openStore) error {
-	if r.Offset < 0 {
-		return memory.Invalid("offset", "must not be negative")
-	}
-	if err := checkLimit(r.Limit); err != nil {
-		return err
-	}
-	return r.Filter.check(st)
 }

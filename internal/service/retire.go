@@ -6,6 +6,7 @@ import (
 
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/secrets"
 )
 
 // A DeleteRequest takes one memory out of service.
@@ -25,7 +26,8 @@ func (s *Service) Delete(ctx context.Context, caller memory.Caller, storeName st
 			if err != nil || m.State() == memory.Deleted {
 				return memory.Records{}, changed{ID: request.ID, Unchanged: true}, err
 			}
-			deletion := memory.Retirement{State: memory.Deleted, At: now, By: caller.Name(), Reason: request.Reason}
+			reason, _ := secrets.Redact(request.Reason)
+			deletion := memory.Retirement{State: memory.Deleted, At: now, By: caller.Name(), Reason: reason}
 			return memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.With(deletion)}}}, changed{ID: m.ID}, nil
 		},
 	})
@@ -54,6 +56,11 @@ func (s *Service) Restore(ctx context.Context, caller memory.Caller, storeName s
 
 func restoration(snapshot *corpus.Snapshot, m *memory.Memory, now time.Time, by string) memory.Records {
 	records := memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.Undone(m.State(), now, by)}}}
+	if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
+		lasting := *m
+		lasting.ExpiresAt = time.Time{}
+		records.Memories = []*memory.Memory{&lasting}
+	}
 	if m.State() != memory.Superseded {
 		return records
 	}

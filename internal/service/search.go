@@ -15,47 +15,14 @@ const (
 	maxResults    = 1000
 )
 
-// A Filter narrows a search or a list. The zero value takes every active memory.
-type Filter struct {
-	// Project takes the memories in it, or tagged with it.
-	Project string
-	TagsAny []string
-	// AllStates adds superseded and deleted memories.
-	AllStates bool
-	// AsOf, unless zero, takes what was live then instead. Labels are still the present ones.
-	AsOf time.Time
-}
-
-func (f Filter) check(st *openStore) error {
-	if f.Project != "" {
-		return st.projects.Check("project", f.Project)
-	}
-	return nil
-}
-
-// accept returns the test of what the caller is shown.
-func (f Filter) accept(caller memory.Caller) func(*memory.Memory) bool {
-	return func(m *memory.Memory) bool {
-		return f.inState(m) && caller.MayRead(m) &&
-			(f.Project == "" || m.InProject(f.Project)) &&
-			(len(f.TagsAny) == 0 || slices.ContainsFunc(f.TagsAny, func(tag string) bool { return slices.Contains(m.Tags, tag) }))
-	}
-}
-
-func (f Filter) inState(m *memory.Memory) bool {
-	switch {
-	case f.AllStates:
-		return m.State() != memory.Purged && (f.AsOf.IsZero() || !m.CreatedAt.After(f.AsOf))
-	case f.AsOf.IsZero():
-		return m.State() == memory.Active
-	}
-	return m.LiveAt(f.AsOf)
-}
-
 // A SearchRequest asks for the Limit memories that best answer Query.
 type SearchRequest struct {
 	Query string
 	Limit int
+	// SemanticWeight, from 0 to 1, is the share of meaning against keywords. Nil is the usual one.
+	SemanticWeight *float64
+	// MinScore and MinCosine, unless nil, drop the hits under them.
+	MinScore, MinCosine *float64
 	Filter
 }
 
@@ -94,13 +61,14 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 	if vector != nil {
 		result.Model = s.embedder.Name()
 	}
-	result.Hits = snapshot.Search(corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit, Accept: request.accept(caller)})
-	result.Conflicts = map[int64][]corpus.Conflict{}
+	result.Hits = snapshot.Search(corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit,
+		VectorWeight: request.SemanticWeight, Accept: request.accept(caller)})
+	result.Hits = slices.DeleteFunc(result.Hits, request.tooWeak)
+	var found []*memory.Memory
 	for _, hit := range result.Hits {
-		if conflicts := readableConflicts(snapshot, caller, hit.Memory.ID); len(conflicts) > 0 {
-			result.Conflicts[hit.Memory.ID] = conflicts
-		}
+		found = append(found, hit.Memory)
 	}
+	result.Conflicts = conflictsByID(snapshot, caller, found)
 	result.Took = time.Since(began)
 	return result, nil
 }
@@ -112,10 +80,17 @@ func (r SearchRequest) check(st *openStore) error {
 	if strings.TrimSpace(r.Query) == "" {
 		return memory.Invalid("query", "must not be blank")
 	}
+	if w := r.SemanticWeight; w != nil && (*w < 0 || *w > 1) {
+		return memory.Invalid("semantic_weight", "must be from 0 to 1")
+	}
 	if err := checkLimit(r.Limit); err != nil {
 		return err
 	}
 	return r.Filter.check(st)
+}
+
+func (r SearchRequest) tooWeak(hit corpus.Hit) bool {
+	return r.MinScore != nil && hit.Score < *r.MinScore || r.MinCosine != nil && (hit.Cosine == nil || *hit.Cosine < *r.MinCosine)
 }
 
 func checkLimit(limit int) error {

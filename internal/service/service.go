@@ -27,6 +27,8 @@ type Options struct {
 	// DefaultProject takes the writes that resolve to no other, where the store allows it.
 	DefaultProject string
 	Tags           memory.TagPolicy
+	// AllowTTL lets writes give a memory a time to live.
+	AllowTTL bool
 	// MaxInflight bounds the operations that execute at once, apart for reads and writes.
 	MaxInflight int
 	// CacheBytes is the budget of all stores' snapshots.
@@ -53,6 +55,7 @@ type Service struct {
 	judges         Judges
 	defaultProject string
 	tags           memory.TagPolicy
+	allowTTL       bool
 	reads, writes  admission
 	patience       time.Duration
 	importLease    time.Duration
@@ -78,7 +81,7 @@ func New(o Options) *Service {
 	inflight := cmp.Or(o.MaxInflight, 64)
 	s := &Service{
 		stores: map[string]*openStore{}, embedder: newCachingEmbedder(o.Embedder),
-		judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags,
+		judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags, allowTTL: o.AllowTTL,
 		reads: make(admission, inflight), writes: make(admission, inflight),
 		patience: cmp.Or(o.Patience, store.DefaultPatience), importLease: cmp.Or(o.ImportLease, time.Minute),
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), life: life, stop: stop,

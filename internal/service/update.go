@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/memweir/memweir/internal/absorb"
@@ -20,6 +21,8 @@ type UpdateRequest struct {
 	// Metadata is a patch, in which null removes a key, unless ReplaceMetadata is set.
 	Metadata        *memory.Metadata `json:"metadata,omitempty"`
 	ReplaceMetadata bool             `json:"replace_metadata,omitempty"`
+	// Sharing changes the lists that it gives, which only the owner or an admin may. The owner is fixed.
+	Sharing
 	// Force lets an admin's edit overrule a module.
 	Force bool `json:"force,omitempty"`
 }
@@ -28,40 +31,52 @@ type UpdateRequest struct {
 // new memory, which is returned, and which supersedes the old one through the gates.
 func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName string, request UpdateRequest) (Changed, error) {
 	var embeddings []memory.Embedding
-	return s.change(ctx, caller, storeName, change{
+	var secret redactor
+	var text string
+	result, err := s.change(ctx, caller, storeName, change{
 		operation: "update", key: request.Key, request: request,
 		prepare: func(*openStore) error {
 			err := cmp.Or(checkForce(caller, request.Force), s.checkUpdate(request))
 			if err == nil && request.Content != nil {
-				embeddings = s.embeddings(ctx, []string{*request.Content})
+				text = secret.text(*request.Content)
+				embeddings = s.embeddings(ctx, []string{text})
 			}
 			return err
 		},
 		plan: func(st *openStore, snapshot *corpus.Snapshot, now time.Time) (memory.Records, changed, error) {
-			old, labels, err := patched(snapshot, caller, request)
-			switch {
+			old, err := findEditable(snapshot, caller, request.ID)
+			if err != nil {
+				return memory.Records{}, changed{}, err
+			}
+			labels, labelErr := s.patchedLabels(old, request)
+			access, accessErr := patchedAccess(old, caller, request.Sharing)
+			switch labels, err = secret.labels(labels), cmp.Or(labelErr, accessErr); {
 			case err != nil:
 				return memory.Records{}, changed{}, err
-			case request.Content != nil && *request.Content != old.Content:
+			case text != "" && text != old.Content && !old.SameAccess(access):
+				return memory.Records{}, changed{}, memory.Invalid("content", "change it and readers, writers or subjects in separate updates")
+			case text != "" && text != old.Content:
 				call := absorb.Call{Caller: caller, Source: old.Source, Labels: labels, Force: request.Force}
-				return newVersion(snapshot, s.withFacts(st, call, snapshot, []string{*request.Content}, embeddings), old)
-			case old.SameLabels(labels):
+				return newVersion(snapshot, s.withFacts(st, call, snapshot, []string{text}, embeddings), old)
+			case old.SameLabels(labels) && old.SameAccess(access):
 				return memory.Records{}, changed{ID: old.ID, Unchanged: true}, nil
 			}
-			return old.Relabel(labels, now, caller.Name()), changed{ID: old.ID}, nil
+			return old.Relabel(labels, access, now, caller.Name()), changed{ID: old.ID}, nil
 		},
 	})
+	result.Redacted = secret.kinds
+	return result, err
 }
 
 func (s *Service) checkUpdate(r UpdateRequest) (err error) {
-	if r.Content == nil && r.Tags == nil && r.Metadata == nil {
+	if r.Content == nil && r.Tags == nil && r.Metadata == nil && r.Readers == nil && r.Writers == nil && r.Subjects == nil {
 		return memory.Invalid("content", "give a new content, tags or metadata")
 	}
 	if r.Content != nil {
 		err = memory.CheckContent("content", *r.Content)
 	}
 	if r.Tags != nil {
-		err = cmp.Or(err, s.tags.Check(*r.Tags))
+		err = cmp.Or(err, memory.TagPolicy{}.Check(*r.Tags))
 	}
 	if r.Metadata != nil {
 		err = cmp.Or(err, r.Metadata.CheckGiven())
@@ -69,27 +84,51 @@ func (s *Service) checkUpdate(r UpdateRequest) (err error) {
 	return err
 }
 
-// patched returns the memory to update, and the labels that it is to have.
-func patched(snapshot *corpus.Snapshot, caller memory.Caller, r UpdateRequest) (*memory.Memory, memory.Labels, error) {
-	m, err := findWritable(snapshot, caller, r.ID)
+func findEditable(snapshot *corpus.Snapshot, caller memory.Caller, id int64) (*memory.Memory, error) {
+	m, err := findWritable(snapshot, caller, id)
 	switch {
 	case err != nil:
-		return nil, memory.Labels{}, err
+		return nil, err
 	case m.State() == memory.Deleted:
-		return nil, memory.Labels{}, fmt.Errorf("%w: memory %d is deleted; restore it first", ErrConflict, m.ID)
+		return nil, fmt.Errorf("%w: memory %d is deleted; restore it first", ErrConflict, m.ID)
 	case m.State() == memory.Superseded:
-		return nil, memory.Labels{}, fmt.Errorf("%w: memory %d is superseded; its latest version is %d", ErrConflict, m.ID, snapshot.Latest(m).ID)
+		return nil, fmt.Errorf("%w: memory %d is superseded; its latest version is %d", ErrConflict, m.ID, snapshot.Latest(m).ID)
 	}
-	labels := m.Labels
-	if r.Tags != nil {
-		labels.Tags = memory.DistinctTags(*r.Tags)
-	}
+	return m, nil
+}
+
+// patchedLabels checks only the tags that are new. A typed tag follows the type.
+func (s *Service) patchedLabels(m *memory.Memory, r UpdateRequest) (labels memory.Labels, err error) {
+	labels = m.Labels
 	if r.Metadata != nil && r.ReplaceMetadata {
 		labels.Metadata = *r.Metadata
 	} else if r.Metadata != nil {
 		labels.Metadata, err = m.Metadata.Patched(*r.Metadata)
 	}
-	return m, labels, err
+	typ := labels.Metadata.Type()
+	if r.Tags != nil {
+		labels.Tags = *r.Tags
+		added := slices.DeleteFunc(memory.OwnTags(*r.Tags, typ, m.Project), func(tag string) bool { return slices.Contains(m.Tags, tag) })
+		err = cmp.Or(err, s.tags.Check(added), memory.CheckTypedTags(added, typ, m.Project))
+	}
+	if slices.Contains(m.Tags, memory.TypedTag(m.Type(), m.Project)) && (r.Tags != nil || typ != m.Type()) {
+		labels.Tags = memory.OwnTags(labels.Tags, m.Type(), m.Project)
+		if tag := memory.TypedTag(typ, m.Project); tag != "" {
+			labels.Tags = append(labels.Tags, tag)
+		}
+	}
+	return labels, err
+}
+
+func patchedAccess(m *memory.Memory, caller memory.Caller, sharing Sharing) (memory.Access, error) {
+	access, err := sharing.over(m.Access)
+	switch {
+	case sharing.Owner != "" && sharing.Owner != m.Owner:
+		return access, memory.Invalid("owner", "cannot be changed")
+	case err == nil && !m.SameAccess(access) && m.Owner != "" && m.Owner != caller.Agent && caller.Role != memory.RoleAdmin:
+		return access, fmt.Errorf("%w: only %s or an admin can change who memory %d is shared with", ErrNotWriter, m.Owner, m.ID)
+	}
+	return access, err
 }
 
 func newVersion(snapshot *corpus.Snapshot, call absorb.Call, old *memory.Memory) (memory.Records, changed, error) {

@@ -24,6 +24,7 @@ type memoryLine struct {
 	Author       string          `json:"author,omitempty"`
 	Revision     int             `json:"revision,omitempty"`
 	Recheck      bool            `json:"recheck,omitempty"`
+	ExpiresAt    time.Time       `json:"expires_at,omitzero"`
 	memory.Access
 	Retirements []memory.Retirement `json:"retirements,omitempty"`
 	Vector      *vectorField        `json:"vector,omitempty"`
@@ -82,7 +83,7 @@ func newMemoryLine(m *memory.Memory, vector memory.Vector) memoryLine {
 	line := memoryLine{
 		Kind: kindMemory, ID: m.ID, Content: m.Content, Project: m.Project, Tags: append([]string{}, m.Tags...),
 		Metadata: m.Metadata, CreatedAt: m.CreatedAt, State: m.State(), Source: m.Source, Author: m.Author,
-		Revision: m.Revision, Recheck: m.Recheck, Access: m.Access, Retirements: m.Retirements,
+		Revision: m.Revision, Recheck: m.Recheck, ExpiresAt: m.ExpiresAt, Access: m.Access, Retirements: m.Retirements,
 	}
 	if successor := m.Successor(); successor != 0 {
 		line.SupersededBy = &successor

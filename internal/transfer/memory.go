@@ -10,9 +10,9 @@ func decodeMemory(o *object) memory.Records {
 	m := &memory.Memory{
 		ID: o.id("id"), Project: o.project(), Source: o.boundedText("source", memory.MaxSourceChars),
 		Author: o.text("author"), CreatedAt: o.time("created_at"), Revision: o.revision("revision"),
-		Recheck: o.flag("recheck"),
-		Labels:  memory.Labels{Tags: o.list("tags"), Metadata: o.metadata()},
-		Access:  memory.Access{Owner: o.text("owner"), Readers: o.set("readers"), Writers: o.set("writers"), Subjects: o.set("subjects")},
+		Recheck: o.flag("recheck"), ExpiresAt: o.time("expires_at"),
+		Labels: memory.Labels{Tags: o.list("tags"), Metadata: o.metadata()},
+		Access: decodeAccess(o),
 	}
 	o.check(memory.TagPolicy{}.Check(m.Tags))
 	m.Retirements = o.retirements(m.ID)
@@ -27,6 +27,10 @@ func decodeMemory(o *object) memory.Records {
 		}
 	}
 	return records
+}
+
+func decodeAccess(o *object) memory.Access {
+	return memory.Access{Owner: o.text("owner"), Readers: o.set("readers"), Writers: o.set("writers"), Subjects: o.set("subjects")}
 }
 
 func (o *object) content(state memory.State) string {
@@ -108,7 +112,7 @@ func decodeRetirement(o *object) memory.Retirement {
 	r := memory.Retirement{
 		State: choice(o, "state", "", memory.Superseded, memory.Deleted, memory.Purged),
 		At:    o.time("at"), By: o.text("by"), Reason: o.text("reason"), Successor: o.id("successor"),
-		UndoneAt: o.time("undone_at"), UndoneBy: o.text("undone_by"),
+		UndoneAt: o.time("undone_at"), UndoneBy: o.text("undone_by"), Expired: o.flag("expired"),
 	}
 	if r.Successor != 0 && r.State != memory.Superseded {
 		o.fail("successor", "belongs only to the state superseded")

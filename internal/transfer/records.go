@@ -80,8 +80,13 @@ func decodeDecision(o *object) memory.Records {
 
 func decodeEdit(o *object) memory.Records {
 	o.require("id", "revision", "at")
+	var access *memory.Access
+	if raw := o.take("access"); raw != nil {
+		access = new(nested(o, "access", raw, decodeAccess))
+	}
 	return memory.Records{Edits: []memory.Edit{{
 		ID: o.id("id"), Revision: o.revision("revision"), At: o.time("at"), By: o.text("by"), Tags: o.list("tags"), Metadata: o.metadata(),
+		Access: access,
 	}}}
 }
 

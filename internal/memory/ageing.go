@@ -1,0 +1,51 @@
+package memory
+
+import (
+	"fmt"
+	"time"
+)
+
+// The bounds of a time to live. They catch a number given in the wrong unit.
+const (
+	MinTTL = time.Minute
+	MaxTTL = 366 * 24 * time.Hour
+)
+
+// staleLayouts are the spellings of metadata.stale_after. Without a zone it is UTC.
+var staleLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05", time.DateTime, time.DateOnly}
+
+// StaleAfter returns metadata.stale_after, or the zero time if it has none that can be read.
+func (m Metadata) StaleAfter() time.Time {
+	if m.keys == nil {
+		return time.Time{}
+	}
+	return m.keys.staleAfter
+}
+
+func parseStaleAfter(text string) time.Time {
+	for _, layout := range staleLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t.UTC()
+		}
+	}
+	return time.Time{}
+}
+
+// StaleWarning says that the memory is past its metadata.stale_after, or is "". It hides nothing.
+func (m *Memory) StaleWarning(now time.Time) string {
+	if after := m.Metadata.StaleAfter(); !after.IsZero() && now.After(after) {
+		return fmt.Sprintf("stale since %s; check that it still holds", after.Format(time.DateOnly))
+	}
+	return ""
+}
+
+// Expiry returns the soft deletion that the memory gets when its time is up.
+func (m *Memory) Expiry() Retirement {
+	return Retirement{State: Deleted, At: m.ExpiresAt, Reason: "its time to live ran out", Expired: true}
+}
+
+// Expired reports whether the memory is deleted because its time ran out, and not on purpose.
+func (r Retirements) Expired() bool {
+	deletion, _ := r.InForce(Deleted)
+	return deletion.Expired
+}

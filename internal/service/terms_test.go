@@ -1,0 +1,114 @@
+package service_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/store"
+)
+
+func TestATimeToLiveIsRefusedUnlessAllowedAndSane(t *testing.T) {
+	for _, tc := range []struct {
+		allow    bool
+		lifetime service.Lifetime
+		field    string
+	}{
+		{false, service.Lifetime{TTLSeconds: new(int64(600))}, "ttl_seconds"},
+		{true, service.Lifetime{TTLSeconds: new(int64(6))}, "ttl_seconds"},
+		{true, service.Lifetime{TTLSeconds: new(int64(1 << 62))}, "ttl_seconds"},
+		{true, service.Lifetime{ExpiresAt: time.Now()}, "expires_at"},
+		{true, service.Lifetime{TTLSeconds: new(int64(60))}, ""},
+	} {
+		c := newClient(t, service.Options{AllowTTL: tc.allow})
+		if _, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"x"}, Lifetime: tc.lifetime}); blamedField(err) != tc.field {
+			t.Errorf("%+v gave %v", tc, err)
+		}
+	}
+}
+
+func TestExpiryIsASoftDelete(t *testing.T) {
+	c := newClient(t, service.Options{AllowTTL: true})
+	line := func(text string, in time.Duration) string {
+		return fmt.Sprintf(`{"content":%q,"expires_at":%q}`, text, time.Now().Add(in).Format(time.RFC3339))
+	}
+	c.importLines(store.Append, line("gone", -time.Hour), line("also gone", -time.Hour), line("soon", time.Hour))
+	c.wantLive(3)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	go c.svc.Maintain(ctx)
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(c.export(false), `"expired":true`); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the expiries were never recorded")
+		}
+	}
+	if stats, err := c.svc.Stats(t.Context(), c.caller, "default"); err != nil || stats.Expired != 2 {
+		t.Errorf("got %+v, %v", stats, err)
+	}
+	c.restore(1)
+	c.remember("", "also gone", "soon")
+	c.wantLive(4, 3, 1)
+	if until := c.get(3).Memory.ExpiresAt; !until.IsZero() {
+		t.Errorf("absorbed again for good, it still expires at %v", until)
+	}
+	c.wantSound()
+}
+
+func TestSecretsNeverReachTheStore(t *testing.T) {
+	c, key := newClient(t, service.Options{}), "ghp_"+strings.Repeat("aB3x", 9)
+	result := c.absorb(service.AbsorbRequest{Facts: []string{"CI uses " + key}, Context: key, Tags: []string{key}, Metadata: memory.StoredMetadata(`{"a":["` + key + `"]}`)})
+	if outcome := result.Outcomes[0]; !slices.Equal(outcome.Redacted, []string{"github_token"}) || !strings.Contains(outcome.Reason, "redacted") {
+		t.Errorf("got %+v", outcome)
+	}
+	c.changed(c.update(service.UpdateRequest{ID: 1, Content: new("Now " + key)}))
+	c.importLines(store.Append, `{"content":"`+key+`"}`)
+	if export := c.export(false); strings.Contains(export, key) {
+		t.Error(export)
+	}
+}
+
+func TestCreateAppliesTheTypedTag(t *testing.T) {
+	tags, _ := memory.ParseTagPolicy("ops,other/*")
+	c := newClient(t, service.Options{Tags: tags})
+	create := func(tags ...string) (service.Created, error) {
+		return c.svc.Create(t.Context(), c.caller, "default", service.CreateRequest{Content: "Fix it",
+			AbsorbRequest: service.AbsorbRequest{Project: "web", Tags: tags, Metadata: memory.StoredMetadata(`{"type":"todo"}`)}})
+	}
+	for id := range int64(2) {
+		if created, err := create("ops"); err != nil || created.Memory.ID != id+1 || !slices.Equal(created.Memory.Tags, []string{"ops", "web/todos"}) {
+			t.Fatalf("got %+v, %v", created, err)
+		}
+	}
+	if _, err := create("other/todos"); blamedField(err) != "tags" {
+		t.Errorf("a forged tag gave %v", err)
+	}
+	if got := c.changed(c.update(service.UpdateRequest{ID: 1, Tags: &[]string{}})).Memory.Tags; !slices.Equal(got, []string{"web/todos"}) {
+		t.Errorf("clearing the tags left %q", got)
+	}
+}
+
+func TestFiltersAndCursors(t *testing.T) {
+	c := newClient(t, service.Options{})
+	c.importLines(store.Append,
+		`{"content":"one","tags":["a","b"],"metadata":{"n":1.0,"deep":{"k":["x"]}},"created_at":"2026-01-01T23:30:00Z"}`,
+		`{"content":"Two","tags":["a"],"metadata":{"type":"todo"},"created_at":"2026-01-03T00:00:00Z"}`)
+	day := time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
+	for id, filters := range map[int64][]service.Filter{
+		1: {{TagsAll: []string{"a", "b"}}, {Type: service.NoType}, {To: day}, {Metadata: memory.StoredMetadata(`{"deep.k":"x","n":1}`)}},
+		2: {{TagsNone: []string{"b"}}, {Type: "todo"}, {From: day}, {Metadata: memory.StoredMetadata(`{"n":null}`)}},
+	} {
+		for _, filter := range filters {
+			c.wantListed(service.ListRequest{Limit: 9, Filter: filter}, 1, id)
+		}
+	}
+	c.wantListed(service.ListRequest{Limit: 9, Containing: "tw"}, 1, 2)
+	first, err := c.svc.List(t.Context(), c.caller, "default", service.ListRequest{Limit: 1})
+	c.check(err)
+	c.remember("", "written between the pages")
+	c.wantListed(service.ListRequest{Limit: 1, Cursor: first.Next}, 3, 1)
+}
