@@ -10,7 +10,8 @@ import (
 	"github.com/memweir/memweir/internal/service"
 )
 
-// A Memory is one memory in full. Project and SupersededBy are null when there is none.
+// A Memory is one memory in full. Project and SupersededBy are null when there is none,
+// and StaleWarning and ExpiresAt are left out.
 type Memory struct {
 	ID           int64           `json:"id"`
 	Content      string          `json:"content"`
@@ -22,6 +23,8 @@ type Memory struct {
 	CreatedAt    time.Time       `json:"created_at"`
 	State        memory.State    `json:"state"`
 	SupersededBy *int64          `json:"superseded_by"`
+	StaleWarning string          `json:"stale_warning,omitempty"`
+	ExpiresAt    time.Time       `json:"expires_at,omitzero"`
 	memory.Access
 	Retirements memory.Retirements `json:"retirements,omitempty"`
 }
@@ -30,7 +33,7 @@ type Memory struct {
 func NewMemory(m *memory.Memory) Memory {
 	return Memory{
 		ID: m.ID, Content: m.Content, Project: orNull(m.Project), Tags: orEmpty(m.Tags), Metadata: m.Metadata,
-		Source: m.Source, Author: m.Author, CreatedAt: m.CreatedAt,
+		Source: m.Source, Author: m.Author, CreatedAt: m.CreatedAt, ExpiresAt: m.ExpiresAt, StaleWarning: m.StaleWarning(time.Now()),
 		State: m.State(), SupersededBy: orNull(m.Successor()), Access: m.Access, Retirements: m.Retirements,
 	}
 }
