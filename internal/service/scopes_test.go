@@ -62,6 +62,9 @@ func probes() map[string][]probe {
 		"Search": one(func(x ctx, s svc, c caller) (any, error) {
 			return s.Search(x, c, name, service.SearchRequest{Query: privateFact, Limit: 9, Filter: everything})
 		}),
+		"Context": one(func(x ctx, s svc, c caller) (any, error) {
+			return s.Context(x, c, name, service.ContextRequest{Query: "vault"})
+		}),
 		"List": one(func(x ctx, s svc, c caller) (any, error) {
 			return s.List(x, c, name, service.ListRequest{Limit: 9, Filter: everything})
 		}),
@@ -110,7 +113,7 @@ var adminOnly = []string{
 }
 
 // withoutMemories are the methods that return no memory and change none.
-var withoutMemories = []string{"Authorize", "Close", "Health", "Maintain", "Stores"}
+var withoutMemories = []string{"Authorize", "Close", "Health", "Maintain", "QueuedWrites", "Stores"}
 
 func privateStore(t *testing.T) client {
 	c := judgedClient(t, always(judge.Conflicts))

@@ -1,0 +1,63 @@
+package dates
+
+import (
+	"testing"
+	"time"
+)
+
+var wednesday = time.Date(2026, 3, 18, 15, 0, 0, 0, time.UTC)
+
+func days(r Range) string { return r.From.Format(time.DateOnly) + " " + r.To.Format(time.DateOnly) }
+
+func TestInQuery(t *testing.T) {
+	for query, want := range map[string]string{
+		"what did we decide last week?": "2026-03-09 2026-03-17",
+		"Yesterday's deploy":            "2026-03-17 2026-03-17",
+		"errors in the last 3 days":     "2026-03-15 2026-03-18",
+		"two weeks ago":                 "2026-02-25 2026-03-11",
+		"last month":                    "2026-02-01 2026-02-28",
+		"since last Friday":             "2026-03-13 2026-03-18",
+		"on 8th of May, 2023":           "2023-05-08 2023-05-08",
+		"on June 2":                     "2025-06-02 2025-06-02",
+		"trips in September 2023":       "2023-09-01 2023-09-30",
+		"in July":                       "2025-07-01 2025-07-31",
+		"during 2024":                   "2024-01-01 2024-12-31",
+		"before 2026-01-05":             "1970-01-01 2026-01-05",
+		"may I use the marketing list":  "",
+		"port 2020 in marketing":        "",
+	} {
+		got := ""
+		if mention, found := InQuery(query, wednesday); found {
+			got = days(mention.Range)
+		}
+		if got != want {
+			t.Errorf("%q gives %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestStartAndEnd(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"2026-03-01":                {"2026-03-01T00:00:00Z", "2026-03-01T23:59:59.999999Z"},
+		"2026-03-01T14:30:00+01:00": {"2026-03-01T13:30:00Z", "2026-03-01T13:30:00Z"},
+		"3m":                        {"2025-12-18T15:00:00Z", "2025-12-18T15:00:00Z"},
+	} {
+		start, _ := Start(text, wednesday)
+		end, err := End(text, wednesday)
+		if got := [2]string{start.UTC().Format(time.RFC3339Nano), end.UTC().Format(time.RFC3339Nano)}; got != want || err != nil {
+			t.Errorf("%q gives %q, %v", text, got, err)
+		}
+	}
+	if _, err := Start("01/02/2026", wednesday); err == nil {
+		t.Error("an ambiguous date was taken")
+	}
+}
+
+func FuzzInQuery(f *testing.F) {
+	f.Add("since 31st of ſep 2023, few hours ago")
+	f.Fuzz(func(t *testing.T, query string) {
+		if mention, found := InQuery(query, wednesday); found && mention.Phrase == "" {
+			t.Errorf("%q gives %+v", query, mention)
+		}
+	})
+}
