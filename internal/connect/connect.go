@@ -1,0 +1,105 @@
+// Package connect adds memweir to the settings of agent applications, and takes it out
+// again. It changes only its own entry: the rest of a file stays byte for byte.
+package connect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const serverName = "memweir"
+
+// remoteKeys make an entry one for a server that is reached over HTTP.
+var remoteKeys = []string{"url", "httpUrl", "headers", "http_headers", "bearer_token_env_var", "type"}
+
+// A Request says what an agent's settings are to hold.
+type Request struct {
+	Agent      string
+	ProjectDir string   // "" for the user's own settings
+	Binary     string   // absolute
+	Flags      []string // for `memweir mcp` and the hooks alike
+	Env        map[string]string
+	// SessionHook and StopHook add Claude Code's hooks. One that is there already is kept up to date.
+	SessionHook, StopHook bool
+	// Remove takes out the entry and the hooks instead.
+	Remove bool
+}
+
+// Plan reads the agent's files and returns what is to become of each. It writes nothing.
+func Plan(m Machine, r Request) ([]Change, error) { return plan(m, r, readFile) }
+
+// Snippets returns the changes that the request would make to empty files, for the user to merge.
+func Snippets(m Machine, r Request) ([]Change, error) {
+	return plan(m, r, func(string) (string, error) { return "", nil })
+}
+
+func plan(m Machine, r Request, read func(string) (string, error)) ([]Change, error) {
+	a, err := findAgent(r.Agent)
+	if err = cmp.Or(err, r.check(a)); err != nil {
+		return nil, err
+	}
+	path, err := a.file(m, r.ProjectDir)
+	if err != nil {
+		return nil, err
+	}
+	server, err := newChange(path, read, func(d *document) { r.editServer(d, a) })
+	if err != nil || a.name != claudeCode {
+		return []Change{server}, err
+	}
+	hooks, err := newChange(hooksFile(m, r.ProjectDir), read, func(d *document) { r.editHooks(d, m.OS, path) })
+	if !r.SessionHook && !r.StopHook && !hooks.Needed() && !mentionsHooks(hooks.before) {
+		return []Change{server}, nil // That file is none of this request's business, even if it is broken.
+	}
+	return []Change{server, hooks}, err
+}
+
+func (r Request) check(a agent) error {
+	if (r.SessionHook || r.StopHook) && a.name != claudeCode {
+		return memory.Invalid("agent", "--with-hooks and --capture are only for %s", claudeCode)
+	}
+	for _, text := range slices.Concat([]string{r.Binary, r.ProjectDir}, r.Flags, slices.Collect(maps.Values(r.Env))) {
+		if !utf8.ValidString(text) {
+			return memory.Invalid("settings", "%q is not UTF-8, which an agent's file cannot hold", text)
+		}
+	}
+	return nil
+}
+
+func (r Request) editServer(d *document, a agent) {
+	at := func(keys ...string) []string { return append([]string{a.section, serverName}, keys...) }
+	if r.Remove {
+		d.remove(at())
+		return
+	}
+	remote := d.get(at("url")) != nil || d.get(at("httpUrl")) != nil
+	entry := a.entry(r.Binary, append([]string{"mcp"}, r.Flags...))
+	var env fields
+	for _, name := range slices.Sorted(maps.Keys(r.Env)) {
+		env = append(env, field{name, r.Env[name]})
+	}
+	if len(env) > 0 {
+		entry = append(entry, field{a.envKey, env})
+	}
+	if remote {
+		for _, key := range remoteKeys {
+			d.remove(at(key))
+		}
+	}
+	d.merge(at(), entry)
+}
+
+// EntryEnv returns the environment that a Claude Code file gives the server, so that the hooks share its settings.
+func EntryEnv(path string) (map[string]string, error) {
+	env := map[string]string{}
+	_, err := newChange(path, readFile, func(d *document) {
+		given, _ := d.get([]string{"mcpServers", serverName, "env"}).(map[string]any)
+		for name, value := range given {
+			env[name], _ = value.(string)
+		}
+	})
+	return env, err
+}
