@@ -1,0 +1,178 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/memweir/memweir/internal/service"
+)
+
+// lastAnswers is how long the calls in progress may go on after the input has ended.
+const lastAnswers = time.Minute
+
+// ServeStdio answers the messages on in, one a line, until in or ctx ends, and then returns nil.
+// It writes nothing but JSON-RPC to out, and touches neither store nor model before a tool is called.
+func ServeStdio(ctx context.Context, svc *service.Service, session Session, options Options, in io.Reader, out io.Writer) error {
+	conn := &lineConn{out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), pending: map[jsonrpc.ID]chan struct{}{}}
+	defer conn.Close()
+	go conn.pump(in)
+	if err := newServer(svc, options).Run(withSession(ctx, session), conn); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("serve MCP: %w", err)
+	}
+	return nil
+}
+
+// A lineConn is the stdio transport. Unlike the SDK's, it outlives a malformed line,
+// and it answers the calls that came before the end of the input.
+type lineConn struct {
+	messages chan jsonrpc.Message
+	readErr  error // set before messages is closed
+	closed   chan struct{}
+	closing  sync.Once
+
+	writing sync.Mutex // guards out
+	out     io.Writer
+
+	mu      sync.Mutex                   // guards pending
+	pending map[jsonrpc.ID]chan struct{} // each is closed when its call needs no more waiting for
+}
+
+func (c *lineConn) Connect(context.Context) (sdk.Connection, error) { return c, nil }
+
+func (c *lineConn) SessionID() string { return "" }
+
+func (c *lineConn) Close() error {
+	c.closing.Do(func() { close(c.closed) })
+	return nil
+}
+
+func (c *lineConn) Read(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case message, more := <-c.messages:
+		if !more {
+			return nil, c.readErr
+		}
+		return message, nil
+	case <-c.closed:
+		return nil, io.EOF
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
+	if response, ok := message.(*jsonrpc.Response); ok {
+		defer c.settle(response.ID)
+	}
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	return c.writeLine(line)
+}
+
+func (c *lineConn) writeLine(line []byte) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	_, err := c.out.Write(append(line, '\n'))
+	return err
+}
+
+func (c *lineConn) pump(in io.Reader) {
+	defer close(c.messages)
+	for lines := bufio.NewReader(in); c.readErr == nil; {
+		line, err := readLine(lines)
+		c.readErr = err
+		if failed := c.deliver(line); failed != nil {
+			c.readErr = failed
+			return
+		}
+	}
+	c.awaitAnswers()
+}
+
+// readLine keeps little more of a line than a message may have.
+func readLine(lines *bufio.Reader) (line []byte, err error) {
+	for {
+		part, err := lines.ReadSlice('\n')
+		if len(line) <= maxMessageBytes {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
+func (c *lineConn) deliver(line []byte) error {
+	if len(line) > maxMessageBytes {
+		return c.refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over %d bytes", maxMessageBytes))
+	}
+	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+		return nil
+	}
+	message, err := jsonrpc.DecodeMessage(line)
+	if err != nil {
+		return c.refuse(jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message")
+	}
+	c.expectAnswer(message)
+	select {
+	case c.messages <- message:
+		return nil
+	case <-c.closed:
+		return io.EOF
+	}
+}
+
+func (c *lineConn) refuse(code int, message string) error {
+	return c.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, message))
+}
+
+// expectAnswer leaves out a subscription, which lasts as long as the connection.
+func (c *lineConn) expectAnswer(message jsonrpc.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if r, ok := message.(*jsonrpc.Request); ok && r.IsCall() && r.Method != "subscriptions/listen" && c.pending[r.ID] == nil {
+		c.pending[r.ID] = make(chan struct{})
+	}
+}
+
+func (c *lineConn) settle(id jsonrpc.ID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if answered := c.pending[id]; answered != nil {
+		close(answered)
+		delete(c.pending, id)
+	}
+}
+
+func (c *lineConn) anyPending() chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, answered := range c.pending {
+		return answered
+	}
+	return nil
+}
+
+func (c *lineConn) awaitAnswers() {
+	deadline := time.After(lastAnswers)
+	for answered := c.anyPending(); answered != nil; answered = c.anyPending() {
+		select {
+		case <-answered:
+		case <-deadline:
+			return
+		case <-c.closed:
+			return
+		}
+	}
+}
