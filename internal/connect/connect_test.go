@@ -261,16 +261,12 @@ func TestCarry(t *testing.T) {
 	}
 }
 
-func TestProject(t *testing.T) {
+func TestProjectDir(t *testing.T) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "My App.js/.git/worktrees/fix/commondir"), "../..\n")
-	write(t, filepath.Join(dir, "fix/.git"), "gitdir: ../My App.js/.git/worktrees/fix\n")
-	for path, want := range map[string]string{"My App.js/src/deep": "my-app-js", "fix": "my-app-js", "elsewhere": ""} {
-		if got := Project(filepath.Join(dir, path)); got != want {
-			t.Errorf("%s is in %q", path, got)
+	write(t, filepath.Join(dir, "app/.git"), "gitdir: elsewhere")
+	for path, want := range map[string]string{"app/src/deep": "app", "notes/deep": "notes/deep"} {
+		if got := ProjectDir(filepath.Join(dir, path)); got != filepath.Join(dir, want) {
+			t.Errorf("%s is in %s", path, got)
 		}
-	}
-	if a, b, long := projectName("記憶"), projectName("計画"), projectName(strings.Repeat("x", 99)); a == b || len(a) != 8 || len(long) != 64 {
-		t.Errorf("%q, %q, %q", a, b, long)
 	}
 }
