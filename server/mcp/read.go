@@ -54,10 +54,18 @@ func (c call) search(ctx context.Context, request service.SearchRequest, score f
 }
 
 func (c call) contextPack(ctx context.Context) (any, error) {
-	return c.service.Context(ctx, c.Caller, c.Store, service.ContextRequest{
+	filled, err := c.service.Context(ctx, c.Caller, c.Store, service.ContextRequest{
 		Query: c.text("query"), Limit: c.count("limit", 0), BudgetChars: c.count("budget_chars", 0),
 		PreviewChars: c.count("preview_chars", 0), Filter: c.filter(),
 	})
+	answer := struct {
+		service.ContextPack
+		Advice string `json:"advice,omitempty"`
+	}{ContextPack: filled}
+	if len(filled.Warnings) > 0 {
+		answer.Advice = "Read the warnings before you rely on the hits. memory_resolve settles a conflict, given its two ids and the side to keep."
+	}
+	return answer, err
 }
 
 // follow shows a memory, with its versions if the call asks for them.
