@@ -41,6 +41,11 @@ func newService(t *testing.T) *service.Service { return servicetest.New(t, servi
 
 func start(t *testing.T, svc *service.Service, adjust ...func(*Server)) *worker {
 	t.Helper()
+	return startWith(t, Options{Service: svc}, adjust...)
+}
+
+func startWith(t *testing.T, options Options, adjust ...func(*Server)) *worker {
+	t.Helper()
 	dir := t.TempDir()
 	w := &worker{t: t, logPath: filepath.Join(dir, "log"), tokens: map[string]string{}}
 	path, stores := filepath.Join(dir, "tokens.json"), []string{"default", "unconfigured"}
@@ -48,13 +53,16 @@ func start(t *testing.T, svc *service.Service, adjust ...func(*Server)) *worker 
 		{Label: "writer", Stores: stores},
 		{Label: "reader", Stores: stores, Role: memory.RoleRead},
 		{Label: "agent", Stores: stores, Agent: "scout"},
+		{Label: "rival", Stores: stores, Agent: "rival"},
+		{Label: "admin", Stores: stores, Role: memory.RoleAdmin},
 		{Label: "outsider", Stores: []string{"other"}, Role: memory.RoleAdmin},
 	} {
 		w.tokens[grant.Label] = must(tokens.Create(path, grant))
 	}
 	logFile := must(os.Create(w.logPath))
 	log := slog.New(slog.NewJSONHandler(logFile, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	server := New(Options{Service: svc, Tokens: must(tokens.Open(path, log)), Log: log, Version: "1.2.3"})
+	options.Tokens, options.Log, options.Version = must(tokens.Open(path, log)), log, "1.2.3"
+	server := New(options)
 	for _, change := range adjust {
 		change(server)
 	}

@@ -16,6 +16,8 @@ import (
 
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/apiv1"
+	"github.com/memweir/memweir/server/apiv2"
+	"github.com/memweir/memweir/server/mcp"
 	"github.com/memweir/memweir/server/tokens"
 	"github.com/memweir/memweir/server/wire"
 )
@@ -45,6 +47,10 @@ type Options struct {
 	Tokens  *tokens.Table
 	Log     *slog.Logger
 	Version string // as health reports it
+	// RateLimitPerMinute bounds the requests of each token to this worker. Zero is no limit.
+	RateLimitPerMinute int
+	// ToolProfile is "full" to offer every MCP tool.
+	ToolProfile string
 }
 
 // A Server answers memweir's HTTP routes.
@@ -58,7 +64,10 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{router: echo.New(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), timeouts: defaultTimeouts}
 	s.router.Use(s.answer, recoverPanic, refuseOtherMethods)
-	apiv1.Mount(s.router, wire.Gate{Service: options.Service, Tokens: options.Tokens}, options.Version)
+	gate := wire.Gate{Service: options.Service, Tokens: options.Tokens, Limiter: wire.NewLimiter(options.RateLimitPerMinute)}
+	apiv1.Mount(s.router, gate, options.Version)
+	apiv2.Mount(s.router, gate, options.Version)
+	mcp.Mount(s.router, gate, mcp.Options{Profile: options.ToolProfile, Version: options.Version, Log: s.log})
 	return s
 }
 

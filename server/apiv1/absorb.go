@@ -1,7 +1,6 @@
 package apiv1
 
 import (
-	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -23,23 +22,31 @@ type absorbResponse struct {
 	TookMS     int64   `json:"took_ms"`
 }
 
-func (a api) absorb(c echo.Context, call wire.Call) error {
+func (a api) absorb(c echo.Context, _ wire.Call) error {
 	request, err := readRequest(c, decodeAbsorb)
 	if err != nil {
 		return err
 	}
-	result, err := a.service.Absorb(c.Request().Context(), call.Caller, call.Store, request)
-	if errors.As(err, new(*service.UnavailableError)) || errors.As(err, new(*service.ModelMismatchError)) {
-		return wire.Internal(err) // the contract gives absorb no 503
-	}
+	result, err := withinRate(a.gate, c, request, a.service.Absorb)
 	if err != nil {
-		return err
+		return withinContract(err)
 	}
 	return wire.JSON(c, http.StatusOK, absorbResponse{
 		Status: "done", Created: result.Count(absorb.Created), Superseded: result.Count(absorb.Superseded),
 		Skipped: result.Count(absorb.Skipped), Linked: result.Count(absorb.Linked),
 		MemoryIDs: result.MemoryIDs(), TookMS: result.Took.Milliseconds(),
 	})
+}
+
+// withinContract renames the errors that the contract does not give to absorb.
+func withinContract(err error) error {
+	switch service.Code(err) {
+	case "forbidden":
+		return &wire.Error{HTTPStatus: http.StatusForbidden, Code: "store_forbidden", Message: err.Error()}
+	case "store_unavailable", "store_degraded", "conflict", "import_in_progress", "module_failed":
+		return wire.Internal(err)
+	}
+	return err
 }
 
 func decodeAbsorb(body []byte) (service.AbsorbRequest, error) {

@@ -41,12 +41,12 @@ type searchHit struct {
 	Rank      int      `json:"rank"`
 }
 
-func (a api) search(c echo.Context, call wire.Call) error {
+func (a api) search(c echo.Context, _ wire.Call) error {
 	request, err := readRequest(c, decodeSearch)
 	if err != nil {
 		return err
 	}
-	result, err := a.service.Search(c.Request().Context(), call.Caller, call.Store, request.SearchRequest)
+	result, err := withinRate(a.gate, c, request.SearchRequest, a.service.Search)
 	if err != nil {
 		return err
 	}

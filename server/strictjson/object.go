@@ -34,20 +34,21 @@ func Parse(body []byte, known ...string) *Object {
 // Err returns the first fault, as a *memory.InvalidError that names the field.
 func (o *Object) Err() error { return o.err }
 
-// note records err, unless it is nil or a fault came before it.
-func (o *Object) note(err error) {
+// Note records err, unless it is nil or a fault came before it.
+func (o *Object) Note(err error) {
 	if o.err == nil {
 		o.err = err
 	}
 }
 
-func (o *Object) has(name string) bool { return o.fields[name] != nil }
+// Has reports whether the field is given.
+func (o *Object) Has(name string) bool { return o.fields[name] != nil }
 
 // Require records a fault for a missing field.
 func (o *Object) Require(names ...string) {
 	for _, name := range names {
-		if !o.has(name) {
-			o.note(memory.Invalid(name, "is required"))
+		if !o.Has(name) {
+			o.Note(memory.Invalid(name, "is required"))
 		}
 	}
 }
@@ -81,7 +82,7 @@ func (o *Object) split(body []byte, known []string) error {
 		if !slices.Contains(known, name) {
 			return memory.Invalid("body", "has the unknown field %.64q; its fields are %s", name, strings.Join(known, ", "))
 		}
-		if o.has(name) {
+		if o.Has(name) {
 			return memory.Invalid(name, "is given more than once")
 		}
 		o.fields[name] = value

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +30,45 @@ func (o *Object) Int(name string, bounds Range, fallback int) int {
 	return get(o, name, fallback, func(raw json.RawMessage) (int, error) { return decodeInt(name, raw, bounds) })
 }
 
+// Bool returns a field that is true or false.
+func (o *Object) Bool(name string) bool {
+	return get(o, name, false, func(raw json.RawMessage) (value bool, err error) {
+		err = decodeAs(name, raw, aBoolean, &value)
+		return value, err
+	})
+}
+
+// Float returns a number field, or nil.
+func (o *Object) Float(name string) *float64 {
+	return get(o, name, nil, func(raw json.RawMessage) (*float64, error) {
+		if err := expect(name, raw, aNumber); err != nil {
+			return nil, err
+		}
+		value, err := strconv.ParseFloat(string(raw), 64)
+		if err != nil {
+			return nil, memory.Invalid(name, "is out of range")
+		}
+		return &value, nil
+	})
+}
+
+// StringMap returns a field that is an object whose values are strings of that many characters.
+func (o *Object) StringMap(name string, chars Range) map[string]string {
+	return get(o, name, nil, func(raw json.RawMessage) (_ map[string]string, err error) {
+		var fields map[string]json.RawMessage
+		if err := decodeAs(name, raw, anObject, &fields); err != nil {
+			return nil, err
+		}
+		texts := map[string]string{}
+		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			if texts[key], err = decodeString(fmt.Sprintf("%s[%.64q]", name, key), fields[key], chars); err != nil {
+				return nil, err
+			}
+		}
+		return texts, checkKeys(name, json.NewDecoder(bytes.NewReader(raw)))
+	})
+}
+
 // Metadata returns a field that is an object of the caller's own keys.
 func (o *Object) Metadata(name string) memory.Metadata {
 	return get(o, name, memory.Metadata{}, func(raw json.RawMessage) (memory.Metadata, error) {
@@ -36,12 +77,12 @@ func (o *Object) Metadata(name string) memory.Metadata {
 }
 
 func get[T any](o *Object, name string, fallback T, decode func(json.RawMessage) (T, error)) T {
-	if !o.has(name) {
+	if !o.Has(name) {
 		return fallback
 	}
 	value, err := decode(o.fields[name])
 	if err != nil {
-		o.note(err)
+		o.Note(err)
 		return fallback
 	}
 	return value

@@ -21,12 +21,17 @@ func ReadBody(c echo.Context, limit int64) ([]byte, error) {
 	switch {
 	case int64(len(body)) > limit:
 		return nil, tooLarge(limit)
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, memory.Invalid("body", "did not arrive in time")
 	case err != nil:
-		return nil, memory.Invalid("body", "was cut short, or its chunks are malformed")
+		return nil, unreadable(err)
 	}
 	return body, nil
+}
+
+func unreadable(err error) error {
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return memory.Invalid("body", "did not arrive in time")
+	}
+	return memory.Invalid("body", "was cut short, or its chunks are malformed")
 }
 
 func tooLarge(limit int64) error {

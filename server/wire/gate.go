@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -30,28 +31,70 @@ func CallOf(c echo.Context) Call {
 type Gate struct {
 	Service *service.Service
 	Tokens  *tokens.Table
+	Limiter *Limiter // nil for no rate limit
 }
 
-// Require runs the handler for callers that have the role in the route's :store.
+// Require runs the handler for callers that have the role in the route's :store, within their rate limit.
 func (g Gate) Require(role memory.Role, handle func(echo.Context, Call) error) echo.HandlerFunc {
+	return g.RequireUncounted(role, g.counted(handle))
+}
+
+// RequireUncounted is Require for a handler that is exempt from the rate limit, or calls Count itself.
+func (g Gate) RequireUncounted(role memory.Role, handle func(echo.Context, Call) error) echo.HandlerFunc {
+	return g.identified(func(c echo.Context, call Call) error {
+		call.Store = Param(c, "store")
+		if err := g.Service.Authorize(call.Caller, call.Store, role); err != nil {
+			return err
+		}
+		c.Set(callKey, call)
+		return handle(c, call)
+	})
+}
+
+// RequireToken runs the handler of a route without a store for any known token, within its rate limit.
+func (g Gate) RequireToken(handle func(echo.Context, Call) error) echo.HandlerFunc {
+	return g.identified(g.counted(handle))
+}
+
+// Count charges the request to its token, or returns a 429.
+func (g Gate) Count(c echo.Context) error {
+	if g.Limiter == nil {
+		return nil
+	}
+	return g.Limiter.take(bearer(c.Request()), time.Now())
+}
+
+func (g Gate) counted(handle func(echo.Context, Call) error) func(echo.Context, Call) error {
+	return func(c echo.Context, call Call) error {
+		if err := g.Count(c); err != nil {
+			return err
+		}
+		return handle(c, call)
+	}
+}
+
+func (g Gate) identified(handle func(echo.Context, Call) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		caller, err := g.authenticate(c.Request())
 		if err != nil {
 			return err
 		}
 		c.Set(callKey, Call{Caller: caller})
-		call := Call{Caller: caller, Store: storeOf(c)}
-		if err := g.Service.Authorize(caller, call.Store, role); err != nil {
-			return err
-		}
-		c.Set(callKey, call)
-		return handle(c, call)
+		return handle(c, Call{Caller: caller})
 	}
 }
 
-func (g Gate) authenticate(r *http.Request) (memory.Caller, error) {
+func bearer(r *http.Request) string {
 	scheme, token, _ := strings.Cut(r.Header.Get(echo.HeaderAuthorization), " ")
-	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+func (g Gate) authenticate(r *http.Request) (memory.Caller, error) {
+	token := bearer(r)
+	if token == "" {
 		return memory.Caller{}, badToken("send a token in the header Authorization: Bearer TOKEN")
 	}
 	caller, known := g.Tokens.Lookup(token)
@@ -63,11 +106,11 @@ func (g Gate) authenticate(r *http.Request) (memory.Caller, error) {
 
 func badToken(message string) error { return refusal(http.StatusUnauthorized, "bad_token", message) }
 
-// storeOf undoes the escapes that Echo leaves in when it routes by the raw path.
-func storeOf(c echo.Context) string {
-	store := c.Param("store")
-	if plain, err := url.PathUnescape(store); err == nil && c.Request().URL.RawPath != "" {
+// Param returns a part of the path, without the escapes that Echo leaves in when it routes by the raw path.
+func Param(c echo.Context, name string) string {
+	part := c.Param(name)
+	if plain, err := url.PathUnescape(part); err == nil && c.Request().URL.RawPath != "" {
 		return plain
 	}
-	return store
+	return part
 }

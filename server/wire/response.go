@@ -29,6 +29,8 @@ type Error struct {
 	Detail string `json:"detail,omitempty"`
 	Writes string `json:"writes,omitempty"`
 
+	// RetryAfter is the seconds that a 429 asks the client to wait. Zero stands for one.
+	RetryAfter int `json:"-"`
 	// Cause is a fault on our side. It goes to the log, and never to the client.
 	Cause error `json:"-"`
 }

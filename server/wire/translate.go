@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -19,7 +20,7 @@ func SendError(c echo.Context, err error) *Error {
 	case http.StatusUnauthorized:
 		header.Set(echo.HeaderWWWAuthenticate, `Bearer realm="memweir"`)
 	case http.StatusTooManyRequests:
-		header.Set(echo.HeaderRetryAfter, "1")
+		header.Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, failure.RetryAfter)))
 	case http.StatusRequestEntityTooLarge:
 		header.Set(echo.HeaderConnection, "close") // or net/http would wait for the body before it answers
 	}
@@ -39,14 +40,18 @@ func Internal(cause error) *Error {
 
 // refusalStatus has the service's codes whose error text is written for the caller.
 var refusalStatus = map[string]int{
-	"bad_request":       http.StatusBadRequest,
-	"store_forbidden":   http.StatusForbidden,
-	"unknown_store":     http.StatusNotFound,
-	"not_found":         http.StatusNotFound,
-	"key_conflict":      http.StatusConflict,
-	"in_progress":       http.StatusConflict,
-	"payload_too_large": http.StatusRequestEntityTooLarge,
-	"admission":         http.StatusTooManyRequests,
+	"bad_request":        http.StatusBadRequest,
+	"store_forbidden":    http.StatusForbidden,
+	"forbidden":          http.StatusForbidden,
+	"unknown_store":      http.StatusNotFound,
+	"not_found":          http.StatusNotFound,
+	"key_conflict":       http.StatusConflict,
+	"in_progress":        http.StatusConflict,
+	"import_in_progress": http.StatusConflict,
+	"conflict":           http.StatusConflict,
+	"module_failed":      http.StatusUnprocessableEntity,
+	"payload_too_large":  http.StatusRequestEntityTooLarge,
+	"admission":          http.StatusTooManyRequests,
 }
 
 func translate(err error) *Error {
@@ -57,7 +62,7 @@ func translate(err error) *Error {
 	case refusalStatus[code] != 0:
 		return refusal(refusalStatus[code], code, err.Error())
 	case errors.Is(err, echo.ErrNotFound):
-		return refusal(http.StatusNotFound, "not_found", "no such path; the routes are /api/v1/{store}/health, search and absorb")
+		return refusal(http.StatusNotFound, "not_found", "no such path; the routes are /api/v1/{store}/health, search and absorb, and those in /api/v2/openapi.json")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return refusal(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes only the methods in the Allow header")
 	}
