@@ -31,6 +31,8 @@ type absorbCmd struct {
 	Type           string     `placeholder:"WORD" help:"What they are, such as todo. Only the same type can be superseded."`
 	Supersedes     []memoryID `placeholder:"ID" help:"Memories that they replace."`
 	ClaimKey       string     `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
+	Subjects       []string   `name:"subject" placeholder:"NAME" help:"Whom they are about; repeat the flag for several."`
+	TTL            *age       `name:"ttl" placeholder:"AGE" help:"Delete them after this long, such as 30m, 12h or 7d (needs $$MEMWEIR_ALLOW_TTL=1)."`
 	IdempotencyKey string     `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
 	DryRun         bool       `help:"Say what would happen, and store nothing."`
 }
@@ -138,9 +140,17 @@ func (c *absorbCmd) requests(ctx context.Context, stdin io.Reader) ([]service.Ab
 		requests = append(requests, service.AbsorbRequest{
 			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch, DryRun: c.DryRun,
 			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata, Hints: here,
+			Sharing: service.Sharing{Subjects: c.Subjects}, Lifetime: c.lifetime(),
 		})
 	}
 	return requests, nil
+}
+
+func (c *absorbCmd) lifetime() service.Lifetime {
+	if c.TTL == nil {
+		return service.Lifetime{}
+	}
+	return service.Lifetime{TTLSeconds: new(int64(time.Duration(*c.TTL) / time.Second))}
 }
 
 func batchKey(key string, batch int) string {

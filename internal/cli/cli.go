@@ -17,6 +17,7 @@ const description = `memweir is a memory server for AI agents.
 
 Examples:
 
+	memweir connect claude-code
 	memweir serve
 	memweir absorb "Deploys are frozen on Fridays"
 	memweir search when can I release`
@@ -28,8 +29,13 @@ type root struct {
 	Init  initCmd  `cmd:"" group:"Serving:" help:"Create the configured stores."`
 	Token tokenCmd `cmd:"" group:"Serving:" help:"Create, list and revoke API tokens."`
 
+	Connect connectCmd `cmd:"" group:"Agents:" help:"Set an agent up to use memweir."`
+	MCP     mcpCmd     `cmd:"" name:"mcp" group:"Agents:" help:"Serve MCP on standard input and output."`
+	Hook    hookCmd    `cmd:"" hidden:"" help:"Answer one of Claude Code's hooks."`
+
 	Absorb  absorbCmd  `cmd:"" group:"Memories:" help:"Remember facts."`
 	Search  searchCmd  `cmd:"" group:"Memories:" help:"Find memories by meaning and by keyword."`
+	Context contextCmd `cmd:"" group:"Memories:" help:"Gather what a task needs to know, within a budget."`
 	Get     getCmd     `cmd:"" group:"Memories:" help:"Show one memory in full."`
 	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
@@ -88,6 +94,10 @@ func run(ctx context.Context, args []string, p process) int {
 		return exitOK
 	}
 	in := &invocation{process: p, globals: line.globals}
+	if err != nil && args[0] == "hook" { // The status of bad usage would keep the agent from stopping.
+		in.note("memweir: %v", withUsage(err))
+		return exitOK
+	}
 	if err != nil {
 		in.JSON = asksForJSON(args)
 		return in.fail(withUsage(err))

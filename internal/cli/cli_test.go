@@ -12,7 +12,7 @@ import (
 func TestEveryCommandsHelpShowsAnExample(t *testing.T) {
 	m := newMachine(t)
 	m.env["MEMWEIR_ADDR"] = "malformed, which must not stand in the way of help"
-	for _, command := range newParser(&root{}, process{}, nil).Model.Leaves(false) {
+	for _, command := range newParser(&root{}, process{}, nil).Model.Leaves(true) {
 		path := strings.Fields(command.Path())
 		help := m.ok(append(path, "--help")...)
 		_, examples, _ := strings.Cut(help, "Examples:")

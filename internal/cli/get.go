@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
@@ -56,6 +57,10 @@ func showMemory(w io.Writer, m *memory.Memory, links []memory.Link, rivals []vie
 	}
 	field("state", describeState(m))
 	field("created", timestamp(m.CreatedAt))
+	field("warning", m.StaleWarning(time.Now()))
+	if !m.ExpiresAt.IsZero() {
+		field("expires", timestamp(m.ExpiresAt))
+	}
 	field("author", m.Author)
 	field("source", m.Source)
 	field("project", m.Project)

@@ -33,6 +33,14 @@ func (in *invocation) oneStore(cfg config.Config) (config.Store, error) {
 	return cfg.Store(strings.Join(in.Store, ""))
 }
 
+// storeSettings is settings and oneStore together.
+func (in *invocation) storeSettings(flags config.Flags) (cfg config.Config, settings config.Store, err error) {
+	if cfg, err = in.settings(flags); err == nil {
+		settings, err = in.oneStore(cfg)
+	}
+	return cfg, settings, err
+}
+
 // someStores returns the stores that --store names, or all of them.
 func (in *invocation) someStores(cfg config.Config) ([]config.Store, error) {
 	if len(in.Store) == 0 {

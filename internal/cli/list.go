@@ -41,6 +41,9 @@ func (c *listCmd) show(w io.Writer, in *invocation, page service.ListResult) {
 		rows = append(rows, memoryRow(m, m.CreatedAt.UTC().Format(time.DateOnly)))
 	}
 	table(w, memoryHeadings("CREATED"), rows)
+	for _, m := range page.Memories {
+		showStale(w, m)
+	}
 	in.noteAsOf(c.asOfFlag)
 	switch next := c.Offset + len(rows); {
 	case page.Total == 0:

@@ -4,22 +4,45 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/view"
 )
 
-// filterFlags narrow search and list alike.
+// filterFlags narrow search, list and context alike.
 type filterFlags struct {
-	Project string   `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
-	Tags    []string `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
-	All     bool     `short:"a" help:"Include memories that are no longer active."`
+	Project  string       `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
+	Tags     []string     `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
+	Type     string       `placeholder:"WORD" help:"Only memories of this type; none is for plain facts."`
+	Metadata metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields."`
+	Subject  string       `placeholder:"NAME" help:"Only memories about this subject, or about none."`
+	From     outset       `placeholder:"TIME" help:"Only memories created since: a time as for --as-of."`
+	To       moment       `placeholder:"TIME" help:"Only memories created until then."`
+	All      bool         `short:"a" help:"Include memories that are no longer active."`
 	asOfFlag
 }
 
 func (f filterFlags) filter() service.Filter {
-	return service.Filter{Project: f.Project, TagsAny: f.Tags, AllStates: f.All, AsOf: f.AsOf.at}
+	return service.Filter{
+		Project: f.Project, TagsAny: f.Tags, Type: f.Type, Metadata: f.Metadata.fields, Subject: f.Subject,
+		From: f.From.at, To: f.To.at, AllStates: f.All, AsOf: f.AsOf.at,
+	}
+}
+
+type metadataFlag struct{ fields memory.Metadata }
+
+func (f *metadataFlag) UnmarshalText(text []byte) (err error) {
+	f.fields, err = memory.ParseMetadata(text)
+	return err
+}
+
+// showStale warns of a memory that is past its metadata.stale_after.
+func showStale(w io.Writer, m *memory.Memory) {
+	if warning := m.StaleWarning(time.Now()); warning != "" {
+		fmt.Fprintf(w, "#%d is %s\n", m.ID, warning)
+	}
 }
 
 // memoryHeadings are the columns of memoryRow, with one of the command's own.

@@ -85,6 +85,9 @@ func (in *invocation) showHits(w io.Writer, result service.SearchResult) {
 		rows = append(rows, memoryRow(hit.Memory, cosine))
 	}
 	table(w, memoryHeadings("COSINE"), rows)
+	for _, hit := range result.Hits {
+		showStale(w, hit.Memory)
+	}
 	if len(rows) == 0 {
 		in.note("No memory matches.")
 	}

@@ -41,7 +41,7 @@ func newService(cfg config.Config, stores []config.Store, embedder service.Embed
 		return nil, err
 	}
 	options := service.Options{
-		Embedder: embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags,
+		Embedder: embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags, AllowTTL: cfg.AllowTTL,
 		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: log,
 		Sandbox: wasm.Options{CacheDir: cfg.CompileCacheDir},
 	}

@@ -34,11 +34,7 @@ type needs struct {
 
 // inStore runs a command's work in a workspace, as the store's admin.
 func (in *invocation) inStore(ctx context.Context, need needs, work func(workspace) error) (err error) {
-	cfg, err := in.settings(need.flags)
-	if err != nil {
-		return err
-	}
-	settings, err := in.oneStore(cfg)
+	cfg, settings, err := in.storeSettings(need.flags)
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,9 @@ type Config struct {
 	MaxInflight int
 	CacheBytes  int64
 	ImportLease time.Duration
+	AllowTTL    bool
+	ToolProfile string // "default" or "full"
+	RateLimit   int    // requests a minute for each token; 0 is no limit
 	Embedder    Embedder
 	Judge       Judge
 	Log         Log
@@ -75,6 +78,9 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.MaxInflight = parse(r, r.inherited("API_MAX_INFLIGHT"), 64, between(1, 1<<20))
 	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
 	c.ImportLease = parse(r, r.own("IMPORT_LEASE"), time.Minute, lease)
+	c.AllowTTL = parse(r, r.own("ALLOW_TTL"), false, onOrOff)
+	c.ToolProfile = parse(r, r.own("TOOL_PROFILE"), "default", oneOf("default", "full"))
+	c.RateLimit = parse(r, r.own("RATE_LIMIT_PER_MINUTE"), 0, between(0, math.MaxInt32))
 	c.Embedder = readEmbedder(r, flags.Model)
 	c.Judge = readJudge(r)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)

@@ -82,6 +82,14 @@ func oneOf(choices ...string) func(string) (string, error) {
 	}
 }
 
+func onOrOff(text string) (bool, error) {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, errors.New("must be 1 or 0")
+	}
+	return on, nil
+}
+
 func d1Rate(text string) (float64, error) {
 	if n, err := strconv.ParseFloat(text, 64); err == nil && n >= 0.01 && n <= 4 {
 		return n, nil

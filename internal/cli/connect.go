@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/connect"
+)
+
+type connectCmd struct {
+	Application string `arg:"" name:"agent" help:"claude-code, claude-desktop, codex, cursor, gemini, opencode or vscode."`
+
+	Print       bool `xor:"print" help:"Show the entry, and change nothing."`
+	Remove      bool `xor:"print,hooks,capture" help:"Take the entry and the hooks out again."`
+	ProjectFile bool `help:"Use this repository's file instead of the user's."`
+	WithHooks   bool `xor:"hooks" help:"Claude Code: start each conversation with the project's memories."`
+	Capture     bool `xor:"capture" help:"Claude Code: now and then, ask it to save what it has learned."`
+	agentFlag
+}
+
+func (*connectCmd) Help() string {
+	return `It keeps the rest of the agent's file as it is, and backs it up. The MEMWEIR_ settings in effect go into the
+entry, but no secret does: give those as _FILE variables.
+
+Examples:
+
+	memweir connect claude-code --with-hooks --capture
+	memweir connect cursor --project-file --store team
+	memweir connect codex --print
+	memweir connect codex --remove`
+}
+
+type connectedFile struct {
+	Path    string `json:"path"`
+	Changed bool   `json:"changed"`
+	Backup  string `json:"backup,omitempty"`
+	Snippet string `json:"snippet,omitempty"`
+}
+
+func (c *connectCmd) Run(in *invocation) error {
+	request, err := c.request(in)
+	if err != nil {
+		return err
+	}
+	plan := connect.Plan
+	if c.Print {
+		plan = connect.Snippets
+	}
+	changes, err := plan(in.machine(), request)
+	if err != nil {
+		return err
+	}
+	var files []connectedFile
+	for _, change := range changes {
+		file := connectedFile{Path: change.Path}
+		if c.Print {
+			file.Snippet = change.Text
+		} else if file.Backup, err = change.Apply(); err != nil {
+			c.show(in.stderr, in, files)
+			return err
+		}
+		file.Changed = !c.Print && change.Needed()
+		files = append(files, file)
+	}
+	return in.print(map[string]any{"files": files}, func(w io.Writer) { c.show(w, in, files) })
+}
+
+func (c *connectCmd) show(w io.Writer, in *invocation, files []connectedFile) {
+	changed := false
+	for _, file := range files {
+		switch path := safeText(file.Path); {
+		case c.Print:
+			in.note("For %s:", path)
+			fmt.Fprint(w, safeText(file.Snippet))
+		case file.Changed && c.Remove:
+			fmt.Fprintf(w, "Removed memweir from %s\n", path)
+		case file.Changed:
+			fmt.Fprintf(w, "Set up memweir in %s\n", path)
+		case c.Remove:
+			fmt.Fprintf(w, "memweir is not in %s\n", path)
+		default:
+			fmt.Fprintf(w, "Already set up in %s\n", path)
+		}
+		if changed = changed || file.Changed; file.Backup != "" {
+			fmt.Fprintf(w, "  backup  %s\n", safeText(file.Backup))
+		}
+	}
+	if changed {
+		in.note("Restart %s for this to take effect.", c.Application)
+	}
+}
+
+func (in *invocation) machine() connect.Machine {
+	home := in.getenv("HOME")
+	if runtime.GOOS == "windows" {
+		home = in.getenv("USERPROFILE")
+	}
+	return connect.Machine{OS: runtime.GOOS, Home: home, Getenv: in.getenv}
+}
+
+func (c *connectCmd) request(in *invocation) (r connect.Request, err error) {
+	r = connect.Request{Agent: c.Application, SessionHook: c.WithHooks, StopHook: c.Capture, Remove: c.Remove}
+	dir, err := os.Getwd()
+	if err = cmp.Or(err, c.check()); err != nil {
+		return r, err
+	}
+	if c.ProjectFile {
+		r.ProjectDir = connect.ProjectDir(dir)
+	}
+	if c.Remove {
+		return r, nil
+	}
+	if r.Flags, r.Env, err = in.carriedSettings(dir); err != nil {
+		return r, err
+	}
+	if c.Agent != "" {
+		r.Flags = append(r.Flags, "--agent="+c.Agent)
+	}
+	if r.Binary, err = ownPath(); strings.Contains(r.Binary, string(filepath.Separator)+"go-build") {
+		in.note("memweir: %s is a temporary file of `go run`; install memweir and connect again, or the agent will not find it", r.Binary)
+	}
+	return r, err
+}
+
+// carriedSettings returns what makes another process use this one's store and models.
+func (in *invocation) carriedSettings(dir string) (flags []string, env map[string]string, err error) {
+	inEffect := map[string]string{}
+	recorder := *in
+	recorder.getenv = func(name string) string {
+		inEffect[name] = in.getenv(name)
+		return inEffect[name]
+	}
+	cfg, settings, err := recorder.storeSettings(config.Flags{})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(in.Store) > 0 {
+		flags = append(flags, "--store="+settings.Name)
+	}
+	if in.DataDir != "" || filepath.IsAbs(in.getenv("XDG_DATA_HOME")) { // Some agents pass on hardly any of their environment.
+		inEffect["MEMWEIR_DATA_DIR"] = cfg.DataDir
+	}
+	env, withheld, err := connect.Carry(inEffect, dir)
+	for _, name := range withheld {
+		in.note("memweir: %[1]s is a secret and is not copied; put it in a file, set %[1]s_FILE instead, and connect again", name)
+	}
+	return flags, env, err
+}
+
+// ownPath prefers the name that was run, since a package manager's link outlasts the version it points to.
+func ownPath() (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	named, _ := exec.LookPath(os.Args[0])
+	a, errA := os.Stat(named)
+	b, errB := os.Stat(binary)
+	if errA == nil && errB == nil && os.SameFile(a, b) {
+		binary = named
+	}
+	return filepath.Abs(binary)
+}
