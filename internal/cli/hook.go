@@ -70,7 +70,7 @@ func (f hookFlags) answer(ctx context.Context, in invocation, work hook) (any, e
 		return nil, fmt.Errorf("stdin must be the hook's JSON: %w", err)
 	}
 	if f.SettingsFrom != "" {
-		env, err := connect.EntryEnv(f.SettingsFrom)
+		env, err := connect.EntryEnv(f.SettingsFrom, in.getenv)
 		if err != nil {
 			return nil, err
 		}

@@ -27,10 +27,19 @@ func (in *invocation) settings(flags config.Flags) (config.Config, error) {
 
 // oneStore returns the store that --store names, or the only one.
 func (in *invocation) oneStore(cfg config.Config) (config.Store, error) {
-	if len(in.Store) > 1 {
-		return config.Store{}, usageError{errors.New("--store: this command works on one store")}
+	name, err := in.storeName()
+	if err != nil {
+		return config.Store{}, err
 	}
-	return cfg.Store(strings.Join(in.Store, ""))
+	return cfg.Store(name)
+}
+
+// storeName is "" without --store.
+func (in *invocation) storeName() (string, error) {
+	if len(in.Store) > 1 {
+		return "", usageError{errors.New("--store: this command works on one store")}
+	}
+	return strings.Join(in.Store, ""), nil
 }
 
 // storeSettings is settings and oneStore together.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -25,53 +24,6 @@ type moduleCmd struct {
 	Logs     moduleLogsCmd     `cmd:"" help:"Show what modules answered and printed."`
 	Rollback moduleRollbackCmd `cmd:"" help:"Undo a module's last deployment, or its removal."`
 	Remove   moduleRemoveCmd   `cmd:"" help:"Stop a module from running."`
-}
-
-// An operator manages the modules of one store, wherever that is.
-type operator interface {
-	deploy(context.Context, service.Candidate) (memory.Module, error)
-	replay(context.Context, service.Candidate) (service.Replay, error)
-	list(context.Context) ([]memory.Module, error)
-	logs(ctx context.Context, name string, limit int) ([]service.ModuleCall, error)
-	rollback(ctx context.Context, name string) (memory.Module, error)
-	remove(ctx context.Context, name string) (memory.Module, error)
-}
-
-// operate asks the store's operator one thing, and prints the answer.
-func operate[T any](ctx context.Context, in *invocation, need needs, ask func(operator) (T, error), text func(io.Writer, T)) error {
-	return in.inStore(ctx, need, func(w workspace) error {
-		answer, err := ask(localOperator{w})
-		if err != nil {
-			return err
-		}
-		return in.print(answer, func(w io.Writer) { text(w, answer) })
-	})
-}
-
-type localOperator struct{ workspace }
-
-func (o localOperator) deploy(ctx context.Context, c service.Candidate) (memory.Module, error) {
-	return o.DeployModule(ctx, o.caller, o.store, "", c)
-}
-
-func (o localOperator) replay(ctx context.Context, c service.Candidate) (service.Replay, error) {
-	return o.ReplayModule(ctx, o.caller, o.store, c)
-}
-
-func (o localOperator) list(ctx context.Context) ([]memory.Module, error) {
-	return o.Modules(ctx, o.caller, o.store)
-}
-
-func (o localOperator) logs(ctx context.Context, name string, limit int) ([]service.ModuleCall, error) {
-	return o.ModuleLogs(ctx, o.caller, o.store, name, limit)
-}
-
-func (o localOperator) rollback(ctx context.Context, name string) (memory.Module, error) {
-	return o.RollbackModule(ctx, o.caller, o.store, "", name)
-}
-
-func (o localOperator) remove(ctx context.Context, name string) (memory.Module, error) {
-	return o.RemoveModule(ctx, o.caller, o.store, "", name)
 }
 
 // moduleFile is a module's code and config, as a command line gives them.

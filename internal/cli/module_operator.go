@@ -15,6 +15,7 @@ import (
 // candidateFlags are what deploy and replay share.
 type candidateFlags struct {
 	moduleFile
+	serverFlags
 	Name       string `placeholder:"NAME" help:"Its name in the store; by default, the file's."`
 	MayApprove bool   `help:"Let its approval supersede a memory."`
 }
@@ -40,7 +41,8 @@ config unless one is given, and has only the --may-approve and --shadow that are
 Examples:
 
 	memweir module deploy pinned.wasm --name pinned --config '{"tags": ["policy"]}'
-	memweir module deploy versions.wasm --name versions --may-approve --shadow`
+	memweir module deploy versions.wasm --name versions --may-approve --shadow
+	memweir module deploy pinned.wasm --server https://memory.example.com --token-file admin.token`
 }
 
 func (c *moduleDeployCmd) Run(ctx context.Context, in *invocation) error {
@@ -49,8 +51,10 @@ func (c *moduleDeployCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	candidate.Shadow = c.Shadow
-	return operate(ctx, in, needs{writes: true},
-		func(o operator) (memory.Module, error) { return o.deploy(ctx, candidate) },
+	return operate(ctx, in, c.serverFlags, needs{writes: true},
+		func(o operator) (memory.Module, error) {
+			return o.DeployModule(ctx, memory.Admin(), o.store, "", candidate)
+		},
 		func(w io.Writer, m memory.Module) { showModule(w, "Deployed", m) })
 }
 
@@ -70,24 +74,26 @@ func (c *moduleReplayCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return operate(ctx, in, needs{}, func(o operator) (service.Replay, error) { return o.replay(ctx, candidate) }, showReplay)
+	return operate(ctx, in, c.serverFlags, needs{}, func(o operator) (service.Replay, error) {
+		return o.ReplayModule(ctx, memory.Admin(), o.store, candidate)
+	}, showReplay)
 }
 
-type moduleListCmd struct{}
+type moduleListCmd struct{ serverFlags }
 
-func (moduleListCmd) Help() string {
+func (*moduleListCmd) Help() string {
 	return `Examples:
 
 	memweir module list
 	memweir module list --json`
 }
 
-func (moduleListCmd) Run(ctx context.Context, in *invocation) error {
+func (c *moduleListCmd) Run(ctx context.Context, in *invocation) error {
 	type listing struct {
 		Modules []memory.Module `json:"modules"`
 	}
-	return operate(ctx, in, needs{}, func(o operator) (listing, error) {
-		modules, err := o.list(ctx)
+	return operate(ctx, in, c.serverFlags, needs{}, func(o operator) (listing, error) {
+		modules, err := o.Modules(ctx, memory.Admin(), o.store)
 		return listing{orEmpty(modules)}, err
 	}, func(w io.Writer, l listing) {
 		if moduleTable(w, l.Modules); len(l.Modules) == 0 {
@@ -99,6 +105,7 @@ func (moduleListCmd) Run(ctx context.Context, in *invocation) error {
 type moduleLogsCmd struct {
 	Name  string `arg:"" optional:"" help:"The module; by default, all."`
 	Limit int    `short:"n" default:"20" help:"How many calls to show, up to 1000."`
+	serverFlags
 }
 
 func (*moduleLogsCmd) Help() string {
@@ -114,8 +121,8 @@ func (c *moduleLogsCmd) Run(ctx context.Context, in *invocation) error {
 	type listing struct {
 		Calls []service.ModuleCall `json:"calls"`
 	}
-	return operate(ctx, in, needs{}, func(o operator) (listing, error) {
-		calls, err := o.logs(ctx, c.Name, c.Limit)
+	return operate(ctx, in, c.serverFlags, needs{}, func(o operator) (listing, error) {
+		calls, err := o.ModuleLogs(ctx, memory.Admin(), o.store, c.Name, c.Limit)
 		return listing{orEmpty(calls)}, err
 	}, func(w io.Writer, l listing) {
 		if showCalls(w, l.Calls); len(l.Calls) == 0 {
@@ -126,6 +133,7 @@ func (c *moduleLogsCmd) Run(ctx context.Context, in *invocation) error {
 
 type moduleRollbackCmd struct {
 	Name string `arg:"" help:"The module."`
+	serverFlags
 }
 
 func (*moduleRollbackCmd) Help() string {
@@ -137,13 +145,16 @@ Examples:
 }
 
 func (c *moduleRollbackCmd) Run(ctx context.Context, in *invocation) error {
-	return operate(ctx, in, needs{},
-		func(o operator) (memory.Module, error) { return o.rollback(ctx, c.Name) },
+	return operate(ctx, in, c.serverFlags, needs{},
+		func(o operator) (memory.Module, error) {
+			return o.RollbackModule(ctx, memory.Admin(), o.store, "", c.Name)
+		},
 		func(w io.Writer, m memory.Module) { showModule(w, "Rolled back", m) })
 }
 
 type moduleRemoveCmd struct {
 	Name string `arg:"" help:"The module."`
+	serverFlags
 }
 
 func (*moduleRemoveCmd) Help() string {
@@ -153,9 +164,11 @@ func (*moduleRemoveCmd) Help() string {
 }
 
 func (c *moduleRemoveCmd) Run(ctx context.Context, in *invocation) error {
-	return operate(ctx, in, needs{},
-		func(o operator) (memory.Module, error) { return o.remove(ctx, c.Name) },
+	return operate(ctx, in, c.serverFlags, needs{},
+		func(o operator) (memory.Module, error) {
+			return o.RemoveModule(ctx, memory.Admin(), o.store, "", c.Name)
+		},
 		func(w io.Writer, m memory.Module) {
-			fmt.Fprintf(w, "Removed %s. `%s` brings it back.\n", safeLine(m.Name), in.command("module rollback %s", m.Name))
+			fmt.Fprintf(w, "Removed %s. `%s` brings it back.\n", safeLine(m.Name), in.command("module rollback %s%s", m.Name, c.spelledOut()))
 		})
 }

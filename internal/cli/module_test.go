@@ -97,3 +97,31 @@ func TestProjectRulesAreToldWhereAWriteComesFrom(t *testing.T) {
 	_, stderr := m.exits(exitUsage, "import", "-", "--strategy", "append")
 	contains(t, stderr, "a project rule failed")
 }
+
+func TestModuleCommandsWorkThroughAServer(t *testing.T) {
+	host, m := newMachine(t), newMachine(t)
+	host.env["MEMWEIR_RATE_LIMIT_PER_MINUTE"] = "7"
+	url := decode[welcome](t, host.serve("--json").stdout.String()).URL
+	remote := func(args ...string) []string {
+		return append([]string{"module"}, append(args, "--server", url, "--token-file", filepath.Join(host.dataDir, "admin.token"))...)
+	}
+	gate := m.file("gate.wasm", vetoing)
+	contains(t, m.ok(remote("replay", gate, "--json")...), `"replayed":0`)
+	contains(t, m.ok(remote("deploy", gate)...), "Deployed")
+	contains(t, host.ok("module", "list"), "gate")
+	contains(t, m.ok(remote("remove", "gate")...), "module rollback gate --server")
+	contains(t, m.ok(remote("rollback", "gate")...), "Rolled back")
+	contains(t, m.ok(remote("logs", "--json")...), `"calls":[]`)
+	m.fails(exitFailure, "not_found", "other", remote("remove", "other")...)
+	m.fails(exitUsage, "bad_request", "used together", "module", "list", "--server", url)
+	m.fails(exitUsage, "bad_request", "--token-file", "module", "list", "--server", url, "--token-file", "missing")
+	absent(t, m.dataDir)
+
+	limited := false
+	for i := 0; i < 20 && !limited; i++ {
+		limited = run(t.Context(), remote("list"), m.process(new(stream), new(stream))) == exitFailure
+	}
+	if !limited {
+		t.Error("the rate limit did not reach the server")
+	}
+}

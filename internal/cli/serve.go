@@ -115,7 +115,9 @@ func (d *daemon) run(ctx context.Context, listener net.Listener) error {
 	if err := d.in.print(hello, hello.text); err != nil {
 		return err
 	}
-	return server.New(server.Options{Service: d.service, Tokens: table, Log: d.log, Version: version}).Serve(ctx, listener)
+	return server.New(server.Options{
+		Service: d.service, Tokens: table, Log: d.log, Version: version, RateLimitPerMinute: d.cfg.RateLimit, ToolProfile: d.cfg.ToolProfile,
+	}).Serve(ctx, listener)
 }
 
 // openTokens makes the tokens file, with a first admin token, if there is none.

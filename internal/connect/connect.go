@@ -5,7 +5,9 @@ package connect
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -92,13 +94,20 @@ func (r Request) editServer(d *document, a agent) {
 	d.merge(at(), entry)
 }
 
+// reference is ${NAME} or ${NAME:-default}, which Claude Code fills in from its own environment.
+var reference = regexp.MustCompile(`\$\{\w+(:-[^}]*)?\}`)
+
 // EntryEnv returns the environment that a Claude Code file gives the server, so that the hooks share its settings.
-func EntryEnv(path string) (map[string]string, error) {
+func EntryEnv(path string, getenv func(string) string) (map[string]string, error) {
 	env := map[string]string{}
 	_, err := newChange(path, readFile, func(d *document) {
 		given, _ := d.get([]string{"mcpServers", serverName, "env"}).(map[string]any)
 		for name, value := range given {
-			env[name], _ = value.(string)
+			text, _ := value.(string)
+			env[name] = reference.ReplaceAllStringFunc(text, func(found string) string {
+				variable, fallback, _ := strings.Cut(found[2:len(found)-1], ":-")
+				return cmp.Or(getenv(variable), fallback)
+			})
 		}
 	})
 	return env, err

@@ -212,14 +212,14 @@ func TestApplyFollowsLinksKeepsTheModeAndBacksUp(t *testing.T) {
 
 func TestHooks(t *testing.T) {
 	const original = "{\n  \"hooks\": {\n    \"Stop\": [\n      {\"hooks\": [{\"command\": \"say done\"}]}\n    ]\n  }\n}\n"
-	m := machine(t, "linux", nil)
+	m := machine(t, "linux", map[string]string{"B": "b"})
 	settings, binary := hooksFile(m, ""), filepath.Join(m.Home, `it's $a "b"`, "memweir")
 	write(t, settings, original)
 	write(t, binary, "#!/bin/sh\nprintf '%s|' \"$@\"\n")
 	if err := os.Chmod(binary, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	apply(t, m, Request{Agent: "claude-code", Binary: "/old", SessionHook: true, StopHook: true, Env: map[string]string{"A": "b"}})
+	apply(t, m, Request{Agent: "claude-code", Binary: "/old", SessionHook: true, StopHook: true, Env: map[string]string{"A": "$x ${B} ${C:-c}"}})
 	changes := apply(t, m, Request{Agent: "claude-code", Binary: binary, Flags: []string{"--agent=a; `b`"}})
 
 	d := newDocument(jsonc{}, must(readFile(settings)))
@@ -230,7 +230,7 @@ func TestHooks(t *testing.T) {
 			t.Errorf("%d hooks; the first got %s", len(found), got)
 		}
 	}
-	if env := must(EntryEnv(changes[0].Path)); env["A"] != "b" {
+	if env := must(EntryEnv(changes[0].Path, m.Getenv)); env["A"] != "$x b c" {
 		t.Errorf("the entry's environment is %v", env)
 	}
 	if apply(t, m, Request{Agent: "claude-code", Remove: true}); must(readFile(settings)) != original {
