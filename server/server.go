@@ -93,7 +93,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(fmt.Errorf("accept connections: %w", err), s.drain(ctx, server))
 	case <-ctx.Done():
 		err := s.drain(ctx, server)
-		_ = <-stopped // the listener is closed by now, even if ctx had ended before Serve began
+		<-stopped // the listener is closed by now, even if ctx had ended before Serve began
 		return err
 	}
 }

@@ -113,7 +113,9 @@ func TestASlowOperationOutlivesTheClientTimeouts(t *testing.T) {
 func beginAbsorb(t *testing.T, w *worker, body string) (net.Conn, *bufio.Reader) {
 	conn := w.send(postHead(absorbPath, len(body), "Expect: 100-continue\r\n"))
 	reader := bufio.NewReader(conn)
-	response := must(http.ReadResponse(reader, nil))
+	response, err := http.ReadResponse(reader, nil)
+	must(0, err)
+	defer response.Body.Close()
 	defer response.Body.Close()
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusContinue {

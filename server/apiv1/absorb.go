@@ -38,11 +38,9 @@ func (a api) absorb(c echo.Context, _ wire.Call) error {
 	})
 }
 
-// withinContract renames the errors that the contract does not give to absorb.
+// withinContract makes a 500 of the errors that the contract does not give to absorb.
 func withinContract(err error) error {
 	switch service.Code(err) {
-	case "forbidden":
-		return &wire.Error{HTTPStatus: http.StatusForbidden, Code: "store_forbidden", Message: err.Error()}
 	case "store_unavailable", "store_degraded", "conflict", "import_in_progress", "module_failed":
 		return wire.Internal(err)
 	}
