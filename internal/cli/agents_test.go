@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,20 +33,36 @@ func TestConnect(t *testing.T) {
 	m.fails(exitUsage, "bad_config", "--store", "connect", "codex")
 }
 
-func TestMCPKeepsAnAgentsMemoriesPrivateAndErrorsOffStdout(t *testing.T) {
-	m := newMachine(t)
-	call := func(tool, arguments string, flags ...string) string {
-		m.stdin = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+func (m *machine) callTool(tool, arguments string, flags ...string) string {
+	m.t.Helper()
+	m.stdin = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 ` + fmt.Sprintf(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments)
-		return m.ok(append([]string{"mcp"}, flags...)...)
-	}
-	contains(t, call("memory_absorb", `{"facts":["Tulips bloom in spring"]}`, "--agent", "scout"), `"created":1`)
-	contains(t, call("memory_list", `{}`, "--agent", "scout"), "Tulips")
-	lacks(t, call("memory_list", `{}`), "Tulips")
-	contains(t, call("memory_stats", `{}`), "tool_disabled")
+	return m.ok(append([]string{"mcp"}, flags...)...)
+}
+
+func TestMCPWaitsForAModelThatLoadsButNotForADownloadThatHangs(t *testing.T) {
+	m := newMachine(t)
+	m.ok("absorb", "Tulips bloom in spring")
+	contains(t, m.useRealModel().callTool("memory_absorb", `{"facts":["The cat sleeps on the sofa"]}`), `"created":1`)
+	contains(t, m.callTool("memory_hybrid_search", `{"query":"feline napping"}`), "The cat sleeps")
+
+	hub := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	defer hub.Close()
+	t.Setenv("HF_ENDPOINT", hub.URL)
+	t.Setenv("HF_HUB_OFFLINE", "")
+	m.env["MEMWEIR_MODEL_DIR"] = t.TempDir()
+	contains(t, m.callTool("memory_hybrid_search", `{"query":"tulips"}`), "Tulips bloom")
+}
+
+func TestMCPKeepsAnAgentsMemoriesPrivateAndErrorsOffStdout(t *testing.T) {
+	m := newMachine(t)
+	contains(t, m.callTool("memory_absorb", `{"facts":["Tulips bloom in spring"]}`, "--agent", "scout"), `"created":1`)
+	contains(t, m.callTool("memory_list", `{}`, "--agent", "scout"), "Tulips")
+	lacks(t, m.callTool("memory_list", `{}`), "Tulips")
+	contains(t, m.callTool("memory_stats", `{}`), "tool_disabled")
 	m.env["MEMWEIR_TOOL_PROFILE"] = "full"
-	contains(t, call("memory_stats", `{}`), "project_counts")
+	contains(t, m.callTool("memory_stats", `{}`), "project_counts")
 
 	m.env["MEMWEIR_TOOL_PROFILE"] = "most"
 	if stdout, stderr := m.exits(exitUsage, "mcp", "--json"); stdout != "" || !strings.Contains(stderr, "MEMWEIR_TOOL_PROFILE") {
