@@ -93,7 +93,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(fmt.Errorf("accept connections: %w", err), s.drain(ctx, server))
 	case <-ctx.Done():
 		err := s.drain(ctx, server)
-		<-stopped // the listener is closed by now, even if ctx had ended before Serve began
+		// The listener is closed once Serve has returned, even if ctx had ended before it began.
+		if served := <-stopped; !errors.Is(served, http.ErrServerClosed) {
+			err = errors.Join(err, fmt.Errorf("accept connections: %w", served))
+		}
 		return err
 	}
 }
