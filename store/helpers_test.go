@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -110,6 +111,7 @@ func load(t *testing.T, st *store.Store, keys ...string) state {
 	all := contents{}
 	loaded, err := st.Load(t.Context(), store.LoadRequest{Keys: keys, Everything: true}, all)
 	is(t, err, nil)
+	loaded.Now = time.Time{}
 	return state{loaded, all}
 }
 

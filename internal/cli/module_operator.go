@@ -55,7 +55,13 @@ func (c *moduleDeployCmd) Run(ctx context.Context, in *invocation) error {
 		func(o operator) (memory.Module, error) {
 			return o.DeployModule(ctx, memory.Admin(), o.store, "", candidate)
 		},
-		func(w io.Writer, m memory.Module) { showModule(w, "Deployed", m) })
+		func(w io.Writer, m memory.Module) {
+			showModule(w, "Deployed", m)
+			if n := len(m.Versions); c.Shadow && n > 1 && !m.Versions[n-2].Shadow {
+				in.note("The live version of %[1]s no longer decides. `memweir module rollback %[1]s` brings it back; "+
+					"another --name runs a shadow beside it.", m.Name)
+			}
+		})
 }
 
 type moduleReplayCmd struct{ candidateFlags }
