@@ -106,6 +106,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/internal/view/**", "!$test"]
           allow:
+            - github.com/memweir/memweir/internal/absorb$
             - github.com/memweir/memweir/internal/corpus$
             - github.com/memweir/memweir/internal/memory
             - github.com/memweir/memweir/internal/service

@@ -27,10 +27,27 @@ func (in *invocation) settings(flags config.Flags) (config.Config, error) {
 
 // oneStore returns the store that --store names, or the only one.
 func (in *invocation) oneStore(cfg config.Config) (config.Store, error) {
-	if len(in.Store) > 1 {
-		return config.Store{}, usageError{errors.New("--store: this command works on one store")}
+	name, err := in.storeName()
+	if err != nil {
+		return config.Store{}, err
 	}
-	return cfg.Store(strings.Join(in.Store, ""))
+	return cfg.Store(name)
+}
+
+// storeName is "" without --store.
+func (in *invocation) storeName() (string, error) {
+	if len(in.Store) > 1 {
+		return "", usageError{errors.New("--store: this command works on one store")}
+	}
+	return strings.Join(in.Store, ""), nil
+}
+
+// storeSettings is settings and oneStore together.
+func (in *invocation) storeSettings(flags config.Flags) (cfg config.Config, settings config.Store, err error) {
+	if cfg, err = in.settings(flags); err == nil {
+		settings, err = in.oneStore(cfg)
+	}
+	return cfg, settings, err
 }
 
 // someStores returns the stores that --store names, or all of them.
