@@ -16,7 +16,7 @@ type asOfFlag struct {
 type moment struct{ at time.Time }
 
 func (m *moment) UnmarshalText(text []byte) (err error) {
-	m.at, err = dates.End(string(text), time.Now())
+	m.at, err = readTime(string(text), dates.End)
 	return err
 }
 
@@ -24,8 +24,16 @@ func (m *moment) UnmarshalText(text []byte) (err error) {
 type outset struct{ at time.Time }
 
 func (o *outset) UnmarshalText(text []byte) (err error) {
-	o.at, err = dates.Start(string(text), time.Now())
+	o.at, err = readTime(string(text), dates.Start)
 	return err
+}
+
+// readTime takes 30m for minutes, as every duration on the command line does. The API follows memora, where it is months.
+func readTime(text string, read func(string, time.Time) (time.Time, error)) (time.Time, error) {
+	if ago, err := time.ParseDuration(text); err == nil && ago > 0 {
+		return time.Now().Add(-ago), nil
+	}
+	return read(text, time.Now())
 }
 
 // noteAsOf says how --as-of was understood.

@@ -34,7 +34,7 @@ func End(text string, now time.Time) (time.Time, error) {
 }
 
 var (
-	agePattern = regexp.MustCompile(`^(\d{1,4}) ?(s|min|h|d|w|m|y)$`)
+	agePattern = regexp.MustCompile(`^(\d{1,4}) ?(s|min|h|d|w|mo?|y)$`)
 	precisions = map[string]time.Duration{time.DateOnly: 24 * time.Hour, "2006-01-02 15:04": time.Minute, time.DateTime: time.Second}
 )
 
@@ -57,14 +57,14 @@ func parse(text string, now time.Time) (Range, error) {
 		return Range{at, at}, nil
 	}
 	return Range{}, fmt.Errorf("%.40q is not a time such as 2026-03-01, \"2026-03-01 14:30\" or 2026-03-01T14:30:00+01:00, "+
-		"or an age such as 30min, 12h, 7d, 3m (months) or 1y", text)
+		"or an age such as 30min, 12h, 7d, 3mo or 1y", text)
 }
 
 func step(t time.Time, unit string, count int) time.Time {
 	switch unit {
 	case "y":
 		return t.AddDate(count, 0, 0)
-	case "m":
+	case "m", "mo":
 		return t.AddDate(0, count, 0)
 	case "w":
 		return t.AddDate(0, 0, 7*count)

@@ -62,7 +62,7 @@ func translate(err error) *Error {
 	case refusalStatus[code] != 0:
 		return refusal(refusalStatus[code], code, err.Error())
 	case errors.Is(err, echo.ErrNotFound):
-		return refusal(http.StatusNotFound, "not_found", "no such path; the routes are /api/v1/{store}/health, search and absorb, and those in /api/v2/openapi.json")
+		return refusal(http.StatusNotFound, "not_found", "no such path; the routes are /api/v1/{store}/health, search and absorb, /mcp/{store}, and those in /api/v2/openapi.json")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return refusal(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes only the methods in the Allow header")
 	}
