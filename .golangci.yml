@@ -107,6 +107,7 @@ linters:
           files: ["${base-path}/internal/view/**", "!$test"]
           allow:
             - github.com/memweir/memweir/internal/absorb$
+            - github.com/memweir/memweir/internal/secrets$
             - github.com/memweir/memweir/internal/corpus$
             - github.com/memweir/memweir/internal/memory
             - github.com/memweir/memweir/internal/service

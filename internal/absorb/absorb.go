@@ -178,12 +178,7 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 
 // skip stores nothing, but lets the duplicate retire the targets that the call names.
 func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
-	// The fact must live as long as this call asks, though its duplicate was to expire sooner.
-	if until := p.call.ExpiresAt; !duplicate.ExpiresAt.IsZero() && (until.IsZero() || until.After(duplicate.ExpiresAt)) {
-		extended := *duplicate
-		extended.ExpiresAt = until
-		p.write(memory.Records{Memories: []*memory.Memory{&extended}})
-	}
+	duplicate = p.renew(duplicate)
 	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
 	reasons := p.apply(duplicate, p.decideAll(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID))), &outcome)
 	outcome.Reason = strings.Join(append([]string{why}, reasons...), "; ")
@@ -238,4 +233,26 @@ func (p *planner) paraphrased(m *memory.Memory, rulings []ruling) *ruling {
 		}
 	}
 	return nil
+}
+
+// renew has a duplicate live and stay fresh for as long as this call asks.
+func (p *planner) renew(m *memory.Memory) *memory.Memory {
+	if until := p.call.ExpiresAt; !m.ExpiresAt.IsZero() && (until.IsZero() || until.After(m.ExpiresAt)) {
+		extended := *m
+		extended.ExpiresAt, m = until, &extended
+		p.write(memory.Records{Memories: []*memory.Memory{m}})
+	}
+	given, was := p.call.Labels.Metadata, m.Metadata.StaleAfter()
+	if was.IsZero() || !given.StaleAfter().After(was) {
+		return m
+	}
+	fields := m.Metadata.Fields()
+	fields["stale_after"] = given.Text("stale_after")
+	metadata, err := memory.NewMetadata(fields)
+	if err != nil { // it was at the size limit
+		return m
+	}
+	records := m.Relabel(memory.Labels{Tags: m.Tags, Metadata: metadata}, m.Access, p.call.Now, p.call.Caller.Name())
+	p.write(records)
+	return records.Memories[0]
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -56,6 +57,11 @@ func (c *connectCmd) Run(in *invocation) error {
 	changes, err := plan(in.machine(), request)
 	if err != nil {
 		return err
+	}
+	if before, _ := os.ReadFile(changes[0].Path); !c.Print && !c.Remove && c.Agent == "" && strings.Contains(string(before), `"--agent=`) &&
+		!strings.Contains(changes[0].Text, `"--agent=`) {
+		return usageError{errors.New("the entry is bound to an agent, and without --agent its memories would be open to all; " +
+			"give --agent again, or --remove the entry first")}
 	}
 	var files []connectedFile
 	for _, change := range changes {

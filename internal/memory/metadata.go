@@ -140,6 +140,9 @@ func (m Metadata) CheckGiven() error {
 	if err := m.CheckReserved(); err != nil {
 		return err
 	}
+	if m.Fields()["stale_after"] != nil && m.StaleAfter().IsZero() {
+		return Invalid("metadata.stale_after", "must be a date or time, such as 2027-03-01 or 2027-03-01T12:00:00Z")
+	}
 	switch m.Fields()["claim_key"].(type) {
 	case nil, string, json.Number:
 	default:

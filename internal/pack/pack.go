@@ -144,7 +144,16 @@ func (f *filler) placeHit(hit corpus.Hit, limit int) {
 			entries = append(entries, f.entry(warnings, other, fmt.Sprintf("in open conflict with #%d; #%d is the newer", m.ID, c.New.ID)))
 		}
 	}
+	if hit == f.Hits[0] {
+		limit = f.Budget
+	}
 	f.place(limit, entries...)
+	if !f.placed[m.ID] && len(entries) > 1 { // the notes alone still warn
+		for i := range entries[1:] {
+			entries[i+1].Preview = ""
+		}
+		f.place(limit, entries...)
+	}
 }
 
 func (f *filler) deadEnd(m *memory.Memory) entry {

@@ -21,22 +21,22 @@ func newShape(kind, clues, pattern string) shape {
 
 var shapes = []shape{
 	newShape("private_key", "PRIVATE", `(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:.*?-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})+)`),
-	newShape("aws_access_key", "AKIA ASIA", `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`),
+	newShape("aws_access_key", "AKIA ASIA", `(?:AKIA|ASIA)[A-Z0-9]{16}\b`),
 	newShape("aws_secret_key", "ecret ECRET", `(?i)(?:aws[_ -]?secret(?:[_ -]?access)?(?:[_ -]?key)?|secret[_ -]?access[_ -]?key)(?:\s+is)?["'\s:=]+([A-Za-z0-9/+]{40})`),
 	newShape("azure_key", "Key=", `(?:AccountKey|SharedAccessKey)=([A-Za-z0-9/+]{40,}=*)`),
-	newShape("google_key", "AIza ya29. GOCSPX-", `\b(?:AIza[\w-]{35}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{24,})`),
-	newShape("github_token", "gh github_pat_", `\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`),
-	newShape("gitlab_token", "glpat-", `\bglpat-[\w-]{20,}`),
-	newShape("slack_token", "xox xapp-", `\b(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{10,}`),
+	newShape("google_key", "AIza ya29. GOCSPX-", `(?:AIza[\w-]{35}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{24,})`),
+	newShape("github_token", "gh github_pat_", `(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`),
+	newShape("gitlab_token", "glpat-", `glpat-[\w-]{20,}`),
+	newShape("slack_token", "xox xapp-", `(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{10,}`),
 	newShape("slack_webhook", "hooks.slack.com", `hooks\.slack\.com/services/([A-Za-z0-9/]{20,})`),
-	newShape("stripe_key", "_live_ _test_ whsec_", `\b(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{16,}`),
-	newShape("api_key", "sk-", `\bsk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{24,}|[A-Za-z0-9]{32,})`),
-	newShape("package_token", "npm_ pypi- hf_", `\b(?:npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{40,}|hf_[A-Za-z0-9]{34,})`),
+	newShape("stripe_key", "_live_ _test_ whsec_", `(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{16,}`),
+	newShape("api_key", "sk-", `(?:\b|_|\\n)(sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{24,}|[A-Za-z0-9]{32,}))`),
+	newShape("package_token", "npm_ pypi- hf_", `(?:npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{40,}|hf_[A-Za-z0-9]{34,})`),
 	newShape("sendgrid_key", "SG.", `\bSG\.[\w-]{20,}\.[\w-]{40,}`),
-	newShape("digitalocean_token", "_v1_", `\bdo[opr]_v1_[a-f0-9]{64}`),
+	newShape("digitalocean_token", "_v1_", `do[opr]_v1_[a-f0-9]{64}`),
 	newShape("jwt", "eyJ", `\beyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}`),
 	newShape("bearer_token", "earer EARER", `(?i)authorization["']?\s*[:=]\s*["']?bearer\s+([\w.~+/-]{20,}=*)`),
-	newShape("url_password", "://", `\b[a-z][a-z0-9+.-]*://[^\s:/@]*:([^\s/@$<{\[*][^\s/@]*)@`),
+	newShape("url_password", "://", `\b[a-z][a-z0-9+.-]*://[^\s:/@]*:([^\s/@$<{\[*][^\s/]*)@`),
 }
 
 // Redact returns the text with each secret replaced by [REDACTED:kind], and the kinds that it found, sorted.

@@ -110,7 +110,7 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		return AbsorbResult{}, err
 	}
 	var secret redactor
-	call.Context, call.Labels = secret.text(call.Context), secret.labels(call.Labels)
+	call.Source, call.Context, call.Labels = secret.text(call.Source), secret.text(call.Context), secret.labels(call.Labels)
 	facts, redacted := secret.facts(request.Facts)
 	var embeddings []memory.Embedding
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {

@@ -29,7 +29,7 @@ func (s *Service) History(ctx context.Context, caller memory.Caller, storeName s
 		if err != nil {
 			return History{}, unavailable(ctx, st, err)
 		}
-		history := History{Edits: records.Edits, Decisions: slices.DeleteFunc(records.Decisions, func(d memory.Decision) bool {
+		history := History{Edits: readableEdits(snapshot, caller, records.Edits), Decisions: slices.DeleteFunc(records.Decisions, func(d memory.Decision) bool {
 			return !readable(snapshot, caller, d.New) || !readable(snapshot, caller, d.Old)
 		})}
 		for _, id := range ids {
@@ -38,6 +38,24 @@ func (s *Service) History(ctx context.Context, caller memory.Caller, storeName s
 		slices.SortFunc(history.Versions, func(a, b *memory.Memory) int { return memory.NewestFirst(b, a) })
 		return history, nil
 	})
+}
+
+// readableEdits leaves out the labels of the revisions that the caller could not read. The edits are in order.
+func readableEdits(snapshot *corpus.Snapshot, caller memory.Caller, edits []memory.Edit) (shown []memory.Edit) {
+	var then memory.Memory
+	for _, edit := range slices.Backward(edits) {
+		if then.ID != edit.ID {
+			then = *snapshot.Get(edit.ID)
+		}
+		if edit.Access != nil {
+			then.Access = *edit.Access
+		}
+		if caller.MayRead(&then) {
+			shown = append(shown, edit)
+		}
+	}
+	slices.Reverse(shown)
+	return shown
 }
 
 func lineage(snapshot *corpus.Snapshot, caller memory.Caller, id int64) []int64 {

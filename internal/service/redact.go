@@ -41,9 +41,22 @@ func (r *redactor) value(value any) any {
 			value[i] = r.value(element)
 		}
 	case map[string]any:
+		clean := make(map[string]any, len(value))
 		for key, field := range value {
-			value[key] = r.value(field)
+			if text, isText := field.(string); isText {
+				field = r.named(key, text)
+			}
+			clean[r.text(key)] = r.value(field)
 		}
+		return clean
+	}
+	return value
+}
+
+// named redacts a value that only its name shows to be a secret.
+func (r *redactor) named(name, value string) string {
+	if clean, kept := strings.CutPrefix(r.text(name+": "+value), name+": "); kept {
+		return clean
 	}
 	return value
 }

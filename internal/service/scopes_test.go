@@ -199,3 +199,28 @@ func TestSharing(t *testing.T) {
 		t.Error("the second export differs")
 	}
 }
+
+func TestRevokingAccessCoversEveryVersionAndSharingShowsNoEarlierLabels(t *testing.T) {
+	c := newClient(t, service.Options{})
+	ada, bob := c.as("ada"), c.as("bob")
+	ada.absorb(service.AbsorbRequest{Facts: []string{"first"}, Sharing: service.Sharing{Writers: []string{"bob"}}})
+	ada.changed(ada.update(service.UpdateRequest{ID: 1, Content: new("second")}))
+	ada.changed(ada.update(service.UpdateRequest{ID: 2, Sharing: service.Sharing{Writers: []string{}}}))
+	bob.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{AllStates: true}}, 0)
+
+	ada.changed(ada.update(service.UpdateRequest{ID: 2, Tags: &[]string{"layoff"}}))
+	ada.changed(ada.update(service.UpdateRequest{ID: 2, Tags: &[]string{}}))
+	ada.changed(ada.update(service.UpdateRequest{ID: 2, Sharing: service.Sharing{Readers: []string{"bob"}}}))
+	if history, err := bob.svc.History(t.Context(), bob.caller, "default", 2); err != nil || strings.Contains(fmt.Sprint(history.Edits), "layoff") {
+		t.Errorf("got %+v, %v", history.Edits, err)
+	}
+}
+
+func TestReadersNarrowASharedTokensDefault(t *testing.T) {
+	c := newClient(t, service.Options{})
+	carol := c.as("carol")
+	carol.caller.Shared = true
+	carol.remember("", "for all")
+	carol.absorb(service.AbsorbRequest{Facts: []string{"for ada"}, Sharing: service.Sharing{Readers: []string{"ada"}}})
+	c.as("bob").wantLive(1)
+}

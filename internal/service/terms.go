@@ -27,6 +27,9 @@ func (s Sharing) access(caller memory.Caller) (memory.Access, error) {
 		}
 		access.Owner = s.Owner
 	}
+	if s.Readers != nil && !slices.Contains(s.Readers, memory.Everyone) {
+		access.Writers = nil // writers may read, so a shared token's default would undo the list
+	}
 	return s.over(access)
 }
 

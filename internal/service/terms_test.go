@@ -61,7 +61,7 @@ func TestExpiryIsASoftDelete(t *testing.T) {
 
 func TestSecretsNeverReachTheStore(t *testing.T) {
 	c, key := newClient(t, service.Options{}), "ghp_"+strings.Repeat("aB3x", 9)
-	result := c.absorb(service.AbsorbRequest{Facts: []string{"CI uses " + key}, Context: key, Tags: []string{key}, Metadata: memory.StoredMetadata(`{"a":["` + key + `"]}`)})
+	result := c.absorb(service.AbsorbRequest{Facts: []string{"CI uses " + key}, Context: key, Tags: []string{key}, Metadata: memory.StoredMetadata(`{"` + key + `":["TOKEN_` + key + `"]}`)})
 	if outcome := result.Outcomes[0]; !slices.Equal(outcome.Redacted, []string{"github_token"}) || !strings.Contains(outcome.Reason, "redacted") {
 		t.Errorf("got %+v", outcome)
 	}
@@ -111,4 +111,17 @@ func TestFiltersAndCursors(t *testing.T) {
 	c.check(err)
 	c.remember("", "written between the pages")
 	c.wantListed(service.ListRequest{Limit: 1, Cursor: first.Next}, 3, 1)
+}
+
+func TestConfirmingAStaleFactRenewsIt(t *testing.T) {
+	c := newClient(t, service.Options{})
+	c.remember(`{"stale_after":"2020-01-01"}`, "three nodes")
+	c.remember(`{"stale_after":"2999-01-01"}`, "three nodes")
+	if warning := c.get(1).Memory.StaleWarning(time.Now()); warning != "" {
+		t.Error(warning)
+	}
+	_, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"x"}, Metadata: memory.StoredMetadata(`{"stale_after":"soon"}`)})
+	if blamedField(err) != "metadata.stale_after" {
+		t.Errorf("got %v", err)
+	}
 }

@@ -44,7 +44,11 @@ func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName st
 			return err
 		},
 		plan: func(st *openStore, snapshot *corpus.Snapshot, now time.Time) (memory.Records, changed, error) {
-			old, err := findEditable(snapshot, caller, request.ID)
+			find := findEditable
+			if request.Content == nil && request.Tags == nil && request.Metadata == nil {
+				find = findWritable // sharing can be changed in any state
+			}
+			old, err := find(snapshot, caller, request.ID)
 			if err != nil {
 				return memory.Records{}, changed{}, err
 			}
@@ -61,7 +65,9 @@ func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName st
 			case old.SameLabels(labels) && old.SameAccess(access):
 				return memory.Records{}, changed{ID: old.ID, Unchanged: true}, nil
 			}
-			return old.Relabel(labels, access, now, caller.Name()), changed{ID: old.ID}, nil
+			records := old.Relabel(labels, access, now, caller.Name())
+			records.Add(reshared(snapshot, caller, old, access, now))
+			return records, changed{ID: old.ID}, nil
 		},
 	})
 	result.Redacted = secret.kinds
@@ -129,6 +135,19 @@ func patchedAccess(m *memory.Memory, caller memory.Caller, sharing Sharing) (mem
 		return access, fmt.Errorf("%w: only %s or an admin can change who memory %d is shared with", ErrNotWriter, m.Owner, m.ID)
 	}
 	return access, err
+}
+
+// reshared gives m's other versions its new readers and writers, or those who lose access could still read and restore them.
+func reshared(snapshot *corpus.Snapshot, caller memory.Caller, m *memory.Memory, access memory.Access, now time.Time) (records memory.Records) {
+	for _, id := range lineage(snapshot, caller, m.ID)[1:] {
+		version := snapshot.Get(id)
+		shared := version.Access
+		shared.Readers, shared.Writers = access.Readers, access.Writers
+		if !m.SameAccess(access) && version.Owner == m.Owner && version.State() != memory.Purged && !version.SameAccess(shared) {
+			records.Add(version.Relabel(version.Labels, shared, now, caller.Name()))
+		}
+	}
+	return records
 }
 
 func newVersion(snapshot *corpus.Snapshot, call absorb.Call, old *memory.Memory) (memory.Records, changed, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/secrets"
 	"github.com/memweir/memweir/internal/service"
 )
 
@@ -25,7 +26,7 @@ type Absorbed struct {
 
 // A FactDecision is what became of one fact.
 type FactDecision struct {
-	Fact   string        `json:"fact"` // as it was given
+	Fact   string        `json:"fact"` // as it was given, less its secrets
 	Action absorb.Action `json:"action"`
 	Reason string        `json:"reason"`
 	// MemoryID holds the fact: the new memory, or the one that it duplicates.
@@ -88,10 +89,15 @@ func withRehearsed(facts []string, outcomes []absorb.Outcome, stored Texts) Text
 // NewFactDecision is the view of one outcome.
 func NewFactDecision(fact string, o absorb.Outcome, texts Texts) FactDecision {
 	return FactDecision{
-		Fact: fact, Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
+		Fact: withoutSecrets(fact), Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
 		Supersedes: orEmpty(o.Supersedes), RelatedTo: o.RelatedTo, Redacted: orEmpty(o.Redacted),
 		Conflicts: each(o.Conflicts, func(old int64) FactConflict {
 			return FactConflict{o.MemoryID, texts(o.MemoryID), old, texts(old)}
 		}),
 	}
+}
+
+func withoutSecrets(text string) string {
+	text, _ = secrets.Redact(text)
+	return text
 }
