@@ -17,6 +17,7 @@ const (
 	Append  Strategy = "append"
 	Merge   Strategy = "merge"
 	Replace Strategy = "replace" // stages a new generation, and holds off other writes meanwhile
+	Deploy  Strategy = "deploy"  // an append of a module's code
 )
 
 // An Import holds the store's one import lease, and stages rows under it. They are

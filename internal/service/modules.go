@@ -72,7 +72,7 @@ func (s *Service) DeployModule(ctx context.Context, caller memory.Caller, storeN
 	if err != nil {
 		return memory.Module{}, err
 	}
-	staging, err := st.store.BeginImport(ctx, store.Append, s.importLease)
+	staging, err := st.store.BeginImport(ctx, store.Deploy, s.importLease)
 	if err != nil {
 		return memory.Module{}, writeFailure(st, err)
 	}

@@ -36,7 +36,7 @@ func stages(statement store.Statement) bool {
 
 // The importer stops before each of its requests in turn, from the one after it has the lease.
 func TestAFrozenImporterCannotPublishAfterAnotherTookOver(t *testing.T) {
-	const firstUnderLease = 3 // after the sweep's read, and the lease itself
+	const firstUnderLease = 4 // after a refresh, the sweep's read, and the lease itself
 	eachStrategy(t, func(t *testing.T, backEnd string, strategy store.Strategy) {
 		for n, frozen := firstUnderLease, true; frozen && !t.Failed(); n++ {
 			t.Run(fmt.Sprint("request ", n), func(t *testing.T) {
