@@ -13,10 +13,11 @@ import (
 	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/server/metrics"
 	"github.com/memweir/memweir/server/wire"
 )
 
-// answer gives every request its id, its headers, an envelope if it fails, and one log line.
+// answer gives every request its id, its headers, an envelope if it fails, a count and one log line.
 func (s *Server) answer(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		start, response := time.Now(), c.Response()
@@ -31,7 +32,9 @@ func (s *Server) answer(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := next(c); err != nil {
 			failure = wire.SendError(c, err)
 		}
-		s.logRequest(c, failure, time.Since(start))
+		took := time.Since(start)
+		s.metrics.Answered(c, took)
+		s.logRequest(c, failure, took)
 		return nil
 	}
 }
@@ -50,6 +53,8 @@ func (s *Server) logRequest(c echo.Context, failure *wire.Error, took time.Durat
 		slog.Float64("took_ms", float64(took.Microseconds())/1000),
 	}
 	switch {
+	case failure == nil && (c.Path() == LivenessPath || c.Path() == metrics.Path):
+		level = slog.LevelDebug // these come every few seconds, for ever
 	case failure == nil:
 	case failure.Cause == nil:
 		attrs = append(attrs, slog.String("error", failure.Code))

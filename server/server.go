@@ -17,10 +17,15 @@ import (
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/apiv1"
 	"github.com/memweir/memweir/server/apiv2"
+	"github.com/memweir/memweir/server/console"
 	"github.com/memweir/memweir/server/mcp"
+	"github.com/memweir/memweir/server/metrics"
 	"github.com/memweir/memweir/server/tokens"
 	"github.com/memweir/memweir/server/wire"
 )
+
+// LivenessPath answers 200 to anyone for as long as the process serves, whatever the state of its stores.
+const LivenessPath = "/healthz"
 
 const maxHeaderBytes = 64 << 10
 
@@ -51,24 +56,37 @@ type Options struct {
 	RateLimitPerMinute int
 	// ToolProfile is "full" to offer every MCP tool.
 	ToolProfile string
+	// Metrics should also be the service's observer. With none, only requests are counted.
+	Metrics *metrics.Metrics
 }
 
 // A Server answers memweir's HTTP routes.
 type Server struct {
 	router   *echo.Echo
 	log      *slog.Logger
+	metrics  *metrics.Metrics
 	timeouts timeouts
 }
 
 // New returns a server with every route mounted.
 func New(options Options) *Server {
 	s := &Server{router: echo.New(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), timeouts: defaultTimeouts}
+	if s.metrics = options.Metrics; s.metrics == nil {
+		s.metrics = metrics.New(options.Version)
+	}
 	s.router.Use(s.answer, recoverPanic, refuseOtherMethods)
 	gate := wire.Gate{Service: options.Service, Tokens: options.Tokens, Limiter: wire.NewLimiter(options.RateLimitPerMinute)}
 	apiv1.Mount(s.router, gate, options.Version)
 	apiv2.Mount(s.router, gate, options.Version)
 	mcp.Mount(s.router, gate, mcp.Options{Profile: options.ToolProfile, Version: options.Version, Log: s.log})
+	console.Mount(s.router)
+	s.metrics.Mount(s.router, gate)
+	s.router.Match([]string{http.MethodGet, http.MethodHead}, LivenessPath, alive)
 	return s
+}
+
+func alive(c echo.Context) error {
+	return c.Blob(http.StatusOK, echo.MIMEApplicationJSON, []byte(`{"status":"alive"}`+"\n"))
 }
 
 // ServeHTTP implements http.Handler.

@@ -14,7 +14,7 @@ import (
 
 func TestUnknownPathsAndMethods(t *testing.T) {
 	w := start(t, newService(t))
-	for _, path := range []string{"/", "/api/v1/default", "/api/v1/default/other", healthPath + "/", "/api/v1/a/b/health"} {
+	for _, path := range []string{"/nowhere", "/api/v1/default", "/api/v1/default/other", healthPath + "/", "/api/v1/a/b/health"} {
 		w.do(w.request("", "GET", path, "")).want(t, 404, "not_found")
 	}
 	for _, method := range []string{"GET", "DELETE", "OPTIONS", "BREW"} {
@@ -67,7 +67,7 @@ func TestStalledClientsAreDropped(t *testing.T) {
 	}{
 		"headers": {timeouts{header: short}, "GET / HTTP/1.1\r\n", ""},
 		"body":    {timeouts{request: short, response: time.Minute}, postHead(searchPath, 20, "") + "{", "body: did not arrive in time"},
-		"idle":    {timeouts{idle: short, response: time.Minute}, "GET / HTTP/1.1\r\nHost: test\r\n\r\n", "not_found"},
+		"idle":    {timeouts{idle: short, response: time.Minute}, "GET /nowhere HTTP/1.1\r\nHost: test\r\n\r\n", "not_found"},
 	} {
 		conn := start(t, svc, func(s *Server) { s.timeouts = c.timeouts }).send(c.sent)
 		must(0, conn.SetDeadline(time.Now().Add(20*time.Second)))

@@ -57,11 +57,12 @@ type Store struct {
 	readOnly bool
 	patience time.Duration
 	requests *atomic.Int64
+	observer Observer
 }
 
 // New returns the store behind conn. It sends nothing.
 func New(conn Conn, readOnly bool) *Store {
-	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience, requests: new(atomic.Int64)}
+	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience, requests: new(atomic.Int64), observer: unobserved{}}
 }
 
 // ReadOnly reports whether every write is refused with ErrReadOnly.
@@ -86,7 +87,9 @@ func (s *Store) write(ctx context.Context, sql string, args ...any) ([][]string,
 
 func (s *Store) run(ctx context.Context, statement Statement) ([][]string, error) {
 	s.requests.Add(1)
+	began := time.Now()
 	rows, err := s.conn.Run(ctx, statement)
+	s.observer.Ran(statement.Write, len(rows), time.Since(began), err)
 	// These two quote a path, which must not pass for a message of the engine.
 	if err == nil || errors.Is(err, ErrMissing) || errors.Is(err, ErrUnreadable) {
 		return rows, err

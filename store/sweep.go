@@ -69,6 +69,7 @@ func (s *Store) Sweep(ctx context.Context, importAge, undoWindow time.Duration) 
 	if s.readOnly {
 		return swept, ErrReadOnly
 	}
+	defer func() { s.observer.Swept(swept, err) }()
 	rows, err := s.retryRead(ctx, s.brief(), selectSweepable, importAge.Milliseconds(), undoWindow.Milliseconds())
 	for _, row := range rows {
 		var what string

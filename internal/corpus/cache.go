@@ -30,7 +30,10 @@ type cached struct {
 func NewCache(budget int64, log *slog.Logger) *Cache {
 	c := &Cache{budget: budget, log: log, warned: map[*Source]bool{}}
 	// Only a size below 1 is an error. The budget bounds the cache, not a count.
-	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ *Source, evicted cached) { c.used -= evicted.bytes })
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(source *Source, evicted cached) {
+		c.used -= evicted.bytes
+		source.observer.Evicted()
+	})
 	return c
 }
 
@@ -63,6 +66,7 @@ func (c *Cache) put(source *Source, base, next *Snapshot, asOf time.Time) {
 	}
 	c.entries.Add(source, entry)
 	c.used += entry.bytes - held.bytes
+	source.observer.Held(entry.bytes)
 	for c.used > c.budget && c.entries.Len() > 1 {
 		c.entries.RemoveOldest()
 	}

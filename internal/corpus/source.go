@@ -17,6 +17,7 @@ type Source struct {
 	cache        *Cache
 	maxStaleness time.Duration
 	life         context.Context // bounds probes, which outlive any one caller
+	observer     Observer
 
 	mu      sync.Mutex // guards the fields below
 	waiting *probe
@@ -41,7 +42,7 @@ type Refreshed struct {
 
 // NewSource returns the source of a store's snapshots, for as long as life lasts.
 func (c *Cache) NewSource(life context.Context, name string, st *store.Store, maxStaleness time.Duration) *Source {
-	return &Source{name: name, store: st, cache: c, maxStaleness: maxStaleness, life: life}
+	return &Source{name: name, store: st, cache: c, maxStaleness: maxStaleness, life: life, observer: unobserved{}}
 }
 
 // Snapshot returns a snapshot with every write of this process, and every other
@@ -53,6 +54,7 @@ func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
 		s.mu.Unlock()
 		held := s.cache.get(s)
 		if held.snapshot != nil && held.snapshot.head.Seq >= ownSeq && time.Since(held.asOf) < s.maxStaleness && !held.snapshot.due(s.Now()) {
+			s.observer.Fetched(FetchTrusted)
 			return held.snapshot, nil
 		}
 	}
@@ -137,6 +139,7 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 	s.mu.Unlock()
 	next := b.finish(loaded.Head).expire(loaded.Now)
 	s.cache.put(s, base, next, started)
+	s.observer.Fetched(fetchOf(base, next))
 	return Refreshed{Snapshot: next, Receipts: loaded.Receipts}, nil
 }
 

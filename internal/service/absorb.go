@@ -132,7 +132,7 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	if request.DryRun {
 		receipt, err := read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (absorbReceipt, error) {
 			embeddings = s.profiledEmbeddings(ctx, profile, facts)
-			return rehearse(ctx, s.newHearing(profile), snapshot, plan)
+			return rehearse(ctx, s.newHearing(st, profile), snapshot, plan)
 		})
 		return receipt.result(profile), err
 	}
@@ -142,9 +142,12 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	}
 	defer w.end()
 	embeddings = s.profiledEmbeddings(ctx, profile, facts)
-	receipt, err := commitJudged(ctx, w, s.newHearing(profile), plan)
+	receipt, err := commitJudged(ctx, w, s.newHearing(st, profile), plan)
 	if err != nil {
 		return AbsorbResult{}, err
+	}
+	if w.landed {
+		st.observer.Absorbed(receipt.Outcomes)
 	}
 	return receipt.result(profile), nil
 }

@@ -49,19 +49,22 @@ func thinned(embedding memory.Embedding, values int) memory.Embedding {
 // A cachingEmbedder remembers the vectors of recent queries. It never remembers a failure.
 type cachingEmbedder struct {
 	Embedder
-	queries *lru.Cache[string, []int16]
+	queries  *lru.Cache[string, []int16]
+	observer Observer
 }
 
-func newCachingEmbedder(embedder Embedder) *cachingEmbedder {
+func newCachingEmbedder(embedder Embedder, observer Observer) *cachingEmbedder {
 	if embedder == nil {
 		return nil
 	}
 	queries, _ := lru.New[string, []int16](cachedQueries) // only a size below 1 is an error
-	return &cachingEmbedder{Embedder: embedder, queries: queries}
+	return &cachingEmbedder{Embedder: embedder, queries: queries, observer: observer}
 }
 
 func (e *cachingEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
-	if vector, found := e.queries.Get(text); found {
+	vector, found := e.queries.Get(text)
+	e.observer.QueryVectorSought(found)
+	if found {
 		return vector, nil
 	}
 	vector, err := e.Embedder.EmbedQuery(ctx, text)
@@ -108,9 +111,13 @@ func (s *Service) embeddings(ctx context.Context, texts []string) []memory.Embed
 	return embeddings
 }
 
-// noteEmbedderFailure is silent about a model that is not there yet, which whoever loads it reports.
+// noteEmbedderFailure logs nothing about a model that is not there yet, which whoever loads it reports.
 func (s *Service) noteEmbedderFailure(ctx context.Context, err error) {
-	if ctx.Err() == nil && !errors.Is(err, model.ErrUnavailable) {
+	if ctx.Err() != nil {
+		return
+	}
+	s.observer.EmbedderFailed()
+	if !errors.Is(err, model.ErrUnavailable) {
 		s.log.WarnContext(ctx, "the embedder failed; going on without vectors", "error", err)
 	}
 }

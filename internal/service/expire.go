@@ -25,6 +25,7 @@ func (s *Service) recordExpiries(ctx context.Context, st *openStore) error {
 		return change, ids, nil
 	})
 	if len(ids) > 0 {
+		st.observer.Expired(len(ids))
 		s.log.Info("memories expired", "store", st.name, "count", len(ids), "ids", ids)
 	}
 	return err

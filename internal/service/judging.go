@@ -24,15 +24,16 @@ var errUnjudged = errors.New("there are new pairs to judge")
 
 // A hearing holds the remote judge's answers for one write. They are about texts, so every plan of it may reuse them.
 type hearing struct {
-	judges  Judges
-	profile *profiler
-	answers map[[2]string]judge.Answer
-	wanted  []judge.Pair // by the last plan
-	rounds  int
+	judges   Judges
+	profile  *profiler
+	observer StoreObserver
+	answers  map[[2]string]judge.Answer
+	wanted   []judge.Pair // by the last plan
+	rounds   int
 }
 
-func (s *Service) newHearing(profile *profiler) *hearing {
-	return &hearing{judges: s.judges, profile: profile, answers: map[[2]string]judge.Answer{}}
+func (s *Service) newHearing(st *openStore, profile *profiler) *hearing {
+	return &hearing{judges: s.judges, profile: profile, observer: st.observer, answers: map[[2]string]judge.Answer{}}
 }
 
 // judge returns the judge for one plan, or nil if there is none.
@@ -62,6 +63,9 @@ func (h *hearing) hear(ctx context.Context) {
 	answers, calls := h.judges.Remote.Judge(ctx, h.wanted)
 	done(calls)
 	for i, pair := range h.wanted {
+		if answers[i].Verdict == judge.Failed {
+			h.observer.JudgeFailed()
+		}
 		h.answers[[2]string{pair.Old, pair.New}] = h.withSecondOpinion(pair, answers[i])
 	}
 	h.rounds++

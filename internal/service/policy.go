@@ -58,9 +58,18 @@ func (p *policy) gates() absorb.Modules {
 	}
 	return func(d memory.Decision, newer, older *memory.Memory) (verdicts []memory.GateVerdict) {
 		for _, module := range modules {
-			verdicts = append(verdicts, p.gate(module, p.stored(module), d, newer, older))
+			verdict := p.gate(module, p.stored(module), d, newer, older)
+			p.observe(memory.HookGate, verdict)
+			verdicts = append(verdicts, verdict)
 		}
 		return verdicts
+	}
+}
+
+// observe is apart from run, so that trying a candidate on past decisions raises no alarm.
+func (p *policy) observe(hook string, v memory.GateVerdict) {
+	if v.Verdict == absorb.VerdictFailed {
+		p.store.observer.ModuleFailed(hook)
 	}
 }
 
@@ -122,6 +131,7 @@ func (p *policy) file(caller memory.Caller, m *memory.Memory, hints Hints, now t
 			run.Answer = "project " + run.Answer
 			return run
 		})
+		p.observe(memory.HookProject, v)
 		named := v.Verdict[min(len("project "), len(v.Verdict)):]
 		if v.Verdict == "project " {
 			v.Verdict = "pass"

@@ -134,7 +134,7 @@ func (s *Service) commitReview(ctx context.Context, st *openStore, caller memory
 		return absorb.Reviewed{}, err
 	}
 	defer w.end()
-	return commitJudged(ctx, w, s.newHearing(nil), func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorb.Reviewed, error) {
+	return commitJudged(ctx, w, s.newHearing(w.store, nil), func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorb.Reviewed, error) {
 		review.Call = s.callOn(st, snapshot, absorb.Call{Caller: caller, Judge: ask})
 		records, reviewed := absorb.PlanReview(snapshot, review)
 		return store.Change{Records: records, Bookmarks: bookmarks}, reviewed, nil

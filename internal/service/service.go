@@ -38,6 +38,7 @@ type Options struct {
 	// ImportLease is how long a dead import blocks the next.
 	ImportLease time.Duration
 	Log         *slog.Logger
+	Observer    Observer
 }
 
 // StoreOptions configures one store.
@@ -60,6 +61,7 @@ type Service struct {
 	patience       time.Duration
 	importLease    time.Duration
 	log            *slog.Logger
+	observer       Observer
 	sandbox        *wasm.Pool
 	life           context.Context // ends with Close
 	stop           context.CancelFunc
@@ -73,26 +75,32 @@ type openStore struct {
 	source   *corpus.Source
 	writer   *writer
 	health   *healthProbe
+	observer StoreObserver
 }
 
 // New returns a service that owns the stores. It contacts none of them.
 func New(o Options) *Service {
 	life, stop := context.WithCancel(context.Background())
 	inflight := cmp.Or(o.MaxInflight, 64)
+	if o.Observer == nil {
+		o.Observer = unobserved{}
+	}
 	s := &Service{
-		stores: map[string]*openStore{}, embedder: newCachingEmbedder(o.Embedder),
+		stores: map[string]*openStore{}, embedder: newCachingEmbedder(o.Embedder, o.Observer),
 		judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags, allowTTL: o.AllowTTL,
 		reads: make(admission, inflight), writes: make(admission, inflight),
 		patience: cmp.Or(o.Patience, store.DefaultPatience), importLease: cmp.Or(o.ImportLease, time.Minute),
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), life: life, stop: stop,
-		sandbox: wasm.NewPool(o.Sandbox),
+		sandbox: wasm.NewPool(o.Sandbox), observer: o.Observer,
 	}
 	cache := corpus.NewCache(cmp.Or(o.CacheBytes, 384<<20), s.log)
 	for _, so := range o.Stores {
-		so.Store = so.Store.WithPatience(s.patience)
+		observer := o.Observer.Store(so.Name)
+		so.Store = so.Store.WithPatience(s.patience).WithObserver(observer)
 		source := cache.NewSource(life, so.Name, so.Store, so.MaxStaleness)
+		source.Observe(observer)
 		s.stores[so.Name] = &openStore{
-			name: so.Name, store: so.Store, projects: so.Projects, source: source,
+			name: so.Name, store: so.Store, projects: so.Projects, source: source, observer: observer,
 			writer: newWriter(life, so.Store, source, s.patience),
 			health: &healthProbe{life: life, store: so.Store, maxStaleness: so.MaxStaleness, patience: s.patience},
 		}

@@ -23,6 +23,8 @@ type write struct {
 	store   *openStore
 	receipt store.Receipt // without its response
 	end     func()
+	// landed says that commit wrote the receipt, rather than found it.
+	landed bool
 }
 
 // beginWrite admits a valid request. The caller must call end.
@@ -74,18 +76,25 @@ func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (s
 	if err := ctx.Err(); err != nil {
 		return result, err
 	}
+	planned := map[string][]memory.Decision{} // by response: after a lost reply, an earlier plan may be the one that landed
 	receipt, err := w.store.writer.submit(w.receipt, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
 		change, result, err := plan(snapshot)
 		if err != nil {
 			return change, "", err
 		}
 		response, err := memory.EncodeJSON(result)
+		planned[string(response)] = change.Decisions
 		return change, string(response), err
 	})
 	if err != nil {
 		return result, writeFailure(w.store, err)
 	}
-	return resultIn[T](receipt, w)
+	result, err = resultIn[T](receipt, w)
+	if decisions, own := planned[receipt.Response]; own && err == nil {
+		w.landed = true
+		w.store.observer.Decided(decisions)
+	}
+	return result, err
 }
 
 // commitInternal is commit for a step of the service's own, under a fresh key.
