@@ -5,9 +5,9 @@ import { ago, messageOf } from "./format.js";
 /** @import { Memory } from "../api.d.ts" */
 
 const tones = Object.entries({
-  good: ["active", "ok", "pass", "approve", "replaces", "committed", "done"],
-  warn: ["flagged", "conflicts", "conflict", "flag", "stale", "degraded", "shadow", "forced"],
-  bad: ["deleted", "purged", "down", "fail", "failed", "veto"],
+  good: ["active", "ok", "pass", "approve", "replaces", "published"],
+  warn: ["flagged", "conflicts", "conflict", "flag", "stale", "degraded", "shadow", "forced", "stalled"],
+  bad: ["deleted", "purged", "down", "refuse", "failed", "veto", "killed"],
 });
 
 /** A state, an outcome or a verdict, in its colour. @param {string} word */

@@ -107,7 +107,7 @@ async function find(store, values, limit) {
   return { memories, summary: `Newest ${number(memories.length)} of ${number(total)}`, hasMore: total > limit };
 }
 
-/** @param {Page} page @param {Values} values @param {Awaited<ReturnType<find>>} found @param {() => unknown} more */
+/** @param {Page} page @param {Values} values @param {Awaited<ReturnType<typeof find>>} found @param {() => unknown} more */
 function resultList(page, values, { memories, summary, hasMore }, more) {
   if (memories.length === 0) {
     return Object.keys(values).length === 0

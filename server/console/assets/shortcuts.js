@@ -8,6 +8,7 @@ const help = {
 };
 
 export function showHelp() {
+  /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { class: "card", "aria-label": "Keyboard shortcuts", onclose: () => dialog.remove() },
     h("div", { class: "heading" }, h("h1", {}, "Shortcuts"), h("button", { onclick: () => dialog.close() }, "Close")),
     Object.entries(help).flatMap(([place, shortcuts]) => [
