@@ -102,6 +102,15 @@ linters:
           deny:
             - pkg: github.com/memweir/memweir/
               desc: service calls importer, never the reverse
+        backup:
+          list-mode: lax
+          files: ["${base-path}/internal/backup/**", "!$test"]
+          allow:
+            - github.com/memweir/memweir/internal/memory
+            - github.com/memweir/memweir/internal/transfer
+          deny:
+            - pkg: github.com/memweir/memweir/
+              desc: backup knows files, and is handed the export
         view:
           list-mode: lax
           files: ["${base-path}/internal/view/**", "!$test"]

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memweir/memweir/internal/backup"
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/service"
+)
+
+const pingVariable = "MEMWEIR_BACKUP_PING_URL"
+
+type backupCmd struct {
+	Dir         string `arg:"" help:"The directory for the backups; it is created if need be."`
+	Keep        int    `placeholder:"N" default:"7" help:"How many backups of each store to keep; 0 keeps all (7)."`
+	PingURLFile string `name:"ping-url-file" placeholder:"FILE" help:"A file with a dead-man URL, to GET once all have succeeded ($$MEMWEIR_BACKUP_PING_URL)."`
+}
+
+func (*backupCmd) Help() string {
+	return `Writes a compressed export with vectors of each store, or of those that --store names, and reads it back.
+To restore one: memweir import FILE --strategy replace
+
+Examples:
+
+	memweir backup /var/backups/memweir
+	memweir backup /var/backups/memweir --keep 30 --ping-url-file ping.url`
+}
+
+type backupResult struct {
+	Store string `json:"store"`
+	backup.Backup
+	service.ExportResult
+	Removed []string `json:"removed"`
+}
+
+func (c *backupCmd) Run(ctx context.Context, in *invocation) error {
+	if c.Dir == "" || c.Keep < 0 {
+		return usageError{errors.New("the directory must be named, and --keep must be 0 or more")}
+	}
+	cfg, err := in.settings(config.Flags{})
+	if err != nil {
+		return err
+	}
+	stores, storesErr := in.someStores(cfg)
+	monitor, err := c.monitor(in)
+	if err = errors.Join(storesErr, err); err != nil {
+		return err
+	}
+	results, err := c.backUpAll(ctx, in, cfg, stores)
+	if err == nil && monitor != nil {
+		if err = monitor.Ping(ctx); err != nil {
+			err = fmt.Errorf("the backups are good, but %w", err)
+		}
+	}
+	if err != nil && in.JSON {
+		return err
+	}
+	pinged := err == nil && monitor != nil
+	return errors.Join(err, in.print(map[string]any{"backups": results, "pinged": pinged}, func(w io.Writer) { showBackups(w, results, pinged) }))
+}
+
+// monitor is nil if no URL is given. Its errors do not repeat the file's name, which may be the URL itself.
+func (c *backupCmd) monitor(in *invocation) (*backup.Monitor, error) {
+	name, text := pingVariable, in.getenv(pingVariable)
+	if c.PingURLFile != "" {
+		data, err := os.ReadFile(c.PingURLFile)
+		name, text = "--ping-url-file", string(data)
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, &config.Error{Name: name, Err: fmt.Errorf("must name a file that can be read: %w", failure.Err)}
+		}
+	} else if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	monitor, err := backup.NewMonitor(text)
+	if err != nil {
+		return nil, &config.Error{Name: name, Err: err}
+	}
+	return monitor, nil
+}
+
+// backUpAll goes on after a failure, so that one bad store does not cost the others their backups.
+func (c *backupCmd) backUpAll(ctx context.Context, in *invocation, cfg config.Config, stores []config.Store) (results []backupResult, failures error) {
+	for _, settings := range stores {
+		result, err := c.take(ctx, in, cfg, settings)
+		if err == nil {
+			in.noteBackup(cfg.DataDir, result)
+			result.Removed, err = backup.Prune(result.Backup, settings.Name, c.Keep)
+			result.Removed = orEmpty(result.Removed)
+			results = append(results, result)
+		}
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("back up the store %s: %w", settings.Name, explainMissing(settings, err)))
+		}
+	}
+	return results, failures
+}
+
+func (c *backupCmd) take(ctx context.Context, in *invocation, cfg config.Config, settings config.Store) (result backupResult, err error) {
+	dir, err := filepath.Abs(c.Dir)
+	if err != nil {
+		return result, err
+	}
+	w, err := in.openWorkspace(ctx, cfg, settings, needs{})
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	result.Store = settings.Name
+	result.Backup, err = backup.Take(dir, settings.Name, time.Now(), func(to io.Writer) (_ int, err error) {
+		result.ExportResult, err = w.Export(ctx, w.caller, w.store, to, true)
+		return result.Memories, err
+	})
+	return result, err
+}
+
+// noteBackup only warns, since the backup is good without its note.
+func (in *invocation) noteBackup(dataDir string, result backupResult) {
+	err := config.ErrNoDataDir
+	if dataDir != "" {
+		err = backup.Note(dataDir, result.Store, result.Backup)
+	}
+	if err != nil {
+		in.note("memweir: doctor will need --backup-dir to find this backup: %v", err)
+	}
+}
+
+func showBackups(w io.Writer, results []backupResult, pinged bool) {
+	for _, result := range results {
+		fmt.Fprintf(w, "Backed up and verified %s (%s, %s): %s\n", result.Store, memories(result.Memories), counted(result.Vectors, "vector"), safeText(result.Path))
+		for _, path := range result.Removed {
+			fmt.Fprintf(w, "  removed %s\n", filepath.Base(path))
+		}
+	}
+	if pinged {
+		fmt.Fprintln(w, "Pinged the dead-man URL.")
+	}
+}
