@@ -48,11 +48,13 @@ type root struct {
 
 	Import  importCmd  `cmd:"" group:"Moving and repairing data:" help:"Bring in memories from a file, all or none."`
 	Export  exportCmd  `cmd:"" group:"Moving and repairing data:" help:"Write everything in a store as JSON Lines."`
+	Backup  backupCmd  `cmd:"" group:"Moving and repairing data:" help:"Write a verified backup of each store."`
 	Sweep   sweepCmd   `cmd:"" group:"Moving and repairing data:" help:"Delete what dead imports and old replaces left behind."`
 	Reembed reembedCmd `cmd:"" group:"Moving and repairing data:" help:"Change a store's embedding model."`
 
 	Module moduleCmd `cmd:"" group:"Policy modules:" help:"Write, test and deploy supersede gates and project rules."`
 
+	Doctor   doctorCmd   `cmd:"" group:"Checks:" help:"Check the installation, and an agent's own files."`
 	Contract contractCmd `cmd:"" group:"Checks:" help:"Check the API contract, or a server against it."`
 	Version  versionCmd  `cmd:"" group:"Checks:" help:"Print the version."`
 }
