@@ -32,6 +32,7 @@ function show(content) {
   fill(region("view"), content);
   region("view").ariaBusy = "false";
   const field = matchMedia("(pointer: coarse)").matches ? null : document.querySelector("#query, #token");
+  if (field instanceof HTMLInputElement) field.setSelectionRange(field.value.length, field.value.length);
   (field instanceof HTMLElement ? field : region("view")).focus({ preventScroll: true });
 }
 

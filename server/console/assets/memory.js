@@ -1,7 +1,7 @@
 // A memory's page: its text, its lineage, and how each version came to replace another.
 import { wordDiff } from "./diff.js";
 import { h } from "./dom.js";
-import { ago, moment } from "./format.js";
+import { ago, count, moment } from "./format.js";
 import { graph, supersessions } from "./graph.js";
 import { badge, card, facts, heading, labels, note, oneAtATime, textOf, toast } from "./parts.js";
 import { href, memoryHref } from "./route.js";
@@ -23,7 +23,7 @@ export async function memoryView(page) {
     card("Lineage and links", history.versions.length + beside.length > 1
       ? graph(page, memory, history.versions, beside)
       : note("It has no other version, and no links.")),
-    h("div", { class: "split" }, card("Changes and decisions", changes(page, history, known)), card("Details", details(memory))),
+    h("div", { class: "split uneven" }, card("Changes and decisions", changes(page, history, known)), card("Details", details(memory))),
   );
 }
 
@@ -77,8 +77,13 @@ function changes(page, { versions, decisions }, known) {
     }));
   const all = [...newestFirst, ...imported.toReversed()];
   if (all.length === 0) return note("It has not been weighed against another memory.");
-  const unfolded = all.find(({ outcome }) => outcome !== "kept");
-  return all.map((decision) => change(page, decision, known, decision === unfolded));
+  const kept = all.filter(({ outcome }) => outcome === "kept"), acted = all.filter(({ outcome }) => outcome !== "kept");
+  return [
+    ...acted.map((decision, i) => change(page, decision, known, i === 0)),
+    kept.length > 0 && h("details", { class: "kept", open: acted.length === 0 },
+      h("summary", {}, `${count(kept.length, "pair")} weighed, with both kept`),
+      kept.map((decision) => change(page, decision, known, false))),
+  ];
 }
 
 /** @param {Page} page @param {Decision} decision @param {Memory[]} known @param {boolean} open */

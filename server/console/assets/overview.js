@@ -7,8 +7,8 @@ import { href } from "./route.js";
 /** @import { Page } from "./route.js" */
 /** @import { Counts, Health, Module, Stats } from "../api.d.ts" */
 
-const ages = { day: "Under a day", week: "Under a week", month: "Under a month", year: "Under a year", older: "Older" };
-const maxBars = 6;
+const ages = { day: "Under a day", week: "1 to 7 days", month: "7 to 30 days", year: "1 to 12 months", older: "Over a year" };
+const maxBars = 5;
 
 /** @param {Page} page */
 export async function overviewView(page) {
@@ -19,7 +19,7 @@ export async function overviewView(page) {
     store.read("stats").catch((error) => error),
     page.role === "admin" ? store.read("modules").then(moduleList, (error) => note(messageOf(error))) : adminOnly("modules"),
   ]);
-  const title = heading("Overview", `The store ${store.name}, as this token may see it`);
+  const title = heading("Overview", `What this token can see of the store “${store.name}”`);
   if (stats instanceof Error) return h("div", { class: "stack" }, title, healthCard(health), failure(stats, page.reload));
   return h("div", { class: "stack" },
     title,

@@ -23,7 +23,7 @@ export async function searchView(page) {
     const signal = AbortSignal.any([latest.signal, page.store.signal]);
     const values = valuesOf(form);
     history.replaceState(null, "", href(page.store.name, "search", values));
-    const more = () => run(Math.min(limit * 2, maxResults));
+    const more = () => run(Math.min(limit * 2, maxResults)).then(() => results.querySelectorAll("a")[limit]?.focus());
     const content = await find(new Store(page.store.name, signal), values, limit).then(
       (found) => resultList(page, values, found, more),
       (error) => failure(error, () => run(limit)),
