@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/memweir/memweir/internal/hints"
 	"github.com/memweir/memweir/internal/service"
@@ -14,12 +13,13 @@ import (
 )
 
 type importCmd struct {
-	File string `arg:"" optional:"" help:"An export, or JSON Lines such as {\"content\": \"A fact\"}. - reads stdin."`
+	File string `arg:"" optional:"" help:"An export, JSON Lines, CSV, Markdown, another tool's file, or the D1 URL of a memora database. - reads stdin."`
 
 	Strategy       string `placeholder:"append|merge|replace" help:"Add all its memories, add only the new ones, or swap the store's contents for them."`
 	DryRun         bool   `help:"Check the file and report, but import nothing."`
 	SkipInvalid    bool   `help:"Import the valid lines, and list the others."`
 	Project        string `short:"p" placeholder:"NAME" help:"The project of the memories that name none."`
+	DateOrder      string `placeholder:"dmy|mdy" help:"Whether a CSV date such as 01/02/2024 has its day or its month first."`
 	IdempotencyKey string `placeholder:"KEY" help:"Makes a repeat of this command write nothing and print the same."`
 	Undo           bool   `help:"Bring back what the last replace displaced."`
 	Force          bool   `help:"With --undo: go on although the store was written to since."`
@@ -27,11 +27,13 @@ type importCmd struct {
 
 func (*importCmd) Help() string {
 	return `Readers see all of an import or none of it. One invalid line stops it before anything is written.
+The files of memora, mem0, MCP server-memory and agentmemory are recognized by their content.
 
 Examples:
 
 	memweir import notes.jsonl --strategy merge --dry-run
 	memweir import backup.jsonl.gz --strategy replace
+	memweir import memories.db --strategy replace
 	memweir import --undo`
 }
 
@@ -42,7 +44,7 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 	if c.Undo {
 		return in.inStore(ctx, needs{}, func(w workspace) error { return c.undo(ctx, in, w) })
 	}
-	file, err := c.open(ctx, in.stdin)
+	file, err := c.open(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -61,8 +63,8 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 
 func (c *importCmd) checkFlags() error {
 	switch strategy := store.Strategy(c.Strategy); {
-	case c.Undo && (c.File != "" || c.Strategy != "" || c.Project != "" || c.DryRun || c.SkipInvalid):
-		return errors.New("--undo takes no file, --strategy, --project, --dry-run or --skip-invalid")
+	case c.Undo && (c.File != "" || c.Strategy != "" || c.Project != "" || c.DateOrder != "" || c.DryRun || c.SkipInvalid):
+		return errors.New("--undo takes no file, --strategy, --project, --date-order, --dry-run or --skip-invalid")
 	case c.Undo:
 	case c.Force:
 		return errors.New("--force goes only with --undo")
@@ -70,30 +72,8 @@ func (c *importCmd) checkFlags() error {
 		return errors.New("name the file to import, or - for stdin")
 	case strategy != store.Append && strategy != store.Merge && strategy != store.Replace:
 		return errors.New("--strategy must be append, merge or replace")
-	}
-	return nil
-}
-
-// open gives up when ctx ends, which a read from a terminal or a pipe would not notice.
-func (c *importCmd) open(ctx context.Context, stdin io.Reader) (*transfer.File, error) {
-	pipe, feed := io.Pipe()
-	defer pipe.Close()
-	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
-	go func() { feed.CloseWithError(c.copyInput(feed, stdin)) }()
-	return transfer.Open(pipe)
-}
-
-func (c *importCmd) copyInput(to io.Writer, from io.Reader) error {
-	if c.File != "-" {
-		file, err := os.Open(c.File)
-		if err != nil {
-			return usageError{err}
-		}
-		defer file.Close()
-		from = file
-	}
-	if _, err := io.Copy(to, from); err != nil {
-		return usageError{err}
+	case c.DateOrder != "" && c.DateOrder != transfer.DayFirst && c.DateOrder != transfer.MonthFirst:
+		return errors.New("--date-order must be dmy or mdy")
 	}
 	return nil
 }

@@ -7,9 +7,13 @@ import (
 	"io"
 
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/model"
 )
 
-type initCmd struct{}
+type initCmd struct {
+	FetchModel bool `help:"Also download the embedding model, so that later commands work offline."`
+	FirstToken bool `help:"Also make the tokens file and a first admin token, unless that file exists."`
+}
 
 func (initCmd) Help() string {
 	return `Stores that exist are left as they are. Only the built-in default store is ever created without this command.
@@ -17,6 +21,7 @@ func (initCmd) Help() string {
 Examples:
 
 	memweir init
+	memweir init --fetch-model --first-token
 	MEMWEIR_DATABASES='{"team": "/srv/team.db"}' memweir init`
 }
 
@@ -25,8 +30,28 @@ type initResult struct {
 	Created bool   `json:"created"`
 }
 
+type initReport struct {
+	Stores []initResult `json:"stores"`
+	initExtras
+}
+
+// initExtras are what the flags asked for, as far as it is ready.
+type initExtras struct {
+	Model      string `json:"embedding_model,omitempty"`
+	TokensFile string `json:"tokens_file,omitempty"`
+}
+
+func (e initExtras) text(w io.Writer) {
+	if e.Model != "" {
+		fmt.Fprintf(w, "The model %s is ready\n", safeText(e.Model))
+	}
+	if e.TokensFile != "" {
+		fmt.Fprintf(w, "The tokens file %s is ready\n", safeText(e.TokensFile))
+	}
+}
+
 // Run goes on after a failure, so that one bad store does not hold up the others.
-func (initCmd) Run(ctx context.Context, in *invocation) error {
+func (c initCmd) Run(ctx context.Context, in *invocation) error {
 	cfg, err := in.settings(config.Flags{})
 	if err != nil {
 		return err
@@ -36,7 +61,7 @@ func (initCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	var results []initResult
-	var failures error
+	ready, failures := c.prepare(ctx, in, cfg)
 	for _, settings := range stores {
 		created, err := initStore(ctx, settings)
 		if failures = errors.Join(failures, err); err == nil {
@@ -46,7 +71,8 @@ func (initCmd) Run(ctx context.Context, in *invocation) error {
 	if failures != nil && in.JSON {
 		return failures
 	}
-	return errors.Join(failures, in.print(map[string]any{"stores": results}, func(w io.Writer) {
+	return errors.Join(failures, in.print(initReport{results, ready}, func(w io.Writer) {
+		ready.text(w)
 		for _, result := range results {
 			if result.Created {
 				fmt.Fprintf(w, "Created the store %s\n", result.Store)
@@ -55,6 +81,34 @@ func (initCmd) Run(ctx context.Context, in *invocation) error {
 			}
 		}
 	}))
+}
+
+func (c initCmd) prepare(ctx context.Context, in *invocation, cfg config.Config) (ready initExtras, err error) {
+	var modelErr, tokensErr error
+	if c.FetchModel {
+		ready.Model, modelErr = fetchModel(ctx, in, cfg)
+	}
+	if c.FirstToken {
+		if _, tokensErr = openTokens(cfg, in.logger(cfg.Log)); tokensErr == nil {
+			ready.TokensFile = cfg.TokensFile
+		}
+	}
+	return ready, errors.Join(modelErr, tokensErr)
+}
+
+func fetchModel(ctx context.Context, in *invocation, cfg config.Config) (name string, err error) {
+	embedder, err := in.newEmbedder(cfg)
+	if err != nil {
+		return "", err
+	}
+	local, isLocal := embedder.(*model.Local)
+	if !isLocal {
+		return "", &config.Error{Name: "MEMWEIR_EMBEDDER", Err: errors.New("must be local for --fetch-model: no other has a model to download")}
+	}
+	if err := local.Load(ctx); err != nil {
+		return "", err
+	}
+	return local.Name(), nil
 }
 
 func initStore(ctx context.Context, settings config.Store) (created bool, err error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server"
+	"github.com/memweir/memweir/server/metrics"
 	"github.com/memweir/memweir/server/tokens"
 )
 
@@ -26,6 +27,7 @@ const (
 type serveCmd struct {
 	Addr       string `placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one ($$MEMWEIR_ADDR, or 127.0.0.1:8920)."`
 	TokensFile string `placeholder:"FILE" help:"The tokens file ($$MEMWEIR_API_TOKENS_FILE)."`
+	Check      bool   `help:"Start nothing: exit with 0 if a server is alive at the address, and with 1 if not."`
 }
 
 func (*serveCmd) Help() string {
@@ -36,6 +38,7 @@ Examples:
 
 	memweir serve
 	memweir serve --addr 127.0.0.1:0 --json
+	memweir serve --check
 	MEMWEIR_EMBEDDER=none memweir serve`
 }
 
@@ -43,6 +46,9 @@ func (c *serveCmd) Run(ctx context.Context, in *invocation) (err error) {
 	cfg, err := in.settings(config.Flags{Addr: c.Addr, TokensFile: c.TokensFile})
 	if err != nil {
 		return err
+	}
+	if c.Check {
+		return checkAlive(ctx, in, cfg.Addr)
 	}
 	d, err := newDaemon(in, cfg)
 	if err != nil {
@@ -71,6 +77,7 @@ type daemon struct {
 	embedder service.Embedder // nil if there is to be none
 	model    *model.Local     // the embedder, if it has to be loaded
 	service  *service.Service
+	metrics  *metrics.Metrics
 }
 
 // newDaemon finds every bad setting, and creates nothing.
@@ -78,7 +85,7 @@ func newDaemon(in *invocation, cfg config.Config) (d *daemon, err error) {
 	if cfg.TokensFile == "" {
 		return nil, config.ErrNoDataDir
 	}
-	d = &daemon{in: in, cfg: cfg, log: in.logger(cfg.Log)}
+	d = &daemon{in: in, cfg: cfg, log: in.logger(cfg.Log), metrics: metrics.New(version)}
 	if d.stores, err = in.someStores(cfg); err != nil {
 		return nil, err
 	}
@@ -86,12 +93,12 @@ func newDaemon(in *invocation, cfg config.Config) (d *daemon, err error) {
 		return nil, err
 	}
 	d.model, _ = d.embedder.(*model.Local)
-	d.service, err = newService(cfg, d.stores, d.embedder, d.log)
+	d.service, err = newServiceWith(cfg, d.stores, service.Options{Embedder: d.embedder, Log: d.log, Observer: d.metrics})
 	return d, err
 }
 
 func (d *daemon) run(ctx context.Context, listener net.Listener) error {
-	table, err := d.openTokens()
+	table, err := openTokens(d.cfg, d.log)
 	if err != nil {
 		return err
 	}
@@ -117,18 +124,22 @@ func (d *daemon) run(ctx context.Context, listener net.Listener) error {
 	}
 	return server.New(server.Options{
 		Service: d.service, Tokens: table, Log: d.log, Version: version, RateLimitPerMinute: d.cfg.RateLimit, ToolProfile: d.cfg.ToolProfile,
+		Metrics: d.metrics,
 	}).Serve(ctx, listener)
 }
 
 // openTokens makes the tokens file, with a first admin token, if there is none.
-func (d *daemon) openTokens() (table *tokens.Table, err error) {
-	grant := tokens.Grant{Stores: config.StoreNames(d.cfg.Stores), Role: memory.RoleAdmin, Label: "admin"}
-	created, err := tokens.Bootstrap(d.cfg.TokensFile, firstTokenPath(d.cfg), grant)
+func openTokens(cfg config.Config, log *slog.Logger) (table *tokens.Table, err error) {
+	if cfg.TokensFile == "" {
+		return nil, config.ErrNoDataDir
+	}
+	grant := tokens.Grant{Stores: config.StoreNames(cfg.Stores), Role: memory.RoleAdmin, Label: "admin"}
+	created, err := tokens.Bootstrap(cfg.TokensFile, firstTokenPath(cfg), grant)
 	if created {
-		d.log.Info("made the first admin token", "path", firstTokenPath(d.cfg))
+		log.Info("made the first admin token", "path", firstTokenPath(cfg))
 	}
 	if err == nil {
-		table, err = tokens.Open(d.cfg.TokensFile, d.log)
+		table, err = tokens.Open(cfg.TokensFile, log)
 	}
 	if err != nil {
 		return nil, &config.Error{Name: "MEMWEIR_API_TOKENS_FILE", Err: err}

@@ -36,7 +36,7 @@ func (h welcome) text(w io.Writer) {
 		token = safeText(h.TokenFile + "\n\nTry it:\n  " + h.Curl)
 	}
 	// One write, so that a script that waits for the first line finds the rest.
-	fmt.Fprintf(w, "memweir %s is serving on %s\n  stores  %s\n  search  %s\n  token   %s\n\n",
+	fmt.Fprintf(w, "memweir %s is serving on %s\n  console %[2]s/\n  stores  %s\n  search  %s\n  token   %s\n\n",
 		version, h.URL, strings.Join(h.Stores, ", "), search, token)
 }
 
@@ -63,9 +63,11 @@ func firstTokenPath(cfg config.Config) string {
 }
 
 // baseURL is where a client on this machine reaches the listener.
-func baseURL(listening net.Addr) string {
-	host, port, _ := net.SplitHostPort(listening.String())
-	if net.ParseIP(host).IsUnspecified() {
+func baseURL(listening net.Addr) string { return localURL(listening.String()) }
+
+func localURL(address string) string {
+	host, port, _ := net.SplitHostPort(address)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
 	return (&url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}).String()

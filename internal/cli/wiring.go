@@ -36,13 +36,18 @@ func openStore(settings config.Store) (*store.Store, error) {
 
 // newService opens the stores, under the rules that the settings give. The embedder may be nil.
 func newService(cfg config.Config, stores []config.Store, embedder service.Embedder, log *slog.Logger) (*service.Service, error) {
+	return newServiceWith(cfg, stores, service.Options{Embedder: embedder, Log: log})
+}
+
+// newServiceWith takes the embedder, the log and the observer from parts.
+func newServiceWith(cfg config.Config, stores []config.Store, parts service.Options) (*service.Service, error) {
 	judges, err := newJudges(cfg.Judge)
 	if err != nil {
 		return nil, err
 	}
 	options := service.Options{
-		Embedder: embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags, AllowTTL: cfg.AllowTTL,
-		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: log,
+		Embedder: parts.Embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags, AllowTTL: cfg.AllowTTL,
+		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: parts.Log, Observer: parts.Observer,
 		Sandbox: wasm.Options{CacheDir: cfg.CompileCacheDir},
 	}
 	for _, settings := range stores {

@@ -51,7 +51,7 @@ type Plan struct {
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
 	problems []Problem
-	redacted map[int]bool // the lines whose text Admit changed
+	redacted map[int]bool // the ordinals whose text Admit changed
 	code     codeCheck
 	orphans  int // superseded memories whose successor is missing
 
@@ -108,9 +108,11 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 			return nil, fmt.Errorf("line %d: %w", entry.Line, entry.Err) // skipping would drop all that is missing
 		}
 		ordinal++
-		switch err := p.admit(entry); {
+		switch err := p.admit(ordinal, entry); {
 		case err != nil && entry.Err == nil && !errors.As(err, new(*memory.InvalidError)):
 			return nil, fmt.Errorf("line %d: %w", entry.Line, err) // not the line's fault, so not to be skipped
+		case err != nil && entry.Label != "":
+			p.refuse(ordinal, entry.Line, fmt.Errorf("%s: %w", entry.Label, err))
 		case err != nil:
 			p.refuse(ordinal, entry.Line, err)
 		case len(entry.Records.Memories) == 0:
@@ -133,21 +135,39 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 // verbatim reports whether the file is our own export and is restored as it is.
 func (p *Plan) verbatim() bool { return p.options.Strategy == store.Replace && p.file.Header().Native }
 
-func (p *Plan) admit(entry transfer.Entry) error {
+func (p *Plan) admit(ordinal int, entry transfer.Entry) error {
 	if entry.Err != nil || p.verbatim() {
 		return entry.Err
 	}
 	for _, m := range entry.Records.Memories {
 		if m.State() != memory.Purged {
 			content := m.Content
-			err := p.options.Admit(m)
+			err := p.admitMemory(m)
 			if m.Content != content {
-				p.redacted[entry.Line] = true
+				p.redacted[ordinal] = true
 			}
 			return err
 		}
 	}
 	return nil
+}
+
+// admitMemory refuses a forged typed tag, and has a true one follow the memory to the project that Admit gives it.
+func (p *Plan) admitMemory(m *memory.Memory) error {
+	if p.file.Header().Native {
+		return p.options.Admit(m)
+	}
+	named, _ := memory.Projects{}.Named(m.Project, m.Metadata) // Admit refuses a malformed one
+	own := memory.OwnTags(m.Tags, m.Type(), named)
+	typed := len(own) < len(m.Tags)
+	m.Tags = own
+	if err := p.options.Admit(m); err != nil {
+		return err
+	}
+	if typed {
+		m.Tags = memory.DistinctTags(append(m.Tags, memory.TypedTag(m.Type(), m.Project)))
+	}
+	return memory.CheckTypedTags(m.Tags, m.Type(), m.Project)
 }
 
 func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {

@@ -63,10 +63,10 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts,
 		case p.items[ordinal] == nil:
 			records = p.referenceRecords(entry.Records, &counts)
 		case p.items[ordinal].fate == written:
-			if err := p.admit(entry); err != nil {
+			if err := p.admit(ordinal, entry); err != nil {
 				return counts, err
 			}
-			if p.redacted[entry.Line] {
+			if p.redacted[ordinal] {
 				entry.Records.Vectors = nil
 			}
 			records = p.memoryRecords(p.items[ordinal], entry.Records)

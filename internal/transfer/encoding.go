@@ -19,29 +19,32 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// plainText undoes gzip, UTF-16 and UTF-32, drops a byte order mark, and ends every line with a line feed.
-func plainText(r io.Reader) (io.Reader, error) {
-	in := bufio.NewReader(r)
-	start, err := peek(in)
-	if err == nil && bytes.HasPrefix(start, []byte("\x1f\x8b")) {
-		var unzipped *gzip.Reader
-		if unzipped, err = gzip.NewReader(in); err != nil {
-			return nil, gzipFailure(err)
-		}
-		in = bufio.NewReader(gzipReader{unzipped})
-		start, err = peek(in)
+// unpacked undoes gzip, and returns the first bytes too.
+func unpacked(r io.Reader) (in *bufio.Reader, start []byte, err error) {
+	in = bufio.NewReader(r)
+	if start, err = peek(in); err != nil || !bytes.HasPrefix(start, []byte("\x1f\x8b")) {
+		return in, start, err
 	}
+	unzipped, err := gzip.NewReader(in)
 	if err != nil {
-		return nil, err
+		return nil, nil, gzipFailure(err)
 	}
+	in = bufio.NewReader(gzipReader{unzipped})
+	start, err = peek(in)
+	return in, start, err
+}
+
+// plainText undoes UTF-16 and UTF-32, drops a byte order mark, and ends every line with a line feed.
+func plainText(in *bufio.Reader, start []byte) io.Reader {
+	decoder := encodingOf(start[:min(len(start), 4)]).NewDecoder()
 	if bytes.HasPrefix(start, []byte(byteOrderMark)) {
 		_, _ = in.Discard(len(byteOrderMark)) // they are buffered
 	}
-	return transform.NewReader(transform.NewReader(in, encodingOf(start).NewDecoder()), &lineFeeds{}), nil
+	return transform.NewReader(transform.NewReader(in, decoder), &lineFeeds{})
 }
 
 func peek(in *bufio.Reader) ([]byte, error) {
-	start, err := in.Peek(4)
+	start, err := in.Peek(sqliteHeaderBytes)
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}

@@ -1,23 +1,21 @@
 // Package transfer writes exports and reads the files that an import takes.
 //
-// A new kind of record needs an entry in decoders, and a loop in Export.
+// A new kind of record needs an entry in decoders, and a loop in Export. Another
+// tool's format is converted into our records when it is opened, so one decoder checks them all.
 package transfer
 
 import (
-	"crypto/sha256"
+	"bytes"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"os"
 
 	"github.com/memweir/memweir/internal/memory"
 )
 
 // A Header describes a file as a whole.
 type Header struct {
-	Format string // "memweir" or "jsonl"
+	Format string // "memweir", "jsonl", or that of another tool
 	Native bool   // it is our own export
 	NextID int64  // 0 if the file does not say
 	Notes  []string
@@ -27,91 +25,80 @@ type Header struct {
 // link, or a decision. Ids and times that the line leaves out are zero.
 type Entry struct {
 	Line    int
+	Label   string // names the record, where a line does not
 	Records memory.Records
 	Err     error // why the line is invalid; Records is then empty
 }
 
 // A File is a private copy of an import's input, so it cannot change between passes.
 type File struct {
-	spool    *os.File
-	unlinked bool
-	size     int64
-	digest   string
+	spool *spool
 
+	converted bool // the spool holds what a converter wrote
 	multiline bool // its records need not be one to a line
 	header    Header
 	promised  int64 // the records that an export's header counts
 }
 
-// Open reads all of r. A file that cannot be imported at all gives a *memory.InvalidError.
-func Open(r io.Reader) (*File, error) {
-	spool, err := os.CreateTemp("", "memweir-import-")
+// Options settle what a file's content leaves open.
+type Options struct {
+	// DateOrder is DayFirst or MonthFirst. Without it, a CSV date that reads both ways is invalid.
+	DateOrder string
+}
+
+// Open reads all of r, and tells its format by its content. A file that cannot be imported at all gives a *memory.InvalidError.
+func Open(r io.Reader) (*File, error) { return Options{}.Open(r) }
+
+// Open is the function Open, under these options.
+func (o Options) Open(r io.Reader) (*File, error) {
+	in, start, err := unpacked(r)
 	if err != nil {
-		return nil, fmt.Errorf("make a temporary copy of the file (TMPDIR says where): %w", err)
-	}
-	// Without a name, the copy goes when the process does. Windows refuses, and Close removes it.
-	f := &File{spool: spool, unlinked: os.Remove(spool.Name()) == nil, header: Header{Format: "jsonl"}}
-	if err = f.fill(r); err == nil {
-		err = f.recognize()
-	}
-	if err != nil {
-		_ = f.Close()
 		return nil, err
 	}
-	return f, nil
-}
-
-func (f *File) fill(r io.Reader) error {
-	text, err := plainText(r)
+	if bytes.HasPrefix(start, []byte(sqliteMagic)) {
+		return openSQLiteCopy(in, inWALMode(start))
+	}
+	copied, err := newSpool(false)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	sum := sha256.New()
-	f.size, err = io.Copy(io.MultiWriter(f.spool, sum), text)
-	f.digest = hex.EncodeToString(sum.Sum(nil))
-	return err
+	f := &File{spool: copied, header: Header{Format: "jsonl"}}
+	var foreign *format
+	if _, err = io.Copy(copied, plainText(in, start)); err == nil {
+		foreign, err = f.recognize(o)
+	}
+	if err == nil && foreign == nil {
+		return f, nil
+	}
+	defer f.Close()
+	if err != nil {
+		return nil, err
+	}
+	return foreign.open()
 }
-
-func (f *File) recognize() (err error) {
-	if f.multiline, err = detectLayout(f.text); err != nil {
-		return err
-	}
-	for first, err := range f.values() {
-		if err != nil {
-			return err
-		}
-		return f.readHeader(first)
-	}
-	return nil
-}
-
-func (f *File) text() io.Reader { return io.NewSectionReader(f.spool, 0, f.size) }
 
 func (f *File) values() iter.Seq2[value, error] {
 	if f.multiline {
-		return multilineValues(f.text)
+		return multilineValues(f.spool.text)
 	}
-	return lineValues(f.text())
+	return lineValues(f.spool.text())
 }
 
 // Header describes the file.
 func (f *File) Header() Header { return f.header }
 
 // Digest is equal for files with the same text, however it was encoded or compressed.
-func (f *File) Digest() string { return f.digest }
+func (f *File) Digest() string { return hex.EncodeToString(f.spool.sum.Sum(nil)) }
 
 // Close removes the copy.
-func (f *File) Close() error {
-	err := f.spool.Close()
-	if !f.unlinked {
-		err = errors.Join(err, os.Remove(f.spool.Name()))
-	}
-	return err
-}
+func (f *File) Close() error { return f.spool.close() }
 
 // Entries reads the file from its start, and yields fresh values each time. An error ends it.
 // An export with fewer or more records than its header counts ends with an invalid entry.
 func (f *File) Entries() iter.Seq2[Entry, error] {
+	if f.converted {
+		return convertedEntries(f.spool.text)
+	}
 	return func(yield func(Entry, error) bool) {
 		atHeader, count, lastLine := f.header.Native, int64(0), 0
 		for v, err := range f.values() {

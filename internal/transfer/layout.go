@@ -35,18 +35,13 @@ func detectLayout(text func() io.Reader) (multiline bool, _ error) {
 	if err != nil {
 		return false, err
 	}
-	whole := len(start) < sniffBytes
 	start = bytes.Trim(start, padding)
 	firstLine, _, _ := bytes.Cut(start, []byte("\n"))
 	switch {
-	case len(start) == 0 && whole:
-		return false, memory.Invalid("file", "it is empty")
 	case bytes.IndexByte(firstLine, 0) >= 0:
-		return false, memory.Invalid("file", "it is not text; import takes JSON Lines, plain or gzipped, so unpack an archive first")
+		return false, errNotText
 	case bytes.HasPrefix(start, []byte("[")), string(bytes.Trim(firstLine, padding)) == "{":
 		return true, nil
-	case len(start) > 0 && !bytes.Contains(start, []byte("{")):
-		return false, memory.Invalid("file", `it is not JSON Lines; write each memory on a line such as {"content": "A fact"}`)
 	}
 	var first json.RawMessage
 	err = json.NewDecoder(io.LimitReader(text(), maxRecordBytes)).Decode(&first)
@@ -91,15 +86,18 @@ func readLine(in *bufio.Reader) (line []byte, _ error) {
 // nothing says where the next record starts, so that is fatal.
 func multilineValues(text func() io.Reader) iter.Seq2[value, error] {
 	return func(yield func(value, error) bool) {
-		r := &multilineReader{limit: &io.LimitedReader{R: text()}, behind: bufio.NewReader(text()), line: 1}
-		r.decoder = json.NewDecoder(r.limit)
-		for {
+		for r := newMultilineReader(text); ; {
 			v, err := r.next()
 			if errors.Is(err, io.EOF) || !yield(v, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+func newMultilineReader(text func() io.Reader) *multilineReader {
+	limit := &io.LimitedReader{R: text(), N: maxRecordBytes}
+	return &multilineReader{decoder: json.NewDecoder(limit), limit: limit, behind: bufio.NewReader(text()), line: 1}
 }
 
 type multilineReader struct {

@@ -238,3 +238,13 @@ func nestedList[T any](o *object, field string, decode func(*object) T) []T {
 	}
 	return values
 }
+
+// labels is list for other tools' files, whose empty strings say nothing.
+func (o *object) labels(field string) []string {
+	var list []string
+	if json.Unmarshal(o.members[fold(field)].raw, &list) != nil {
+		return o.list(field)
+	}
+	o.take(field)
+	return slices.DeleteFunc(list, memory.Blank)
+}

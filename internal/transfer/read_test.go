@@ -102,7 +102,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestTimes(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"2024-01-02T00:00:00Z": {`"2024/1/2"`, `"2 Jan 2024"`, `"January 2, 2024"`, `"20240102"`, `1704153600`, `1704153600000`},
+		"2024-01-02T00:00:00Z": {`"2024/1/2"`, `"2 Jan 2024"`, `"January 2, 2024"`, `"20240102"`, `"02.01.2024"`, `1704153600`, `1704153600000`},
 		"2024-01-02T15:04:00Z": {`"2024-01-02 15:04"`, `"2024-01-02t16:04:00+0100"`, `"Tue, 02 Jan 2024 15:04:00 GMT"`,
 			`"2024-01-02 3:04 pm"`, `"2024-01-02 17:04:00+02"`},
 		"2024-01-02T00:00:00.123456Z": {`"2024-01-02T00:00:00.123456789"`, `1704153600.123456`},
@@ -201,13 +201,13 @@ func TestAMiscountedExportEndsWithAnInvalidLine(t *testing.T) {
 
 func TestRefusedFiles(t *testing.T) {
 	for text, cause := range map[string]string{
-		"\ufeff \n":              "empty",
-		"PK\x03\x04\x14\x00":     "not text",
-		"content,tags\nA fact,x": "not JSON Lines",
-		gzipped(clean)[:40]:      "gzip",
-		"[" + firstLine:          "ends too soon",
-		"[" + firstLine + ",":    "ends too soon",
-		"[\n{},\n{,}]":           "line 2",
+		"\ufeff \n":           "empty",
+		"PK\x03\x04\x14\x00":  "not text",
+		"Not Found":           "not JSON Lines",
+		gzipped(clean)[:40]:   "gzip",
+		"[" + firstLine:       "ends too soon",
+		"[" + firstLine + ",": "ends too soon",
+		"[\n{},\n{,}]":        "line 2",
 		`{"format":"memweir","version":2,"other":1}`: "upgrade",
 		`{"format":"memweir","version":1}`:           "next_id: is missing",
 	} {

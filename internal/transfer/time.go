@@ -11,7 +11,7 @@ import (
 
 var (
 	dateLayouts = []string{
-		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006",
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2 2006", "January 2 2006",
 		"Mon 2 Jan 2006", "Monday 2 January 2006", "Mon Jan 2 2006", "Monday January 2 2006",
 	}
 	clockLayouts = []string{"", "T15:04:05", " 15:04:05", "T15:04", " 15:04", "T150405", " 3:04:05 PM", " 3:04 PM"}
@@ -22,6 +22,10 @@ var (
 	unixMillis  = regexp.MustCompile(`^(\d{10})(\d{3})$`)
 )
 
+const unreadableTime = "%s is not a time that reads one way only; write it as 2026-01-31 or 2026-01-31T14:05:00Z"
+
+func inYears(t time.Time) bool { return t.UTC().Year() >= 1 && t.UTC().Year() <= 9999 }
+
 // time reads a time as stores keep it.
 func (o *object) time(field string) time.Time {
 	text := o.spelling(field)
@@ -29,10 +33,15 @@ func (o *object) time(field string) time.Time {
 		return time.Time{}
 	}
 	t, ok := parseTime(text)
+	if !ok {
+		t, _ = parseSheetTime(text, "")
+		ok = !t.IsZero()
+	}
 	if t = memory.Timestamp(t); !ok {
-		o.fail(field, "%s is not a time that reads one way only; write it as 2026-01-31 or 2026-01-31T14:05:00Z", quote(text))
-	} else if t.Year() < 1 || t.Year() > 9999 {
+		o.fail(field, unreadableTime, quote(text))
+	} else if !inYears(t) {
 		o.fail(field, "%s is outside the years 1 to 9999", quote(text))
+		return time.Time{}
 	}
 	return t
 }

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/memweir/memweir/server"
+)
+
+const livenessWait = 3 * time.Second
+
+// checkAlive asks the server that listens on address. It is the health check of an image without a shell or curl.
+func checkAlive(ctx context.Context, in *invocation, address string) error {
+	url := localURL(address)
+	if err := askLiveness(ctx, url); err != nil {
+		return fmt.Errorf("no server is alive at %s: %w", url, err)
+	}
+	return in.print(map[string]string{"url": url, "status": "alive"}, func(w io.Writer) {
+		fmt.Fprintf(w, "The server at %s is alive\n", url)
+	})
+}
+
+func askLiveness(ctx context.Context, url string) error {
+	ctx, cancel := context.WithTimeout(ctx, livenessWait)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+server.LivenessPath, nil)
+	if err != nil {
+		return err
+	}
+	direct := &http.Transport{DisableKeepAlives: true} // no proxy and no redirect may answer for the server
+	response, err := direct.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %d", server.LivenessPath, response.StatusCode)
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package transfer
+
+import (
+	"slices"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// agentMemoryFormat numbers the memories in the file's order, since their own ids are strings.
+func agentMemoryFormat(all records) *format {
+	return &format{"agentmemory", func(c *converter) error {
+		history, err := agentMemoryHistory(all)
+		if err != nil {
+			return err
+		}
+		var id int64
+		err = all.each(func(at place, o *object) {
+			id++
+			c.add(agentMemory(c.draft(at), id, o, history))
+		})
+		history.writeLinks(c)
+		return err
+	}}
+}
+
+func agentMemoryHistory(all records) (*lineage, error) {
+	history, ids, replaced, latest := newLineage(), map[string]int64{}, [][]string{nil}, map[int64]bool{}
+	err := all.each(func(at place, o *object) {
+		id := int64(len(replaced))
+		ids[o.spelling("id")], latest[id], replaced = id, o.flag("isLatest"), append(replaced, o.labels("supersedes"))
+		history.add(id, at, o.time("createdAt"))
+	})
+	for successor, names := range replaced {
+		for _, name := range names {
+			if old := ids[name]; latest[old] {
+				history.relate(int64(successor), old, memory.LinkRelatedTo, reasonOneSided)
+			} else if old != 0 {
+				history.supersede(old, int64(successor))
+			}
+		}
+	}
+	history.settle()
+	return history, err
+}
+
+func agentMemory(d *draft, id int64, o *object, history *lineage) *draft {
+	d.setMetadata(o.spelling("metadata"))
+	d.ID, d.Content, d.CreatedAt, d.Project = id, o.text("content"), o.time("createdAt"), o.text("project")
+	if memory.Blank(d.Content) {
+		d.Content = o.text("title")
+	}
+	d.Tags, d.Retirements = slices.Concat(o.labels("concepts"), o.labels("tags")), history.retirements(id)
+	if stated, latest := o.has("isLatest"), o.flag("isLatest"); stated && !latest && d.Retirements == nil {
+		d.Retirements = memory.Retirements{{State: memory.Superseded, At: d.CreatedAt, Reason: "agentmemory had a later version"}}
+	}
+	if foreign := o.spelling("id"); foreign != "" {
+		d.keepForeign("id", foreign)
+	}
+	if replaced := o.labels("supersedes"); len(replaced) > 0 {
+		d.keepForeign("supersedes", replaced)
+	}
+	// Here a type is a scope: a typed memory would never meet the plain facts that update it.
+	if typ := o.text("type"); typ != "" {
+		d.keepForeign("type", typ)
+	}
+	d.keepRest(o)
+	return d
+}

@@ -1,0 +1,102 @@
+package transfer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// A format is a recognized file of another tool's.
+type format struct {
+	name    string
+	convert func(*converter) error
+}
+
+// A converter collects our records for a foreign file, and the notes on what they leave out.
+type converter struct {
+	header Header
+	out    *lineWriter
+	counts map[string]int // by note
+}
+
+// A place is where a record is in the foreign file.
+type place struct {
+	Line  int    `json:"line"`
+	Label string `json:"label,omitempty"`
+}
+
+// A converted is a record of ours, or the reason why there is none.
+type converted struct {
+	place
+	Record  json.RawMessage `json:"record,omitempty"`
+	Problem string          `json:"problem,omitempty"`
+}
+
+func (f format) open() (*File, error) {
+	records, err := newSpool(false)
+	if err != nil {
+		return nil, err
+	}
+	c := &converter{header: Header{Format: f.name}, out: newLineWriter(records), counts: map[string]int{}}
+	if err = f.convert(c); err == nil {
+		err = c.out.finish()
+	}
+	if err != nil {
+		_ = records.close()
+		return nil, err
+	}
+	for _, what := range slices.Sorted(maps.Keys(c.counts)) {
+		c.note("%s: %d.", what, c.counts[what])
+	}
+	return &File{spool: records, converted: true, header: c.header}, nil
+}
+
+func (c *converter) note(text string, args ...any) {
+	c.header.Notes = append(c.header.Notes, fmt.Sprintf(text, args...))
+}
+
+// count adds to the number that a note ends with.
+func (c *converter) count(what string) { c.counts[what]++ }
+
+func (c *converter) write(at place, record any, problem error) {
+	line := converted{place: at}
+	if problem == nil {
+		line.Record, problem = memory.EncodeJSON(record)
+	}
+	if problem != nil {
+		line.Problem = problem.Error()
+	}
+	c.out.write(line)
+}
+
+func (c *converter) link(at place, link memory.Link) { c.write(at, linkLine{kindLink, link}, nil) }
+
+func convertedEntries(text func() io.Reader) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for decoder := json.NewDecoder(text()); ; {
+			var line converted
+			err := decoder.Decode(&line)
+			if err != nil && !errors.Is(err, io.EOF) {
+				yield(Entry{}, fmt.Errorf("read the copy of the file: %w", err))
+			}
+			if err != nil || !yield(line.entry(), nil) {
+				return
+			}
+		}
+	}
+}
+
+func (c converted) entry() Entry {
+	entry := Entry{Line: c.Line, Err: errors.New(c.Problem)}
+	if c.Problem == "" {
+		entry = decodeEntry(value{line: c.Line, raw: c.Record})
+	}
+	entry.Label = c.Label
+	return entry
+}

@@ -1,0 +1,137 @@
+package transfer
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// A draft is a foreign memory on its way to becoming a record of ours.
+type draft struct {
+	ID          int64              `json:"id,omitempty"`
+	Content     string             `json:"content"`
+	Project     string             `json:"project,omitempty"`
+	Tags        []string           `json:"tags,omitempty"`
+	Metadata    map[string]any     `json:"metadata"`
+	CreatedAt   time.Time          `json:"created_at,omitzero"`
+	Source      string             `json:"source"`
+	Subjects    []string           `json:"subjects,omitempty"`
+	Retirements memory.Retirements `json:"retirements,omitempty"`
+
+	place      place
+	tool       string
+	systemTags []string // that claim to be the server's
+	err        error
+}
+
+func (c *converter) draft(at place) *draft {
+	tool := strings.ReplaceAll(strings.TrimSuffix(c.header.Format, "-database"), "-", "_")
+	return &draft{Metadata: map[string]any{}, Source: c.header.Format, place: at, tool: tool}
+}
+
+func (d *draft) check(err error) { d.err = cmp.Or(d.err, err) }
+
+// keep puts a value into the metadata. If the key is taken, the tool's name goes before it.
+func (d *draft) keep(key string, value any) {
+	for _, taken := d.Metadata[key]; taken; _, taken = d.Metadata[key] {
+		key = d.tool + "_" + key
+	}
+	d.Metadata[key] = value
+}
+
+// keepForeign is for a value that would mean something else under its own name.
+func (d *draft) keepForeign(key string, value any) { d.keep(d.tool+"_"+key, value) }
+
+// setMetadata comes before any keep. It keeps text that is no JSON object as it is.
+func (d *draft) setMetadata(text string) {
+	var metadata memory.Metadata
+	if text != "" && metadata.UnmarshalJSON([]byte(text)) != nil {
+		d.keepForeign("metadata", text)
+	}
+	maps.Copy(d.Metadata, metadata.Fields())
+}
+
+// keepRest moves the fields that nobody took into the metadata.
+func (d *draft) keepRest(o *object) {
+	for _, name := range slices.Sorted(maps.Keys(o.members)) {
+		m := o.members[name]
+		var value any
+		decoder := json.NewDecoder(strings.NewReader(string(m.raw)))
+		decoder.UseNumber()
+		if o.check(decoder.Decode(&value)); value != nil {
+			d.keep(m.name, value)
+		}
+	}
+	d.check(o.err)
+}
+
+// add finishes the draft and writes it.
+func (c *converter) add(d *draft) {
+	c.fileUnderProject(d)
+	c.sortOutTags(d)
+	if !utf8.ValidString(d.Content) {
+		d.check(memory.Invalid("content", "is not valid UTF-8"))
+	}
+	c.write(d.place, d, d.err)
+}
+
+var (
+	notInName = regexp.MustCompile(`[^a-z0-9_-]+`)
+	accents   = regexp.MustCompile(`\p{Mn}`)
+)
+
+// projectName makes "My Café" my-cafe, and a folder's path its last part. It is "" if nothing is left.
+func projectName(given string) string {
+	if memory.ValidName(given) {
+		return given
+	}
+	given = strings.TrimRight(accents.ReplaceAllString(norm.NFKD.String(given), ""), `/\`)
+	name := notInName.ReplaceAllString(strings.ToLower(given[strings.LastIndexAny(given, `/\`)+1:]), "-")
+	return memory.Clip(strings.Trim(name, "-"), 64)
+}
+
+func (c *converter) fileUnderProject(d *draft) {
+	inMetadata, _ := d.Metadata["project"].(string)
+	given := cmp.Or(d.Project, inMetadata)
+	if d.Project = projectName(given); d.Project == given {
+		return
+	}
+	if given == inMetadata {
+		delete(d.Metadata, "project")
+	}
+	d.keepForeign("project", given)
+	c.count("Memories whose project was no valid name, which is kept in metadata." + d.tool + "_project")
+}
+
+// sortOutTags lets a typed tag through only if it is the memory's own, which memora's legacy form stands for.
+func (c *converter) sortOutTags(d *draft) {
+	typ, _ := d.Metadata["type"].(string)
+	typed, legacy := memory.TypedTag(typ, d.Project), memory.TypedTag(typ, "memora")
+	var tags, unfit []string
+	for i, tag := range slices.Concat(d.Tags, d.systemTags) {
+		system := i >= len(d.Tags)
+		switch {
+		case typed != "" && (tag == typed || tag == legacy):
+			tags = append(tags, typed)
+		case system && !isDocumentTag(tag, typ, d.Project):
+			d.check(memory.Invalid("system_tags", "%s is not the typed tag of this memory's metadata.type and project", quote(tag)))
+		case cmp.Or(memory.CheckTypedTags([]string{tag}, typ, d.Project), memory.TagPolicy{}.Check([]string{tag})) != nil, system:
+			unfit = append(unfit, tag)
+		default:
+			tags = append(tags, tag)
+		}
+	}
+	if d.Tags = memory.DistinctTags(tags); len(unfit) > 0 {
+		d.keepForeign("tags", memory.DistinctTags(unfit))
+		c.count("Memories with tags that are reserved or malformed here, which are kept in metadata." + d.tool + "_tags")
+	}
+}

@@ -1,0 +1,145 @@
+package transfer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// listNames are the fields in which other tools wrap their memories.
+var listNames = []string{"memories", "results", "records"}
+
+// An envelope is the JSON object around a list of memories. It may be of any size.
+type envelope struct {
+	text   func() io.Reader
+	fields []string       // folded
+	list   string         // the field with the memories
+	others map[string]int // the sizes of the other lists and objects
+}
+
+// recognizeEnvelope returns nil for a text that does not start with an envelope.
+func recognizeEnvelope(text func() io.Reader) (*format, error) {
+	e := &envelope{text: text}
+	err := e.walk(func(value) bool { return true })
+	if e.list == "" || slices.Contains(e.fields, "content") || slices.Contains(e.fields, "memory") {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	tool, others := e.tool(), e.others
+	return &format{tool.name, func(c *converter) error {
+		for name, size := range others {
+			c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", quote(name))] = size
+		}
+		return tool.convert(c)
+	}}, nil
+}
+
+func (e *envelope) tool() *format {
+	if slices.Contains(e.fields, "exportedat") {
+		return agentMemoryFormat(e.records)
+	}
+	if e.list != "memories" {
+		return mem0Format(e.records)
+	}
+	if tool := toolOf(e.records, true); tool != nil {
+		return tool
+	}
+	return memoraExportFormat(e.records)
+}
+
+func (e *envelope) records() iter.Seq2[value, error] {
+	return func(yield func(value, error) bool) {
+		if err := (&envelope{text: e.text}).walk(func(v value) bool { return yield(v, nil) }); err != nil && !errors.Is(err, errEnough) {
+			yield(value{}, err)
+		}
+	}
+}
+
+var errEnough = errors.New("the visitor wants no more")
+
+// walk notes the envelope's fields, and visits its memories.
+func (e *envelope) walk(visit func(value) bool) error {
+	r := newMultilineReader(e.text)
+	if open, _ := r.decoder.Token(); open != json.Delim('{') {
+		return nil
+	}
+	for e.others = map[string]int{}; r.decoder.More(); {
+		if err := e.walkField(r, visit); err != nil {
+			return err
+		}
+	}
+	if _, err := r.decoder.Token(); err != nil {
+		return r.failure(err)
+	}
+	if rest, _ := io.ReadAll(io.MultiReader(r.decoder.Buffered(), io.LimitReader(r.limit, sniffBytes))); !isPadding(rest) {
+		return memory.Invalid("file", "more follows the JSON object that ends on line %d; import one export at a time", r.lineAt(r.decoder.InputOffset()))
+	}
+	return nil
+}
+
+func (e *envelope) walkField(r *multilineReader, visit func(value) bool) error {
+	key, err := r.decoder.Token()
+	if err != nil {
+		return r.failure(err)
+	}
+	name, _ := key.(string)
+	e.fields = append(e.fields, fold(name))
+	open, err := r.decoder.Token()
+	if err != nil {
+		return r.failure(err)
+	}
+	if _, nested := open.(json.Delim); !nested {
+		return nil
+	}
+	if open == json.Delim('[') && e.list == "" && slices.Contains(listNames, fold(name)) {
+		e.list = fold(name)
+		return r.elements(false, visit)
+	}
+	return r.elements(open == json.Delim('{'), func(value) bool { e.others[name]++; return true })
+}
+
+// elements visits the values of the list or object that has just opened, and closes it.
+func (r *multilineReader) elements(keyed bool, visit func(value) bool) (err error) {
+	for r.limit.N = maxRecordBytes; r.decoder.More(); r.limit.N = maxRecordBytes {
+		var raw json.RawMessage
+		if keyed {
+			_, err = r.decoder.Token()
+		}
+		if err == nil {
+			err = r.decoder.Decode(&raw)
+		}
+		if err != nil {
+			return r.failure(err)
+		}
+		if !visit(value{line: r.lineAt(r.decoder.InputOffset() - int64(len(raw))), raw: raw}) {
+			return errEnough
+		}
+	}
+	if _, err := r.decoder.Token(); err != nil {
+		return r.failure(err)
+	}
+	return nil
+}
+
+// each visits the records as objects. It labels them, since a whole list may be on one line.
+func (all records) each(visit func(place, *object)) error {
+	number := 0
+	for v, err := range all() {
+		if err != nil {
+			return err
+		}
+		number++
+		at := place{Line: v.line}
+		if number != v.line {
+			at.Label = fmt.Sprintf("record %d", number)
+		}
+		visit(at, v.object())
+	}
+	return nil
+}

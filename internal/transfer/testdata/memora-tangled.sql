@@ -1,0 +1,12 @@
+CREATE TABLE memories (id INTEGER PRIMARY KEY, content TEXT, metadata TEXT, tags TEXT, created_at TEXT);
+INSERT INTO memories (id, content, created_at) VALUES (1, 'Forked', '2024-01-01 10:00:00'), (2, 'Left branch', '2024-01-02 10:00:00'), (3, 'Right branch', '2024-01-03 10:00:00'), (4, 'Joined', '2024-01-01 10:00:00'), (5, 'Cycle low', '2024-01-01 10:00:00'), (6, 'Cycle high', '2024-01-01 10:00:00'), (7, 'Only claimed', 'last spring');
+INSERT INTO memories VALUES (8, 'Unfinished', '{"import_attempt": "x"}', '[]', NULL), (9, 'Retired', 'not json', '[broken', '2024-01-01 10:00:00');
+CREATE TABLE memories_crossrefs (memory_id INTEGER PRIMARY KEY, related TEXT);
+INSERT INTO memories_crossrefs VALUES (1, '[{"id": 2, "edge_type": "superseded_by"}, {"id": "3", "edge_type": "superseded_by"}]');
+INSERT INTO memories_crossrefs VALUES (2, '[{"id": 7, "edge_type": "supersedes"}, {"id": 99, "edge_type": "superseded_by"}, {"id": 8, "edge_type": "superseded_by"}]');
+INSERT INTO memories_crossrefs VALUES (3, '[{"id": 6, "score": 0.8}, {"id": 7, "score": 1.0}, {"id": 9, "edge_type": "extended_by"}]');
+INSERT INTO memories_crossrefs VALUES (4, '[{"id": 3, "edge_type": "superseded_by"}]'), (5, '[{"id": 6, "edge_type": "superseded_by"}]'), (6, '[{"id": 5, "edge_type": "superseded_by"}]'), (7, '{');
+CREATE TABLE tombstones (content_hash TEXT, memory_id INTEGER, reason TEXT, created_at TEXT);
+INSERT INTO tombstones VALUES ('aa', 9, 'wrong', '2024-02-01 10:00:00'), ('bb', 50, 'gone', '2024-02-01 10:00:00');
+CREATE TABLE tombstone_components (memory_id INTEGER, content_hash TEXT, reason TEXT, created_at TEXT);
+INSERT INTO tombstone_components VALUES (4, 'cc', 'stale', '2024-02-01 10:00:00');

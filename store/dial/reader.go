@@ -1,0 +1,52 @@
+package dial
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/memweir/memweir/store"
+)
+
+const (
+	readAttempts = 7
+	readTimeout  = 2 * store.DefaultPatience
+	firstPause   = 100 * time.Millisecond
+)
+
+// A Reader queries a D1 database that need not be a store. It sends no write.
+type Reader struct{ conn store.Conn }
+
+// OpenReader returns a reader of the D1 database at the URL. It contacts nothing, and its errors do not repeat the URL.
+func OpenReader(location string, options Options) (*Reader, error) {
+	scheme, address, _ := strings.Cut(strings.TrimSuffix(location, "?mode=ro"), "://")
+	if tokenSettings[scheme] != d1Setting {
+		return nil, errors.New("only a d1://, d1+https:// or d1+http:// URL is read in place; give anything else as a file")
+	}
+	conn, err := connectRemote(scheme, address, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{conn}, nil
+}
+
+// Query returns a statement's rows as text, with "" for NULL. It rides out a short outage.
+func (r *Reader) Query(ctx context.Context, sql string) ([][]string, error) {
+	for attempt := 1; ; attempt++ {
+		bounded, cancel := context.WithTimeout(ctx, readTimeout)
+		rows, err := r.conn.Run(bounded, store.Statement{SQL: sql})
+		cancel()
+		if err == nil || errors.Is(err, store.ErrRefused) || attempt == readAttempts {
+			return rows, err
+		}
+		select {
+		case <-time.After(firstPause << (attempt - 1)):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Close releases the connection.
+func (r *Reader) Close() error { return r.conn.Close() }
