@@ -23,7 +23,7 @@ x-worker: &worker
 services:
   # It asks for no token, so it has no published port and a network of its own.
   libsql:
-    image: ghcr.io/tursodatabase/libsql-server:v0.24.32
+    image: ${LIBSQL_IMAGE:?name the libsql-server image that Turso publishes}
     networks: [database]
     volumes: ["database:/var/lib/sqld"]
     healthcheck:
