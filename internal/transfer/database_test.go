@@ -84,7 +84,10 @@ func TestADatabaseInWALModeIsReadWholeAndLeftUntouched(t *testing.T) {
 			t.Fatal(err)
 		}
 		var entries []Entry
-		for entry := range file.Entries() {
+		for entry, err := range file.Entries() {
+			if err != nil {
+				t.Fatal(err)
+			}
 			entries = append(entries, entry)
 		}
 		got := outline(entries)
