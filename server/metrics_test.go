@@ -43,7 +43,10 @@ type scrape promodel.Vector
 
 func (w watched) scrape(label string) scrape {
 	w.t.Helper()
-	response := must(http.DefaultClient.Do(w.request(label, http.MethodGet, metrics.Path, "")))
+	response, err := http.DefaultClient.Do(w.request(label, http.MethodGet, metrics.Path, ""))
+	if err != nil {
+		w.t.Fatal(err)
+	}
 	defer response.Body.Close()
 	parser := expfmt.NewTextParser(promodel.LegacyValidation)
 	families, err := parser.TextToMetricFamilies(response.Body)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -64,7 +63,7 @@ type failer interface {
 
 func same[T any](t failer, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(store.Loaded{}, "Now")); diff != "" {
 		t.Fatalf("-want +got:\n%.3000s", diff)
 	}
 }
@@ -111,7 +110,6 @@ func load(t *testing.T, st *store.Store, keys ...string) state {
 	all := contents{}
 	loaded, err := st.Load(t.Context(), store.LoadRequest{Keys: keys, Everything: true}, all)
 	is(t, err, nil)
-	loaded.Now = time.Time{}
 	return state{loaded, all}
 }
 

@@ -191,7 +191,7 @@ func (s *Service) checkAbsorb(r AbsorbRequest) error {
 	checks := []error{
 		memory.CheckText("source", r.Source, 0, memory.MaxSourceChars),
 		memory.CheckText("context", r.Context, 0, memory.MaxContextChars),
-		r.Lifetime.check(s.allowTTL),
+		r.check(s.allowTTL),
 		r.Metadata.CheckGiven(),
 		r.Hints.check(),
 	}
