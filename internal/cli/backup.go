@@ -21,6 +21,7 @@ const pingVariable = "MEMWEIR_BACKUP_PING_URL"
 type backupCmd struct {
 	Dir         string `arg:"" help:"The directory for the backups; it is created if need be."`
 	Keep        int    `placeholder:"N" default:"7" help:"How many backups of each store to keep; 0 keeps all (7)."`
+	AllowEmpty  bool   `help:"Back up an empty store even if its last backup is not empty."`
 	PingURLFile string `name:"ping-url-file" placeholder:"FILE" help:"A file with a dead-man URL, to GET once all have succeeded ($$MEMWEIR_BACKUP_PING_URL)."`
 }
 
@@ -116,9 +117,22 @@ func (c *backupCmd) take(ctx context.Context, in *invocation, cfg config.Config,
 	result.Store = settings.Name
 	result.Backup, err = backup.Take(dir, settings.Name, time.Now(), func(to io.Writer) (_ int, err error) {
 		result.ExportResult, err = w.Export(ctx, w.caller, w.store, to, true)
+		if err == nil && result.Memories == 0 {
+			err = c.checkEmpty(dir, settings.Name)
+		}
 		return result.Memories, err
 	})
 	return result, err
+}
+
+func (c *backupCmd) checkEmpty(dir, store string) error {
+	if c.AllowEmpty {
+		return nil
+	}
+	if err := backup.CheckEmpty(dir, store); err != nil {
+		return fmt.Errorf("%w; nothing was written or removed. Restore it with `memweir import FILE --strategy replace`, or give --allow-empty if it is meant to be empty", err)
+	}
+	return nil
 }
 
 // noteBackup only warns, since the backup is good without its note.

@@ -62,3 +62,38 @@ func TestBackupRefusesBadInput(t *testing.T) {
 	m.fails(exitFailure, "store_unavailable", "no store yet", "backup", dir)
 	absent(t, m.dataDir)
 }
+
+func TestBackupOfALostStoreSparesTheGoodOnes(t *testing.T) {
+	var pings atomic.Int64
+	monitor := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { pings.Add(1) }))
+	defer monitor.Close()
+	m, dir := newMachine(t), t.TempDir()
+	m.ok("init")
+	m.ok("backup", dir)
+	m.ok("absorb", "A fact")
+	good := decode[struct{ Backups []backupResult }](t, m.ok("backup", dir, "--keep", "1", "--json")).Backups[0].Path
+	if err := os.RemoveAll(m.dataDir); err != nil {
+		t.Fatal(err)
+	}
+	m.ok("init")
+	m.env[pingVariable] = monitor.URL
+	refused := func(why string) {
+		t.Helper()
+		_, stderr := m.exits(exitFailure, "backup", dir, "--keep", "1")
+		contains(t, stderr, "it is empty", good, why, "--allow-empty")
+		if files, _ := os.ReadDir(dir); len(files) != 1 || files[0].Name() != filepath.Base(good) || pings.Load() != 0 {
+			t.Errorf("left %v, after %d pings", files, pings.Load())
+		}
+	}
+	refused("is not;")
+	if err := os.Truncate(good, 0); err != nil {
+		t.Fatal(err)
+	}
+	refused("cannot be read")
+	m.diagnosed("WARN backup", "--backup-dir", dir)
+
+	contains(t, m.ok("backup", dir, "--keep", "1", "--allow-empty"), "Pinged")
+	absent(t, good)
+	contains(t, m.ok("backup", dir), "Pinged")
+	m.diagnosed("", "--backup-dir", dir)
+}
