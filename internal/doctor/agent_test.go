@@ -142,6 +142,14 @@ func TestEachCheckNoticesItsFault(t *testing.T) {
 		{"FAIL session_freshness", func(a *agent) { a.setTimes(`(NULL)`) }},
 		{"FAIL session_freshness", func(a *agent) { a.setTimes(`('soon')`) }},
 		{"FAIL session_freshness", func(a *agent) { a.setTimes(`('2026-03-10T12:00:00+04:00')`) }},
+		{"FAIL session_freshness, WARN session_freshness", func(a *agent) { a.setTimes(`('2027-01-01'), ('2026-03-01')`) }},
+		{"WARN session_freshness", func(a *agent) { a.setTimes(`('2027-01-01'), ('2026-03-10 11:00:00')`) }},
+		{"FAIL session_db", func(a *agent) { a.write("s #?.db", "") }},
+		{"FAIL known_hash", func(a *agent) { a.write("_r.md", "changed"); a.edit("doctor.json", `{"rules.md":`, `{"_r.md":`) }},
+		{"", func(a *agent) {
+			a.write("_r.md", "rules")
+			a.edit("doctor.json", `{"rules.md":`, `{"_a": 1, "_b": "why", "_c": null, "_r.md":`)
+		}},
 		{"WARN session_freshness", func(a *agent) { a.setTimes(`('2027-01-01')`) }},
 		{"", func(a *agent) { a.setTimes(fmt.Sprintf(`('2020-01-01'), (1600000000000), (%d.5)`, testNow.Unix())) }},
 	} {
@@ -150,6 +158,21 @@ func TestEachCheckNoticesItsFault(t *testing.T) {
 			c.spoil(a)
 			a.want(c.want)
 		})
+	}
+}
+
+func TestAWrongFreshnessNameIsToldPlainly(t *testing.T) {
+	for _, c := range []struct{ from, to, want string }{
+		{`"order"`, `"made at"`, `table my "log"; -- has no column made at`},
+		{`"table": "my`, `"table": "no`, `the database has no table no "log"; --`},
+	} {
+		a := newAgent(t)
+		a.edit("doctor.json", c.from, c.to)
+		for _, result := range a.want("FAIL session_freshness").Checks {
+			if result.Status == Fail && result.Message != c.want {
+				t.Errorf("want %q, got %q", c.want, result.Message)
+			}
+		}
 	}
 }
 

@@ -197,9 +197,15 @@ func markers(n node) (markers []marker) {
 
 var sha256Hex = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
+func hashText(n node) string { return strings.ToLower(strings.TrimSpace(n.text())) }
+
+func isHash(n node) bool {
+	return n.given() && n.value.Kind() == '"' && sha256Hex.MatchString(hashText(n))
+}
+
 func (r configReader) hashes(n node) (hashes []knownHash) {
-	for path, value := range n.members() {
-		sum := strings.ToLower(strings.TrimSpace(value.text()))
+	for path, value := range n.membersKeeping(isHash) {
+		sum := hashText(value)
 		if !sha256Hex.MatchString(sum) {
 			value.reject("must be a SHA-256, as 64 hexadecimal digits")
 		}

@@ -42,7 +42,7 @@ type Report struct {
 // NewReport returns an empty report, whose checks take now as the time.
 func NewReport(now time.Time) *Report { return &Report{OK: true, now: now} }
 
-// A check is about to add its one result.
+// A check is about to add its result.
 type check struct {
 	report        *Report
 	name, subject string

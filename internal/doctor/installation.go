@@ -127,6 +127,8 @@ func (r *Report) checkBackup(in Installation, name string) {
 		c.warn(fix, "the last was %s: %s", r.ago(last.At), last.Path)
 	case regularFile(last.Path) != nil:
 		c.warn(fix, "the last was %s, but %v", r.ago(last.At), regularFile(last.Path))
+	case isEmptyFile(last.Path):
+		c.warn("remove that file, and run `memweir backup DIR`", "the last was %s, but %s is empty (0 bytes)", r.ago(last.At), last.Path)
 	default:
 		c.ok("%s: %s", r.ago(last.At), last.Path)
 	}

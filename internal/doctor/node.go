@@ -50,6 +50,11 @@ func (n node) required() node {
 
 // members leaves out the keys that are comments.
 func (n node) members() iter.Seq2[string, node] {
+	return n.membersKeeping(func(node) bool { return false })
+}
+
+// membersKeeping takes a key that starts with _ for a comment, unless keep accepts its value.
+func (n node) membersKeeping(keep func(node) bool) iter.Seq2[string, node] {
 	return func(yield func(string, node) bool) {
 		if !n.is("{", "an object") {
 			return
@@ -58,7 +63,8 @@ func (n node) members() iter.Seq2[string, node] {
 		for _, member := range n.value.(*hujson.Object).Members {
 			name := member.Name.Value.(hujson.Literal).String()
 			switch child := n.child(n.key+"."+name, member.Value.Value); {
-			case strings.HasPrefix(name, "_"):
+			case strings.HasPrefix(name, "_") && !keep(child):
+				continue
 			case seen[name]:
 				child.reject("is given twice")
 			case !yield(name, child):

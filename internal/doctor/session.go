@@ -12,7 +12,13 @@ import (
 	"github.com/memweir/memweir/store/sqlite"
 )
 
+const writerFix = "see that the agent still records its sessions, or raise max_stale_hours"
+
 func (r *Report) checkSession(ctx context.Context, db sessionDB) {
+	if isEmptyFile(db.path) { // SQLite would take it for a sound database
+		r.check("session_db", "").fail(fileFix, "%s is empty (0 bytes)", db.path)
+		return
+	}
 	conn := sqlite.Inspect(db.path)
 	defer conn.Close()
 	rows, err := conn.Run(ctx, store.Statement{SQL: `SELECT name FROM sqlite_master WHERE type IN ('table', 'view')`})
@@ -49,20 +55,19 @@ func (r *Report) checkTables(required, present []string) {
 }
 
 func (r *Report) checkFreshness(ctx context.Context, conn store.Conn, db sessionDB) {
-	const writerFix = "see that the agent still records its sessions, or raise max_stale_hours"
 	// Qualified, since SQLite takes an unknown name in double quotes for a string.
 	query := fmt.Sprintf(`SELECT CAST(t.%[1]s AS TEXT) FROM %[2]s AS t WHERE t.%[1]s IS NOT NULL`, identifier(db.column), identifier(db.table))
 	rows, err := conn.Run(ctx, store.Statement{SQL: query})
-	newest, unread := newestOf(slices.Concat(rows...))
-	switch c := r.check("session_freshness", db.table); {
+	newest, future, unread := r.newestOf(slices.Concat(rows...))
+	c := r.check("session_freshness", db.table)
+	switch {
 	case err != nil:
-		c.fail("correct the table and column of freshness", "%v", err)
+		c.fail("correct the table and column of freshness", "%s", db.explain(err))
 	case len(rows) == 0:
 		c.fail(writerFix, "no row has a time in %s", db.column)
 	case unread == len(rows):
 		c.fail("name a column of epoch or ISO 8601 times", "%s holds no time that can be read", db.column)
-	case r.inFuture(newest):
-		c.warn("check the writer's clock; a time without a zone is read as UTC", "the newest row is dated in the future: %s", newest.UTC().Format(time.RFC3339))
+	case newest.IsZero() && !future.IsZero(): // there is only the warning to give
 	case r.now.Sub(newest).Hours() <= db.maxStaleHours:
 		c.ok("the newest row was written %s", r.ago(newest))
 	case unread > 0:
@@ -70,20 +75,39 @@ func (r *Report) checkFreshness(ctx context.Context, conn store.Conn, db session
 	default:
 		c.fail(writerFix, "the newest row was written %s, and max_stale_hours is %g", r.ago(newest), db.maxStaleHours)
 	}
+	if !future.IsZero() {
+		c.warn("check the writer's clock; a time without a zone is read as UTC", "a row is dated in the future, and does not count: %s", future.UTC().Format(time.RFC3339))
+	}
+}
+
+// explain words the failure of the freshness query.
+func (db sessionDB) explain(err error) string {
+	switch text := err.Error(); {
+	case strings.Contains(text, "no such table: "+db.table):
+		return fmt.Sprintf("the database has no table %s", db.table)
+	case strings.Contains(text, "no such column: t."+db.column):
+		return fmt.Sprintf("table %s has no column %s", db.table, db.column)
+	default:
+		return text
+	}
 }
 
 func identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 // newestOf compares instants, which SQL's max would not do across zones and units.
-func newestOf(values []string) (newest time.Time, unread int) {
+// It keeps those in the future apart.
+func (r *Report) newestOf(values []string) (newest, future time.Time, unread int) {
 	for _, value := range values {
-		if at, ok := parseInstant(value); !ok {
+		switch at, ok := parseInstant(value); {
+		case !ok:
 			unread++
-		} else if at.After(newest) {
+		case r.inFuture(at):
+			future = at
+		case at.After(newest):
 			newest = at
 		}
 	}
-	return newest, unread
+	return newest, future, unread
 }
 
 var (

@@ -38,6 +38,11 @@ func regularFile(path string) error {
 	return nil
 }
 
+func isEmptyFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+}
+
 // readFile refuses a pipe or a device, which might never end.
 func readFile(path string) ([]byte, error) {
 	if err := regularFile(path); err != nil {
