@@ -6,6 +6,12 @@ import (
 	"github.com/memweir/memweir/store"
 )
 
+// A filedKey is equal for two lines of a file if one repeats the other.
+type filedKey struct {
+	key    memory.DuplicateKey
+	filing string
+}
+
 // Select decides which memories to write into the store that the snapshot shows,
 // and returns how many of them need a new id. It may be called again, on a later snapshot.
 func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
@@ -13,9 +19,10 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 	if p.options.Strategy == store.Merge {
 		inStore = duplicateKeys(snapshot)
 	}
-	activeInFile := map[memory.DuplicateKey]*item{}
+	activeInFile := map[filedKey]*item{}
 	for _, it := range p.order {
 		it.fate = written
+		filed := filedKey{it.key, it.filing}
 		switch stored := inStore[it.key]; {
 		case p.options.Strategy == store.Replace:
 		case it.state == memory.Purged:
@@ -24,10 +31,10 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 			it.fate, it.id, it.heldActive = held, stored.ID, stored.State() == memory.Active
 		// Retired memories may repeat others: that is the history of going back to a value.
 		case p.options.Strategy != store.Merge || it.state != memory.Active:
-		case activeInFile[it.key] != nil:
-			it.fate, it.twin = repeat, activeInFile[it.key]
+		case activeInFile[filed] != nil:
+			it.fate, it.twin = repeat, activeInFile[filed]
 		default:
-			activeInFile[it.key] = it
+			activeInFile[filed] = it
 		}
 		if p.needsID(it) {
 			newIDs++

@@ -70,6 +70,7 @@ type item struct {
 	linked        bool  // the file has the link from its successor
 	state         memory.State
 	key           memory.DuplicateKey // set for a merge
+	filing, label string              // as in transfer.Entry
 
 	fate fate
 	id   int64 // in the store
@@ -185,7 +186,7 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 	}
 	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
 	if p.options.Strategy == store.Merge {
-		it.key = m.DuplicateKey()
+		it.key, it.filing, it.label = m.DuplicateKey(), entry.Filing, entry.Label
 	}
 	p.items[ordinal], p.order = it, append(p.order, it)
 	if m.ID != 0 {

@@ -36,7 +36,7 @@ func (p *Plan) Notes() []string {
 	if len(p.redacted) > 0 {
 		notes = append(notes, fmt.Sprintf("Lines whose secrets are redacted: %d.", len(p.redacted)))
 	}
-	return notes
+	return slices.Concat(notes, p.repeatsNote(), p.retirementsNote())
 }
 
 // Selected returns the number of memories to write.

@@ -36,6 +36,7 @@ type converted struct {
 	place
 	Record  json.RawMessage `json:"record,omitempty"`
 	Problem string          `json:"problem,omitempty"`
+	Filing  string          `json:"filing,omitempty"`
 }
 
 func (f format) open() (*File, error) {
@@ -66,6 +67,9 @@ func (c *converter) count(what string) { c.counts[what]++ }
 
 func (c *converter) write(at place, record any, problem error) {
 	line := converted{place: at}
+	if d, isMemory := record.(*draft); isMemory && problem == nil {
+		line.Filing, problem = d.filing()
+	}
 	if problem == nil {
 		line.Record, problem = memory.EncodeJSON(record)
 	}
@@ -97,6 +101,6 @@ func (c converted) entry() Entry {
 	if c.Problem == "" {
 		entry = decodeEntry(value{line: c.Line, raw: c.Record})
 	}
-	entry.Label = c.Label
+	entry.Label, entry.Filing = c.Label, c.Filing
 	return entry
 }

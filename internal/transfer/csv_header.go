@@ -85,7 +85,7 @@ func findCSVHeader(lines []string) (best *csvHeader) {
 		rows := sampleRows(lines, delimiter)
 		for i, row := range rows[:min(len(rows), headerRows)] {
 			h := newCSVHeader(row, delimiter)
-			if h == nil || slices.ContainsFunc(lines[:row.line-1], startsOtherFormat) || marked && !headsTable(rows[i:]) {
+			if h == nil || isInTable(row, rows[:i]) || slices.ContainsFunc(lines[:row.line-1], startsOtherFormat) || marked && !headsTable(rows[i:]) {
 				continue
 			}
 			if best == nil || h.weight() > best.weight() {
@@ -97,6 +97,14 @@ func findCSVHeader(lines []string) (best *csvHeader) {
 		best.delimiter = oneColumn
 	}
 	return best
+}
+
+// isInTable reports whether a row above this one is as wide and as full, and so is no title.
+// The first column does not count, since a header may leave it unnamed.
+func isInTable(row csvRow, above []csvRow) bool {
+	return slices.ContainsFunc(above, func(other csvRow) bool {
+		return filled(other.cells) > 1 && filled(other.cells[1:]) >= filled(row.cells[1:])
+	})
 }
 
 func startsOtherFormat(line string) bool {

@@ -2,6 +2,8 @@ package transfer
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -72,6 +74,20 @@ func (d *draft) keepRest(o *object) {
 		}
 	}
 	d.check(o.err)
+}
+
+// bookkeeping matches the folded keys of a record's own ids and times.
+var bookkeeping = regexp.MustCompile(`^(id|uuid|hash|supersedes|parentid|timestamp|(last|date)?(created|updated|modified|accessed)(at|on|time|date)?)$`)
+
+// filing hashes the metadata that says what the tool filed the memory under.
+func (d *draft) filing() (string, error) {
+	metadata := maps.Clone(d.Metadata)
+	maps.DeleteFunc(metadata, func(key string, _ any) bool {
+		return bookkeeping.MatchString(fold(strings.TrimPrefix(key, d.tool+"_")))
+	})
+	text, err := memory.EncodeJSON(metadata)
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:16]), err
 }
 
 // add finishes the draft and writes it.

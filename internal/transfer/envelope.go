@@ -17,6 +17,7 @@ var listNames = []string{"memories", "results", "records"}
 // An envelope is the JSON object around a list of memories. It may be of any size.
 type envelope struct {
 	text   func() io.Reader
+	wanted []string       // the fields that may have the memories
 	fields []string       // folded
 	list   string         // the field with the memories
 	others map[string]int // the sizes of the other lists and objects
@@ -24,9 +25,9 @@ type envelope struct {
 
 // recognizeEnvelope returns nil for a text that does not start with an envelope.
 func recognizeEnvelope(text func() io.Reader) (*format, error) {
-	e := &envelope{text: text}
+	e := &envelope{text: text, wanted: listNames}
 	err := e.walk(func(value) bool { return true })
-	if e.list == "" || slices.Contains(e.fields, "content") || slices.Contains(e.fields, "memory") {
+	if e.list == "" && !e.isGraph() || slices.Contains(e.fields, "content") || slices.Contains(e.fields, "memory") {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -34,13 +35,27 @@ func recognizeEnvelope(text func() io.Reader) (*format, error) {
 	tool, others := e.tool(), e.others
 	return &format{tool.name, func(c *converter) error {
 		for name, size := range others {
-			c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", quote(name))] = size
+			if !e.isGraph() || !slices.Contains(graphLists, fold(name)) {
+				c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", quote(name))] = size
+			}
 		}
 		return tool.convert(c)
 	}}, nil
 }
 
+// isGraph reports whether the object is the whole graph of the MCP server-memory.
+func (e *envelope) isGraph() bool {
+	return e.list == "" && slices.Contains(e.fields, "entities") && slices.Contains(graphLists, e.fields[0])
+}
+
+func (e *envelope) recordsOf(list string) records {
+	return (&envelope{text: e.text, wanted: []string{list}}).records
+}
+
 func (e *envelope) tool() *format {
+	if e.isGraph() {
+		return wholeGraphFormat(e.recordsOf("entities"), e.recordsOf("relations"))
+	}
 	if slices.Contains(e.fields, "exportedat") {
 		return agentMemoryFormat(e.records)
 	}
@@ -55,7 +70,7 @@ func (e *envelope) tool() *format {
 
 func (e *envelope) records() iter.Seq2[value, error] {
 	return func(yield func(value, error) bool) {
-		if err := (&envelope{text: e.text}).walk(func(v value) bool { return yield(v, nil) }); err != nil && !errors.Is(err, errEnough) {
+		if err := (&envelope{text: e.text, wanted: e.wanted}).walk(func(v value) bool { return yield(v, nil) }); err != nil && !errors.Is(err, errEnough) {
 			yield(value{}, err)
 		}
 	}
@@ -97,7 +112,7 @@ func (e *envelope) walkField(r *multilineReader, visit func(value) bool) error {
 	if _, nested := open.(json.Delim); !nested {
 		return nil
 	}
-	if open == json.Delim('[') && e.list == "" && slices.Contains(listNames, fold(name)) {
+	if open == json.Delim('[') && e.list == "" && slices.Contains(e.wanted, fold(name)) {
 		e.list = fold(name)
 		return r.elements(false, visit)
 	}

@@ -24,8 +24,10 @@ type Header struct {
 // An Entry is one line: a memory with its retirements and at most one vector, or a
 // link, or a decision. Ids and times that the line leaves out are zero.
 type Entry struct {
-	Line    int
-	Label   string // names the record, where a line does not
+	Line  int
+	Label string // names the record, where a line does not
+	// Filing is equal for memories that another tool filed alike. It is empty in our own format.
+	Filing  string
 	Records memory.Records
 	Err     error // why the line is invalid; Records is then empty
 }
@@ -44,6 +46,14 @@ type File struct {
 type Options struct {
 	// DateOrder is DayFirst or MonthFirst. Without it, a CSV date that reads both ways is invalid.
 	DateOrder string
+}
+
+// Check refuses a value that means nothing.
+func (o Options) Check() error {
+	if o.DateOrder != "" && o.DateOrder != DayFirst && o.DateOrder != MonthFirst {
+		return memory.Invalid("date_order", "must be %s or %s", DayFirst, MonthFirst)
+	}
+	return nil
 }
 
 // Open reads all of r, and tells its format by its content. A file that cannot be imported at all gives a *memory.InvalidError.

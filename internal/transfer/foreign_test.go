@@ -111,6 +111,37 @@ func TestServerMemory(t *testing.T) {
 	})
 }
 
+func TestServerMemoryLeavesOutBlankObservations(t *testing.T) {
+	expect(t, `{"type":"entity","name":"A","observations":["","one"]}`+"\n"+`{"type":"entity","name":"B","observations":[" "]}`, "server-memory",
+		[]string{`1 "A: one" [] {"entity":"A"}`, `2 "B" [] {"entity":"B"}`}, "Blank observations, which are left out: 2")
+}
+
+func TestServerMemoryAsOneObject(t *testing.T) {
+	const entities = `"entities":[{"name":"A","observations":["one"]},{"type":"entity","name":"B"}]`
+	const relations = `"relations":[{"from":"A","to":"B","relationType":"likes"}]`
+	for _, text := range []string{"{" + entities + "," + relations + "}", "{\n" + relations + ",\n" + entities + "\n}"} {
+		expect(t, text, "server-memory", []string{
+			`1 "A: one" [] {"entity":"A"}`, `2 "B" [] {"entity":"B"}`,
+			`3 "A likes B" [] {"relation":{"from":"A","to":"B","type":"likes"}}`, "3 references 1", "3 references 2",
+		})
+		if header, _, _ := read(text); len(header.Notes) > 0 {
+			t.Errorf("got the notes %q", header.Notes)
+		}
+	}
+}
+
+func TestADataRowIsNoHeader(t *testing.T) {
+	for _, text := range []string{
+		"Title,Details,Kind\nA,One,fact\nB,Two,note\nC,Three,idea", "Title;Details;Tags\nA;One;x\nB;Two;memory\nC;Three;ops",
+		",Details,Kind\n0,One,fact\n1,Two,idea",
+	} {
+		if _, _, err := read(text); err == nil || !strings.Contains(err.Error(), "looks like CSV") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+	expect(t, "content,kind\nnote,tags", "csv", []string{`0 "note" [] {"kind":"tags"}`})
+}
+
 func TestAgentMemory(t *testing.T) {
 	expect(t, fixture(t, "agentmemory.json"), "agentmemory", []string{
 		`1 "The fare is 4 euros" harbour-site[fares] {"agentmemory_id":"mem_a","agentmemory_project":"/code/Harbour Site",` +

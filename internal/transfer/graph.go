@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -22,10 +23,26 @@ type mention struct {
 	entity string
 }
 
+// graphLists are the fields of a graph that is one object.
+var graphLists = []string{"entities", "relations"}
+
 func graphFormat(all records) *format {
+	return graphReadBy(func(g *graph) error { return all.each(g.recordOr("")) })
+}
+
+func wholeGraphFormat(entities, relations records) *format {
+	return graphReadBy(func(g *graph) error {
+		if err := entities.each(g.recordOr("entity")); err != nil {
+			return err
+		}
+		return relations.each(g.recordOr("relation"))
+	})
+}
+
+func graphReadBy(read func(*graph) error) *format {
 	return &format{"server-memory", func(c *converter) error {
 		g := &graph{converter: c, entities: map[string]int64{}}
-		err := all.each(g.record)
+		err := read(g)
 		for _, m := range g.mentions {
 			if target := g.entities[m.entity]; target != 0 {
 				c.link(m.at, memory.Link{From: m.id, To: target, Type: memory.LinkReferences})
@@ -35,8 +52,13 @@ func graphFormat(all records) *format {
 	}}
 }
 
-func (g *graph) record(at place, o *object) {
-	switch choice(o, "type", "", "entity", "relation") {
+// recordOr returns a visitor that gives a record without a type this one.
+func (g *graph) recordOr(typ string) func(place, *object) {
+	return func(at place, o *object) { g.record(at, o, choice(o, "type", typ, "entity", "relation")) }
+}
+
+func (g *graph) record(at place, o *object, typ string) {
+	switch typ {
 	case "entity":
 		g.entity(g.draft(at), o)
 	case "relation":
@@ -56,7 +78,7 @@ func (g *graph) entity(d *draft, o *object) {
 	if d.keepRest(o); d.err == nil && g.entities[name] == 0 {
 		g.entities[name] = g.lastID + 1
 	}
-	if d.err != nil || len(observations) == 0 {
+	if observations = g.withoutBlanks(observations); d.err != nil || len(observations) == 0 {
 		g.number(d)
 		return
 	}
@@ -65,6 +87,15 @@ func (g *graph) entity(d *draft, o *object) {
 		one.Content, one.Metadata = d.Content+": "+observation, maps.Clone(d.Metadata)
 		g.number(&one)
 	}
+}
+
+func (g *graph) withoutBlanks(observations []string) []string {
+	for _, observation := range observations {
+		if memory.Blank(observation) {
+			g.count("Blank observations, which are left out")
+		}
+	}
+	return slices.DeleteFunc(observations, memory.Blank)
 }
 
 func (g *graph) relation(d *draft, o *object) {

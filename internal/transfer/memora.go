@@ -13,7 +13,8 @@ func isDocumentTag(tag, typ, project string) bool {
 
 func memoraExportFormat(all records) *format {
 	return &format{"memora", func(c *converter) error {
-		c.note("A memora export carries no links, so superseded memories look current. Import memora's database file instead to keep them.")
+		c.note("A memora export carries no links, so superseded memories look current. " +
+			"To keep them, import memora's database file with --strategy replace, which takes the place of all that the store holds.")
 		return all.each(func(at place, o *object) {
 			d := c.draft(at)
 			d.setMetadata(o.spelling("metadata"))

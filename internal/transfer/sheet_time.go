@@ -29,7 +29,7 @@ func parseSheetTime(text, order string) (time.Time, error) {
 	case len(readings) == 1:
 		return readings[0], nil
 	case len(readings) > 1:
-		return time.Time{}, memory.Invalid("created_at", "%s could be %s or %s; write it as one of those, or say which with --date-order dmy or mdy",
+		return time.Time{}, memory.Invalid("created_at", "%s could be %s or %s; write it as one of those, or say which with --date-order dmy or mdy (date_order over HTTP)",
 			quote(text), readings[0].Format(time.DateOnly), readings[1].Format(time.DateOnly))
 	case order != "" && numericDate.MatchString(text):
 		return time.Time{}, memory.Invalid("created_at", "%s is no date in the order %s", quote(text), order)

@@ -25,6 +25,8 @@ func (a api) importFile(r *request) (any, error) {
 		Key: r.key(), Strategy: store.Strategy(q.String("strategy", someText)), Project: q.String("project", someText),
 		Hints: q.StringMap("hints", anyText), DryRun: q.Bool("dry_run"), SkipInvalid: q.Bool("skip_invalid"),
 	}
+	options := transfer.Options{DateOrder: q.String("date_order", someText)}
+	q.Note(options.Check())
 	if !q.Has("strategy") { // said before the upload, which can be long
 		q.Note(memory.Invalid("strategy", "is required: append, merge or replace"))
 	}
@@ -32,7 +34,7 @@ func (a api) importFile(r *request) (any, error) {
 		return nil, err
 	}
 	upload := wire.NewUpload(r.echo, maxImportBytes)
-	file, err := transfer.Open(upload)
+	file, err := options.Open(upload)
 	if err != nil {
 		return nil, cmp.Or(upload.Err(), err)
 	}

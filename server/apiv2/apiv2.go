@@ -52,7 +52,7 @@ func (a api) routes() []route {
 		{http.MethodPost, "/conflicts/resolve", write, a.resolve, nil},
 
 		{http.MethodPost, "/memories/:id/purge", admin, a.purge, nil},
-		{http.MethodPost, "/import", admin, a.importFile, []string{"strategy", "project", "hints", "dry_run", "skip_invalid"}},
+		{http.MethodPost, "/import", admin, a.importFile, []string{"strategy", "project", "hints", "dry_run", "skip_invalid", "date_order"}},
 		{http.MethodPost, "/import/undo", admin, a.undo, nil},
 		{http.MethodGet, "/export", admin, a.export, []string{"vectors"}},
 		{http.MethodPost, "/sweep", admin, a.sweep, nil},
