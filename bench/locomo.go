@@ -21,8 +21,9 @@ type conversation struct {
 }
 
 type turn struct {
-	Content  string
-	Metadata map[string]any // "ref" is the name that evidence uses
+	Content   string         `json:"content"`
+	CreatedAt string         `json:"created_at"`
+	Metadata  map[string]any `json:"metadata"` // "ref" is the name that evidence uses
 }
 
 type question struct {

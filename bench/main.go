@@ -18,6 +18,7 @@ import (
 // A suite prints its figures, and returns an error if it misses a target.
 var suites = map[string]func(*lab) error{
 	"facts":     facts,
+	"recall":    recall,
 	"locomo":    locomo,
 	"supersede": supersede,
 }

@@ -43,6 +43,7 @@ func fork(base *Snapshot) *Snapshot {
 			rows:     new(btree.Map[int64, rowSpan]),
 			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
 			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
+			threads:  btree.NewBTreeGOptions(hashedID.less, immutable),
 			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
 			lapsed:   new(btree.Map[int64, *memory.Memory]),
 			edges:    btree.NewBTreeGOptions(edge.less, immutable),
@@ -53,7 +54,7 @@ func fork(base *Snapshot) *Snapshot {
 	s := *base
 	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
 	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
-	s.expiries, s.lapsed = s.expiries.Copy(), s.lapsed.Copy()
+	s.threads, s.expiries, s.lapsed = s.threads.Copy(), s.expiries.Copy(), s.lapsed.Copy()
 	return &s
 }
 
@@ -154,6 +155,10 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 		s.claims.Delete(hashedID{claimHash(old), m.ID})
 		s.unscored.Delete(m.ID)
 		s.expiries.Delete(expiryKey(old))
+		s.threads.Delete(threadKey(old))
+	}
+	if m.Metadata.Thread() != "" {
+		s.threads.Set(threadKey(m))
 	}
 	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
 		s.expiries.Set(expiryKey(m))

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -16,6 +18,8 @@ const (
 	vectorWeight = 0.5
 	// coverageCurve makes a small part of the query count for less than its share.
 	coverageCurve = 1.5
+	// dateWeight is what the right time adds to a score: as much as 0.3 of cosine.
+	dateWeight = 0.1
 )
 
 // A Query is one hybrid search.
@@ -25,6 +29,8 @@ type Query struct {
 	Limit  int
 	// VectorWeight, from 0 to 1, is the cosine's share of a score. Nil is the usual one.
 	VectorWeight *float64
+	// During, unless nil, favours the memories of that time.
+	During *dates.Range
 	// Accept holds every filter, state and access included. Both legs ask it before their cut.
 	Accept func(*memory.Memory) bool
 }
@@ -40,20 +46,89 @@ type Hit struct {
 // Of two in open conflict, the newer comes first.
 func (s *Snapshot) Search(q Query) []Hit {
 	words := keyword.ParseQuery(q.Text)
-	ids := s.candidates(words, q, max(candidatesPerLeg, 2*q.Limit))
-	scores, full := s.text.Scores(words, ids), s.text.FullScore(words)
-	if len(ids) > 0 {
-		full = max(full, slices.Max(scores))
-	}
+	ids, lenders := s.withThreads(s.shortlist(words, q), q.Accept)
+	known, full := s.evidenceOf(words, q.Vector, ids, lenders)
+	weight := *cmp.Or(q.VectorWeight, new(vectorWeight))
 	hits := make([]Hit, len(ids))
 	for i, id := range ids {
-		hits[i] = Hit{Memory: s.Get(id), Cosine: s.Cosine(q.Vector, id)}
-		hits[i].Score = fuse(hits[i].Cosine, scores[i], full, *cmp.Or(q.VectorWeight, new(vectorWeight)))
+		m := s.Get(id)
+		similarity, keywordScore := known[id].withContext(m, lenders[id], known)
+		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
 	}
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
 	})
 	return s.newerFirst(hits, q)
+}
+
+// shortlist returns both legs' best, and as many again from the time that the query mentions.
+func (s *Snapshot) shortlist(words keyword.Query, q Query) []int64 {
+	perLeg := max(candidatesPerLeg, 2*q.Limit)
+	ids := s.candidates(words, q, perLeg)
+	if q.During == nil {
+		return ids
+	}
+	dated := q
+	dated.Accept = func(m *memory.Memory) bool { return q.timeliness(m) > 0 && q.Accept(m) }
+	return append(ids, s.candidates(words, dated, perLeg)...)
+}
+
+// withThreads adds the candidates' neighbours in their threads, and returns the lenders of all, each id once.
+func (s *Snapshot) withThreads(ids []int64, accept func(*memory.Memory) bool) (all []int64, lenders map[int64][]lender) {
+	lenders = make(map[int64][]lender, len(ids))
+	visit := func(id int64) {
+		if _, seen := lenders[id]; !seen {
+			all, lenders[id] = append(all, id), s.lenders(s.Get(id), accept)
+		}
+	}
+	for _, id := range ids {
+		visit(id)
+		for _, l := range lenders[id] {
+			visit(l.id)
+		}
+	}
+	return all, lenders
+}
+
+// evidenceOf scores the candidates and their lenders, and returns the keyword score of a full match.
+func (s *Snapshot) evidenceOf(words keyword.Query, vector []int16, ids []int64, lenders map[int64][]lender) (known map[int64]evidence, full float64) {
+	ids = slices.Clone(ids)
+	for _, around := range lenders {
+		for _, l := range around {
+			if _, listed := lenders[l.id]; !listed {
+				ids = append(ids, l.id)
+			}
+		}
+	}
+	known, full = make(map[int64]evidence, len(ids)), s.text.FullScore(words)
+	for i, terms := range s.text.TermScores(words, ids) {
+		known[ids[i]] = evidence{cosine: s.Cosine(vector, ids[i]), terms: terms}
+		sum := 0.0
+		for _, score := range terms {
+			sum += score
+		}
+		full = max(full, sum)
+	}
+	return known, full
+}
+
+// timeliness is 1 for a memory from the time that the query mentions, and a half
+// for one from the week after, when people still tell of it.
+func (q Query) timeliness(m *memory.Memory) float64 {
+	switch since := m.CreatedAt.Sub(q.During.To); {
+	case q.During.Contains(m.CreatedAt):
+		return 1
+	case since > 0 && since < 7*24*time.Hour:
+		return 0.5
+	}
+	return 0
+}
+
+func (q Query) withDate(score float64, m *memory.Memory) float64 {
+	if q.During == nil {
+		return score
+	}
+	return (score + dateWeight*q.timeliness(m)) / (1 + dateWeight)
 }
 
 // fuse measures the keyword score against a full match, not against the best hit,

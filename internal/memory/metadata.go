@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,8 +17,8 @@ type Metadata struct {
 }
 
 type metadataKeys struct {
-	typ, claimKey string
-	staleAfter    time.Time
+	typ, claimKey, thread string
+	staleAfter            time.Time
 }
 
 // ParseMetadata checks a JSON object and brings it into canonical form.
@@ -56,9 +57,10 @@ func StoredMetadata(text string) Metadata {
 		return Metadata{}
 	}
 	m := Metadata{text: text}
-	if strings.Contains(text, `"type":`) || strings.Contains(text, `"claim_key":`) || strings.Contains(text, `"stale_after":`) {
+	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`}, func(key string) bool { return strings.Contains(text, key) }) {
 		fields := m.Fields()
-		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), staleAfter: parseStaleAfter(asText(fields["stale_after"]))}
+		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]),
+			thread: asText(fields["thread"]), staleAfter: parseStaleAfter(asText(fields["stale_after"]))}
 	}
 	return m
 }
@@ -103,6 +105,14 @@ func (m Metadata) ClaimKey() string {
 		return ""
 	}
 	return m.keys.claimKey
+}
+
+// Thread names the conversation that the memory is a turn of, or is "".
+func (m Metadata) Thread() string {
+	if m.keys == nil {
+		return ""
+	}
+	return m.keys.thread
 }
 
 // Supersedes returns the ids in metadata.supersedes, which is one id or a list of them.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -61,8 +62,12 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 	if vector != nil {
 		result.Model = s.embedder.Name()
 	}
+	var during *dates.Range
+	if mention, found := dates.InQuery(request.Query, began); found {
+		during = &mention.Range
+	}
 	result.Hits = snapshot.Search(corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit,
-		VectorWeight: request.SemanticWeight, Accept: request.accept(caller)})
+		VectorWeight: request.SemanticWeight, During: during, Accept: request.accept(caller)})
 	result.Hits = slices.DeleteFunc(result.Hits, request.tooWeak)
 	var found []*memory.Memory
 	for _, hit := range result.Hits {

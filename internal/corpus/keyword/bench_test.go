@@ -65,10 +65,10 @@ func BenchmarkTopK(b *testing.B) {
 	benchmarkQueries(b, func(x Index, q Query) { x.TopK(q, 100, nil) })
 }
 
-func BenchmarkScores(b *testing.B) {
+func BenchmarkTermScores(b *testing.B) {
 	ids := make([]int64, 200)
 	for i := range ids {
 		ids[i] = int64(i * 499)
 	}
-	benchmarkQueries(b, func(x Index, q Query) { x.Scores(q, ids) })
+	benchmarkQueries(b, func(x Index, q Query) { x.TermScores(q, ids) })
 }

@@ -72,7 +72,7 @@ func naiveScores(texts map[int64]string, q Query) map[int64]float64 {
 
 func (v version) check(t *rapid.T, q Query, k int) {
 	ids := append(v.ids(), -1)
-	scores, naive := v.index.Scores(q, ids), naiveScores(v.texts, q)
+	scores, naive := summedScores(v.index, q, ids), naiveScores(v.texts, q)
 	accept := func(id int64) bool { return id%3 != 0 }
 	var want []Hit
 	for i, id := range ids {
@@ -92,7 +92,7 @@ func (v version) check(t *rapid.T, q Query, k int) {
 		docs = append(docs, Document{id, v.texts[id]})
 	}
 	rebuilt := Index{}.Add(docs)
-	if want := rebuilt.Scores(q, ids); !slices.Equal(scores, want) {
+	if want := summedScores(rebuilt, q, ids); !slices.Equal(scores, want) {
 		t.Fatalf("scores = %v, rebuilt %v", scores, want)
 	}
 	if !maps.Equal(vocabulary(v.index), vocabulary(rebuilt)) {
@@ -200,4 +200,14 @@ func TestBytesIsTheHeapInUse(t *testing.T) {
 		}
 	}
 	runtime.KeepAlive(docs)
+}
+
+func summedScores(x Index, q Query, ids []int64) []float64 {
+	sums := make([]float64, len(ids))
+	for i, terms := range x.TermScores(q, ids) {
+		for _, score := range terms {
+			sums[i] += score
+		}
+	}
+	return sums
 }

@@ -35,19 +35,6 @@ func (x Index) TopK(q Query, k int, accept func(id int64) bool) []Hit {
 	return best.sorted()
 }
 
-// Scores returns the score that TopK gives each of ids, or 0 where one does not match or is not in x.
-func (x Index) Scores(q Query, ids []int64) []float64 {
-	scores := make([]float64, len(ids))
-	for _, m := range x.match(q) {
-		for i, id := range ids {
-			if doc, found := m.segment.find(id); found {
-				scores[i] = m.score(doc)
-			}
-		}
-	}
-	return scores
-}
-
 // FullScore returns what a document of mean length scores if it holds each of q's terms once.
 // Over it, a score says how much of the query a document covers.
 func (x Index) FullScore(q Query) float64 {
@@ -75,6 +62,7 @@ type match struct {
 type weightedPostings struct {
 	postings
 	weight float64
+	index  int // of the term in its query
 }
 
 // match finds the postings of q, and weighs them by the statistics of the whole index.
@@ -89,7 +77,7 @@ func (x Index) match(q Query) []match {
 		matches[i] = match{segment: s, lengthCost: saturation * lengthPenalty * float64(documents) / float64(totalLength)}
 	}
 	found := make([]postings, len(x.segments))
-	for _, t := range q.terms {
+	for index, t := range q.terms {
 		holders := 0
 		for i, s := range x.segments {
 			found[i] = s.lookup(t.term)
@@ -98,7 +86,7 @@ func (x Index) match(q Query) []match {
 		weight := t.weight * idf(holders, documents) * (saturation + 1)
 		for i, p := range found {
 			if len(p.docs) > 0 {
-				matches[i].terms = append(matches[i].terms, weightedPostings{p, weight})
+				matches[i].terms = append(matches[i].terms, weightedPostings{p, weight, index})
 			}
 		}
 	}
@@ -114,16 +102,6 @@ func (m *match) termScore(weight float64, count uint8, doc ordinal) float64 {
 	// The outer conversion forbids a fused multiply-add, so that every caller rounds alike.
 	norm := saturation*(1-lengthPenalty) + float64(m.lengthCost*float64(m.segment.lengths[doc]))
 	return weight * float64(count) / (float64(count) + norm)
-}
-
-func (m *match) score(doc ordinal) float64 {
-	sum := 0.0
-	for _, t := range m.terms {
-		if i, found := slices.BinarySearch(t.docs, doc); found {
-			sum += m.termScore(t.weight, t.counts[i], doc)
-		}
-	}
-	return sum
 }
 
 func (m *match) accumulate(scores *accumulator) {
@@ -145,4 +123,25 @@ func (m *match) drain(scores *accumulator, best *ranking) {
 			}
 		}
 	}
+}
+
+// TermScores returns, for each of ids, what each of q's terms adds to its score.
+func (x Index) TermScores(q Query, ids []int64) [][]float64 {
+	flat := make([]float64, len(ids)*len(q.terms))
+	scores := make([][]float64, len(ids))
+	for i := range ids {
+		scores[i] = flat[i*len(q.terms) : (i+1)*len(q.terms)]
+	}
+	for _, m := range x.match(q) {
+		for i, id := range ids {
+			if doc, found := m.segment.find(id); found {
+				for _, t := range m.terms {
+					if at, found := slices.BinarySearch(t.docs, doc); found {
+						scores[i][t.index] = m.termScore(t.weight, t.counts[at], doc)
+					}
+				}
+			}
+		}
+	}
+	return scores
 }
