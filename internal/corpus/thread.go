@@ -18,7 +18,7 @@ const (
 	// cosineLending is the share of that which a better cosine passes on. A keyword passes on all.
 	cosineLending = 0.5
 	// substanceWeight sets longer turns before short ones such as "Thanks!", which borrow everything.
-	substanceWeight = 0.04
+	substanceWeight = 0.07
 )
 
 func threadKey(m *memory.Memory) hashedID {
