@@ -26,6 +26,7 @@ type Review struct {
 type Reviewed struct {
 	Flagged    int `json:"flagged"`
 	Superseded int `json:"superseded"`
+	Vetoed     int `json:"vetoed"`
 	// Failed counts the pairs that the judge gave no answer about.
 	Failed int `json:"failed"`
 }
@@ -90,6 +91,8 @@ func (r *reviewer) examine(m *memory.Memory, pairs []pair) {
 			r.result.Superseded++
 		case ruling.Outcome == memory.OutcomeFlagged && !open:
 			r.result.Flagged++
+		case ruling.Outcome == memory.OutcomeKept && ruling.Proposed != "" && r.review.Supersede:
+			r.result.Vetoed++
 		default:
 			continue
 		}
@@ -104,7 +107,7 @@ func settles(l memory.Link) bool {
 	return l.Removed() && (l.Type == memory.LinkContradicts || l.Type == memory.LinkSupersedes)
 }
 
-// restrain fits a ruling to what the review may do.
+// restrain fits a ruling to what the review may do. It never retires a memory that someone has restored.
 func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
 	if ruling.judged == judge.Duplicate && r.review.Duplicates {
 		ruling.Outcome, ruling.Reason = memory.OutcomeFlagged, "a near-duplicate: "+ruling.Reason
@@ -114,7 +117,8 @@ func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
 			ruling = r.decide(m, repeated)
 		}
 	}
-	if ruling.Outcome == memory.OutcomeSuperseded && !r.review.Supersede {
+	restored := slices.ContainsFunc(ruling.old.Retirements, func(p memory.Retirement) bool { return !p.UndoneAt.IsZero() })
+	if ruling.Outcome == memory.OutcomeSuperseded && (!r.review.Supersede || restored) {
 		ruling.Outcome = memory.OutcomeFlagged
 	}
 	return ruling
@@ -123,4 +127,5 @@ func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
 // Add adds other's counts.
 func (r *Reviewed) Add(other Reviewed) {
 	r.Flagged, r.Superseded, r.Failed = r.Flagged+other.Flagged, r.Superseded+other.Superseded, r.Failed+other.Failed
+	r.Vetoed += other.Vetoed
 }

@@ -29,7 +29,7 @@ type AbsorbRequest struct {
 	Context  string          `json:"context,omitempty"`
 	Tags     []string        `json:"tags,omitempty"`
 	Metadata memory.Metadata `json:"metadata"`
-	Hints    Hints           `json:"hints,omitempty"`
+	Hints    Hints           `json:"-"` // where a repeat comes from does not make it another request
 	Sharing
 	Lifetime
 	// Explicit is set by Create.
@@ -110,7 +110,7 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		return AbsorbResult{}, err
 	}
 	var secret redactor
-	call.Context, call.Labels = secret.text(call.Context), secret.labels(call.Labels)
+	call.Source, call.Context, call.Labels = secret.text(call.Source), secret.text(call.Context), secret.labels(call.Labels)
 	facts, redacted := secret.facts(request.Facts)
 	var embeddings []memory.Embedding
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {

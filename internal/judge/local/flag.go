@@ -16,15 +16,18 @@ const (
 func (c comparison) weighDoubt() judge.Answer {
 	old, new := slices.Concat(c.oldOnly...), slices.Concat(c.newOnly...)
 	s := align(old.bare(), new.bare())
-	changed := new.minus(old).has(cue | change | turning)
+	announced := new.minus(old).has(announcing)
+	changed := announced || endsState(old, new)
 	contrary := old.has(negation) != new.has(negation) || hasOpposites(old, new)
 	switch {
 	case !changed && !contrary && c.restates(old, new):
 		return duplicate("the same claim in other words")
-	case !changed && siblings(old, new), s.inPredicate() && !new.has(cue|change) && s.otherScope():
+	case !announced && siblings(old, new), s.inPredicate() && !announced && inEnglish(old) && s.otherScope():
 		return unrelated("another subject or occasion")
-	case s.inPredicate() && s.before.has(many) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
+	case s.inPredicate() && (s.before.has(many) || !changed && hasOne(old) && hasOne(new)) && !s.old.all(quantity) && old.has(negation) == new.has(negation) && !new.has(change|namesOld):
 		return unrelated("the relation can have many values")
+	case s.inPredicate() && !changed && !contrary && s.otherKind():
+		return unrelated("values of different kinds")
 	case s.inPredicate() && !changed && len(s.old.content().shared(s.new).without(proper|quantity)) == 0 && sameRelation(s):
 		return conflicts("the same subject and relation with another value")
 	case !c.oneTopic(hasOpposites(old, new)):
@@ -35,12 +38,18 @@ func (c comparison) weighDoubt() judge.Answer {
 		return conflicts("a change on the same topic")
 	case contrary:
 		return conflicts("contrary claims on the same topic")
-	case old.has(transient):
-		return conflicts("news of a passing state")
+	case old.has(transient), subjectFirst(old).subject().equal(subjectFirst(new).subject()) && hasAttribute(subjectFirst(old).subject()) && !old.historic():
+		return conflicts("news of a passing state or of the same attribute")
 	case rivalQuantities(old, new):
 		return conflicts("another quantity on the same topic")
 	}
 	return unrelated("nothing shows a contradiction")
+}
+
+// endsState reports whether the new text tells of an event that may end the state of the old one's subject.
+func endsState(old, new phrase) bool {
+	touched := len(old.subject().content().shared(new)) > 0 || old.has(transient) || len(old.content().shared(new).without(proper)) > 0 || new[0].is(turning)
+	return new.minus(old).has(turning) && !old.historic() && touched
 }
 
 // sameRelation is false where the sentences share no more than "X is", unless X is an attribute or both go on with a name.
@@ -53,10 +62,26 @@ func sameRelation(s swap) bool {
 	return last(s.old) && last(s.new) || s.old[0].is(proper) && s.new[0].is(proper)
 }
 
+// hasOne reports whether the sentence says "has a ...", which does not rule out another.
+func hasOne(p phrase) bool {
+	i := p.mainVerb()
+	return i+1 < len(p) && (p[i].text == "has" || p[i].text == "have") && p[i+1].is(indefinite) && !p.has(quantity|attribute)
+}
+
+// otherKind reports whether the swap is of a date for a place, or of one ordinary thing for another ("dark mode", "short answers").
+func (s swap) otherKind() bool {
+	was, is := s.old.content(), s.new.content()
+	if was.all(quantity) && !is.has(quantity) || is.all(quantity) && !was.has(quantity) {
+		return slices.Concat(was, is).has(month | weekday | clock)
+	}
+	direct := s.verb == len(s.before)-1 && !s.before[s.verb].is(copula) && len(s.after) == 0
+	return direct && len(was) > 1 && len(is) > 1 && len(was.shared(is)) == 0 && !slices.Concat(s.old, s.new).has(proper|quantity|preposition)
+}
+
 // otherScope reports whether the swap is of a label ("issue 12"), or of a value together with where it holds.
 func (s swap) otherScope() bool {
 	last := s.before[len(s.before)-1]
-	if s.old.all(numeral) && s.new.all(numeral) && !last.is(listed|proper) && !last.participle() && len(leadingQuantity(s.after)) == 0 {
+	if s.old.all(numeral) && s.new.all(numeral) && !last.is(listed|proper) && !last.participle() && len(s.after.while(quantity)) == 0 {
 		return len(s.after) == 0 || s.after[0].is(filler)
 	}
 	i, j := s.old.index(preposition), s.new.index(preposition)
@@ -73,7 +98,7 @@ func (c comparison) restates(old, new phrase) bool {
 	s := align(old.bare(), new.bare())
 	oneSwap := len(s.old.content().shared(s.new)) == 0
 	return c.cosine != nil && *c.cosine >= sameMeaning && !oneSwap && !siblings(old, new) &&
-		!slices.Concat(gone, added).has(numeral|month|weekday) && !(gone.has(proper) && added.has(proper))
+		!slices.Concat(gone, added).has(numeral|month|weekday) && (!gone.has(proper) || !added.has(proper))
 }
 
 // siblings reports whether the sentences are built alike, and each subject has a word that the other text lacks.

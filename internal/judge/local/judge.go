@@ -1,13 +1,14 @@
 // Package local judges a pair of facts by rule, with no key and no network.
 //
-// It aligns sentences, then words. "Replaces" needs one of the rules in replace.go, each of which
-// accounts for every word of both facts: a word left over may name another subject, a narrower
-// scope or a part that still holds. The looser rules in flag.go only ever raise a conflict.
+// It aligns sentences, then words. "Replaces" needs one of the rules in replace.go or change.go, and
+// none of the doubts in doubt.go. A word of the new claim that a rule cannot account for stops it,
+// since it may name another subject or a narrower scope. The looser rules in flag.go only ever raise a conflict.
 // All the English that it knows is in words.txt.
 package local
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/memweir/memweir/internal/judge"
 )
@@ -67,32 +68,27 @@ func (c comparison) leftAlone() string {
 		return "one text contains the other"
 	case spoken(c.old) || spoken(c.new):
 		return "a turn of a conversation"
-	case added.has(hedge):
+	case c.unasserted():
 		return "a plan, question, report, memory or exception"
-	case added.has(additive):
+	case added.has(additive) && !added.has(change):
 		return "an addition"
 	}
 	return ""
 }
 
-// spoken reports whether a text is a speaker's name and what they said.
-func spoken(p phrase) bool {
-	return len(p) > 2 && p[0].is(proper) && !p[0].is(listed) && p[1].text == ":" && p.has(personal|pronoun)
+// unasserted reports whether the new text has a hedge of its own. One that is beside a stated change may only date or explain it.
+func (c comparison) unasserted() bool {
+	for _, claim := range clauses(c.newOnly) {
+		if claim.has(announcing | turning) {
+			return claim.minus(c.old).without(dating).has(hedge) || c.newOnly[0].minus(c.old).until(announcing|turning).without(dating).has(hedge)
+		}
+	}
+	return c.new.minus(c.old).has(hedge)
 }
 
-// doubt says why evidence of a replacement is not to be trusted, if so.
-func (c comparison) doubt() string {
-	switch {
-	case !inEnglish(slices.Concat(c.old, c.new)):
-		return "the language may not be English"
-	case c.old.has(hedge | additive):
-		return "the old fact is not a plain claim"
-	case c.oldOnly[0].historic():
-		return "the old fact is about the past"
-	case c.oldOnly[0].subject().has(pronoun):
-		return "the subject is not named"
-	}
-	return ""
+// spoken reports whether a text is a speaker's name and what they said.
+func spoken(p phrase) bool {
+	return len(p) > 2 && p[0].is(proper) && !p[0].is(listed) && !strings.ContainsAny(p[0].text, "-_./") && p[1].text == ":" && p.has(personal|pronoun)
 }
 
 func duplicate(why string) judge.Answer { return judge.Answer{Verdict: judge.Duplicate, Reason: why} }

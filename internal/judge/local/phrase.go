@@ -20,6 +20,9 @@ func (w word) participle() bool {
 	return !w.is(proper|attribute|negation|verb) && len(w.text) > 4 && strings.HasSuffix(w.text, "ed")
 }
 
+// identifier reports whether the word is spelled like the name of one thing in a system.
+func (w word) identifier() bool { return w.is(proper) && strings.ContainsAny(w.text, "-_./@") }
+
 // A phrase is words in their order: a text, a sentence or a part of one.
 type phrase []word
 
@@ -50,6 +53,25 @@ func (p phrase) until(c class) phrase {
 	return p
 }
 
+// runs returns each unbroken stretch of words of a class.
+func (p phrase) runs(c class) (runs []phrase) {
+	for i, w := range p {
+		if w.is(c) && (i == 0 || !p[i-1].is(c)) {
+			runs = append(runs, p[i:].while(c))
+		}
+	}
+	return runs
+}
+
+// while returns the words before the first that is not of a class.
+func (p phrase) while(c class) phrase {
+	n := 0
+	for n < len(p) && p[n].is(c) {
+		n++
+	}
+	return p[:n]
+}
+
 func (p phrase) find(w word) int {
 	return slices.IndexFunc(p, func(x word) bool { return x.stem == w.stem })
 }
@@ -64,8 +86,9 @@ func (p phrase) equal(q phrase) bool {
 // mainVerb returns the place of the word that ends the subject, or len(p) if none is found.
 // Many verbs are nouns too, so the surer signs are tried first.
 func (p phrase) mainVerb() int {
+	labelled := p[min(p.index(copula)+1, len(p)):].all(quantity) // "max retries: 3"
 	for _, sign := range []func(before, w word) bool{
-		func(_, w word) bool { return w.is(verb) && w.is(filler) && w.text != ":" },
+		func(_, w word) bool { return w.is(verb) && w.is(filler) && (w.text != ":" || labelled) },
 		func(before, w word) bool {
 			finite := w.endsInS() || w.is(past|exclusive) || w.text == "can" || w.text == "must"
 			return mayBeVerb(before, w) && w.is(verb) && (finite || before.is(personal|negation|cue))
@@ -123,9 +146,11 @@ func (s swap) inPredicate() bool {
 }
 
 // bare drops the words that two wordings of one claim are free to differ in.
-func (p phrase) bare() phrase {
+func (p phrase) bare() phrase { return p.bareWith(0) }
+
+func (p phrase) bareWith(kept class) phrase {
 	return p.where(func(w word) bool {
-		return w.is(negation) || !w.is(article|cue|recent) && (!w.is(filler) || w.is(verb|preposition|joiner|reason))
+		return w.is(negation|kept) || !w.is(article|cue|recent) && (!w.is(filler) || w.is(verb|preposition|joiner|reason))
 	}).trimSigns()
 }
 
