@@ -18,6 +18,7 @@ import (
 // A suite prints its figures, and returns an error if it misses a target.
 var suites = map[string]func(*lab) error{
 	"wasm":      wasmCalls,
+	"corpus":    prepareCorpus,
 	"facts":     facts,
 	"recall":    recall,
 	"locomo":    locomo,
@@ -29,12 +30,16 @@ type lab struct {
 	data    string
 	binary  string
 	scratch string // removed after the run
+
+	small, large int // the two store sizes that suites compare
 }
 
 func main() {
 	var l lab
 	flag.StringVar(&l.data, "data", os.Getenv("MEMWEIR_BENCH_DATA"), "the `folder` that holds the data sets ($MEMWEIR_BENCH_DATA)")
 	flag.StringVar(&l.binary, "binary", "", "the memweir `file` to measure (built from this checkout)")
+	flag.IntVar(&l.small, "small", corpusSize/10, "the `number` of memories in a small store")
+	flag.IntVar(&l.large, "large", corpusSize, "the `number` of memories in a large store")
 	all := slices.Sorted(maps.Keys(suites))
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "Usage: scripts/bench [FLAG...] [SUITE...]\nSuites (all by default): %s\n", strings.Join(all, ", "))
