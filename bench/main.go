@@ -23,6 +23,7 @@ var suites = map[string]func(*lab) error{
 	"recall":    recall,
 	"locomo":    locomo,
 	"supersede": supersede,
+	"vectors":   vectors,
 }
 
 // A lab is what every suite works with.
