@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 // MADD adds the products of 16 elements, off bytes past element AX, to acc.
@@ -72,5 +73,62 @@ store:
 	JMP  row
 
 done:
+	VZEROUPPER
+	RET
+
+// EIGHT adds to the sums of the eight rows that lie off bytes past row AX.
+#define EIGHT(off) \
+	VMOVDQU    off(DX)(AX*4), Y0;     \
+	VPSRLW     $2, Y0, Y1;            \
+	VPSRLW     $4, Y0, Y2;            \
+	VPSRLW     $6, Y0, Y3;            \
+	VPAND      Y8, Y0, Y0;            \
+	VPAND      Y8, Y1, Y1;            \
+	VPAND      Y8, Y2, Y2;            \
+	VPAND      Y8, Y3, Y3;            \
+	VPMADDUBSW Y4, Y0, Y0;            \
+	VPMADDUBSW Y5, Y1, Y1;            \
+	VPMADDUBSW Y6, Y2, Y2;            \
+	VPMADDUBSW Y7, Y3, Y3;            \
+	VPADDW     Y1, Y0, Y0;            \
+	VPADDW     Y3, Y2, Y2;            \
+	VPADDW     Y2, Y0, Y0;            \
+	VPMADDWD   Y9, Y0, Y0;            \
+	VPADDD     off(DI)(AX*4), Y0, Y0; \
+	VMOVDQU    Y0, off(DI)(AX*4)
+
+// func addCodeDotsAVX2(sums *[blockRows]int32, query []int8, codes []stripe)
+TEXT ·addCodeDotsAVX2(SB), NOSPLIT, $0-56
+	MOVQ         sums+0(FP), DI
+	MOVQ         query_base+8(FP), SI
+	MOVQ         codes_base+32(FP), DX
+	MOVQ         codes_len+40(FP), CX
+	MOVL         $0x00010003, AX
+	VMOVD        AX, X9
+	VPBROADCASTB X9, Y8                 // 3 in each byte
+	VPSRLD       $16, X9, X9
+	VPBROADCASTW X9, Y9                 // 1 in each word
+	JMP          test
+
+stripe:
+	VPBROADCASTD (SI), Y4
+	VPBROADCASTD 4(SI), Y5
+	VPBROADCASTD 8(SI), Y6
+	VPBROADCASTD 12(SI), Y7
+	XORQ         AX, AX
+
+rows:
+	PREFETCHT0 2048(DX)(AX*4)
+	EIGHT(0)
+	EIGHT(32)
+	ADDQ       $16, AX
+	CMPQ       AX, $const_blockRows
+	JLT        rows
+	ADDQ       $const_stripeDims, SI
+	LEAQ       (DX)(AX*4), DX
+
+test:
+	DECQ CX
+	JGE  stripe
 	VZEROUPPER
 	RET

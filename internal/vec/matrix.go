@@ -14,6 +14,9 @@ type Matrix struct {
 	dim  int
 	full []*block // blockRows rows each, shared with every matrix derived from this one
 	tail block    // fewer than blockRows rows
+
+	frame    *frame   // fixed by the first frameBlocks blocks; nil until then
+	sketches []sketch // one for each full block, once there is a frame
 }
 
 // Row is one quantized vector and the label that a search returns for it.
@@ -28,7 +31,7 @@ type block struct {
 }
 
 // Append returns m with copies of rows added. m stays valid and may be appended to again. It
-// copies at most one block of m, and one pointer per block when a block fills. It panics if a
+// copies at most one block of m, and a few words per block when a block fills. It panics if a
 // row's dimension is not the matrix's.
 func (m Matrix) Append(rows []Row) Matrix {
 	if m.Len() == 0 && len(rows) > 0 {
@@ -41,6 +44,21 @@ func (m Matrix) Append(rows []Row) Matrix {
 		if filled := m.tail; len(filled.labels) == blockRows {
 			m.full, m.tail = append(m.full, &filled), block{}
 		}
+	}
+	return m.sketched()
+}
+
+// sketched returns m with the sketches that it lacks.
+func (m Matrix) sketched() Matrix {
+	if len(m.full) < frameBlocks || m.dim < sketchDims {
+		return m
+	}
+	if m.frame == nil {
+		m.frame = newFrame(m.full[:frameBlocks], m.dim)
+	}
+	m.sketches = slices.Clip(m.sketches)
+	for _, b := range m.full[len(m.sketches):] {
+		m.sketches = append(m.sketches, m.frame.sketch(b))
 	}
 	return m
 }
@@ -71,6 +89,9 @@ func (m Matrix) Bytes() int64 {
 	total := m.tail.bytes() + int64(cap(m.full))*int64(unsafe.Sizeof(&m.tail))
 	if len(m.full) > 0 {
 		total += int64(len(m.full)) * (m.full[0].bytes() + int64(unsafe.Sizeof(m.tail)))
+	}
+	if len(m.sketches) > 0 {
+		total += int64(len(m.sketches))*m.sketches[0].bytes() + int64(cap(m.sketches))*int64(unsafe.Sizeof(sketch{}))
 	}
 	return total
 }

@@ -14,26 +14,42 @@ type Hit struct {
 
 // TopK returns the k best distinct labels, best first, with ties going to the higher label. A
 // label may own several rows; its best counts. accept filters before the cut, and is asked only
-// about rows that would enter the top k; nil accepts all. It panics if the matrix has rows and
+// about rows that come close to the top k; nil accepts all. It panics if the matrix has rows and
 // query has another dimension.
+//
+// Cosines are always exact, and so is the choice of labels below 4,096 rows. A larger matrix is
+// searched through its sketches, which on rare occasions miss a row close to the cut. The result
+// depends on the list of rows, but not on the appends that made it or on the CPU.
 func (m Matrix) TopK(query []int16, k int, accept func(label int64) bool) []Hit {
 	if k <= 0 || m.Len() == 0 {
 		return nil
 	}
 	mustMatch(len(query), m.dim)
-	best := leaders{k: k, accept: accept, place: make(map[int64]int), bar: math.MinInt32}
-	var buffer [blockRows]int32
-	for i := range len(m.full) + 1 {
-		b := m.block(i)
-		scores := buffer[:len(b.labels)]
-		dots(scores, query, b.values)
-		for row, dot := range scores {
-			if dot = clampDot(dot); dot >= best.bar {
-				best.offer(candidate{b.labels[row], dot})
-			}
+	best := leaders{k: k, place: make(map[int64]int), bar: math.MinInt32}
+	if m.frame != nil && k <= m.Len()/rowsPerHit {
+		m.searchSketches(&best, query, accept)
+	} else {
+		for _, b := range m.full {
+			b.scan(&best, query, accept)
 		}
 	}
+	m.tail.scan(&best, query, accept)
 	return best.hits()
+}
+
+// rowsPerHit is the fewest rows for each hit wanted at which sketches save time.
+const rowsPerHit = 32
+
+// scan offers every row of b to best.
+func (b block) scan(best *leaders, query []int16, accept func(label int64) bool) {
+	var buffer [blockRows]int32
+	scores := buffer[:len(b.labels)]
+	dots(scores, query, b.values)
+	for row, dot := range scores {
+		if dot = clampDot(dot); dot >= best.bar {
+			best.offer(candidate{b.labels[row], dot}, accept)
+		}
+	}
 }
 
 type candidate struct {
@@ -48,14 +64,13 @@ func (c candidate) compare(other candidate) int {
 
 // leaders keeps the k best labels offered so far.
 type leaders struct {
-	k      int
-	accept func(label int64) bool
-	heap   []candidate   // the worst is first
-	place  map[int64]int // each label's index in heap
-	bar    int32         // no lower dot can enter
+	k     int
+	heap  []candidate   // the worst is first
+	place map[int64]int // each label's index in heap
+	bar   int32         // no lower dot can enter
 }
 
-func (l *leaders) offer(c candidate) {
+func (l *leaders) offer(c candidate, accept func(label int64) bool) {
 	if len(l.heap) == l.k && c.compare(l.heap[0]) <= 0 {
 		return
 	}
@@ -65,7 +80,7 @@ func (l *leaders) offer(c candidate) {
 		if c.dot > l.heap[at].dot {
 			l.sink(at, c)
 		}
-	case l.accept != nil && !l.accept(c.label):
+	case accept != nil && !accept(c.label):
 		return
 	case len(l.heap) < l.k:
 		l.heap = append(l.heap, c)

@@ -1,4 +1,4 @@
-// Package vec holds the numeric kernels: unit vectors with an exact top-k scan, and the float32
+// Package vec holds the numeric kernels: unit vectors with a top-k search, and the float32
 // operations of a transformer. Each kernel has a plain Go twin, which CPUs without assembly use
 // and which the assembly is tested against.
 //
