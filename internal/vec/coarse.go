@@ -51,21 +51,22 @@ func (r *ranking) fill(sketches []sketch, p probe) {
 	for i, s := range sketches {
 		var sums [blockRows]int32
 		addCodeDots(&sums, p.rounded, s.codes)
-		r.link(i, &sums, s.rows, &p)
+		p.toBands(&sums, s.rows)
+		next := &r.next[i]
+		for row, band := range &sums {
+			first := &r.first[uint32(band)%bands]
+			next[row], *first = *first, uint32(i*blockRows+row+1)
+		}
 	}
 }
 
-// link puts each row of a block in the band of its ceiling.
-func (r *ranking) link(block int, sums *[blockRows]int32, rows *[blockRows]rowFactors, p *probe) {
-	next, w, middle := &r.next[block], p.weights, p.middle
+// toBands replaces each row's sum by the band of its ceiling.
+func (p *probe) toBands(sums *[blockRows]int32, rows *[blockRows]rowFactors) {
+	w, middle := p.weights, p.middle
 	for row := range rows {
 		f := &rows[row]
 		ceiling := float32((float32(sums[row])-middle)*f.scale*w.scale) + float32(f.along*w.along) + float32(f.noise*w.noise)
-		band := int(ceiling + bands/2)
-		if uint(band) >= bands {
-			band = max(0, min(bands-1, band))
-		}
-		next[row], r.first[band] = r.first[band], uint32(block*blockRows+row+1)
+		sums[row] = max(0, min(bands-1, int32(ceiling+bands/2)))
 	}
 }
 

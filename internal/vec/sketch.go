@@ -1,6 +1,9 @@
 package vec
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 const (
 	// A matrix with fewer full blocks or dimensions has no sketches: scanning it costs little.
@@ -48,22 +51,28 @@ func (s sketch) encode(row int, rest []float32) {
 	if squares == 0 {
 		return
 	}
-	levels, perStep := [4]float32{-codeMiddle, 1 - codeMiddle, 2 - codeMiddle, 3 - codeMiddle}, sqrt(n/squares)
-	var overlap, levelSquares float32
+	perStep, inner := sqrt(n/squares), 0
+	var overlap float32
 	for i := range s.codes {
 		var word uint32
-		for j, x := range (*[stripeDims]float32)(rest[i*stripeDims:]) {
-			code := max(0, min(3, int(float32(x*perStep)+2)))
-			word |= uint32(code) << (codeShift(j) & 31)
-			overlap += float32(x * levels[code])
-			levelSquares += float32(levels[code] * levels[code])
+		for j := 0; j < stripeDims; j += 4 {
+			x := (*[4]float32)(rest[i*stripeDims+j:])
+			a, b, c, d := code(x[0]*perStep), code(x[1]*perStep), code(x[2]*perStep), code(x[3]*perStep)
+			word |= uint32(a|b<<8|c<<16|d<<24) << (j / 2)
+			overlap += (timesCode(x[0], a) + timesCode(x[1], b)) + (timesCode(x[2], c) + timesCode(x[3], d))
 		}
 		s.codes[i][row] = word
+		inner += bits.OnesCount32((word ^ word>>1) & 0x55555555) // the codes 1 and 2
 	}
+	levelSquares := float32(9*len(rest)-8*inner) / 4
 	scale := squares / overlap
 	s.rows[row].scale = scale
 	s.rows[row].noise = sqrt(max(0, float32(scale*scale*levelSquares)-squares) / n)
 }
+
+func code(steps float32) int32 { return max(0, min(3, int32(float32(steps)+2))) }
+
+func timesCode(x float32, code int32) float32 { return float32(x * (float32(code) - codeMiddle)) }
 
 func (s sketch) bytes() int64 {
 	return int64(cap(s.codes))*int64(unsafe.Sizeof(stripe{})) + int64(unsafe.Sizeof(*s.rows))

@@ -180,7 +180,7 @@ func TestSketchesAreTheSameOnEveryCPU(t *testing.T) {
 	m := Matrix{}.Append(rows)
 	var ranked ranking
 	ranked.fill(m.sketches, m.frame.probe(rows[0].Vector))
-	const want = 0x2f3b3aea
+	const want = 0x27943a1a
 	if got := crc32.ChecksumIEEE(fmt.Append(nil, ranked, *m.sketches[0].rows)); got != want {
 		t.Errorf("checksum %#x, want %#x", got, uint32(want))
 	}
