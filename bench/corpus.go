@@ -2,9 +2,12 @@ package main
 
 import (
 	"bufio"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -85,19 +88,38 @@ func corpusTexts() ([]passage, error) {
 	})
 }
 
-// corpus returns the first n texts, with the default model's vectors.
+// corpus returns the first n texts, with the default model's vectors. Beyond l.real they are perturbed copies.
 func (l *lab) corpus(n int) (passages []passage, err error) {
-	if n > corpusSize {
-		return nil, fmt.Errorf("the corpus has %d texts, and %d were asked for", corpusSize, n)
-	}
-	for from := 0; from < n; from += partSize {
+	own := min(n, l.real)
+	for from := 0; from < own; from += partSize {
 		part, err := l.embedded(fmt.Sprintf("part-%02d.jsonl", from/partSize), from, from+partSize)
 		if err != nil {
 			return nil, err
 		}
 		passages = append(passages, part...)
 	}
-	return passages[:n], nil
+	passages = passages[:own]
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := own; i < n; i++ {
+		passages = append(passages, passages[i%own].perturbed(i/own, random))
+	}
+	return passages, nil
+}
+
+// perturbed adds a word to the text, and noise to the vector that leaves a cosine of about 0.9.
+func (p passage) perturbed(variant int, random *rand.Rand) passage {
+	vector := *p.Vector
+	values, squares := make([]float64, vector.Dimension), 0.0
+	noise := math.MaxInt16 / 2 / math.Sqrt(float64(vector.Dimension))
+	for i := range values {
+		values[i] = float64(int16(binary.LittleEndian.Uint16(vector.Base64[2*i:]))) + noise*random.NormFloat64()
+		squares += values[i] * values[i]
+	}
+	vector.Base64 = make([]byte, 2*len(values))
+	for i, x := range values {
+		binary.LittleEndian.PutUint16(vector.Base64[2*i:], uint16(int16(math.Round(x*math.MaxInt16/math.Sqrt(squares)))))
+	}
+	return passage{Content: fmt.Sprintf("%s v%d", p.Content, variant), Vector: &vector}
 }
 
 // queries returns short queries, with the default model's vectors.

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/memweir/memweir/smoke/rig"
 )
@@ -19,6 +20,11 @@ import (
 var suites = map[string]func(*lab) error{
 	"wasm":      wasmCalls,
 	"corpus":    prepareCorpus,
+	"embed":     embed,
+	"hybrid":    hybrid,
+	"scale":     scale,
+	"latency":   latency,
+	"soak":      soak,
 	"facts":     facts,
 	"recall":    recall,
 	"locomo":    locomo,
@@ -33,20 +39,31 @@ type lab struct {
 	scratch string // removed after the run
 
 	small, large int // the two store sizes that suites compare
+	real         int // how many texts of the corpus the model embeds
+	long         bool
+	soakFor      time.Duration
+	stocks       map[int]string // the home of a store of each size
 }
 
 func main() {
-	var l lab
+	l := lab{stocks: map[int]string{}}
 	flag.StringVar(&l.data, "data", os.Getenv("MEMWEIR_BENCH_DATA"), "the `folder` that holds the data sets ($MEMWEIR_BENCH_DATA)")
 	flag.StringVar(&l.binary, "binary", "", "the memweir `file` to measure (built from this checkout)")
 	flag.IntVar(&l.small, "small", corpusSize/10, "the `number` of memories in a small store")
 	flag.IntVar(&l.large, "large", corpusSize, "the `number` of memories in a large store")
+	flag.IntVar(&l.real, "real", corpusSize, "the `number` of texts to embed; larger stores add perturbed copies")
+	flag.BoolVar(&l.long, "long", false, "in scale, add a store of ten times the large one")
+	flag.DurationVar(&l.soakFor, "soak", 5*time.Minute, "the `duration` of the soak")
 	all := slices.Sorted(maps.Keys(suites))
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "Usage: scripts/bench [FLAG...] [SUITE...]\nSuites (all by default): %s\n", strings.Join(all, ", "))
 		flag.PrintDefaults()
 	}
 	flag.Parse()
+	if min(l.small, l.large, l.real) < searchTopK || l.real > corpusSize || l.soakFor < time.Second {
+		fmt.Fprintf(os.Stderr, "bench: sizes start at %d, -real ends at %d, and -soak starts at 1s\n", searchTopK, corpusSize)
+		os.Exit(2)
+	}
 	names := flag.Args()
 	if len(names) == 0 {
 		names = all

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	shortestText = 120 // bytes
-	fullText     = 200 // a text ends with the word that reaches this length
+	shortestText = 100 // bytes
+	fullText     = 220 // a text ends with the word that reaches this length
 	queryWords   = 8
 )
 
@@ -88,7 +88,7 @@ func (h *harvest) keep(passage []byte) {
 		}
 		return -1
 	}, text)
-	prose := 4*len(letters) >= 3*len(text) && strings.Count(text, " ") >= 2*queryWords
+	prose := 3*len(letters) >= 2*len(text) && strings.Count(text, " ") > queryWords
 	if prose && !h.seen[letters] && strings.IndexFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) < 0 {
 		h.seen[letters] = true
 		h.texts = append(h.texts, text)
