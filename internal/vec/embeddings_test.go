@@ -1,0 +1,90 @@
+package vec
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+)
+
+// filterCost is about what the server takes to check access to a memory.
+const filterCost = 100 * time.Nanosecond
+
+// BenchmarkEmbeddings is this package's side of `scripts/bench vectors`, which supplies the
+// vectors and judges the searches that are recorded here.
+func BenchmarkEmbeddings(b *testing.B) {
+	folder := os.Getenv("MEMWEIR_BENCH_VECTORS")
+	dim, err := strconv.Atoi(os.Getenv("MEMWEIR_BENCH_DIMENSION"))
+	if err != nil {
+		b.Fatal("this benchmark needs real embeddings; run it through `scripts/bench vectors`")
+	}
+	rows, queries := readRows(b, filepath.Join(folder, "rows.f32"), dim), readRows(b, filepath.Join(folder, "queries.f32"), dim)
+	var m Matrix
+	for b.Loop() {
+		m = Matrix{}.Append(rows)
+	}
+	b.ReportMetric(float64(m.Bytes())/float64(m.Len()), "B/row")
+	var lines []byte
+	for _, every := range []int{1, 2, 10, 100} {
+		lines = slices.Concat(lines,
+			recordSearches("memweir", m, queries, 10, every),
+			recordSearches("memweir", m, queries, 50, every),
+			recordSearches("exact scan", withoutSketches(m), queries, 50, every))
+	}
+	if err := os.WriteFile(filepath.Join(folder, "memweir.jsonl"), lines, 0o600); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func readRows(b *testing.B, path string, dim int) (rows []Row) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for floats := range slices.Chunk(data, 4*dim) {
+		v := make([]int16, dim)
+		for j := range v {
+			v[j] = int16(math.Round(unit * float64(math.Float32frombits(binary.LittleEndian.Uint32(floats[4*j:])))))
+		}
+		rows = append(rows, Row{int64(len(rows)), v})
+	}
+	return rows
+}
+
+// recordSearches returns a line of JSON with the time and the labels of each query.
+func recordSearches(name string, m Matrix, queries []Row, k, every int) []byte {
+	times, found, accept := make([]time.Duration, len(queries)), make([][]int64, len(queries)), costlyFilter(every)
+	for i, query := range queries {
+		start := time.Now()
+		hits := m.TopK(query.Vector, k, accept)
+		times[i] = time.Since(start)
+		for _, hit := range hits {
+			found[i] = append(found[i], hit.Label)
+		}
+	}
+	line, _ := json.Marshal(map[string]any{"name": name, "k": k, "every": every, "times": times, "found": found}) // numbers always encode
+	return append(line, '\n')
+}
+
+// costlyFilter accepts the multiples of every, and takes filterCost over each answer.
+func costlyFilter(every int) func(int64) bool {
+	state := uint64(1)
+	spin := func(turns int) {
+		for range turns {
+			state = state*state + 1
+		}
+	}
+	const trial = 1_000_000
+	start := time.Now()
+	spin(trial)
+	turns := int(trial * filterCost / time.Since(start))
+	return func(label int64) bool {
+		spin(turns)
+		return label%int64(every) == 0
+	}
+}
