@@ -12,13 +12,14 @@ import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeAlias
 
 import faiss
 import numpy as np
 from numpy.typing import NDArray
 from usearch.index import Index
 
-Vectors = NDArray[np.float32]
+Vectors: TypeAlias = NDArray[np.float32]
 K = 10
 
 
