@@ -32,6 +32,9 @@ var suites = map[string]func(*lab) error{
 	"vectors":   vectors,
 }
 
+// smallestStore is over the least budget of the cache, which scale needs.
+const smallestStore = 1000
+
 // A lab is what every suite works with.
 type lab struct {
 	data    string
@@ -60,8 +63,8 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if min(l.small, l.large, l.real) < searchTopK || l.real > corpusSize || l.soakFor < time.Second {
-		fmt.Fprintf(os.Stderr, "bench: sizes start at %d, -real ends at %d, and -soak starts at 1s\n", searchTopK, corpusSize)
+	if min(l.small, l.large, l.real) < smallestStore || l.real > corpusSize || l.soakFor < time.Second {
+		fmt.Fprintf(os.Stderr, "bench: sizes start at %d, -real ends at %d, and -soak starts at 1s\n", smallestStore, corpusSize)
 		os.Exit(2)
 	}
 	names := flag.Args()

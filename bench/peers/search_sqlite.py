@@ -1,9 +1,9 @@
 """Times hybrid search by sqlite-vec and FTS5, in RAM, fused by reciprocal rank."""
 
 import re
-import sqlite3
 from collections import defaultdict
 
+import apsw  # some builds of sqlite3 load no extensions
 import sqlite_vec
 from harness import TOP_K, Encoder, Job, read_job, time_searches, vector_of
 
@@ -13,8 +13,8 @@ RANK_OFFSET = 60
 COMMON = re.compile("a|an|and|are|as|at|be|by|for|from|if|in|is|it|not|of|on|or|that|the|this|to|we|will|with")
 
 
-def build(job: Job) -> sqlite3.Connection:
-    db = sqlite3.connect(":memory:")
+def build(job: Job) -> apsw.Connection:
+    db = apsw.Connection(":memory:")
     db.enable_load_extension(True)
     sqlite_vec.load(db)
     db.execute(f"CREATE VIRTUAL TABLE vectors USING vec0(embedding float[{job.passages[0]['vector']['dimension']}])")
@@ -23,11 +23,10 @@ def build(job: Job) -> sqlite3.Connection:
         db.execute("INSERT INTO vectors(rowid, embedding) VALUES (?, ?)", (row, vector_of(passage).tobytes()))
         db.execute("INSERT INTO texts(rowid, content) VALUES (?, ?)", (row, passage["content"]))
     db.execute("INSERT INTO texts(texts) VALUES ('optimize')")
-    db.commit()
     return db
 
 
-def search(db: sqlite3.Connection, encoder: Encoder, query: str) -> list[str]:
+def search(db: apsw.Connection, encoder: Encoder, query: str) -> list[str]:
     vector = encoder.embed([query])[0].tobytes()
     words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query.lower()) if not COMMON.fullmatch(word))
     legs = [
