@@ -75,8 +75,11 @@ func readConversations(l *lab) (conversations []conversation, err error) {
 	return conversations, nil
 }
 
+type searcher func(store, query string, limit int) (rig.Found, error)
+
 type locomoRun struct {
 	server            *rig.Server
+	search            searcher
 	absorbs, searches timings
 	skipped           int
 	recallSum         float64
@@ -92,7 +95,7 @@ func runLocomo(l *lab, embedder string, conversations []conversation) (*locomoRu
 		return nil, err
 	}
 	defer server.Kill()
-	run := &locomoRun{server: server}
+	run := &locomoRun{server: server, search: server.Search}
 	for _, c := range conversations {
 		refs, err := run.absorb(c)
 		if err == nil {
@@ -132,7 +135,7 @@ func (r *locomoRun) ask(c conversation, refs map[int64]string) error {
 			return fmt.Errorf("question %d has no evidence", i+1)
 		}
 		start := time.Now()
-		answer, err := r.server.Search(c.store, q.Query, locomoTopK)
+		answer, err := r.search(c.store, q.Query, locomoTopK)
 		r.searches.since(start)
 		if err != nil {
 			return fmt.Errorf("question %d: %w", i+1, err)

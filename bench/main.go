@@ -27,6 +27,7 @@ var suites = map[string]func(*lab) error{
 	"soak":      soak,
 	"facts":     facts,
 	"recall":    recall,
+	"rerank":    rerankedRecall,
 	"locomo":    locomo,
 	"supersede": supersede,
 	"vectors":   vectors,
@@ -39,6 +40,7 @@ const smallestStore = 1000
 type lab struct {
 	data    string
 	binary  string
+	model   string
 	scratch string // removed after the run
 
 	small, large int // the two store sizes that suites compare
@@ -52,6 +54,7 @@ func main() {
 	l := lab{stocks: map[int]string{}}
 	flag.StringVar(&l.data, "data", os.Getenv("MEMWEIR_BENCH_DATA"), "the `folder` that holds the data sets ($MEMWEIR_BENCH_DATA)")
 	flag.StringVar(&l.binary, "binary", "", "the memweir `file` to measure (built from this checkout)")
+	flag.StringVar(&l.model, "model", "", "the embedding model's `name`, in recall and rerank")
 	flag.IntVar(&l.small, "small", corpusSize/10, "the `number` of memories in a small store")
 	flag.IntVar(&l.large, "large", corpusSize, "the `number` of memories in a large store")
 	flag.IntVar(&l.real, "real", corpusSize, "the `number` of texts to embed; larger stores add perturbed copies")

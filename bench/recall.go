@@ -12,22 +12,34 @@ import (
 	"github.com/memweir/memweir/smoke/rig"
 )
 
-// recall imports the conversations with their dates, and asks their questions with threads and without.
-func recall(l *lab) (missed error) {
+// A recallRow is one way to store the conversations and to ask their questions.
+type recallRow struct {
+	title           string
+	threads, rerank bool
+	target          float64
+}
+
+func recall(l *lab) error {
+	return recallRows(l, recallRow{title: "without threads", target: 0.68}, recallRow{title: "with threads", threads: true, target: 0.80})
+}
+
+func rerankedRecall(l *lab) error {
+	return recallRows(l, recallRow{title: "without threads", rerank: true, target: 0.68},
+		recallRow{title: "with threads", threads: true, rerank: true, target: 0.80})
+}
+
+// recallRows imports the conversations with their dates, and asks their questions over the v2 API.
+func recallRows(l *lab, rows ...recallRow) (missed error) {
 	conversations, err := readConversations(l)
 	if err != nil {
 		return err
 	}
-	for _, row := range []struct {
-		title   string
-		threads bool
-		target  float64
-	}{{"without threads", false, 0.68}, {"with threads", true, 0.80}} {
-		run, err := importedRun(l, conversations, row.threads)
+	for _, row := range rows {
+		run, err := importedRun(l, conversations, row)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%-16s recall@%d %.3f (target %.2f); search %s\n", row.title, locomoTopK, run.recall(), row.target, run.searches)
+		fmt.Printf("%-16s recall@%d %.4f (target %.2f); search %s\n", row.title, locomoTopK, run.recall(), row.target, run.searches)
 		if run.recall() < row.target {
 			missed = errors.Join(missed, fmt.Errorf("%s, recall is under %.2f", row.title, row.target))
 		}
@@ -35,14 +47,31 @@ func recall(l *lab) (missed error) {
 	return missed
 }
 
-func importedRun(l *lab, conversations []conversation, threads bool) (*locomoRun, error) {
+func searchV2(server *rig.Server, rerank bool) searcher {
+	return func(store, query string, limit int) (rig.Found, error) {
+		var answer struct {
+			rig.Found
+			Reranked bool
+		}
+		err := server.Post("/api/v2/"+store+"/search", map[string]any{"query": query, "limit": limit, "rerank": rerank}, &answer)
+		if err == nil && answer.Reranked != rerank {
+			err = fmt.Errorf("the server could not rerank:\n%s", server.Log())
+		}
+		return answer.Found, err
+	}
+}
+
+func importedRun(l *lab, conversations []conversation, row recallRow) (*locomoRun, error) {
 	var stores []string
 	for _, c := range conversations {
 		stores = append(stores, c.store)
 	}
 	machine, err := l.newMachine(stores)
+	if err == nil {
+		machine.Setenv("MEMWEIR_EMBEDDING_MODEL", l.model)
+	}
 	for i := 0; err == nil && i < len(conversations); i++ {
-		err = importConversation(l, machine, conversations[i], threads)
+		err = importConversation(l, machine, conversations[i], row.threads)
 	}
 	if err != nil {
 		return nil, err
@@ -52,7 +81,7 @@ func importedRun(l *lab, conversations []conversation, threads bool) (*locomoRun
 		return nil, err
 	}
 	defer server.Kill()
-	run := &locomoRun{server: server}
+	run := &locomoRun{server: server, search: searchV2(server, row.rerank)}
 	for _, c := range conversations {
 		refs := map[int64]string{}
 		for i, turn := range c.turns { // an empty store numbers the lines from 1

@@ -25,15 +25,31 @@ func (in *invocation) newEmbedder(cfg config.Config) (service.Embedder, error) {
 		}
 		return openai.NewEmbedder(client, cfg.Embedder.Model), nil
 	}
-	options := model.LocalOptions{Model: cfg.Embedder.Model, Dir: cfg.Embedder.Dir}
-	if !cfg.Log.JSON {
-		options.Progress = in.stderr
-	}
-	local, err := model.NewLocal(options)
+	local, err := model.NewLocal(in.modelOptions(cfg, cfg.Embedder.Model))
 	if err != nil {
 		return nil, &config.Error{Name: "MEMWEIR_EMBEDDING_MODEL", Err: err}
 	}
 	return local, nil
+}
+
+// newReranker returns nil if there is to be none. It is not yet loaded.
+func (in *invocation) newReranker(cfg config.Config) (service.Reranker, error) {
+	if cfg.RerankModel == config.NoReranker {
+		return nil, nil
+	}
+	reranker, err := model.NewReranker(in.modelOptions(cfg, cfg.RerankModel))
+	if err != nil {
+		return nil, &config.Error{Name: "MEMWEIR_RERANK_MODEL", Err: err}
+	}
+	return reranker, nil
+}
+
+func (in *invocation) modelOptions(cfg config.Config, name string) model.LocalOptions {
+	options := model.LocalOptions{Model: name, Dir: cfg.Embedder.Dir}
+	if !cfg.Log.JSON {
+		options.Progress = in.stderr
+	}
+	return options
 }
 
 // awaitsFirstDownload reports whether the model comes from the hub, and none has been fetched yet.

@@ -11,6 +11,7 @@ import (
 	"github.com/memweir/memweir/internal/hints"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/mcp"
 )
 
@@ -70,7 +71,7 @@ func (c *mcpCmd) Run(ctx context.Context, in *invocation) (err error) {
 	if d.model, _ = d.embedder.(*model.Local); d.model != nil {
 		d.embedder = awaitedModel{d.model, firstAttempt}
 	}
-	if d.service, err = newService(cfg, d.stores, d.embedder, d.log); err != nil {
+	if d.service, err = newService(cfg, d.stores, service.Options{Embedder: d.embedder, Log: d.log}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.service.Close()) }()

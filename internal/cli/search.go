@@ -14,7 +14,8 @@ import (
 type searchCmd struct {
 	Query []string `arg:"" help:"What to look for, in plain words. It needs no quotes."`
 
-	Limit int `short:"n" default:"5" help:"How many memories to show."`
+	Limit  int  `short:"n" default:"5" help:"How many memories to show."`
+	Rerank bool `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
 	filterFlags
 }
 
@@ -41,8 +42,8 @@ type searchReport struct {
 }
 
 func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
-	request := service.SearchRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, Filter: c.filter()}
-	return in.inStore(ctx, needs{vectors: true}, func(w workspace) error {
+	request := service.SearchRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, Rerank: c.Rerank, Filter: c.filter()}
+	return in.inStore(ctx, needs{vectors: true, reranks: c.Rerank}, func(w workspace) error {
 		result, err := w.Search(ctx, w.caller, w.store, request)
 		if err = cmp.Or(err, ctx.Err()); err != nil { // An interrupted download leaves a search by keyword.
 			return err

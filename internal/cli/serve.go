@@ -93,7 +93,11 @@ func newDaemon(in *invocation, cfg config.Config) (d *daemon, err error) {
 		return nil, err
 	}
 	d.model, _ = d.embedder.(*model.Local)
-	d.service, err = newServiceWith(cfg, d.stores, service.Options{Embedder: d.embedder, Log: d.log, Observer: d.metrics})
+	reranker, err := in.newReranker(cfg)
+	if err != nil {
+		return nil, err
+	}
+	d.service, err = newService(cfg, d.stores, service.Options{Embedder: d.embedder, Reranker: reranker, Log: d.log, Observer: d.metrics})
 	return d, err
 }
 

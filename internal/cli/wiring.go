@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"strings"
 
 	"github.com/memweir/memweir/internal/config"
@@ -34,19 +33,14 @@ func openStore(settings config.Store) (*store.Store, error) {
 	return st, nil
 }
 
-// newService opens the stores, under the rules that the settings give. The embedder may be nil.
-func newService(cfg config.Config, stores []config.Store, embedder service.Embedder, log *slog.Logger) (*service.Service, error) {
-	return newServiceWith(cfg, stores, service.Options{Embedder: embedder, Log: log})
-}
-
-// newServiceWith takes the embedder, the log and the observer from parts.
-func newServiceWith(cfg config.Config, stores []config.Store, parts service.Options) (*service.Service, error) {
+// newService opens the stores, under the rules that the settings give. It takes the models, the log and the observer from parts.
+func newService(cfg config.Config, stores []config.Store, parts service.Options) (*service.Service, error) {
 	judges, err := newJudges(cfg.Judge)
 	if err != nil {
 		return nil, err
 	}
 	options := service.Options{
-		Embedder: parts.Embedder, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags, AllowTTL: cfg.AllowTTL,
+		Embedder: parts.Embedder, Reranker: parts.Reranker, Judges: judges, DefaultProject: cfg.Project, Tags: cfg.Tags, AllowTTL: cfg.AllowTTL,
 		MaxInflight: cfg.MaxInflight, CacheBytes: cfg.CacheBytes, ImportLease: cfg.ImportLease, Log: parts.Log, Observer: parts.Observer,
 		Sandbox: wasm.Options{CacheDir: cfg.CompileCacheDir},
 	}

@@ -27,6 +27,7 @@ type workspace struct {
 type needs struct {
 	writes  bool // creates the built-in store
 	vectors bool // loads the model at its first use
+	reranks bool // loads the reranker
 	// freeReads is for reading back what was just written: a read then asks neither the store nor the embedder.
 	freeReads bool
 	flags     config.Flags
@@ -69,7 +70,18 @@ func (in *invocation) openWorkspace(ctx context.Context, cfg config.Config, sett
 	if cfg.Log.Level == slog.LevelInfo { // A command's result says what a server would log.
 		cfg.Log.Level = slog.LevelWarn
 	}
-	w.Service, err = newService(cfg, []config.Store{settings}, embedder, in.logger(cfg.Log))
+	parts := service.Options{Embedder: embedder, Log: in.logger(cfg.Log)}
+	if need.reranks {
+		if parts.Reranker, err = in.newReranker(cfg); err != nil {
+			return w, err
+		}
+	}
+	if parts.Reranker != nil { // A command waits for all of a download, which would end with it.
+		if err := parts.Reranker.Load(ctx); err != nil {
+			return w, err
+		}
+	}
+	w.Service, err = newService(cfg, []config.Store{settings}, parts)
 	return w, err
 }
 

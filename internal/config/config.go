@@ -30,11 +30,16 @@ type Config struct {
 	ToolProfile string // "default" or "full"
 	RateLimit   int    // requests a minute for each token; 0 is no limit
 	Embedder    Embedder
+	// RerankModel is a name or a folder, "" for the default, or NoReranker.
+	RerankModel string
 	Judge       Judge
 	Log         Log
 	// CompileCacheDir holds modules' native code; "" if the user has no cache directory.
 	CompileCacheDir string
 }
+
+// NoReranker turns reranking off.
+const NoReranker = "none"
 
 // TokensFileName is the default tokens file, in the data directory.
 const TokensFileName = "tokens.json"
@@ -82,6 +87,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.ToolProfile = parse(r, r.own("TOOL_PROFILE"), "default", oneOf("default", "full"))
 	c.RateLimit = parse(r, r.own("RATE_LIMIT_PER_MINUTE"), 0, between(0, math.MaxInt32))
 	c.Embedder = readEmbedder(r, flags.Model)
+	c.RerankModel = r.own("RERANK_MODEL").value
 	c.Judge = readJudge(r)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
 	c.Log = Log{

@@ -31,6 +31,8 @@ type Query struct {
 	VectorWeight *float64
 	// During, unless nil, favours the memories of that time.
 	During *dates.Range
+	// Relevance, unless nil, gives a reranker's logit for each text, or nil if it cannot.
+	Relevance func(texts []string) []float64
 	// Accept holds every filter, state and access included. Both legs ask it before their cut.
 	Accept func(*memory.Memory) bool
 }
@@ -55,10 +57,17 @@ func (s *Snapshot) Search(q Query) []Hit {
 		similarity, keywordScore := known[id].withContext(m, lenders[id], known)
 		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
 	}
+	sortHits(hits)
+	if q.Relevance != nil {
+		rescore(hits, q.Relevance)
+	}
+	return s.newerFirst(hits, q)
+}
+
+func sortHits(hits []Hit) {
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
 	})
-	return s.newerFirst(hits, q)
 }
 
 // shortlist returns both legs' best, and as many again from the time that the query mentions.

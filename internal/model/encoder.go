@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/model/bert"
+	"github.com/memweir/memweir/internal/model/wordpiece"
 	"github.com/memweir/memweir/internal/vec"
 )
 
@@ -24,14 +25,18 @@ func newEncoder(dir string, s settings) (*encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.tokenizer.Size() > network.Vocabulary() {
-		return nil, fmt.Errorf("the tokenizer has %d tokens, but the weights only %d", s.tokenizer.Size(), network.Vocabulary())
-	}
 	s.maxTokens = min(cmp.Or(s.maxTokens, network.MaxPositions()), network.MaxPositions())
-	if s.maxTokens < shortestInput {
-		return nil, fmt.Errorf("the model reads %d tokens at a time, and at least %d are needed", s.maxTokens, shortestInput)
+	return &encoder{settings: s, network: network}, checkFit(s.tokenizer, network, s.maxTokens)
+}
+
+func checkFit(tokenizer *wordpiece.Tokenizer, network *bert.Model, maxTokens int) error {
+	if tokenizer.Size() > network.Vocabulary() {
+		return fmt.Errorf("the tokenizer has %d tokens, but the weights only %d", tokenizer.Size(), network.Vocabulary())
 	}
-	return &encoder{settings: s, network: network}, nil
+	if maxTokens < shortestInput {
+		return fmt.Errorf("the model reads %d tokens at a time, and at least %d are needed", maxTokens, shortestInput)
+	}
+	return nil
 }
 
 func (e *encoder) embedQuery(ctx context.Context, text string) ([]int16, error) {

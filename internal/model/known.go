@@ -5,6 +5,9 @@ import "github.com/memweir/memweir/internal/model/hub"
 // DefaultModel is the embedding model used when none is named.
 const DefaultModel = "sentence-transformers/all-MiniLM-L6-v2"
 
+// DefaultReranker is the cross-encoder used when none is named.
+const DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
 // The files of a model in the sentence-transformers layout.
 const (
 	configFile    = "config.json"
@@ -71,6 +74,15 @@ var knownModels = []profile{
 			weightsFile:   "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
 		},
 	},
+	{
+		name:     DefaultReranker,
+		revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+		hashes: map[string]string{
+			configFile:    "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+			tokenizerFile: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+			weightsFile:   "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+		},
+	},
 }
 
 // Floor returns the cosine under which a model's vectors say that two facts
@@ -102,7 +114,12 @@ func profileByWeights(sha256 string) profile {
 
 // settingsRepo lists the small files, which tell whether the model is usable.
 func (p profile) settingsRepo() hub.Repo {
-	files := []string{configFile, tokenizerFile, modulesFile, sentenceFile, poolingFile}
+	return p.tokenizerRepo(modulesFile, sentenceFile, poolingFile)
+}
+
+// tokenizerRepo lists the small files that every model has, and more.
+func (p profile) tokenizerRepo(more ...string) hub.Repo {
+	files := append([]string{configFile, tokenizerFile}, more...)
 	if p.hashes == nil {
 		files = append(files, "vocab.txt", "tokenizer_config.json")
 	}
@@ -112,7 +129,7 @@ func (p profile) settingsRepo() hub.Repo {
 func (p profile) repo(paths ...string) hub.Repo {
 	repo := hub.Repo{Name: p.name, Revision: p.revision}
 	for _, path := range paths {
-		required := p.hashes != nil || path == configFile || path == weightsFile
+		required := p.hashes[path] != "" || path == configFile || path == weightsFile
 		repo.Files = append(repo.Files, hub.File{Path: path, SHA256: p.hashes[path], Optional: !required})
 	}
 	return repo

@@ -1,23 +1,16 @@
-// Package model turns text into vectors with a sentence-transformers model
-// that runs in this process.
+// Package model runs models in this process: one of sentence-transformers that
+// turns text into vectors, and a cross-encoder that reranks.
 package model
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"sync/atomic"
-
-	"github.com/memweir/memweir/internal/model/hub"
 )
-
-// ErrUnavailable means that there is no model right now. The text says why.
-var ErrUnavailable = errors.New("embedding model unavailable")
 
 // LocalOptions chooses a model and the place for its files.
 type LocalOptions struct {
-	Model    string    // a name on huggingface.co, or a folder; "" is DefaultModel
+	Model    string    // a name on huggingface.co, or a folder; "" is the default
 	Dir      string    // where downloaded models are kept; "" is DefaultDir
 	Progress io.Writer // shows downloads; may be nil
 }
@@ -25,20 +18,18 @@ type LocalOptions struct {
 // Local is an embedding model in this process. It is safe for concurrent use.
 type Local struct {
 	source
-	progress io.Writer
-
-	loading chan struct{}           // holds a value while one Load works
-	encoder atomic.Pointer[encoder] // set once
-	failure atomic.Pointer[error]   // the outcome of the latest failed Load
+	encoder *once[encoder]
 }
 
 // NewLocal checks the options, without using the network or loading the model.
 func NewLocal(o LocalOptions) (*Local, error) {
-	source, err := locate(o.Model, o.Dir)
+	source, err := locate(cmp.Or(o.Model, DefaultModel), o)
 	if err != nil {
 		return nil, err
 	}
-	return &Local{source: source, progress: o.Progress, loading: make(chan struct{}, 1)}, nil
+	l := &Local{source: source}
+	l.encoder = newOnce(source.name, l.open)
+	return l, nil
 }
 
 // Name identifies the model's vectors in a store. It never holds a path.
@@ -46,38 +37,7 @@ func (l *Local) Name() string { return l.name }
 
 // Load downloads the model if need be, and loads it. Concurrent calls share
 // one attempt. A failure wraps ErrUnavailable, and a later call tries again.
-func (l *Local) Load(ctx context.Context) error {
-	if l.encoder.Load() != nil {
-		return nil
-	}
-	earlier := l.failure.Load()
-	select {
-	case l.loading <- struct{}{}:
-		defer func() { <-l.loading }()
-	case <-ctx.Done():
-		return l.unavailable(ctx.Err())
-	}
-	if l.encoder.Load() != nil {
-		return nil
-	}
-	if failure := l.failure.Load(); failure != earlier {
-		return *failure
-	}
-	return l.attempt(ctx)
-}
-
-func (l *Local) attempt(ctx context.Context) error {
-	loaded, err := l.open(ctx)
-	if err == nil {
-		l.encoder.Store(loaded)
-		return nil
-	}
-	err = l.unavailable(err)
-	if ctx.Err() == nil { // One caller's giving up is no failure for the others.
-		l.failure.Store(&err)
-	}
-	return err
-}
+func (l *Local) Load(ctx context.Context) error { return l.encoder.load(ctx) }
 
 // open reads the small files first, so that an unsupported model is refused
 // before its weights are downloaded.
@@ -95,34 +55,10 @@ func (l *Local) open(ctx context.Context) (*encoder, error) {
 	return newEncoder(l.dir, settings)
 }
 
-func (l *Local) fetch(ctx context.Context, repo hub.Repo) error {
-	if !l.fromHub {
-		return nil
-	}
-	if l.dir == "" {
-		return errors.New("this user has no cache directory; set MEMWEIR_MODEL_DIR")
-	}
-	return hub.Fetch(ctx, l.dir, repo, l.progress)
-}
-
-func (l *Local) unavailable(cause error) error {
-	return fmt.Errorf("%w: %s: %w", ErrUnavailable, l.name, cause)
-}
-
-func (l *Local) loaded() (*encoder, error) {
-	if loaded := l.encoder.Load(); loaded != nil {
-		return loaded, nil
-	}
-	if failure := l.failure.Load(); failure != nil {
-		return nil, *failure
-	}
-	return nil, l.unavailable(errors.New("not loaded yet"))
-}
-
 // EmbedQuery returns the vector of a query, cut to what the model can read.
 // Until Load has succeeded it returns ErrUnavailable at once.
 func (l *Local) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
-	loaded, err := l.loaded()
+	loaded, err := l.encoder.loaded()
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +70,7 @@ func (l *Local) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
 // overlapping windows over all of it follow. Until Load has succeeded it
 // returns ErrUnavailable at once.
 func (l *Local) EmbedDocuments(ctx context.Context, texts []string) ([][][]int16, error) {
-	loaded, err := l.loaded()
+	loaded, err := l.encoder.loaded()
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,10 @@ package model
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,8 +17,9 @@ import (
 // source is a model and the folder that holds, or will hold, its files.
 type source struct {
 	profile
-	dir     string
-	fromHub bool
+	dir      string
+	fromHub  bool
+	progress io.Writer
 }
 
 var hubName = regexp.MustCompile(`^(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}$`)
@@ -32,16 +36,27 @@ func DefaultDir() string {
 
 // locate decides between a folder and a name on the hub. A known model's name
 // means that model, whatever the working directory holds.
-func locate(model, modelsDir string) (source, error) {
-	model = cmp.Or(model, DefaultModel)
+func locate(model string, o LocalOptions) (source, error) {
 	if info, err := os.Stat(model); err == nil && info.IsDir() && profileByName(model).hashes == nil {
 		return inFolder(model)
 	}
 	// The hub forbids "--", which therefore can stand for the slash on disk.
 	if !hubName.MatchString(model) || strings.Contains(model, "--") || strings.Contains(model, "..") {
-		return source{}, fmt.Errorf("embedding model %q is neither a folder nor a name like %s", model, DefaultModel)
+		return source{}, fmt.Errorf("%q is neither a folder nor a model's name, as in OWNER/NAME", model)
 	}
-	return onHub(model, cmp.Or(modelsDir, DefaultDir())), nil
+	s := onHub(model, cmp.Or(o.Dir, DefaultDir()))
+	s.progress = o.Progress
+	return s, nil
+}
+
+func (s source) fetch(ctx context.Context, repo hub.Repo) error {
+	if !s.fromHub {
+		return nil
+	}
+	if s.dir == "" {
+		return errors.New("this user has no cache directory; set MEMWEIR_MODEL_DIR")
+	}
+	return hub.Fetch(ctx, s.dir, repo, s.progress)
 }
 
 func onHub(name, modelsDir string) source {
@@ -58,12 +73,12 @@ func onHub(name, modelsDir string) source {
 func inFolder(dir string) (source, error) {
 	for _, file := range []string{configFile, weightsFile} {
 		if _, err := os.Stat(filepath.Join(dir, file)); err != nil {
-			return source{}, fmt.Errorf("folder %q is not an embedding model, which needs %s: %w", dir, file, err)
+			return source{}, fmt.Errorf("folder %q is not a model, which needs %s: %w", dir, file, err)
 		}
 	}
 	sum, err := hub.SHA256(filepath.Join(dir, weightsFile))
 	if err != nil {
-		return source{}, fmt.Errorf("read the embedding model: %w", err)
+		return source{}, fmt.Errorf("read the model: %w", err)
 	}
 	return source{profile: profileByWeights(sum), dir: dir}, nil
 }

@@ -24,6 +24,8 @@ type SearchRequest struct {
 	SemanticWeight *float64
 	// MinScore and MinCosine, unless nil, drop the hits under them.
 	MinScore, MinCosine *float64
+	// Rerank has a cross-encoder read the best hits.
+	Rerank bool
 	Filter
 }
 
@@ -36,6 +38,8 @@ type SearchResult struct {
 	Model string
 	// Unscored counts the active memories, among those the caller may read, that have no vector.
 	Unscored int
+	// Reranked is false if that was not asked for, or its model could not be had.
+	Reranked bool
 	Took     time.Duration
 }
 
@@ -48,6 +52,9 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 	}
 	if err := request.check(st); err != nil {
 		return SearchResult{}, err
+	}
+	if request.Rerank && s.reranker == nil {
+		return SearchResult{}, memory.Invalid("rerank", "is turned off, as MEMWEIR_RERANK_MODEL is none")
 	}
 	if err := s.reads.enter(); err != nil {
 		return SearchResult{}, err
@@ -62,13 +69,18 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 	if vector != nil {
 		result.Model = s.embedder.Name()
 	}
-	var during *dates.Range
+	query := corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit, VectorWeight: request.SemanticWeight, Accept: request.accept(caller)}
 	if mention, found := dates.InQuery(request.Query, began); found {
-		during = &mention.Range
+		query.During = &mention.Range
 	}
-	result.Hits = snapshot.Search(corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit,
-		VectorWeight: request.SemanticWeight, During: during, Accept: request.accept(caller)})
-	result.Hits = slices.DeleteFunc(result.Hits, request.tooWeak)
+	if request.Rerank {
+		query.Relevance = func(texts []string) []float64 {
+			logits := s.relevance(ctx, request.Query, texts)
+			result.Reranked = logits != nil
+			return logits
+		}
+	}
+	result.Hits = slices.DeleteFunc(snapshot.Search(query), request.tooWeak)
 	var found []*memory.Memory
 	for _, hit := range result.Hits {
 		found = append(found, hit.Memory)

@@ -21,6 +21,8 @@ type Options struct {
 	Stores []StoreOptions
 	// Embedder is nil to search by keyword alone.
 	Embedder Embedder
+	// Reranker is nil to refuse searches that ask for one.
+	Reranker Reranker
 	Judges   Judges
 	// Sandbox runs modules. It starts no process until a store has one.
 	Sandbox wasm.Options
@@ -53,6 +55,7 @@ type StoreOptions struct {
 type Service struct {
 	stores         map[string]*openStore
 	embedder       *cachingEmbedder // nil if there is none
+	reranker       Reranker
 	judges         Judges
 	defaultProject string
 	tags           memory.TagPolicy
@@ -87,7 +90,7 @@ func New(o Options) *Service {
 	}
 	s := &Service{
 		stores: map[string]*openStore{}, embedder: newCachingEmbedder(o.Embedder, o.Observer),
-		judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags, allowTTL: o.AllowTTL,
+		reranker: o.Reranker, judges: o.Judges, defaultProject: o.DefaultProject, tags: o.Tags, allowTTL: o.AllowTTL,
 		reads: make(admission, inflight), writes: make(admission, inflight),
 		patience: cmp.Or(o.Patience, store.DefaultPatience), importLease: cmp.Or(o.ImportLease, time.Minute),
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), life: life, stop: stop,

@@ -42,6 +42,7 @@ type Found struct {
 	Results        []Hit  `json:"results"`
 	EmbeddingModel string `json:"embedding_model"`
 	Unscored       int    `json:"unscored"`
+	Reranked       bool   `json:"reranked"`
 	TookMS         int64  `json:"took_ms"`
 }
 
@@ -51,7 +52,7 @@ func NewFound(r service.SearchResult) Found {
 	for i, hit := range r.Hits {
 		hits[i] = Hit{i + 1, hit.Score, hit.Cosine, newListed(hit.Memory, r.Conflicts)}
 	}
-	return Found{len(hits), hits, r.Model, r.Unscored, r.Took.Milliseconds()}
+	return Found{len(hits), hits, r.Model, r.Unscored, r.Reranked, r.Took.Milliseconds()}
 }
 
 // A Change is a memory as a write left it. Changed is false if it was already as asked.

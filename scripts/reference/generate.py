@@ -11,7 +11,7 @@ import json
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
-from sentence_transformers import SentenceTransformer
+from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 
 TESTDATA = Path(__file__).resolve().parents[2] / "internal/model/testdata"
@@ -40,6 +40,13 @@ def vectors(name: str, prefix: str) -> list[str]:
     return [base64.b64encode((row * 32767).round().astype("<i2").tobytes()).decode() for row in rows]
 
 
+def logits() -> list[float]:
+    """The reranker's logit for each text as the answer to the first, and for the first as the answer to each."""
+    model = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2", device="cpu", max_length=256)
+    pairs = [pair for text in TEXTS for pair in ((TEXTS[0], text), (text, TEXTS[0]))]
+    return [round(float(logit), 4) for logit in model.predict(pairs, activation_fn=lambda x: x)]
+
+
 def plane_digest(tokenizer: Tokenizer, plane: int) -> str:
     """A hash of the ids of every character of a Unicode plane, each inside a word."""
     points = range(plane << 16, (plane + 1) << 16)
@@ -64,3 +71,4 @@ def write(file: str, value: object) -> None:
 if __name__ == "__main__":
     write("tokens.json", {name: tokens(name) for name in TOKENIZERS})
     write("vectors.json", {name: vectors(name, prefix) for name, prefix in ENCODERS.items()})
+    write("logits.json", logits())

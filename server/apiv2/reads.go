@@ -49,11 +49,11 @@ func (a api) health(r *request) (any, error) {
 func (a api) stats(r *request) (any, error) { return a.service.Stats(r.ctx(), r.Caller, r.Store) }
 
 func (a api) search(r *request) (any, error) {
-	o := r.body(slices.Concat([]string{"query", "limit", "semantic_weight", "min_score", "min_cosine"}, filterFields)...)
+	o := r.body(slices.Concat([]string{"query", "limit", "semantic_weight", "min_score", "min_cosine", "rerank"}, filterFields)...)
 	o.Require("query")
 	return call(r, a.service.Search, service.SearchRequest{
 		Query: o.String("query", anyText), Limit: o.Int("limit", limitRange, 10), Filter: readFilter(o),
-		SemanticWeight: o.Float("semantic_weight"), MinScore: o.Float("min_score"), MinCosine: o.Float("min_cosine"),
+		SemanticWeight: o.Float("semantic_weight"), MinScore: o.Float("min_score"), MinCosine: o.Float("min_cosine"), Rerank: o.Bool("rerank"),
 	}, view.NewFound)
 }
 

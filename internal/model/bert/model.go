@@ -43,7 +43,10 @@ func (m *Model) MaxPositions() int { return m.config.Positions }
 func (m *Model) Vocabulary() int { return m.config.Vocabulary }
 
 // Load reads config.json and model.safetensors from dir.
-func Load(dir string) (*Model, error) {
+func Load(dir string) (*Model, error) { return loadWithHead(dir, func(*loader) error { return nil }) }
+
+// loadWithHead also hands the weights to readHead.
+func loadWithHead(dir string, readHead func(*loader) error) (*Model, error) {
 	c, err := readConfig(filepath.Join(dir, "config.json"))
 	if err != nil {
 		return nil, err
@@ -54,13 +57,13 @@ func Load(dir string) (*Model, error) {
 	}
 	defer func() { _ = file.Close() }()
 	m := &Model{config: c, workspaces: sync.Pool{New: func() any { return new(workspace) }}}
-	if err := m.readWeights(file); err != nil {
+	if err := m.readWeights(file, readHead); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	return m, nil
 }
 
-func (m *Model) readWeights(file *os.File) error {
+func (m *Model) readWeights(file *os.File, readHead func(*loader) error) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
@@ -77,6 +80,7 @@ func (m *Model) readWeights(file *os.File) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	group.Go(func() error { return m.readEmbeddings(&loader{file: f, config: m.config, prefix: "embeddings."}) })
+	group.Go(func() error { return readHead(&loader{file: f, config: m.config}) })
 	for i := range m.layers {
 		group.Go(func() error {
 			return m.layers[i].read(&loader{file: f, config: m.config, prefix: fmt.Sprintf("encoder.layer.%d.", i)})

@@ -1,4 +1,4 @@
-// Package modeltest gives tests the real default embedding model.
+// Package modeltest gives tests the real default models.
 package modeltest
 
 import (
@@ -34,4 +34,17 @@ func Embedder(t testing.TB) *model.Local {
 		t.Fatalf("this test needs the real embedding model: %v", err)
 	}
 	return local
+}
+
+// Reranker returns the default cross-encoder, downloaded if need be. It fails the test if that cannot be had.
+func Reranker(t testing.TB) *model.Reranker {
+	t.Helper()
+	reranker, err := model.NewReranker(model.LocalOptions{Dir: dir, Progress: os.Stderr})
+	if err == nil {
+		err = reranker.Load(context.Background())
+	}
+	if err != nil {
+		t.Fatalf("this test needs the real reranker: %v", err)
+	}
+	return reranker
 }

@@ -32,6 +32,16 @@ func (t *Tokenizer) Frame(parts ...[]int32) []int32 {
 	return append(framed, t.sep)
 }
 
+// FramePair returns two texts as one input, and for each token which of the two it belongs to.
+func (t *Tokenizer) FramePair(first, second []int32) (tokens, types []int32) {
+	tokens = t.Frame(first, []int32{t.sep}, second)
+	types = make([]int32, len(tokens))
+	for i := len(first) + 2; i < len(types); i++ {
+		types[i] = 1
+	}
+	return tokens, types
+}
+
 // Encode returns the ids of the whole text, unframed. Invalid UTF-8 is dropped.
 func (t *Tokenizer) Encode(text string) []int32 {
 	normal := t.normalize(text)
