@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -23,20 +25,56 @@ type harvest struct {
 	seen  map[string]bool
 }
 
-// goComments returns n passages in a fixed shuffle: GOROOT's, then the module cache's as needed.
+// commentedModules are read in this order, after GOROOT. The last one alone could fill the corpus.
+var commentedModules = []string{
+	"golang.org/x/tools@v0.53.0",
+	"gonum.org/v1/gonum@v0.17.0",
+	"google.golang.org/grpc@v1.85.0",
+	"github.com/cockroachdb/pebble@v1.1.5",
+	"k8s.io/api@v0.37.2",
+	"k8s.io/apiserver@v0.37.2",
+	"tailscale.com@v1.102.5",
+	"github.com/aws/aws-sdk-go@v1.55.8",
+}
+
+// sourceFolders downloads commentedModules, without making them dependencies.
+func sourceFolders() ([]string, error) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return nil, err
+	}
+	download := exec.Command("go", append([]string{"mod", "download", "-json"}, commentedModules...)...)
+	download.Dir = os.TempDir()
+	output, err := download.Output()
+	if err != nil {
+		return nil, fmt.Errorf("downloading the corpus's modules: %w\n%s", err, output)
+	}
+	folders := []string{strings.TrimSpace(string(goroot))}
+	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
+		var module struct{ Dir string }
+		if err := decoder.Decode(&module); err != nil {
+			return nil, err
+		}
+		folders = append(folders, module.Dir)
+	}
+	return folders, nil
+}
+
+// goComments returns n passages in a fixed shuffle.
 func goComments(n int) ([]string, error) {
-	roots, err := exec.Command("go", "env", "GOROOT", "GOMODCACHE").Output()
+	folders, err := sourceFolders()
 	if err != nil {
 		return nil, err
 	}
 	h := harvest{seen: map[string]bool{}}
-	for root := range strings.Lines(string(roots)) {
-		if err := h.walk(strings.TrimSpace(root), n); err != nil {
+	for _, folder := range folders {
+		if err := h.walk(folder, n); err != nil {
 			return nil, err
 		}
+		fmt.Fprintf(os.Stderr, "%d passages after %s\n", len(h.texts), filepath.Base(folder))
 	}
 	if len(h.texts) < n {
-		return nil, fmt.Errorf("GOROOT and the module cache hold %d passages, and %d are needed; run scripts/lint, which downloads more modules", len(h.texts), n)
+		return nil, fmt.Errorf("the sources hold %d passages, and %d are needed", len(h.texts), n)
 	}
 	texts := h.texts[:n]
 	rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })

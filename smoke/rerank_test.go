@@ -8,7 +8,7 @@ import (
 
 const (
 	rerankQuery = "How many people live in Oslo?"
-	echoingFact = "Many people ask how people live in Oslo"
+	echoingFact = "People who live in Oslo love skiing"
 	answerFact  = "Oslo has a population of 717,000 inhabitants"
 )
 
