@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -73,19 +74,19 @@ func (s *Store) Load(ctx context.Context, request LoadRequest, sink Sink) (Loade
 
 func (s *Store) load(ctx context.Context, request LoadRequest, sink Sink) (Loaded, error) {
 	seen, from := request.Since, request.Since.Size
+	var adding sync.WaitGroup // the sink takes one round of pages while the next is read
 	for {
 		pages, err := s.readPages(ctx, request, seen, from)
-		if err != nil {
+		if adding.Wait(); err != nil {
 			return Loaded{}, err
 		}
-		latest, last := seen, pages[len(pages)-1]
+		latest, last, taken := seen, pages[len(pages)-1], pages
 		for _, p := range pages {
 			if !p.Head.continues(seen) {
 				sink.Restart()
-				latest, from = p.Head, 0
+				latest, from, taken = p.Head, 0, nil
 				break
 			}
-			sink.Add(p.Records)
 			from = min(from+pageBytes, p.Head.Size)
 			if p.Head.Seq >= latest.Seq {
 				latest = p.Head
@@ -93,8 +94,16 @@ func (s *Store) load(ctx context.Context, request LoadRequest, sink Sink) (Loade
 		}
 		// Only a page that was read after all the others can end the load.
 		if seen = latest; len(pages) == 1 && from == last.Head.Size {
+			addPages(sink, taken)
 			return last.Loaded, nil
 		}
+		adding.Go(func() { addPages(sink, taken) })
+	}
+}
+
+func addPages(sink Sink, pages []page) {
+	for _, p := range pages {
+		sink.Add(p.Records)
 	}
 }
 
