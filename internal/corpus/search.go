@@ -51,10 +51,11 @@ func (s *Snapshot) Search(q Query) []Hit {
 	ids, lenders := s.withThreads(s.shortlist(words, q), q.Accept)
 	known, full := s.evidenceOf(words, q.Vector, ids, lenders)
 	weight := *cmp.Or(q.VectorWeight, new(vectorWeight))
+	speakers := speakers{words, map[string]bool{}}
 	hits := make([]Hit, len(ids))
 	for i, id := range ids {
 		m := s.Get(id)
-		similarity, keywordScore := known[id].withContext(m, lenders[id], known)
+		similarity, keywordScore := known[id].withContext(m, lenders[id], known, speakers)
 		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
 	}
 	sortHits(hits)

@@ -58,3 +58,18 @@ func TestOneStrayWordDoesNotOutrankTheSameMeaning(t *testing.T) {
 		t.Errorf("got %+v", hits)
 	}
 }
+
+func TestATurnIsFavouredWhenTheQueryNamesItsSpeaker(t *testing.T) {
+	var records memory.Records
+	for i, text := range []string{"Ana: tea suits Ben", "Ben: tea suits Ana"} {
+		records.Add(fact(int64(i+1), text))
+		records.Add(vectorOf(int64(i+1), seededVector(1, 64)))
+		records.Memories[i].Metadata = memory.StoredMetadata(`{"thread":"chat"}`)
+	}
+	for text, want := range map[string][]int64{"what is ana's tea": {1, 2}, "tea": {2, 1}} {
+		hits := emptySnapshot().With(records).Search(Query{Text: text, Vector: seededVector(2, 64), Limit: 2, Accept: acceptAll})
+		if got := hitIDs(hits); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}

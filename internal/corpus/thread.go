@@ -4,7 +4,9 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/memweir/memweir/internal/corpus/keyword"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -19,6 +21,8 @@ const (
 	cosineLending = 0.5
 	// substanceWeight sets longer turns before short ones such as "Thanks!", which borrow everything.
 	substanceWeight = 0.07
+	// speakerWeight is the cosine that a turn gains if the query names who said it.
+	speakerWeight = 0.1
 )
 
 func threadKey(m *memory.Memory) hashedID {
@@ -55,6 +59,27 @@ func (s *Snapshot) lenders(m *memory.Memory, accept func(*memory.Memory) bool) (
 	return found
 }
 
+// speakers tells whether a query names the label that a turn opens with, as in "Ana: see you at noon".
+type speakers struct {
+	query keyword.Query
+	named map[string]bool
+}
+
+func (s speakers) bonus(m *memory.Memory) float64 {
+	const longestLabel = 40
+	label, _, found := strings.Cut(m.Content[:min(len(m.Content), longestLabel)], ": ")
+	if !found {
+		return 0
+	}
+	if _, known := s.named[label]; !known {
+		s.named[label] = s.query.Covers(keyword.ParseQuery(label))
+	}
+	if s.named[label] {
+		return speakerWeight
+	}
+	return 0
+}
+
 // evidence is what the two legs know of one memory.
 type evidence struct {
 	cosine *float64
@@ -62,7 +87,7 @@ type evidence struct {
 }
 
 // withContext returns the similarity and keyword score of a memory, with each term counted where it scores best.
-func (e evidence) withContext(m *memory.Memory, lenders []lender, known map[int64]evidence) (similarity *float64, keywordScore float64) {
+func (e evidence) withContext(m *memory.Memory, lenders []lender, known map[int64]evidence, speakers speakers) (similarity *float64, keywordScore float64) {
 	for i, score := range e.terms {
 		for _, l := range lenders {
 			score = max(score, l.weight*known[l.id].terms[i])
@@ -80,5 +105,5 @@ func (e evidence) withContext(m *memory.Memory, lenders []lender, known map[int6
 	}
 	const usualBytes, longestBytes = 120, 480
 	substance := substanceWeight * math.Log(float64(min(len(m.Content), longestBytes))/usualBytes)
-	return new(max(-1, min(1, *e.cosine+lift+substance))), keywordScore
+	return new(max(-1, min(1, *e.cosine+lift+substance+speakers.bonus(m)))), keywordScore
 }

@@ -37,3 +37,13 @@ func ParseQuery(text string) Query {
 	}
 	return Query{terms}
 }
+
+// Covers reports whether other has words, and q has them all.
+func (q Query) Covers(other Query) bool {
+	for _, wanted := range other.terms {
+		if !slices.ContainsFunc(q.terms, func(t queryTerm) bool { return t.term == wanted.term }) {
+			return false
+		}
+	}
+	return len(other.terms) > 0
+}
