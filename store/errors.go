@@ -18,6 +18,7 @@ var (
 	ErrNoSchema    = classed(ErrRefused, "the database holds no memweir store")
 	ErrForeign     = classed(ErrRefused, "the database belongs to another program")
 	ErrNewerSchema = classed(ErrRefused, "the store was written by a newer memweir; upgrade this one")
+	ErrOlderSchema = classed(ErrRefused, "the store was written by an older memweir; `memweir init` migrates it")
 	ErrDamaged     = classed(ErrRefused, "the database is damaged")
 	ErrUnreadable  = classed(ErrRefused, "the database cannot be opened")
 	ErrLocked      = classed(ErrPassing, "the database is locked by another process")

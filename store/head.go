@@ -37,7 +37,7 @@ func (h Head) continues(earlier Head) bool {
 		h.Size >= earlier.Size && (h.Seq > earlier.Seq || h == earlier)
 }
 
-const headAsJSON = `json_object('format', format, 'store', store, 'seq', seq, 'next_id', next_id,
+const headAsJSON = `json_object('format', format, 'ready', ready, 'store', store, 'seq', seq, 'next_id', next_id,
 	'generation', generation, 'since', since, 'size', size, 'model', model)`
 
 // IdentitySQL returns a store's id and seq, for a Conn that watches its database for being overwritten.
@@ -52,19 +52,19 @@ func (s *Store) Head(ctx context.Context) (Head, error) {
 	if len(rows) == 0 {
 		return Head{}, ErrNoSchema
 	}
-	return parseHead(rows[0][0])
+	return parseHead(rows[0][0], s.format())
 }
 
-func parseHead(text string) (Head, error) {
+func parseHead(text string, format int) (Head, error) {
 	var row struct {
 		Head
-		Format int `json:"format"`
+		versions
 	}
 	if err := json.Unmarshal([]byte(text), &row); err != nil {
 		return Head{}, fmt.Errorf("%w: its head row is unreadable: %w", ErrDamaged, err)
 	}
-	if row.Format > format {
-		return Head{}, fmt.Errorf("%w (it has format %d; this one reads %d)", ErrNewerSchema, row.Format, format)
+	if err := row.check(format); err != nil {
+		return Head{}, err
 	}
 	return row.Head, nil
 }

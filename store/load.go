@@ -58,7 +58,7 @@ func (s *Store) Load(ctx context.Context, request LoadRequest, sink Sink) (Loade
 	}
 	// The statement names every table. The head alone says why it may not fit them.
 	switch _, headErr := s.Head(ctx); {
-	case errors.Is(headErr, ErrNewerSchema):
+	case errors.Is(headErr, ErrNewerSchema), errors.Is(headErr, ErrOlderSchema):
 		return Loaded{}, headErr
 	case headErr != nil || !errors.Is(err, ErrNoSchema):
 		return Loaded{}, err
@@ -156,7 +156,7 @@ func (s *Store) readPage(ctx context.Context, request LoadRequest, seen Head, fr
 		return err
 	}
 	for _, row := range rows {
-		if err := into.addRow(row); err != nil {
+		if err := into.addRow(row, s.format()); err != nil {
 			return err
 		}
 	}
@@ -166,12 +166,12 @@ func (s *Store) readPage(ctx context.Context, request LoadRequest, seen Head, fr
 	return nil
 }
 
-func (p *page) addRow(row []string) (err error) {
+func (p *page) addRow(row []string, format int) (err error) {
 	switch {
 	case len(row) != 5:
 		return errMalformedRow
 	case row[0] == "head":
-		p.Head, err = parseHead(row[4])
+		p.Head, err = parseHead(row[4], format)
 		return cmp.Or(err, scanRow(row[1:2], &p.Now))
 	case row[0] == "receipt":
 		if p.Receipts == nil {

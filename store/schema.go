@@ -9,17 +9,17 @@ import (
 	"github.com/google/uuid"
 )
 
-// format is the version of the schema and of the records in it.
-const format = 1
-
 // The head row goes in last: a store exists once it is there.
-const insertHead = `INSERT INTO memweir_head (one, format, store, seq, next_id, generation, since, size, model)
-	VALUES (1, ?1, ?2, 0, 1, 0, 0, 0, '') ON CONFLICT (one) DO NOTHING RETURNING one`
+const insertHead = `INSERT INTO memweir_head (one, format, ready, store, seq, next_id, generation, since, size, model)
+	VALUES (1, ?1, ?1, ?2, 0, 1, 0, 0, 0, '') ON CONFLICT (one) DO NOTHING RETURNING one`
 
-// Init creates the store unless it exists. It is safe to repeat, interrupt and
-// race, and it leaves a database that holds another program's tables untouched.
+// Init creates the store, or migrates one of an older format. It is safe to repeat, interrupt
+// and race, and it leaves a database that holds another program's tables untouched.
 func (s *Store) Init(ctx context.Context) (created bool, err error) {
 	_, err = s.Head(ctx)
+	if !s.readOnly && errors.Is(err, ErrOlderSchema) {
+		return false, s.migrate(ctx)
+	}
 	if s.readOnly || !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoSchema) {
 		return false, err
 	}
@@ -33,14 +33,21 @@ func (s *Store) Init(ctx context.Context) (created bool, err error) {
 			return false, err
 		}
 	}
-	for _, statement := range schema {
+	if err := s.apply(ctx, schema); err != nil {
+		return false, fmt.Errorf("create the schema: %w", err)
+	}
+	rows, err := s.persistWrite(ctx, insertHead, s.format(), uuid.NewString())
+	return len(rows) == 1, err
+}
+
+func (s *Store) apply(ctx context.Context, statements []string) error {
+	for _, statement := range statements {
 		// D1's statement splitter fails on a trigger that spans lines.
 		if _, err := s.persistWrite(ctx, strings.Join(strings.Fields(statement), " ")); err != nil {
-			return false, fmt.Errorf("create the schema: %w", err)
+			return err
 		}
 	}
-	rows, err := s.persistWrite(ctx, insertHead, format, uuid.NewString())
-	return len(rows) == 1, err
+	return nil
 }
 
 func (s *Store) checkNotForeign(ctx context.Context) error {

@@ -4,7 +4,7 @@ package store
 // lists the rules. Each statement may be repeated, since there is no transaction around them.
 var schema = []string{
 	`CREATE TABLE IF NOT EXISTS memweir_head (
-		one INTEGER PRIMARY KEY CHECK (one = 1), format INTEGER NOT NULL, store TEXT NOT NULL,
+		one INTEGER PRIMARY KEY CHECK (one = 1), format INTEGER NOT NULL, ready INTEGER NOT NULL, store TEXT NOT NULL,
 		seq INTEGER NOT NULL, next_id INTEGER NOT NULL, generation INTEGER NOT NULL,
 		since INTEGER NOT NULL, size INTEGER NOT NULL, model TEXT NOT NULL)`,
 

@@ -53,16 +53,17 @@ type Creator interface {
 
 // A Store is one database that holds memories.
 type Store struct {
-	conn     Conn
-	readOnly bool
-	patience time.Duration
-	requests *atomic.Int64
-	observer Observer
+	conn       Conn
+	readOnly   bool
+	patience   time.Duration
+	requests   *atomic.Int64
+	observer   Observer
+	migrations []migration
 }
 
 // New returns the store behind conn. It sends nothing.
 func New(conn Conn, readOnly bool) *Store {
-	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience, requests: new(atomic.Int64), observer: unobserved{}}
+	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience, requests: new(atomic.Int64), observer: unobserved{}, migrations: migrations}
 }
 
 // ReadOnly reports whether every write is refused with ErrReadOnly.

@@ -26,7 +26,7 @@ type root struct {
 	globals
 
 	Serve serveCmd `cmd:"" group:"Serving:" help:"Run the HTTP server."`
-	Init  initCmd  `cmd:"" group:"Serving:" help:"Create the configured stores."`
+	Init  initCmd  `cmd:"" group:"Serving:" help:"Create the configured stores, or migrate them."`
 	Token tokenCmd `cmd:"" group:"Serving:" help:"Create, list and revoke API tokens."`
 
 	Connect connectCmd `cmd:"" group:"Agents:" help:"Set an agent up to use memweir."`

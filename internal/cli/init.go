@@ -16,7 +16,7 @@ type initCmd struct {
 }
 
 func (initCmd) Help() string {
-	return `Stores that exist are left as they are. Only the built-in default store is ever created without this command.
+	return `A store of an older format is migrated, and any other that exists is left as it is. Only the built-in default store is ever created without this command.
 
 Examples:
 

@@ -63,7 +63,7 @@ func (s storeCheck) notYetCreated(in Installation, settings config.Store) {
 func (s storeCheck) reachable(err error) bool {
 	c := s.check("store", s.name)
 	switch {
-	case err == nil, errors.Is(err, store.ErrNoSchema), errors.Is(err, store.ErrNewerSchema):
+	case err == nil, errors.Is(err, store.ErrNoSchema), errors.Is(err, store.ErrNewerSchema), errors.Is(err, store.ErrOlderSchema):
 		c.ok("reachable")
 		return true
 	case errors.Is(err, store.ErrMissing):
@@ -89,6 +89,9 @@ func (s storeCheck) hasSchema(ctx context.Context, headErr error) bool {
 	switch c := s.check("schema", s.name); {
 	case errors.Is(headErr, store.ErrNoSchema):
 		c.fail("check its URL, or if it is new run `memweir init --store "+s.name+"`", "%v", headErr)
+		return false
+	case errors.Is(headErr, store.ErrOlderSchema):
+		c.fail("run `memweir init --store "+s.name+"`", "%v", headErr)
 		return false
 	case headErr != nil:
 		c.fail("install the newer memweir", "%v", headErr)

@@ -54,6 +54,8 @@ func diagnose(err error) (reason, detail string) {
 		return "integrity_fault", "schema_missing"
 	case errors.Is(err, store.ErrNewerSchema):
 		return "integrity_fault", "schema_too_new"
+	case errors.Is(err, store.ErrOlderSchema):
+		return "integrity_fault", "schema_too_old"
 	case errors.Is(err, store.ErrDamaged):
 		return "integrity_fault", "database_damaged_or_replaced"
 	case errors.Is(err, store.ErrLocked), errors.Is(err, store.ErrUnreadable):

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// A migration is the statements that take a store from one format to the next, in every generation.
+//
+// No transaction surrounds them, and a racer's copy of one may arrive at any later time. So each
+// does nothing once it has been applied, now or in any later format: what it creates has a new
+// name and IF NOT EXISTS, what it drops is never created again, and a change of rows selects only
+// those still in the old form, and only while memweir_head's ready is the old format.
+type migration []string
+
+// migrations[i] starts from format i+1. A new format adds one here, changes schema to match,
+// and adds its fixtures to smoke/testdata/formats.
+var migrations []migration
+
+// format is the version of the schema and of the records in it.
+func (s *Store) format() int { return 1 + len(s.migrations) }
+
+// versions are a head row's. While ready is behind format, a migration is under way and no binary serves the store.
+type versions struct {
+	Format int `json:"format"`
+	Ready  int `json:"ready"`
+}
+
+// An outdatedError says from which format a store has yet to be migrated.
+type outdatedError struct{ from, to int }
+
+func (e outdatedError) Unwrap() error { return ErrOlderSchema }
+func (e outdatedError) Error() string {
+	return fmt.Sprintf("%v (it has format %d; this one reads %d)", ErrOlderSchema, e.from, e.to)
+}
+
+func (v versions) check(format int) error {
+	switch {
+	case v.Format > format:
+		return fmt.Errorf("%w (it has format %d; this one reads %d)", ErrNewerSchema, v.Format, format)
+	case v.Ready < 1 || v.Ready > v.Format:
+		return fmt.Errorf("%w: its head row names no valid format", ErrDamaged)
+	case v.Ready < format:
+		return outdatedError{v.Ready, format}
+	}
+	return nil
+}
+
+const (
+	// beginMigration counts as a commit, so that a write which an older binary has planned cannot land.
+	beginMigration = `UPDATE memweir_head SET format = ready + 1, seq = seq + 1, since = seq + 1
+		WHERE format = ready AND ready = CAST(?1 AS INTEGER)`
+	endMigration = `UPDATE memweir_head SET ready = format WHERE format = ready + 1 AND ready = CAST(?1 AS INTEGER)`
+)
+
+// migrate brings the store to this binary's format, one at a time.
+func (s *Store) migrate(ctx context.Context) error {
+	for {
+		_, err := s.Head(ctx)
+		outdated, found := errors.AsType[outdatedError](err)
+		if !found {
+			return err
+		}
+		if err := s.migrateFrom(ctx, outdated.from); err != nil {
+			return fmt.Errorf("migrate from format %d: %w", outdated.from, err)
+		}
+	}
+}
+
+func (s *Store) migrateFrom(ctx context.Context, from int) error {
+	if _, err := s.persistWrite(ctx, beginMigration, from); err != nil {
+		return err
+	}
+	if err := s.apply(ctx, s.migrations[from-1]); err != nil {
+		return err
+	}
+	_, err := s.persistWrite(ctx, endMigration, from)
+	return err
+}
