@@ -4,7 +4,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -ldflags="-s -w" -o /out/memweir . \
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /out/memweir . \
     && MEMWEIR_MODEL_DIR=/out/models /out/memweir init --fetch-model \
     && chmod -R a=rX /out/models \
     && mkdir /out/empty

@@ -20,12 +20,17 @@ import (
 // Times differ between runs, and a module's hash and size between toolchains.
 var moduleVarying = regexp.MustCompile(`[\d-]{10} [\d:]{8} UTC|[\d.]+ (ms|MiB)|\b[0-9a-f]{12}\b`)
 
-func TestModuleTutorial(t *testing.T) {
-	machine := newMachine(t)
+// useGoWithoutNetwork shows that a new project needs nothing from anywhere.
+func useGoWithoutNetwork(t *testing.T, machine *rig.Machine) {
 	buildCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	check(t, err)
 	machine.Setenv("GOCACHE", strings.TrimSpace(string(buildCache)))
-	machine.Setenv("GOPROXY", "off") // a new project needs nothing from anywhere
+	machine.Setenv("GOPROXY", "off")
+}
+
+func TestModuleTutorial(t *testing.T) {
+	machine := newMachine(t)
+	useGoWithoutNetwork(t, machine)
 	machine.Setenv("PATH", filepath.Dir(machine.Binary)+":"+os.Getenv("PATH"))
 	for _, step := range transcript(t, "../docs/modules.md") {
 		output, err := machine.Shell(step.command)

@@ -30,16 +30,19 @@ var (
 type step struct{ command, output string }
 
 // transcript returns each command of a Markdown file's console blocks, with what it should print.
-func transcript(t *testing.T, path string) (steps []step) {
-	markdown, err := os.ReadFile(path)
-	check(t, err)
-	for _, block := range consoleBlock.FindAllStringSubmatch(string(markdown), -1) {
-		for _, text := range prompt.Split(block[1], -1)[1:] {
-			end := commandEnd.FindStringIndex(text)[1]
-			steps = append(steps, step{command: strings.TrimSpace(text[:end]), output: text[end:]})
-		}
+func transcript(t *testing.T, path string) (all []step) {
+	for _, block := range consoleBlock.FindAllStringSubmatch(readText(t, path), -1) {
+		all = append(all, steps(block[1])...)
 	}
-	return steps
+	return all
+}
+
+func steps(block string) (all []step) {
+	for _, text := range prompt.Split(block, -1)[1:] {
+		end := commandEnd.FindStringIndex(text)[1]
+		all = append(all, step{command: strings.TrimSpace(text[:end]), output: text[end:]})
+	}
+	return all
 }
 
 func TestReadmeTranscript(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// version may be set with -ldflags "-X github.com/memweir/memweir/internal/cli.version=...".
-var version = "0.1.0"
+// scripts/release reads this line to name its archives.
+const version = "0.1.0"
 
 type versionCmd struct{}
 

@@ -15,7 +15,7 @@ import (
 // Build compiles memweir into dir, without cgo, and returns the binary's path.
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "memweir")
-	build := exec.Command("go", "build", "-o", binary, "github.com/memweir/memweir")
+	build := exec.Command("go", "build", "-trimpath", "-o", binary, "github.com/memweir/memweir")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build memweir: %w\n%s", err, output)
