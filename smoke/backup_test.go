@@ -26,7 +26,11 @@ func restoreInto(t *testing.T, to, from *rig.Machine) {
 }
 
 func TestRestoreDrillFromD1ToSQLiteAndBack(t *testing.T) {
-	location := storetest.Database(t, "d1")
+	backEnd := "gateway"
+	if storetest.Long {
+		backEnd = "d1" // where the limiter makes most of the test a wait
+	}
+	location := storetest.Database(t, backEnd)
 	remote, local := machineOn(t, location), newMachine(t)
 	run(t, remote, "absorb", backupFact, "Staging listens on 8080", "Lunch is at noon", "The vault code is zebra")
 	run(t, remote, "module", "deploy", saveModule(t, wasmtest.Gate(wasmtest.Pass)))

@@ -43,8 +43,8 @@ var pageSetups = map[string]string{
 	"docs/api.md":    `memweir serve; TOKEN=$(cat .local/share/memweir/admin.token); echo '{}' >config.json`,
 	"docs/contract.md": `memweir serve; (umask 077; memweir token create --role read >ci.token)
 		cp -R "$CHECKOUT/contracts" vendor; cd vendor/memora-api/v1; cp -R . ~/draft; cd`,
-	"docs/doctor.md":      `memweir init --first-token`,
-	"docs/moving-data.md": `export MEMWEIR_DATABASES='{"default": "'$HOME'/a.db", "old": "'$HOME'/b.db", "new": "'$HOME'/c.db"}'; memweir init; memweir absorb "Tea is at four"`,
+	"docs/doctor.md":      `memweir init --first-token; echo "# Notes" >MEMORY.md`,
+	"docs/moving-data.md": `memweir absorb "Tea is at four"`,
 	"docs/moving-in.md":   `cp "$CHECKOUT"/internal/transfer/testdata/notes.csv .; cp "$CHECKOUT"/internal/transfer/testdata/notes.md MEMORY.md`,
 	"docs/operations.md":  `mkdir -p etc/memweir; (umask 077; echo "$SERVER/healthz" >etc/memweir/ping.url)`,
 	"docs/settings.md":    `mkdir srv`,
@@ -83,7 +83,7 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 func commandsOf(markdown string) (script, shown string) {
 	for _, block := range commandBlock.FindAllStringSubmatch(markdown, -1) {
 		switch kind, text := block[1], block[2]; {
-		case notRun.MatchString(text) || slowBlock.MatchString(text) && os.Getenv("MEMWEIR_TEST_LONG") == "":
+		case notRun.MatchString(text) || slowBlock.MatchString(text) && !storetest.Long:
 		case kind == "sh":
 			script += text
 		default:
@@ -119,5 +119,7 @@ func readersMachine(t *testing.T, checkout string) (machine *rig.Machine, locali
 	return machine, strings.NewReplacer(readmeURL, "http://"+address, readmeHome, home,
 		"/var/", home+"/var/", "/etc/", home+"/etc/", "/srv/", home+"/srv/", "/tmp/", home+"/tmp/",
 		"default-20261225T073000.000Z", "default-*", "import FILE", "import "+home+"/var/backups/memweir/default-*",
+		"memweir export --store old", `export MEMWEIR_DATABASES='{"old": "`+home+`/.local/share/memweir/default.db", "new": "`+home+`/new.db"}'
+			memweir init; memweir export --store old`,
 		"find * ", "cd draft && find * ").Replace
 }

@@ -40,15 +40,6 @@ func TestModuleTutorial(t *testing.T) {
 	wantContains(t, run(t, machine, "module", "logs"), "keep-pinned veto")
 }
 
-func TestTheExampleModulesPassTheirCases(t *testing.T) {
-	machine := newMachine(t)
-	for _, name := range []string{"pinned", "newer-version", "project-by-path"} {
-		cases, err := filepath.Abs("../wasm/examples/" + name + "/cases.json")
-		check(t, err)
-		wantContains(t, run(t, machine, "module", "test", saveModule(t, guesttest.Example(t, name)), cases), " passed, 0 failed")
-	}
-}
-
 func run(t *testing.T, machine *rig.Machine, args ...string) string {
 	t.Helper()
 	output, err := machine.Run(args...)

@@ -27,7 +27,8 @@ func spread(t *testing.T, st *store.Store, n int64) contents {
 }
 
 func TestLargeStoreComesInRepliesOfBoundedSize(t *testing.T) {
-	eachStore(t, func(t *testing.T, st *store.Store, conn *storetest.Conn) {
+	storetest.Sample(t, 0, func(t *testing.T, location string) {
+		st, conn := storetest.Init(t, location)
 		want := contents{}
 		for id := range int64(4) {
 			want.Add(write(t, st, fact(id+1, strings.Repeat("x", 1_600_000))))

@@ -84,7 +84,7 @@ func TestMigrationInterruptedAtEachStatementCanBeFinished(t *testing.T) {
 	for _, fault := range []storetest.Fault{storetest.LoseReply, storetest.Hold} {
 		for n := 1; n <= writes; n++ {
 			t.Run(fmt.Sprint(fault, " ", n), func(t *testing.T) {
-				storetest.Each(t, func(t *testing.T, location string) { interruptMigration(t, location, n, fault) })
+				storetest.Sample(t, n, func(t *testing.T, location string) { interruptMigration(t, location, n, fault) })
 			})
 		}
 	}

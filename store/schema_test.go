@@ -54,7 +54,7 @@ func TestInitInterruptedAtEachStatementCanBeFinished(t *testing.T) {
 	for _, fault := range []storetest.Fault{storetest.LoseReply, storetest.Hold} {
 		for n := 1; n <= most; n++ {
 			t.Run(fmt.Sprint(fault, " ", n), func(t *testing.T) {
-				storetest.Each(t, func(t *testing.T, location string) { interruptInit(t, location, n, fault) })
+				storetest.Sample(t, n, func(t *testing.T, location string) { interruptInit(t, location, n, fault) })
 			})
 		}
 	}

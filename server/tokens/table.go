@@ -11,7 +11,11 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-const reloadInterval = time.Second
+const (
+	reloadInterval = time.Second
+	// missInterval lets a token work as soon as it is made, and bounds the reads that wrong ones cause.
+	missInterval = 10 * time.Millisecond
+)
 
 // A Table is a tokens file that follows changes. It is safe for concurrent use.
 type Table struct {
@@ -40,14 +44,18 @@ func (t *Table) Lookup(token string) (memory.Caller, bool) {
 		return memory.Caller{}, false
 	}
 	// The map is keyed by hash, so the time that a lookup takes reveals nothing of a token.
-	caller, found := t.current()[hashOf(token)]
+	hash := hashOf(token)
+	caller, found := t.current(reloadInterval)[hash]
+	if !found {
+		caller, found = t.current(missInterval)[hash]
+	}
 	return caller, found
 }
 
-func (t *Table) current() map[string]memory.Caller {
+func (t *Table) current(maxAge time.Duration) map[string]memory.Caller {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if time.Since(t.checked) >= reloadInterval {
+	if time.Since(t.checked) >= maxAge {
 		t.report(t.reload())
 	}
 	return t.callers

@@ -3,6 +3,7 @@ package storetest
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -22,7 +23,25 @@ var BackEnds = []string{"sqlite", "d1", "gateway", "libsql"}
 // Afterwards it checks the invariants of the store, if the test has left one that can be read.
 func Each(t *testing.T, test func(t *testing.T, location string)) {
 	t.Helper()
-	for _, backEnd := range BackEnds {
+	on(t, BackEnds, test)
+}
+
+// Long is set by `scripts/test --long`.
+var Long = os.Getenv("MEMWEIR_TEST_LONG") == "1"
+
+// Sample is Each in a long run. Otherwise it takes only the nth back end, counting round.
+func Sample(t *testing.T, n int, test func(t *testing.T, location string)) {
+	t.Helper()
+	if Long {
+		Each(t, test)
+	} else {
+		on(t, BackEnds[n%len(BackEnds):][:1], test)
+	}
+}
+
+func on(t *testing.T, backEnds []string, test func(t *testing.T, location string)) {
+	t.Helper()
+	for _, backEnd := range backEnds {
 		t.Run(backEnd, func(t *testing.T) {
 			location := Database(t, backEnd)
 			test(t, location)

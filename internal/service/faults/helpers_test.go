@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +22,7 @@ const name = "default"
 
 var (
 	admin = memory.Admin()
-	long  = os.Getenv("MEMWEIR_TEST_LONG") == "1"
+	long  = storetest.Long
 )
 
 func check(t *testing.T, err error) {

@@ -12,7 +12,12 @@ import (
 	"github.com/memweir/memweir/store/storetest"
 )
 
-const storeSize = 10_000
+// The bounds hold for statedSize. A quick run takes a fifth of the size, and of the bounds.
+const statedSize = 10_000
+
+var storeSize = map[bool]int{true: statedSize, false: statedSize / 5}[long]
+
+func scaled(bound int) int { return bound * storeSize / statedSize }
 
 var fullSize = seeded{"seeded", 384}
 
@@ -80,19 +85,19 @@ func (w worker) wantTotal(want int) {
 	}
 }
 
-func TestRequestsOnAStoreOfTenThousand(t *testing.T) {
+func TestRequestsOnALargeStore(t *testing.T) {
 	t.Parallel()
 	onD1(t, func(t *testing.T, backEnd string) {
 		m, facts := newMeter(t, backEnd), numbered(1, storeSize)
 		writer, reader, relaxed := m.worker(fullSize, 0), m.worker(fullSize, 0), m.worker(fullSize, time.Hour)
-		m.atMost(80, "import", func() { writer.mustImport(store.Append, facts...) })
-		m.atMost(15, "cold load", func() { reader.wantFound(facts[0]) })
+		m.atMost(scaled(80), "import", func() { writer.mustImport(store.Append, facts...) })
+		m.atMost(scaled(15), "cold load", func() { reader.wantFound(facts[0]) })
 		reader.wantTotal(storeSize)
 
 		search := func(w worker) func() { return func() { w.wantFound(facts[storeSize-1]) } }
 		get := func(w worker) func() {
 			return func() {
-				_, err := w.Get(t.Context(), admin, name, storeSize)
+				_, err := w.Get(t.Context(), admin, name, int64(storeSize))
 				check(t, err)
 			}
 		}
@@ -111,8 +116,8 @@ func TestRequestsOnAStoreOfTenThousand(t *testing.T) {
 
 		workers := []worker{writer, reader, relaxed, m.worker(fullSize, 0)}
 		workers[3].wantTotal(storeSize + 21)
-		m.atMost(2000, "1,000 absorbs from 32 clients on 4 workers", func() { contend(t, workers, 32, 1000) })
-		reader.wantTotal(storeSize + 21 + 1000)
+		m.atMost(scaled(2000), fmt.Sprint(scaled(1000), " absorbs from 32 clients on 4 workers"), func() { contend(t, workers, 32, scaled(1000)) })
+		reader.wantTotal(storeSize + 21 + scaled(1000))
 		reader.wantSound()
 	})
 }
@@ -139,9 +144,9 @@ func contend(t *testing.T, workers []worker, clients, absorbs int) {
 
 // Absorbs leave decisions and links between the memories, which make the store longer than an import would.
 func TestColdLoadOfAStoreFilledByAbsorbs(t *testing.T) {
-	size := storeSize / 10
+	size := statedSize / 10
 	if long {
-		size = storeSize
+		size = statedSize
 	}
 	t.Parallel()
 	m, facts := newMeter(t, "d1"), numbered(1, size)
@@ -150,6 +155,6 @@ func TestColdLoadOfAStoreFilledByAbsorbs(t *testing.T) {
 		writer.remember("", batch...)
 	}
 	reader := m.worker(crowded, 0)
-	m.atMost(max(3, 15*size/storeSize), "cold load", func() { reader.wantTotal(size) })
+	m.atMost(max(3, 15*size/statedSize), "cold load", func() { reader.wantTotal(size) })
 	m.atMost(2, "absorb of 20 facts with five neighbours each", func() { writer.remember("", numbered(size+1, 20)...) })
 }
