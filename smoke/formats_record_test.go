@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/memweir/memweir/smoke/rig"
-	db "github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 	"github.com/memweir/memweir/wasm/wasmtest"
 )
@@ -125,7 +124,7 @@ func dump(t *testing.T, conn *storetest.Conn) (statements []string) {
 
 func column(t *testing.T, conn *storetest.Conn, sql string) (values []string) {
 	t.Helper()
-	rows, err := conn.Run(t.Context(), db.Statement{SQL: sql, Write: true})
+	rows, err := conn.Exec(t.Context(), sql)
 	check(t, err)
 	for _, row := range rows {
 		values = append(values, row[0])

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/memweir/memweir/smoke/rig"
-	db "github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
 
@@ -33,7 +32,7 @@ func TestStoresOfEveryFormatOpenWhole(t *testing.T) {
 			_, conn := storetest.Open(t, location)
 			check(t, conn.Create(t.Context()))
 			for statement := range strings.Lines(readText(t, folder+"/store.sql")) {
-				_, err := conn.Run(t.Context(), db.Statement{SQL: strings.TrimSuffix(statement, ";\n"), Write: true})
+				_, err := conn.Exec(t.Context(), strings.TrimSuffix(statement, ";\n"))
 				check(t, err)
 			}
 			machine := machineOn(t, location)

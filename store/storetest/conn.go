@@ -105,6 +105,11 @@ func (c *Conn) Run(ctx context.Context, statement store.Statement) ([][]string, 
 	return nil, errNoReply
 }
 
+// Exec runs SQL that may write, as someone with the database's credentials could.
+func (c *Conn) Exec(ctx context.Context, sql string) ([][]string, error) {
+	return c.Run(ctx, store.Statement{SQL: sql, Write: true})
+}
+
 func (c *Conn) faultFor(statement store.Statement) Fault {
 	c.mu.Lock()
 	c.requests++
