@@ -131,8 +131,22 @@ func TestReload(t *testing.T) {
 			}
 		}
 		write(t, path, fileFor("b", `["default"]`))
-		after(999*time.Millisecond, "a", 0)
-		after(time.Millisecond, "b", 0)
+		after(missInterval-1, "a", 0)
+		time.Sleep(1)
+		if _, found := table.Lookup("b"); !found {
+			t.Fatal("a new token does not work at once")
+		}
+		write(t, path, fileFor("a", `["default"]`))
+		time.Sleep(reloadInterval - 1)
+		if _, found := table.Lookup("b"); !found {
+			t.Fatal("a known token made the table read the file")
+		}
+		time.Sleep(1)
+		if _, found := table.Lookup("b"); found {
+			t.Fatal("a revoked token works after a second")
+		}
+		write(t, path, fileFor("b", `["default"]`))
+		after(time.Second, "b", 0)
 		write(t, path, "")
 		after(time.Second, "b", 1)
 		after(time.Second, "b", 1)
