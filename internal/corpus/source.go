@@ -83,8 +83,11 @@ func (s *Source) Cached() *Snapshot {
 	return held.snapshot
 }
 
-// Refresh waits for a probe that starts after the call.
+// Refresh waits for a probe that starts after the call. If ctx has ended, it starts none.
 func (s *Source) Refresh(ctx context.Context, keys []string) (Refreshed, error) {
+	if ctx.Err() != nil {
+		return Refreshed{}, context.Cause(ctx)
+	}
 	p := s.join(keys)
 	select {
 	case <-p.done:

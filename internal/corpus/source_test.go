@@ -152,3 +152,20 @@ func TestEvictionIsByBytesAndRecency(t *testing.T) {
 		t.Errorf("want one warning about b, got %q", &log)
 	}
 }
+
+func TestAReaderThatHasGoneStartsNoProbe(t *testing.T) {
+	st, conn := watchedStore(t)
+	source := newSource(t, st, 0)
+	must(source.Snapshot(t.Context()))
+	ended, end := context.WithCancel(t.Context())
+	end()
+	conn.statements.Store(0)
+	if _, err := source.Snapshot(ended); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	source.mu.Lock()
+	defer source.mu.Unlock()
+	if source.probing || conn.statements.Load() != 0 {
+		t.Error("the store was asked")
+	}
+}
