@@ -28,7 +28,7 @@ func NewLocal(o LocalOptions) (*Local, error) {
 		return nil, err
 	}
 	l := &Local{source: source}
-	l.encoder = newOnce(source.name, l.open)
+	l.encoder = newOnce(source.name, 0, l.open)
 	return l, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 )
 
 // ErrUnavailable means that there is no model right now. The text says why.
@@ -14,17 +15,23 @@ var ErrUnavailable = errors.New("model unavailable")
 type once[T any] struct {
 	name string
 	open func(context.Context) (*T, error)
+	rest time.Duration // after a failure, before the next attempt
 
-	loading chan struct{}         // holds a value while one load works
-	model   atomic.Pointer[T]     // set once
-	failure atomic.Pointer[error] // the outcome of the latest failed load
+	loading chan struct{}              // holds a value while one load works
+	model   atomic.Pointer[T]          // set once
+	failure atomic.Pointer[failedLoad] // the latest
 }
 
-func newOnce[T any](name string, open func(context.Context) (*T, error)) *once[T] {
-	return &once[T]{name: name, open: open, loading: make(chan struct{}, 1)}
+type failedLoad struct {
+	err error
+	at  time.Time
 }
 
-// load shares one attempt among concurrent calls. After a failure, a later call tries again.
+func newOnce[T any](name string, rest time.Duration, open func(context.Context) (*T, error)) *once[T] {
+	return &once[T]{name: name, open: open, rest: rest, loading: make(chan struct{}, 1)}
+}
+
+// load shares one attempt among concurrent calls. A failure stands until the rest is over.
 func (o *once[T]) load(ctx context.Context) error {
 	if o.model.Load() != nil {
 		return nil
@@ -39,8 +46,8 @@ func (o *once[T]) load(ctx context.Context) error {
 	if o.model.Load() != nil {
 		return nil
 	}
-	if failure := o.failure.Load(); failure != earlier {
-		return *failure
+	if failure := o.failure.Load(); failure != earlier || failure != nil && time.Since(failure.at) < o.rest {
+		return failure.err
 	}
 	return o.attempt(ctx)
 }
@@ -53,7 +60,7 @@ func (o *once[T]) attempt(ctx context.Context) error {
 	}
 	err = o.unavailable(err)
 	if ctx.Err() == nil { // One caller's giving up is no failure for the others.
-		o.failure.Store(&err)
+		o.failure.Store(&failedLoad{err, time.Now()})
 	}
 	return err
 }
@@ -68,7 +75,7 @@ func (o *once[T]) loaded() (*T, error) {
 		return loaded, nil
 	}
 	if failure := o.failure.Load(); failure != nil {
-		return nil, *failure
+		return nil, failure.err
 	}
 	return nil, o.unavailable(errors.New("not loaded yet"))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/memweir/memweir/internal/model/bert"
 	"github.com/memweir/memweir/internal/model/wordpiece"
@@ -11,6 +12,9 @@ import (
 
 // pairTokens bounds the time that one text takes. A longer pair is cut.
 const pairTokens = 256
+
+// rerankerRest keeps each search from waiting for a hub that has just failed.
+const rerankerRest = time.Minute
 
 // Reranker is a cross-encoder in this process: it reads a query and a text together.
 // It is safe for concurrent use.
@@ -31,11 +35,12 @@ func NewReranker(o LocalOptions) (*Reranker, error) {
 		return nil, err
 	}
 	r := &Reranker{source: source}
-	r.reader = newOnce(source.name, r.open)
+	r.reader = newOnce(source.name, rerankerRest, r.open)
 	return r, nil
 }
 
 // Load downloads the model if need be, and loads it, as Local.Load does.
+// For a minute after a failure it returns that failure at once.
 func (r *Reranker) Load(ctx context.Context) error { return r.reader.load(ctx) }
 
 func (r *Reranker) open(ctx context.Context) (*pairReader, error) {
