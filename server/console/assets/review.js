@@ -71,14 +71,19 @@ class Queue {
     });
   }
 
-  /** Restores the retired side, and links the two as contradicting, which opens the conflict again. */
+  /**
+   * Links the two as contradicting, and then restores the retired side. The link is no conflict until both are live,
+   * so a failure between the two requests leaves the conflict settled, never lost.
+   */
   undo() {
     const last = this.settled.at(-1);
     if (!last) return;
     const { conflict, loser } = last, { store } = this.page;
+    // Whoever retired a side may write it, and perhaps not the other.
+    const [from, to] = loser === conflict.old ? [conflict.old, conflict.new] : [conflict.new, conflict.old];
     void this.attempt(async () => {
+      await store.write("POST", `memories/${from.id}/links`, { to: to.id, type: "contradicts" });
       if (loser) await store.write("POST", `memories/${loser.id}/restore`);
-      await store.write("POST", `memories/${conflict.new.id}/links`, { to: conflict.old.id, type: "contradicts" });
       this.settled.pop();
       toast("Undone. The conflict is open again.");
       await this.load(conflict);
