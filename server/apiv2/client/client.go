@@ -16,6 +16,7 @@ import (
 
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/store"
 )
 
 const (
@@ -58,6 +59,7 @@ func (e *Error) Unwrap() error {
 	for _, known := range []error{
 		&memory.InvalidError{Message: e.Message}, service.ErrUnknownStore, service.ErrForbidden, service.ErrNotWriter, service.ErrRuleFailed,
 		service.ErrNotFound, service.ErrBusy, service.ErrKeyConflict, service.ErrInProgress, service.ErrConflict, service.ErrReadOnly,
+		store.ErrImportInProgress, store.ErrTooLarge, new(service.UnavailableError),
 	} {
 		if service.Code(known) == e.Code {
 			return known
