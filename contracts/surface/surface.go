@@ -7,17 +7,26 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 )
 
+// folder is found from where a test starts, which is its package's directory.
+var folder = func() string {
+	dir, _ := os.Getwd() // on failure, Check reports the listing as missing
+	for ; ; dir = filepath.Dir(dir) {
+		here := filepath.Join(dir, "contracts", "surface")
+		if _, err := os.Stat(here); err == nil || dir == filepath.Dir(dir) {
+			return here
+		}
+	}
+}()
+
 // Check fails the test unless the listing of that name has just the offered lines.
 func Check(t testing.TB, listing string, offered []string) {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(source), listing+".txt")
+	path := filepath.Join(folder, listing+".txt")
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -128,14 +128,19 @@ func cacheDir(t testing.TB) string {
 	return dir
 }
 
-// root returns the checkout, even after a test has changed directory.
+// startDir is the test's package, whatever directory the test changes to.
+var startDir, _ = os.Getwd()
+
+// root returns the checkout.
 func root(t testing.TB) string {
 	t.Helper()
-	_, file, _, _ := runtime.Caller(0)
-	if !filepath.IsAbs(file) {
-		t.Fatal("guesttest cannot find the checkout: run the tests without -trimpath")
+	for dir := startDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "scripts", "guests")); err == nil {
+			return dir
+		}
 	}
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	t.Fatalf("guesttest finds no checkout above %q", startDir)
+	return ""
 }
 
 func check(t testing.TB, err error) {
