@@ -147,6 +147,9 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 		{"GET /memories/one", "", "id"},
 		{"GET /memories/1?follow=first", "", "follow"},
 		{"DELETE /memories/1/links/0", "", "to"},
+		{"DELETE /memories/1", `{"dry_run":true}`, `dry_run\"; it takes none`},
+		{"DELETE /memories/1/links/2", `{"type":"supports"}`, "type"},
+		{"DELETE /modules/rule", `{"dry_run":true}`, "dry_run"},
 		{"POST /search", "", "query"},
 		{"POST /search", `{"query":"a","min_score":"high"}`, "min_score"},
 		{"POST /absorb", `{"facts":"one"}`, "facts"},
@@ -210,4 +213,16 @@ func TestNoRouteShowsOrChangesAPrivateMemory(t *testing.T) {
 	owner.expect("PATCH /memories/1", `{"readers":["rival"]}`, 200)
 	rival.expect("GET /memories/1", "", 200, oldPort)
 	rival.expect("DELETE /memories/1", "", 403, `"error":"forbidden"`)
+}
+
+// The console's undo relies on this, so that only its last request changes what is live or in conflict.
+func TestAConflictWithARetiredMemoryOpensWhenThatIsRestored(t *testing.T) {
+	u := start(t, newService(t)).user("writer")
+	u.expect("POST /absorb", `{"facts":["Tulips bloom in April","Tulips bloom in May"]}`, 200, `"memory_ids":[1,2]`)
+	u.expect("POST /memories/2/links", `{"to":1,"type":"contradicts"}`, 200)
+	u.expect("POST /conflicts/resolve", `{"id":2,"keep":"new"}`, 200)
+	u.expect("POST /memories/1/links", `{"to":2,"type":"contradicts"}`, 200, `"state":"superseded"`)
+	u.expect("GET /conflicts", "", 200, `"total":0`)
+	u.expect("POST /memories/1/restore", "", 200)
+	u.expect("GET /conflicts", "", 200, `"total":1`)
 }

@@ -2,6 +2,7 @@
 package dates
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -33,6 +34,15 @@ func End(text string, now time.Time) (time.Time, error) {
 	return r.To, err
 }
 
+// Instant reads only an RFC 3339 time, and returns it in UTC. It refuses the zero time, which stands for none.
+func Instant(text string) (time.Time, error) {
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil || at.IsZero() {
+		return time.Time{}, errors.New("must be a time with a zone, such as 2027-01-31T09:00:00Z")
+	}
+	return at.UTC(), nil
+}
+
 var (
 	agePattern = regexp.MustCompile(`^(\d{1,4}) ?(s|min|h|d|w|mo?|y)$`)
 	precisions = map[string]time.Duration{time.DateOnly: 24 * time.Hour, "2006-01-02 15:04": time.Minute, time.DateTime: time.Second}
@@ -53,11 +63,20 @@ func parse(text string, now time.Time) (Range, error) {
 	}
 	if age := agePattern.FindStringSubmatch(strings.ToLower(given)); age != nil {
 		count, _ := strconv.Atoi(age[1]) // at most four digits
-		at := step(now.UTC(), age[2], -count)
+		at := ago(now.UTC(), age[2], count)
 		return Range{at, at}, nil
 	}
 	return Range{}, fmt.Errorf("%.40q is not a time such as 2026-03-01, \"2026-03-01 14:30\" or 2026-03-01T14:30:00+01:00, "+
 		"or an age such as 30min, 12h, 7d, 3mo or 1y", text)
+}
+
+// ago steps back, and takes a day that its month lacks, such as 31 February, for that month's last.
+func ago(now time.Time, unit string, count int) time.Time {
+	at := step(now, unit, -count)
+	if byMonths := unit == "y" || unit == "m" || unit == "mo"; byMonths && at.Day() != now.Day() {
+		return at.AddDate(0, 0, -at.Day())
+	}
+	return at
 }
 
 func step(t time.Time, unit string, count int) time.Time {

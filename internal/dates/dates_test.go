@@ -53,6 +53,15 @@ func TestStartAndEnd(t *testing.T) {
 	}
 }
 
+func TestAnAgeEndsInTheMonthThatItNames(t *testing.T) {
+	for _, row := range [][3]string{{"2026-03-31", "1m", "2026-02-28"}, {"2026-05-31", "1mo", "2026-04-30"}, {"2028-02-29", "1y", "2027-02-28"}, {"2026-03-31", "2d", "2026-03-29"}} {
+		now, _ := time.Parse(time.DateOnly, row[0])
+		if got, err := Start(row[1], now); err != nil || got.Format(time.DateOnly) != row[2] {
+			t.Errorf("%s before %s is %v, %v", row[1], row[0], got, err)
+		}
+	}
+}
+
 func FuzzInQuery(f *testing.F) {
 	f.Add("since 31st of ſep 2023, few hours ago")
 	f.Fuzz(func(t *testing.T, query string) {

@@ -74,7 +74,7 @@ func readSeconds(o *strictjson.Object, name string) *time.Duration {
 }
 
 func (a api) purge(r *request) (any, error) {
-	r.body()
+	r.refuseBody()
 	return call(r, a.service.Purge, r.id("id"), func(purged service.PurgeResult) service.PurgeResult {
 		purged.Copies = orEmpty(purged.Copies)
 		return purged

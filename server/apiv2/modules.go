@@ -41,11 +41,14 @@ func (a api) replayModule(r *request) (any, error) {
 }
 
 func (a api) removeModule(r *request) (any, error) {
+	if r.refuseBody(); r.err() != nil {
+		return nil, r.err()
+	}
 	return a.service.RemoveModule(r.ctx(), r.Caller, r.Store, r.key(), wire.Param(r.echo, "name"))
 }
 
 func (a api) rollbackModule(r *request) (any, error) {
-	if r.body(); r.err() != nil {
+	if r.refuseBody(); r.err() != nil {
 		return nil, r.err()
 	}
 	return a.service.RollbackModule(r.ctx(), r.Caller, r.Store, r.key(), wire.Param(r.echo, "name"))

@@ -69,6 +69,9 @@ func (r *request) body(known ...string) *strictjson.Object {
 	return r.object
 }
 
+// refuseBody is for a write that takes no field, since ignoring one could do more than was asked.
+func (r *request) refuseBody() { r.body() }
+
 // call runs an operation and renders its result, unless the request has a fault.
 func call[Request, Result, View any](r *request, operation func(context.Context, memory.Caller, string, Request) (Result, error),
 	request Request, render func(Result) View,

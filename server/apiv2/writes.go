@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/view"
@@ -46,9 +46,9 @@ func readLifetime(o *strictjson.Object) (l service.Lifetime) {
 		l.TTLSeconds = new(int64(o.Int("ttl_seconds", strictjson.Range{Max: memory.MaxID}, 0)))
 	}
 	if o.Has("expires_at") {
-		at, err := time.Parse(time.RFC3339, o.String("expires_at", someText))
-		if l.ExpiresAt = at.UTC(); err != nil || at.IsZero() {
-			o.Note(memory.Invalid("expires_at", "must be a time to come, with a zone, as in 2027-01-31T09:00:00Z"))
+		var err error
+		if l.ExpiresAt, err = dates.Instant(o.String("expires_at", someText)); err != nil {
+			o.Note(memory.Invalid("expires_at", "%v", err))
 		}
 	}
 	return l
@@ -99,12 +99,13 @@ func (a api) update(r *request) (any, error) {
 }
 
 func (a api) delete(r *request) (any, error) {
+	r.refuseBody()
 	request := service.DeleteRequest{Key: r.key(), ID: r.id("id"), Reason: r.query.String("reason", anyText)}
 	return call(r, a.service.Delete, request, view.NewChange)
 }
 
 func (a api) restore(r *request) (any, error) {
-	r.body()
+	r.refuseBody()
 	return call(r, a.service.Restore, service.RestoreRequest{Key: r.key(), ID: r.id("id")}, view.NewChange)
 }
 
@@ -117,6 +118,7 @@ func (a api) link(r *request) (any, error) {
 }
 
 func (a api) unlink(r *request) (any, error) {
+	r.refuseBody()
 	return call(r, a.service.Unlink, service.LinkRequest{
 		Key: r.key(), From: r.id("id"), To: r.id("to"), Type: memory.LinkType(r.query.String("type", someText)),
 	}, view.NewChange)

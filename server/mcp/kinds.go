@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 )
@@ -118,13 +119,7 @@ func aDate(parse func(text string, now time.Time) (time.Time, error)) kind {
 	}}
 }
 
-func readInstant(text string, _ time.Time) (time.Time, error) {
-	at, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		return at, errors.New("must be a time such as 2027-01-31T09:00:00Z")
-	}
-	return at, nil
-}
+func readInstant(text string, _ time.Time) (time.Time, error) { return dates.Instant(text) }
 
 func readObject(field string, raw json.RawMessage) (any, error) {
 	metadata, err := memory.ParseMetadata([]byte(unquote(raw)))

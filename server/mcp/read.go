@@ -28,6 +28,7 @@ func (c call) searchRequest(usualLimit int) service.SearchRequest {
 func (c call) hybridSearch(ctx context.Context) (any, error) {
 	request := c.searchRequest(10)
 	request.SemanticWeight, request.MinScore = optional[float64](c.arguments, "semantic_weight"), optional[float64](c.arguments, "min_score")
+	request.Rerank = c.flag("rerank")
 	return c.search(ctx, request, func(hit corpus.Hit) any { return hit.Score })
 }
 
@@ -50,7 +51,7 @@ func (c call) search(ctx context.Context, request service.SearchRequest, score f
 		shown, err := c.follow(ctx, l, hit.Memory, found.Conflicts[hit.Memory.ID])
 		return object{"score": score(hit), "memory": shown}, err
 	})
-	return object{"count": len(results), "results": results, "embedding_model": found.Model}, err
+	return object{"count": len(results), "results": results, "embedding_model": found.Model, "reranked": found.Reranked}, err
 }
 
 func (c call) contextPack(ctx context.Context) (any, error) {

@@ -141,6 +141,7 @@ var defaultTools = []tool{
 		params: slices.Concat([]param{
 			query, limit("10"), topK, minScore,
 			{name: "semantic_weight", kind: aNumber, rare: true, help: "From 0 (keywords alone) to 1 (meaning alone)"},
+			{name: "rerank", kind: aFlag, rare: true, help: "Have a second model read the best hits: more exact, and far slower"},
 		}, filterParams, viewParams),
 	},
 	{

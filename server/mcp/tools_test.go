@@ -1,12 +1,14 @@
 package mcp
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -102,6 +104,33 @@ func TestTheFullProfile(t *testing.T) {
 	c.call("stats", `{}`).want("total_memories=4", "tag_counts.todos=1", "database=default")
 }
 
+// shortestFirst is a reranker that prefers short texts.
+type shortestFirst struct{}
+
+func (shortestFirst) Load(context.Context) error { return nil }
+
+func (shortestFirst) Relevance(_ context.Context, _ string, texts []string) (logits []float64, _ error) {
+	for _, text := range texts {
+		logits = append(logits, float64(30-len(text)))
+	}
+	return logits, nil
+}
+
+func TestASearchIsRerankedOnRequest(t *testing.T) {
+	c := overStdio(t, servicetest.New(t, service.Options{Reranker: shortestFirst{}}), writer(""), "default")
+	c.call("absorb", `{"facts":["Owls sleep","Owls hunt mice at dusk, and they are silent when they do so"]}`)
+	c.call("hybrid_search", `{"query":"owls hunt"}`).want("results.0.memory.id=2", "reranked=false")
+	c.call("hybrid_search", `{"query":"owls hunt","rerank":true}`).want("results.0.memory.id=1", "reranked=true")
+}
+
+func TestARetryMayGiveTheExpiryInAnotherZone(t *testing.T) {
+	c := overStdio(t, servicetest.New(t, service.Options{AllowTTL: true}), writer(""), "default")
+	at := time.Now().Add(time.Hour)
+	for _, zone := range []*time.Location{time.UTC, time.FixedZone("", 3600)} {
+		c.call("absorb", `{"facts":["A"],"idempotency_key":"k","expires_at":"`+at.In(zone).Format(time.RFC3339)+`"}`).want("created=1")
+	}
+}
+
 func TestValuesSentAsTextAreTakenAsMeant(t *testing.T) {
 	c := overStdio(t, newService(t), writer("scout"), "default")
 	c.call("absorb", `{"facts":"[draft] One fact, with a comma \ud83d","tags":"a, b","metadata":"{\"n\":1}","dry_run":"false","project":null,"subjects":"ann"}`).want("created=1")
@@ -127,6 +156,7 @@ func TestAWrongArgumentIsNamedAndChangesNothing(t *testing.T) {
 		{"absorb", `{"facts":["A"],"confidence":80}`, "confidence:"},
 		{"absorb", `{"facts":["A"],"dry_run":"maybe"}`, "dry_run:"},
 		{"absorb", `{"facts":["A"],"ttl_seconds":6}`, "ttl_seconds:"},
+		{"absorb", `{"facts":["A"],"expires_at":"0001-01-01T00:00:00Z"}`, "expires_at:"},
 		{"absorb", `{"facts":["A"],"metadata":` + deep + `}`, "metadata: is nested"},
 		{"hybrid_search", `{"query":"a","top_k":0}`, "top_k:"},
 		{"hybrid_search", `{"query":"a","min_score":"NaN"}`, "min_score:"},

@@ -79,6 +79,9 @@ func (o *Object) split(body []byte, known []string) error {
 			return err
 		}
 		name, _ := token.(string)
+		if len(known) == 0 {
+			return memory.Invalid("body", "has the unknown field %.64q; it takes none", name)
+		}
 		if !slices.Contains(known, name) {
 			return memory.Invalid("body", "has the unknown field %.64q; its fields are %s", name, strings.Join(known, ", "))
 		}
