@@ -13,11 +13,13 @@ import (
 func TestSDKsAreAsPromised(t *testing.T) {
 	goLine := regexp.MustCompile(`^(func (\(.*?\) )?[A-Z]|type [A-Z]|\t[A-Z]\w* +[^ :])`)
 	rustLine := regexp.MustCompile(`^(\s*pub |macro_rules|    [A-Z]\w*[(,])`)
-	asLine := regexp.MustCompile(`^(export |  (static |get |readonly )*[a-z]\w*(:|\(.*\):))`)
+	asLine := regexp.MustCompile(`^(export (class|enum|function) |  (static |get |readonly )*[a-z]\w*(:|\(.*\):)|  [A-Z]\w*,)`)
+	logLine := regexp.MustCompile(`^(pub fn|export function) log\(`)
 	var lines []string
 	for file, public := range map[string]*regexp.Regexp{
 		"go/memweir.go": goLine, "go/gate/gate.go": goLine, "go/project/project.go": goLine,
 		"rust/src/lib.rs": rustLine, "as/hooks.ts": asLine, "as/json.ts": asLine,
+		"rust/src/abi.rs": logLine, "as/abi.ts": logLine,
 	} {
 		source, err := os.ReadFile(file)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 
 	"github.com/memweir/memweir/wasm"
 )
@@ -44,15 +43,6 @@ func TrappingOn(char byte) []byte {
 // Echoing returns a module whose one hook logs its input and then gives the output.
 func Echoing(output, export string) []byte {
 	return Answering(output, export).First(Log(Input, InputLen)).Bytes()
-}
-
-// Padded grows a module by about size bytes, with a custom section that does not compress.
-func Padded(code []byte, size int) []byte {
-	padding := name("padding")
-	for block := sha256.Sum256(code); len(padding) < size; block = sha256.Sum256(block[:]) {
-		padding = append(padding, block[:]...)
-	}
-	return slices.Concat(code, section(0, padding))
 }
 
 // Pass is the output of a gate with no opinion.

@@ -50,7 +50,7 @@ func Export[Config any](decide func(Input[Config]) Decision) struct{} {
 
 var hook = func() uint64 { panic("no gate: add `var _ = gate.Export(decide)` at package level; main never runs") }
 
-// Run is the host's way in.
+// run is the host's way in.
 //
 //go:wasmexport memweir_supersede_gate
-func Run(_, _ uint32) uint64 { return hook() }
+func run(_, _ uint32) uint64 { return hook() } //nolint:unused // the host calls it

@@ -41,7 +41,7 @@ var hook = func() uint64 {
 	panic("no rule: add `var _ = project.Export(choose)` at package level; main never runs")
 }
 
-// Run is the host's way in.
+// run is the host's way in.
 //
 //go:wasmexport memweir_resolve_project
-func Run(_, _ uint32) uint64 { return hook() }
+func run(_, _ uint32) uint64 { return hook() } //nolint:unused // the host calls it

@@ -6,7 +6,7 @@ pub mod abi;
 pub use abi::log;
 pub use serde_json::{self, Map, Value};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// A stored memory, or one about to be stored.
@@ -40,7 +40,6 @@ pub struct GateInput<Config = Value> {
     pub now: String,
     pub store: String,
     /// What the module was deployed with, or the type's default.
-    #[serde(deserialize_with = "null_as_default")]
     pub config: Config,
     pub caller: String,
     pub context: String,
@@ -71,7 +70,6 @@ pub struct ProjectInput<Config = Value> {
     pub now: String,
     pub store: String,
     /// What the module was deployed with, or the type's default.
-    #[serde(deserialize_with = "null_as_default")]
     pub config: Config,
     pub caller: String,
     /// Those the store declares.
@@ -98,14 +96,6 @@ impl Choice {
     pub fn none(reason: impl Into<String>) -> Self {
         Self { project: None, reason: reason.into() }
     }
-}
-
-fn null_as_default<'de, D, T>(from: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Default + Deserialize<'de>,
-{
-    Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
 /// Exports a `fn(GateInput<Config>) -> Decision` as the module's gate.
