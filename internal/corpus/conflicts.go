@@ -58,20 +58,6 @@ func (s *Snapshot) Conflicts() iter.Seq[Conflict] {
 	}
 }
 
-// Between returns the links between two memories, in either direction, with the removed ones.
-func (s *Snapshot) Between(a, b int64) (links []memory.Link) {
-	for _, ends := range [][2]int64{{a, b}, {b, a}} {
-		s.edges.Ascend(edge{at: a, link: &memory.Link{From: ends[0], To: ends[1]}}, func(e edge) bool {
-			within := e.at == a && e.link.From == ends[0] && e.link.To == ends[1]
-			if within {
-				links = append(links, *e.link)
-			}
-			return within
-		})
-	}
-	return links
-}
-
 // newerFirst returns the first q.Limit hits, with the newer side of each open conflict
 // moved up, or brought in, to just before the older. It takes over the older's score.
 func (s *Snapshot) newerFirst(hits []Hit, q Query) []Hit {

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// A hashedID files a memory under the hash of some text of its own.
+// A hashedID files a memory under the hash of some text of its own, or under its time of expiry.
 type hashedID struct {
 	hash uint64
 	id   int64
@@ -56,60 +55,4 @@ func (s *Snapshot) lookup(tree *btree.BTreeG[hashedID], hash uint64, matches fun
 	})
 	slices.SortFunc(found, memory.NewestFirst)
 	return found
-}
-
-// An edge files a link under one of its ends.
-type edge struct {
-	at   int64
-	link *memory.Link
-}
-
-func (a edge) less(b edge) bool {
-	if a.at != b.at {
-		return a.at < b.at
-	}
-	x, y := a.link, b.link
-	return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To), cmp.Compare(x.Type, y.Type)) < 0
-}
-
-// Links returns the links from and to a memory, without the removed ones.
-func (s *Snapshot) Links(id int64) []memory.Link {
-	return slices.DeleteFunc(s.allLinks(id), memory.Link.Removed)
-}
-
-// About returns a memory with its vector, all its links, and the versions next to it.
-func (s *Snapshot) About(id int64) memory.Records {
-	records := memory.Records{Memories: []*memory.Memory{s.Get(id)}, Links: s.allLinks(id)}
-	if embedding := s.Embedding(id); embedding != nil {
-		records.Vectors = []memory.Vector{{ID: id, Model: s.head.Model, Embedding: embedding}}
-	}
-	for _, link := range records.Links {
-		if other := s.Get(link.Other(id)); other != nil && link.Type == memory.LinkSupersedes {
-			records.Memories = append(records.Memories, other)
-		}
-	}
-	return records
-}
-
-func (s *Snapshot) allLinks(id int64) []memory.Link {
-	var links []memory.Link
-	s.edges.Ascend(edge{at: id, link: &memory.Link{}}, func(e edge) bool {
-		if e.at == id {
-			links = append(links, *e.link)
-		}
-		return e.at == id
-	})
-	return links
-}
-
-// Latest follows a memory's successors to the last one, which may be m itself or deleted.
-func (s *Snapshot) Latest(m *memory.Memory) *memory.Memory {
-	for range s.Len() { // a damaged store may hold a cycle
-		next := s.Get(m.Successor())
-		if next == nil {
-			break
-		}
-		m = next
-	}
-	return m
 }

@@ -137,11 +137,11 @@ func (c *lineConn) refuse(code int, message string) error {
 	return c.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, message))
 }
 
-// expectAnswer leaves out a subscription, which lasts as long as the connection.
+// expectAnswer holds for a subscription too: as no list ever changes, the SDK ends one at once.
 func (c *lineConn) expectAnswer(message jsonrpc.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if r, ok := message.(*jsonrpc.Request); ok && r.IsCall() && r.Method != "subscriptions/listen" && c.pending[r.ID] == nil {
+	if r, ok := message.(*jsonrpc.Request); ok && r.IsCall() && c.pending[r.ID] == nil {
 		c.pending[r.ID] = make(chan struct{})
 	}
 }

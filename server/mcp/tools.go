@@ -1,70 +1,13 @@
 package mcp
 
 import (
-	"context"
-	"maps"
 	"math"
 	"slices"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 )
-
-// An effect is the most that a tool does to a store.
-type effect int
-
-const (
-	reads effect = iota
-	adds
-	changes
-)
-
-type tool struct {
-	name, help string
-	effect     effect
-	params     []param
-	run        func(call, context.Context) (any, error)
-}
-
-// describe returns the tool's entry in tools/list, which has the rare params only in the full profile.
-func (t tool) describe(full bool) *sdk.Tool {
-	properties, required := object{}, []string{}
-	for _, p := range t.params {
-		if full || !p.rare {
-			properties[p.name] = p.schema()
-		}
-		if p.required {
-			required = append(required, p.name)
-		}
-	}
-	return &sdk.Tool{
-		Name: t.name, Description: t.help,
-		InputSchema: object{"type": "object", "properties": properties, "required": required},
-		Annotations: &sdk.ToolAnnotations{
-			ReadOnlyHint: t.effect == reads, IdempotentHint: t.effect == reads,
-			DestructiveHint: new(t.effect == changes), OpenWorldHint: new(false),
-		},
-	}
-}
-
-func (p param) schema() object {
-	schema := maps.Clone(p.kind.schema)
-	if p.help != "" {
-		schema["description"] = p.help
-	}
-	return schema
-}
-
-func rarely(params ...param) []param {
-	params = slices.Clone(params)
-	for i := range params {
-		params[i].rare = true
-	}
-	return params
-}
 
 var (
 	memoryID = param{name: "memory_id", kind: anID, required: true, serviceName: "id"}
@@ -107,12 +50,14 @@ var (
 		param{name: "tags_none", kind: someNames},
 		param{name: "as_of", kind: aDate(dates.End), help: "What was live at that time"},
 	))
-	viewParams = []param{
+	layoutParams = []param{
 		{name: "content_mode", kind: oneOf("preview", "full"), help: "full gives whole texts"},
 		preview,
 		{name: "fields", kind: someNames, rare: true, help: "Only these fields of each memory"},
-		{name: "follow", kind: follows, rare: true, help: "all includes replaced and deleted memories; full_history adds each one's versions"},
 	}
+	viewParams = slices.Concat(layoutParams, []param{
+		{name: "follow", kind: follows, rare: true, help: "all includes replaced and deleted memories; full_history adds each one's versions"},
+	})
 	follows = oneOf("active", "latest", "full_history", "all")
 )
 
@@ -158,7 +103,7 @@ var defaultTools = []tool{
 		help: "Read one memory in full, with its links and open conflicts. If it was replaced, you get the latest version.",
 		params: slices.Concat([]param{
 			memoryID, {name: "follow", kind: follows, help: "all gives exactly this id; full_history adds every version"},
-		}, rarely(viewParams[:3]...)),
+		}, rarely(layoutParams...)),
 	},
 	{
 		name: "memory_list", effect: reads, run: call.listMemories,
