@@ -53,4 +53,6 @@ var hook = func() uint64 { panic("no gate: add `var _ = gate.Export(decide)` at 
 // run is the host's way in.
 //
 //go:wasmexport memweir_supersede_gate
-func run(_, _ uint32) uint64 { return hook() } //nolint:unused // the host calls it
+func run(_, _ uint32) uint64 { return hook() }
+
+var _ = run // for linters, which do not know that the host calls it

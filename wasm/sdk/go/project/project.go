@@ -44,4 +44,6 @@ var hook = func() uint64 {
 // run is the host's way in.
 //
 //go:wasmexport memweir_resolve_project
-func run(_, _ uint32) uint64 { return hook() } //nolint:unused // the host calls it
+func run(_, _ uint32) uint64 { return hook() }
+
+var _ = run // for linters, which do not know that the host calls it
