@@ -76,6 +76,7 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 		if err := in.printAbsorbed(report); err != nil {
 			return err
 		}
+		c.noteOtherProjects(ctx, in, w, report.Project)
 		if err := modelMismatch(ctx, w); err == nil {
 			in.fillVectors(ctx, w)
 		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return event.Stored }) {
@@ -83,6 +84,15 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 		}
 		return nil
 	})
+}
+
+// noteOtherProjects explains a --supersedes that lacked its --project, as for what an agent filed under its repository.
+func (c *absorbCmd) noteOtherProjects(ctx context.Context, in *invocation, w workspace, project string) {
+	for _, id := range c.Supersedes {
+		if old, err := w.Get(ctx, w.caller, w.store, int64(id)); err == nil && project == "" && old.Memory.Project != "" {
+			in.note("To replace #%d, give --project %s, or use `%s`.", id, old.Memory.Project, in.command("update %d TEXT", id))
+		}
+	}
 }
 
 // rehearse is a dry run. Where the built-in store is yet to be created, an empty one stands in.

@@ -33,6 +33,17 @@ func TestConnect(t *testing.T) {
 	m.fails(exitUsage, "bad_config", "--store", "connect", "codex")
 }
 
+func TestConnectNamesTheSettingsThatAnEntryKeeps(t *testing.T) {
+	m := newMachine(t)
+	m.env["HOME"] = t.TempDir()
+	m.useStores("team")
+	_, stderr := m.exits(exitOK, "connect", "cursor")
+	lacks(t, stderr, "still sets")
+	delete(m.env, "MEMWEIR_DATABASES")
+	_, stderr = m.exits(exitOK, "connect", "cursor")
+	contains(t, stderr, "still sets MEMWEIR_DATABASES,", "--remove")
+}
+
 func (m *machine) callTool(tool, arguments string, flags ...string) string {
 	m.t.Helper()
 	m.stdin = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}

@@ -16,23 +16,27 @@ import (
 	"github.com/memweir/memweir/internal/service"
 )
 
-const pingVariable = "MEMWEIR_BACKUP_PING_URL"
+const (
+	pingVariable     = "MEMWEIR_BACKUP_PING_URL"
+	pingFileVariable = pingVariable + "_FILE"
+)
 
 type backupCmd struct {
 	Dir         string `arg:"" help:"The directory for the backups; it is created if need be."`
 	Keep        int    `placeholder:"N" default:"7" help:"How many backups of each store to keep; 0 keeps all (7)."`
 	AllowEmpty  bool   `help:"Back up an empty store even if its last backup is not empty."`
-	PingURLFile string `name:"ping-url-file" placeholder:"FILE" help:"A file with a dead-man URL, to GET once all have succeeded ($$MEMWEIR_BACKUP_PING_URL)."`
+	PingURLFile string `name:"ping-url-file" placeholder:"FILE" help:"A file with a dead-man URL, to GET once all have succeeded ($$MEMWEIR_BACKUP_PING_URL_FILE)."`
 }
 
 func (*backupCmd) Help() string {
-	return `Writes a compressed export with vectors of each store, or of those that --store names, and reads it back.
-To restore one: memweir import FILE --strategy replace
+	return `It writes a compressed export with vectors of each store, or of those that --store names, and reads it back.
+Import restores one.
 
 Examples:
 
 	memweir backup /var/backups/memweir
-	memweir backup /var/backups/memweir --keep 30 --ping-url-file ping.url`
+	memweir backup /var/backups/memweir --keep 30 --ping-url-file ping.url
+	memweir import /var/backups/memweir/FILE --strategy replace`
 }
 
 type backupResult struct {
@@ -70,14 +74,20 @@ func (c *backupCmd) Run(ctx context.Context, in *invocation) error {
 
 // monitor is nil if no URL is given. Its errors do not repeat the file's name, which may be the URL itself.
 func (c *backupCmd) monitor(in *invocation) (*backup.Monitor, error) {
-	name, text := pingVariable, in.getenv(pingVariable)
+	name, text := pingVariable, strings.TrimSpace(in.getenv(pingVariable))
+	fileSetting, file := pingFileVariable, strings.TrimSpace(in.getenv(pingFileVariable))
 	if c.PingURLFile != "" {
-		data, err := os.ReadFile(c.PingURLFile)
-		name, text = "--ping-url-file", string(data)
+		fileSetting, file = "--ping-url-file", c.PingURLFile
+	} else if text != "" && file != "" {
+		return nil, &config.Error{Name: name, Err: fmt.Errorf("is set together with %s; unset one", fileSetting)}
+	}
+	if file != "" {
+		data, err := os.ReadFile(file)
+		name, text = fileSetting, string(data)
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, &config.Error{Name: name, Err: fmt.Errorf("must name a file that can be read: %w", failure.Err)}
 		}
-	} else if strings.TrimSpace(text) == "" {
+	} else if text == "" {
 		return nil, nil
 	}
 	monitor, err := backup.NewMonitor(text)

@@ -42,6 +42,10 @@ func TestBackupPingsAndPrunesOnlyAfterSuccess(t *testing.T) {
 	delete(m.env, pingVariable)
 	args := []string{"backup", dir, "--store", "b", "--ping-url-file", m.file("url", []byte("\ufeff"+monitor.URL+"/hunter2\r\n"))}
 	contains(t, m.ok(args...), "Pinged")
+	m.env[pingFileVariable] = args[len(args)-1]
+	contains(t, m.ok("backup", dir, "--store", "b"), "Pinged")
+	m.env[pingVariable] = monitor.URL
+	m.fails(exitUsage, "bad_config", "unset one", "backup", dir, "--store", "b")
 	status.Store(http.StatusNotFound)
 	m.exits(exitFailure, args...)
 	monitor.Close()

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/memweir/memweir/internal/config"
 )
 
 const description = `memweir is a memory server for AI agents.
@@ -61,7 +63,7 @@ type root struct {
 
 // globals are the flags that every command takes.
 type globals struct {
-	Store   []string `placeholder:"NAME" help:"The store to use; needed only among several."`
+	Store   []string `placeholder:"NAME" help:"The store to use; needed only among several, if none is named default."`
 	JSON    bool     `help:"Print the result, or the error, as JSON."`
 	DataDir string   `placeholder:"DIR" help:"Where the default store and tokens are kept ($$MEMWEIR_DATA_DIR)."`
 }
@@ -103,6 +105,9 @@ func run(ctx context.Context, args []string, p process) int {
 	if err != nil {
 		in.JSON = asksForJSON(args)
 		return in.fail(withUsage(err))
+	}
+	for _, warning := range config.Mistaken(p.getenv) {
+		in.note("memweir: %s", warning)
 	}
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	if err := parsed.Run(in); err != nil {

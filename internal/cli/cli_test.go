@@ -25,15 +25,24 @@ func TestEveryCommandsHelpShowsAnExample(t *testing.T) {
 func TestBadUsage(t *testing.T) {
 	m := newMachine(t)
 	for message, args := range map[string][]string{
-		`did you mean "history"`:       {"histroy", "1"},
-		"(see `memweir get --help`":    {"get"},
-		`"seven"`:                      {"history", "seven"},
-		"unknown flag --colour":        {"list", "--colour"},
-		"--role must be one of":        {"token", "create", "--role", "root"},
-		"--shared needs --agent":       {"token", "create", "--shared"},
-		"this command works on one":    {"list", "--store", "a", "--store", "b"},
-		"(see `memweir token --help`":  {"token"},
-		"(see `memweir absorb --help`": {"absorb"},
+		`did you mean "history"`:                          {"histroy", "1"},
+		"(see `memweir get --help`":                       {"get"},
+		"unknown command histroy":                         {"histroy"},
+		`unknown command remember, did you mean "absorb"`: {"remember", "A fact"},
+		"put the sentence in quotes":                      {"absorb", "Redis", "listens", "on", "6379"},
+		"put the new text in quotes":                      {"update", "1", "Redis", "is", "gone"},
+		"restores a backup":                               {"restore", "default.jsonl.gz"},
+		"put -- before text":                              {"absorb", "--force is risky"},
+		"--port (see":                                     {"serve", "--port", "1"},
+		"--strategy must be given: merge adds":            {"import", "notes.md"},
+		"is a directory; name one file":                   {"import", t.TempDir(), "--strategy", "replace"},
+		`"seven"`:                                         {"history", "seven"},
+		"unknown flag --colour":                           {"list", "--colour"},
+		"--role must be one of":                           {"token", "create", "--role", "root"},
+		"--shared needs --agent":                          {"token", "create", "--shared"},
+		"this command works on one":                       {"list", "--store", "a", "--store", "b"},
+		"(see `memweir token --help`":                     {"token"},
+		"(see `memweir absorb --help`":                    {"absorb"},
 	} {
 		m.fails(exitUsage, "bad_request", message, args...)
 	}
@@ -89,6 +98,49 @@ func TestConfiguredStoresAreCreatedOnlyByInit(t *testing.T) {
 	contains(t, m.ok("list", "--store", "team"), "A fact")
 	lacks(t, m.ok("list", "--store", "mine"), "A fact")
 	absent(t, m.dataDir)
+}
+
+func TestTheStoreNamedDefaultNeedsNamingOnlyToLoseMemories(t *testing.T) {
+	m := newMachine(t)
+	m.useStores("archive", "default")
+	m.ok("init")
+	m.ok("absorb", "A fact")
+	contains(t, m.ok("list", "--store", "default"), "A fact")
+	lacks(t, m.ok("list", "--store", "archive"), "A fact")
+	contains(t, m.ok("token", "create", "--json"), `"stores":["default"]`)
+
+	file := m.file("notes.md", []byte("- Another fact"))
+	for _, args := range [][]string{{"purge", "1"}, {"import", file, "--strategy", "replace"}, {"import", "--undo"}} {
+		m.fails(exitUsage, "bad_config", "--store: is needed", args...)
+	}
+	stdout, stderr := m.exits(exitOK, "import", file, "--strategy", "replace", "--store", "default")
+	contains(t, stdout, "`memweir import --undo --store default`")
+	contains(t, stderr, "as markdown")
+}
+
+func TestALikelyGuessAtASettingIsPointedOut(t *testing.T) {
+	m := newMachine(t)
+	m.env["MEMWEIR_DATABASE"] = "libsql://h?authToken=hunter2"
+	_, stderr := m.exits(exitOK, "init")
+	contains(t, stderr, "MEMWEIR_DATABASE is not a setting", "did you mean MEMWEIR_DATABASES?")
+	lacks(t, stderr, "hunter2")
+	m.useStores("team")
+	_, stderr = m.exits(exitOK, "init")
+	lacks(t, stderr, "not a setting")
+}
+
+func TestFactsWithoutSpacesAreNotAllTakenForUnquotedWords(t *testing.T) {
+	for _, facts := range [][]string{{"Redis"}, {"Redis", "Tea is at four"}, {"备份在冷存储", "周五不部署"}, {"port=80", "tls=off"}} {
+		contains(t, newMachine(t).ok(append([]string{"absorb"}, facts...)...), facts...)
+	}
+}
+
+func TestAFailedChangeOfAFactSaysWhatWouldWork(t *testing.T) {
+	m := newMachine(t)
+	m.ok("absorb", "--project", "web", "Staging listens on 8080")
+	_, stderr := m.exits(exitOK, "absorb", "--supersedes", "1", "Staging listens on 8443")
+	contains(t, stderr, "give --project web", "`memweir update 1 TEXT`")
+	m.fails(exitFailure, "not_found", "`memweir review` shows the open conflicts", "review", "resolve", "1", "--keep", "new")
 }
 
 func TestInitLeavesAnotherFileAloneAndGoesOn(t *testing.T) {

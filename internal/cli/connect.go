@@ -19,9 +19,9 @@ type connectCmd struct {
 	Application string `arg:"" name:"agent" help:"claude-code, claude-desktop, codex, cursor, gemini, opencode or vscode."`
 
 	Print       bool `xor:"print" help:"Show the entry, and change nothing."`
-	Remove      bool `xor:"print,hooks,capture" help:"Take the entry and the hooks out again."`
+	Remove      bool `xor:"print,recall,capture" help:"Take the entry and the hooks out again."`
 	ProjectFile bool `help:"Use this repository's file instead of the user's."`
-	WithHooks   bool `xor:"hooks" help:"Claude Code: start each conversation with the project's memories."`
+	Recall      bool `xor:"recall" help:"Claude Code: start each conversation with the project's memories."`
 	Capture     bool `xor:"capture" help:"Claude Code: now and then, ask it to save what it has learned."`
 	agentFlag
 }
@@ -32,7 +32,7 @@ entry, but no secret does: give those as _FILE variables.
 
 Examples:
 
-	memweir connect claude-code --with-hooks --capture
+	memweir connect claude-code --recall --capture
 	memweir connect cursor --project-file --store team
 	memweir connect codex --print
 	memweir connect codex --remove`
@@ -62,6 +62,10 @@ func (c *connectCmd) Run(in *invocation) error {
 		!strings.Contains(changes[0].Text, `"--agent=`) {
 		return usageError{errors.New("the entry is bound to an agent, and without --agent its memories would be open to all; " +
 			"give --agent again, or --remove the entry first")}
+	}
+	if leftover := changes[0].Leftover; len(leftover) > 0 {
+		in.note("memweir: the entry still sets %s, which is not in effect here; to drop it, --remove the entry and connect again",
+			strings.Join(leftover, " and "))
 	}
 	var files []connectedFile
 	for _, change := range changes {
@@ -112,7 +116,7 @@ func (in *invocation) machine() connect.Machine {
 }
 
 func (c *connectCmd) request(in *invocation) (r connect.Request, err error) {
-	r = connect.Request{Agent: c.Application, SessionHook: c.WithHooks, StopHook: c.Capture, Remove: c.Remove}
+	r = connect.Request{Agent: c.Application, SessionHook: c.Recall, StopHook: c.Capture, Remove: c.Remove}
 	dir, err := os.Getwd()
 	if err = cmp.Or(err, c.check()); err != nil {
 		return r, err

@@ -19,7 +19,7 @@ func (*contractCmd) Help() string {
 	return `Examples:
 
 	memweir contract validate
-	memweir contract live --base http://127.0.0.1:8920 --store default --token-file ci.token`
+	memweir contract live --server http://127.0.0.1:8920 --token-file ci.token`
 }
 
 type contractValidateCmd struct {
@@ -44,7 +44,7 @@ func (c *contractValidateCmd) Run(in *invocation) error {
 }
 
 type contractLiveCmd struct {
-	Base      string        `required:"" placeholder:"URL" help:"The server's URL, before /api/v1."`
+	Server    string        `required:"" aliases:"base" placeholder:"URL" help:"The server's URL, before /api/v1."`
 	TokenFile string        `required:"" placeholder:"FILE" help:"A file that holds a token for the store."`
 	Write     bool          `help:"Check absorb too, which leaves two small memories in the store."`
 	Project   string        `placeholder:"NAME" help:"The project to use (the first declared one, or contract-check)."`
@@ -52,19 +52,20 @@ type contractLiveCmd struct {
 }
 
 func (*contractLiveCmd) Help() string {
-	return `It needs --store, works on any server that claims memora-api/v1, and exits 1 if a check fails.
+	return `It works on any server that claims memora-api/v1, and exits 1 if a check fails. The store is default, unless --store names another.
 
 Examples:
 
-	memweir contract live --base http://127.0.0.1:8920 --store default --token-file ci.token
-	memweir contract live --base http://127.0.0.1:8920 --store scratch --token-file ci.token --write`
+	memweir contract live --server http://127.0.0.1:8920 --token-file ci.token
+	memweir contract live --server http://127.0.0.1:8920 --store scratch --token-file ci.token --write`
 }
 
 func (c *contractLiveCmd) Run(ctx context.Context, in *invocation) error {
-	if len(in.Store) != 1 {
-		return usageError{errors.New("--store: name the one store to check")}
+	store, err := in.storeOnServer()
+	if err != nil {
+		return err
 	}
-	target := contract.Target{Base: c.Base, Store: in.Store[0], TokenFile: c.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
+	target := contract.Target{Base: c.Server, Store: store, TokenFile: c.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
 	report, err := contract.Live(ctx, target, func(check contract.Check) {
 		if !in.JSON {
 			fmt.Fprintln(in.stdout, check)

@@ -24,7 +24,7 @@ type doctorCmd struct {
 }
 
 func (*doctorCmd) Help() string {
-	return `Prints OK, WARN or FAIL for each check, with how to fix it. It changes no database, and downloads nothing.
+	return `It prints OK, WARN or FAIL for each check, with how to fix it. It changes no database, and downloads nothing.
 A warning exits 0, a failure 1, and a bad configuration 2.
 
 Examples:

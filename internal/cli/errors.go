@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -27,21 +29,40 @@ type usageError struct{ error }
 
 // withUsage points a parse error to the help of the command that was meant.
 func withUsage(err error) error {
-	command := "memweir"
-	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
-		command = strings.TrimSpace(command + " " + commandPath(parse.Context.Selected()))
+	path := ""
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		path = parse.Context.Selected().Path()
 	}
-	if strings.HasPrefix(err.Error(), "unknown flag") {
-		return usageError{fmt.Errorf("%w (put -- before text that starts with a dash; see `%s --help`)", err, command)}
-	}
-	return usageError{fmt.Errorf("%w (see `%s --help`)", err, command)}
+	problem, advice := explain(path, err.Error())
+	return usageError{fmt.Errorf("%s (%ssee `%s --help`)", problem, advice, strings.TrimSpace("memweir "+path))}
 }
 
-func commandPath(node *kong.Node) string {
-	if node == nil {
-		return ""
+var strayArgument = regexp.MustCompile(`^unexpected argument ([^,]*)`)
+
+// synonyms are other tools' words for a command, which spelling alone would not suggest.
+var synonyms = map[string]string{
+	"add": "absorb", "remember": "absorb", "save": "absorb", "store": "absorb", "create": "absorb",
+	"find": "search", "query": "search", "recall": "search", "show": "get", "ls": "list", "log": "history",
+	"edit": "update", "forget": "delete", "rm": "delete", "remove": "delete", "undo": "restore",
+	"conflicts": "review", "resolve": "review resolve", "start": "serve", "status": "doctor", "gate": "module",
+}
+
+// explain improves on the parser's words for the mistakes that are common in a command.
+func explain(command, message string) (problem, advice string) {
+	stray := strayArgument.FindStringSubmatch(message)
+	switch {
+	case stray != nil && command == "" && synonyms[stray[1]] != "":
+		return fmt.Sprintf("unknown command %s, did you mean %q?", stray[1], synonyms[stray[1]]), ""
+	case stray != nil && command == "":
+		return strings.Replace(message, "unexpected argument", "unknown command", 1), ""
+	case stray != nil && command == "update":
+		return message, "put the new text in quotes; "
+	case strings.HasPrefix(message, "<id>") && command == "restore":
+		return message, "`memweir import FILE --strategy replace` restores a backup; "
+	case strings.HasPrefix(message, "unknown flag") && slices.Contains([]string{"absorb", "update", "search", "context"}, command):
+		return message, "put -- before text that starts with a dash; "
 	}
-	return node.Path()
+	return message, ""
 }
 
 // fail reports an error and returns the exit status. Under --json the error is the result.

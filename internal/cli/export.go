@@ -19,7 +19,7 @@ type exportCmd struct {
 }
 
 func (*exportCmd) Help() string {
-	return `Writes all that the store holds as of one commit, as JSON Lines.
+	return `It writes the store as of one commit, with its history and modules. Import reads it back.
 
 Examples:
 
@@ -28,6 +28,10 @@ Examples:
 }
 
 func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
+	// Import reads these, so a user may expect export to write them, or name the notes to be imported.
+	if kind := strings.ToLower(filepath.Ext(c.File)); kind == ".csv" || kind == ".md" {
+		return usageError{fmt.Errorf("an export is JSON Lines, not %s; name a file such as memories.jsonl", kind)}
+	}
 	return in.inStore(ctx, needs{}, func(w workspace) error {
 		var result service.ExportResult
 		export := func(to io.Writer) (err error) {

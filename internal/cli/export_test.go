@@ -40,6 +40,8 @@ func TestExportRefusesWhatItMustNotOverwrite(t *testing.T) {
 	m.fails(exitUsage, "bad_request", "SQLite database", "export", database)
 	m.fails(exitUsage, "bad_request", "is a directory", "export", t.TempDir())
 	m.fails(exitUsage, "bad_request", "cannot write", "export", filepath.Join(t.TempDir(), "no", "file"))
+	m.fails(exitUsage, "bad_request", "JSON Lines, not .md", "export", m.file("MEMORY.md", []byte("# Notes")))
+	m.fails(exitUsage, "bad_request", "JSON Lines, not .csv", "export", filepath.Join(t.TempDir(), "all.CSV"))
 	contains(t, m.ok("list"), "A fact")
 }
 

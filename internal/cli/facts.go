@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -14,9 +16,15 @@ import (
 
 const maxStdinBytes = 64 << 20
 
+// oneWord leaves out the scripts that write a whole sentence without a space.
+var oneWord = regexp.MustCompile(`^[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+$`)
+
 // gatherFacts returns the arguments, with the lines of stdin in place of "-".
 // It checks them all, since they may take more than one commit.
 func gatherFacts(ctx context.Context, args []string, stdin io.Reader) (facts []string, err error) {
+	if unquoted(args) {
+		return nil, memory.Invalid("facts", "each argument is a fact of its own, so put the sentence in quotes; facts of one word can go on stdin, with -")
+	}
 	for i, arg := range args {
 		more := []string{arg}
 		if arg == "-" {
@@ -33,6 +41,12 @@ func gatherFacts(ctx context.Context, args []string, stdin io.Reader) (facts []s
 		return nil, memory.Invalid("stdin", "holds no facts; give one on each line")
 	}
 	return facts, nil
+}
+
+// unquoted reports whether the arguments look like the words of one sentence.
+func unquoted(args []string) bool {
+	whole := func(arg string) bool { return arg == "-" || len(strings.Fields(arg)) > 1 }
+	return len(args) > 1 && !slices.ContainsFunc(args, whole) && slices.ContainsFunc(args, oneWord.MatchString)
 }
 
 // readStdin reads UTF-8, or UTF-16 with a byte order mark.

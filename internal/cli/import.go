@@ -31,7 +31,7 @@ The files of memora, mem0, MCP server-memory and agentmemory are recognized by t
 
 Examples:
 
-	memweir import notes.jsonl --strategy merge --dry-run
+	memweir import MEMORY.md --strategy merge --dry-run
 	memweir import backup.jsonl.gz --strategy replace
 	memweir import memories.db --strategy replace
 	memweir import --undo`
@@ -42,14 +42,15 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 		return usageError{fmt.Errorf("%w (see `memweir import --help`)", err)}
 	}
 	if c.Undo {
-		return in.inStore(ctx, needs{}, func(w workspace) error { return c.undo(ctx, in, w) })
+		return in.inStore(ctx, needs{destroys: true}, func(w workspace) error { return c.undo(ctx, in, w) })
 	}
 	file, err := c.open(ctx, in)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return in.inStore(ctx, needs{writes: true, vectors: !c.DryRun}, func(w workspace) error {
+	need := needs{writes: true, vectors: !c.DryRun, destroys: store.Strategy(c.Strategy) == store.Replace}
+	return in.inStore(ctx, need, func(w workspace) error {
 		report, err := w.Import(ctx, w.caller, w.store, service.ImportRequest{
 			File: file, Strategy: store.Strategy(c.Strategy), Project: c.Project, SkipInvalid: c.SkipInvalid,
 			DryRun: c.DryRun, Key: c.IdempotencyKey, Hints: hints.Here(".").Hints(), Progress: in.progressBar("Staging memories"),
@@ -57,7 +58,7 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 		if err != nil {
 			return err
 		}
-		return in.print(report, func(w io.Writer) { importText(w, report) })
+		return in.print(report, func(w io.Writer) { in.showImport(w, report) })
 	})
 }
 
@@ -70,6 +71,8 @@ func (c *importCmd) checkFlags() error {
 		return errors.New("--force goes only with --undo")
 	case c.File == "":
 		return errors.New("name the file to import, or - for stdin")
+	case strategy == "":
+		return errors.New("--strategy must be given: merge adds the memories that the store lacks, append adds all, and replace swaps the store's for them")
 	case strategy != store.Append && strategy != store.Merge && strategy != store.Replace:
 		return errors.New("--strategy must be append, merge or replace")
 	case c.DateOrder != "" && c.DateOrder != transfer.DayFirst && c.DateOrder != transfer.MonthFirst:
@@ -85,11 +88,12 @@ func (c *importCmd) undo(ctx context.Context, in *invocation, w workspace) error
 	}
 	return in.print(result, func(w io.Writer) {
 		fmt.Fprintf(w, "Restored the store as it was at %s.\n", timestamp(result.ReplacedAt))
-		fmt.Fprintf(w, "That displaced %s; `memweir import --undo --force` swaps back.\n", memories(result.Displaced))
+		fmt.Fprintf(w, "That displaced %s; `%s` swaps back.\n", memories(result.Displaced), in.command("import --undo --force"))
 	})
 }
 
-func importText(w io.Writer, r service.ImportReport) {
+func (in *invocation) showImport(w io.Writer, r service.ImportReport) {
+	in.note("Read the file as %s.", r.Format)
 	verb := "Imported"
 	if r.DryRun {
 		verb = "Dry run: would import"
@@ -100,7 +104,7 @@ func importText(w io.Writer, r service.ImportReport) {
 		count   int
 		meaning string
 	}{
-		{"replaced", r.Replaced, "the store's earlier memories; `memweir import --undo` reverses a replace"},
+		{"replaced", r.Replaced, "the store's earlier memories; `" + in.command("import --undo") + "` reverses a replace"},
 		{"skipped", r.Skipped, "duplicates, or stubs of purged memories"},
 		{"conflicts", r.Conflicts, "the store's memories that the file supersedes; they stay active, flagged"},
 		{"unscored", r.Unscored, "found by keyword only, until a worker with the store's model embeds them"},

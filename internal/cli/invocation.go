@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,7 +26,7 @@ func (in *invocation) settings(flags config.Flags) (config.Config, error) {
 	return config.Load(in.getenv, flags)
 }
 
-// oneStore returns the store that --store names, or the only one.
+// oneStore returns the store that --store names, or the only one, or the one named default.
 func (in *invocation) oneStore(cfg config.Config) (config.Store, error) {
 	name, err := in.storeName()
 	if err != nil {
@@ -40,6 +41,12 @@ func (in *invocation) storeName() (string, error) {
 		return "", usageError{errors.New("--store: this command works on one store")}
 	}
 	return strings.Join(in.Store, ""), nil
+}
+
+// storeOnServer is for a store that this process has no settings of.
+func (in *invocation) storeOnServer() (string, error) {
+	name, err := in.storeName()
+	return cmp.Or(name, config.DefaultStore), err
 }
 
 // storeSettings is settings and oneStore together.

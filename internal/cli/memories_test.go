@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,14 +117,14 @@ func TestBadFactsStoreNothing(t *testing.T) {
 	m.env["MEMWEIR_PROJECTS"], m.env["MEMWEIR_TAGS"] = `["web"]`, "ops"
 	m.stdin = strings.Repeat("A good line\n", 150) + "\ncaf\xe9\n"
 	for message, args := range map[string][]string{
-		"unknown_project":                      {"-p", "api", "x"},
-		"not an allowed tag":                   {"-t", "misc", "x"},
-		"metadata: must be a JSON object":      {"--metadata", "{type: todo}", "x"},
-		"--type and --metadata both":           {"--metadata", `{"type": "a"}`, "--type", "b", "x"},
-		"metadata.supersedes":                  {"--supersedes", "0", "x"},
-		"fact 2: is not valid UTF-8":           {"x", "caf\xe9"},
+		"unknown_project":                      {"-p", "api", "A fact"},
+		"not an allowed tag":                   {"-t", "misc", "A fact"},
+		"metadata: must be a JSON object":      {"--metadata", "{type: todo}", "A fact"},
+		"--type and --metadata both":           {"--metadata", `{"type": "a"}`, "--type", "b", "A fact"},
+		"metadata.supersedes":                  {"--supersedes", "0", "A fact"},
+		"fact 2: is not valid UTF-8":           {"A fact", "caf\xe9"},
 		"line 152 of stdin: is not valid UTF-": {"-"},
-		"at most 100 can share":                append([]string{"--claim-key", "k"}, strings.Fields(strings.Repeat("x ", 101))...),
+		"at most 100 can share":                append([]string{"--claim-key", "k"}, slices.Repeat([]string{"A fact"}, 101)...),
 	} {
 		m.fails(exitUsage, "bad_request", message, append([]string{"absorb"}, args...)...)
 	}

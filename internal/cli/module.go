@@ -2,8 +2,13 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -28,7 +33,7 @@ type moduleCmd struct {
 
 // moduleFile is a module's code and config, as a command line gives them.
 type moduleFile struct {
-	File   string `arg:"" help:"The .wasm file."`
+	File   string `arg:"" name:"module" help:"The .wasm file, or the module's directory once it is built."`
 	Config string `placeholder:"JSON|@FILE" help:"The module's config, a JSON object."`
 }
 
@@ -36,8 +41,24 @@ func (f moduleFile) candidate() (c service.Candidate, err error) {
 	if c.Config, err = f.config(); err != nil {
 		return c, err
 	}
-	c.Code, err = readFile(f.File, memory.MaxModuleBytes)
+	if _, err := os.Stat(f.path()); errors.Is(err, fs.ErrNotExist) && isDir(f.File) {
+		return c, usageError{fmt.Errorf("there is no %s; `memweir module build %s` makes it", f.path(), shellQuote(runtime.GOOS, f.File))}
+	}
+	c.Code, err = readFile(f.path(), memory.MaxModuleBytes)
 	return c, err
+}
+
+// path is the .wasm file, which a build names after its directory.
+func (f moduleFile) path() string {
+	if dir, err := filepath.Abs(f.File); err == nil && isDir(f.File) {
+		return filepath.Join(f.File, filepath.Base(dir)+".wasm")
+	}
+	return f.File
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // config returns nil if none was given.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -43,7 +44,10 @@ func (c *moduleInitCmd) Run(in *invocation) error {
 		return usageError{err}
 	}
 	return in.print(map[string]string{"name": name, "lang": c.Lang, "dir": dir}, func(w io.Writer) {
-		fmt.Fprintf(w, "Started the module %s. Next:\n  memweir module build %s\n", name, safeLine(shellQuote(runtime.GOOS, c.Name)))
+		fmt.Fprintf(w, "Started the module %s. Next:\n", name)
+		for _, step := range []string{"build", "test", "deploy"} {
+			fmt.Fprintf(w, "  %s\n", in.command("module %s %s", step, shellQuote(runtime.GOOS, c.Name)))
+		}
 	})
 }
 
@@ -93,7 +97,7 @@ func (w *noteWriter) flush() {
 
 type moduleTestCmd struct {
 	moduleFile
-	Cases string `arg:"" help:"The cases: a JSON list, or JSON Lines."`
+	Cases string `arg:"" optional:"" help:"A JSON list or JSON Lines; by default, cases.json beside the .wasm file."`
 }
 
 func (*moduleTestCmd) Help() string {
@@ -101,7 +105,7 @@ func (*moduleTestCmd) Help() string {
 
 Examples:
 
-	memweir module test keep-pinned.wasm cases.json
+	memweir module test keep-pinned
 	memweir module test keep-pinned.wasm cases.json --config @config.json`
 }
 
@@ -112,13 +116,14 @@ type testReport struct {
 }
 
 func (c *moduleTestCmd) Run(ctx context.Context, in *invocation) error {
-	file, err := readFile(c.Cases, maxCasesBytes)
+	path := cmp.Or(c.Cases, filepath.Join(filepath.Dir(c.path()), "cases.json"))
+	file, err := readFile(path, maxCasesBytes)
 	if err != nil {
 		return err
 	}
 	all, err := cases.Parse(file)
 	if err != nil {
-		return memory.Invalid(c.Cases, "%v", err)
+		return memory.Invalid(path, "%v", err)
 	}
 	report, err := c.test(ctx, in, all)
 	if err != nil {

@@ -22,7 +22,7 @@ type candidateFlags struct {
 
 func (f candidateFlags) named() (service.Candidate, error) {
 	c, err := f.candidate()
-	c.Name, c.MayApprove = cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(f.File), ".wasm")), f.MayApprove
+	c.Name, c.MayApprove = cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(f.path()), ".wasm")), f.MayApprove
 	if err == nil && f.Name == "" && !memory.ValidName(c.Name) {
 		err = memory.Invalid("--name", "is needed, since %q cannot be a module's name", c.Name)
 	}
@@ -40,7 +40,7 @@ config unless one is given, and has only the --may-approve and --shadow that are
 
 Examples:
 
-	memweir module deploy pinned.wasm --name pinned --config '{"tags": ["policy"]}'
+	memweir module deploy pinned --config '{"tags": ["policy"]}'
 	memweir module deploy versions.wasm --name versions --may-approve --shadow
 	memweir module deploy pinned.wasm --server https://memory.example.com --token-file admin.token`
 }
@@ -58,8 +58,8 @@ func (c *moduleDeployCmd) Run(ctx context.Context, in *invocation) error {
 		func(w io.Writer, m memory.Module) {
 			showModule(w, "Deployed", m)
 			if n := len(m.Versions); c.Shadow && n > 1 && !m.Versions[n-2].Shadow {
-				in.note("The live version of %[1]s no longer decides. `memweir module rollback %[1]s` brings it back; "+
-					"another --name runs a shadow beside it.", m.Name)
+				in.note("The live version of %s no longer decides. `%s` brings it back; another --name runs a shadow beside it.",
+					m.Name, in.command("module rollback %s%s", m.Name, c.spelledOut()))
 			}
 		})
 }

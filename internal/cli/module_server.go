@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -57,7 +56,7 @@ func operate[T any](ctx context.Context, in *invocation, f serverFlags, need nee
 
 // operator reads no settings, since the stores are the server's.
 func (f serverFlags) operator(in *invocation) (operator, error) {
-	store, err := in.storeName()
+	store, err := in.storeOnServer()
 	if err != nil {
 		return operator{}, err
 	}
@@ -66,7 +65,7 @@ func (f serverFlags) operator(in *invocation) (operator, error) {
 		return operator{}, memory.Invalid("--token-file", "must name a readable file that holds only the token")
 	}
 	remote, err := client.New(f.Server, string(token))
-	return operator{remote, cmp.Or(store, "default")}, err
+	return operator{remote, store}, err
 }
 
 // spelledOut repeats the flags, for a command that is suggested.

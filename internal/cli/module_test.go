@@ -39,6 +39,19 @@ func TestModuleTestFailsOnAWrongAnswer(t *testing.T) {
 	absent(t, m.dataDir)
 }
 
+func TestAModulesDirectoryStandsForItsFiles(t *testing.T) {
+	m := newMachine(t)
+	dir := filepath.Dir(m.file("keep/cases.json", []byte(`[{"want": {"verdict": "veto"}}]`)))
+	m.fails(exitUsage, "bad_request", "`memweir module build ", "module", "deploy", dir)
+	if err := os.WriteFile(filepath.Join(dir, "keep.wasm"), vetoing, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, m.ok("module", "test", dir), "1 passed")
+	contains(t, m.ok("module", "test", filepath.Join(dir, "keep.wasm")), "1 passed")
+	t.Chdir(dir)
+	contains(t, m.ok("module", "deploy", "."), "Deployed keep:")
+}
+
 func TestModuleCommandsRefuseBadInput(t *testing.T) {
 	m := newMachine(t)
 	gate, text := m.file("gate.wasm", vetoing), m.file("My Notes", []byte(`[{"want": {}}]`))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -104,6 +105,9 @@ func (c *reviewResolveCmd) Run(ctx context.Context, in *invocation) error {
 	request := service.ResolveRequest{ID: int64(c.ID), OtherID: int64(c.Other), Keep: service.Keep(c.Keep), Force: c.Force}
 	return in.inStore(ctx, needs{}, func(w workspace) error {
 		result, err := w.Resolve(ctx, w.caller, w.store, request)
+		if errors.Is(err, service.ErrNotFound) {
+			return fmt.Errorf("%w; `%s` shows the open conflicts, and `%s` retires a memory that is in none", err, in.command("review"), in.command("delete ID"))
+		}
 		if err != nil {
 			return err
 		}
@@ -157,7 +161,7 @@ func (in *invocation) showScan(w io.Writer, r service.ScanResult) {
 		in.note("The judge gave no answer about %s; scan again once it works.", counted(r.Failed, "pair"))
 	}
 	if r.Vetoed > 0 {
-		fmt.Fprintf(w, "Modules vetoed %s; `memweir module logs` shows why.\n", counted(r.Vetoed, "supersession"))
+		fmt.Fprintf(w, "Modules vetoed %s; `%s` shows why.\n", counted(r.Vetoed, "supersession"), in.command("module logs"))
 	}
 	if r.Flagged > 0 {
 		in.note("`%s` shows what was flagged.", in.command("review"))

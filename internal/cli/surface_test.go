@@ -64,7 +64,7 @@ func TestSettingsAreAsPromised(t *testing.T) {
 		"MEMWEIR_EMBEDDER":  "openai", "MEMWEIR_JUDGE": "llm",
 		"MEMWEIR_LLM_BASE_URL": "https://llm.example.com", "MEMWEIR_LLM_MODEL": "fast", "MEMWEIR_LLM_STRONG_MODEL": "strong",
 	}
-	read := []string{pingVariable}
+	read := []string{pingVariable, pingFileVariable}
 	_, _ = config.Load(func(name string) string { // It goes on reading after what is missing here.
 		if strings.HasPrefix(name, "MEM") || strings.Contains(name, "TOKEN") {
 			read = append(read, name)

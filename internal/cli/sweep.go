@@ -18,7 +18,7 @@ type sweepCmd struct {
 }
 
 func (*sweepCmd) Help() string {
-	return `Removes what dead imports left behind, and replaced contents that are past their undo window.
+	return `It removes what dead imports left behind, and replaced contents that are past their undo window.
 It never touches a running import, or anything that the store shows.
 
 Examples:

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -74,12 +75,12 @@ var ErrNoDataDir error = &Error{"MEMWEIR_DATA_DIR", errors.New("must be set, bec
 func Load(getenv func(string) string, flags Flags) (Config, error) {
 	r := &reader{getenv: getenv}
 	var c Config
-	c.DataDir = parse(r, r.own("DATA_DIR").or("--data-dir", flags.DataDir), defaultDataDir(runtime.GOOS, getenv), filepath.Abs)
+	c.DataDir = parse(r, r.own("DATA_DIR").or("--data-dir", flags.DataDir), defaultDataDir(runtime.GOOS, getenv), absolute)
 	c.Addr = parse(r, r.own("ADDR").or("--addr", flags.Addr), "127.0.0.1:8920", address)
 	c.Stores = readStores(r, c.DataDir)
 	c.Project = parse(r, r.own("PROJECT"), "", defaultProject(c.Stores))
 	c.Tags = parse(r, r.inherited("TAGS"), memory.TagPolicy{}, memory.ParseTagPolicy)
-	c.TokensFile = parse(r, r.inherited("API_TOKENS_FILE").or("--tokens-file", flags.TokensFile), within(c.DataDir, TokensFileName), filepath.Abs)
+	c.TokensFile = parse(r, r.inherited("API_TOKENS_FILE").or("--tokens-file", flags.TokensFile), within(c.DataDir, TokensFileName), absolute)
 	c.MaxInflight = parse(r, r.inherited("API_MAX_INFLIGHT"), 64, between(1, 1<<20))
 	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
 	c.ImportLease = parse(r, r.own("IMPORT_LEASE"), time.Minute, lease)
@@ -106,6 +107,21 @@ func address(text string) (string, error) {
 		return "", errors.New("must be HOST:PORT with a port from 0 to 65535, such as 127.0.0.1:8920")
 	}
 	return text, nil
+}
+
+// fullHome refuses a ~ that no shell expanded, as in JSON or after --flag=. It would make a folder of that name.
+func fullHome(path string) (string, error) {
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		return "", errors.New("a ~ is not expanded here; write the home directory in full")
+	}
+	return path, nil
+}
+
+func absolute(path string) (string, error) {
+	if _, err := fullHome(path); err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
 }
 
 func lease(text string) (time.Duration, error) {

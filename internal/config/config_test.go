@@ -110,7 +110,11 @@ func TestMalformedValuesAreNamedAndNeverQuoted(t *testing.T) {
 		"MEMWEIR_DATABASES": {
 			"libsql://h?authToken=hunter2", `{"a": "libsql://h?authToken=hunter2"`, `{"libsql://h?authToken=hunter2": "a"}`,
 			`{}`, `null`, `["a"]`, `{"a": 1}`, `{"a": ""}`, `{"a": null}`, `{"a": "hunter2", "a": "y"}`,
+			`{"a": "~/hunter2.db"}`, `{"a": "file:~/a.db"}`,
 		},
+		"MEMWEIR_DATA_DIR":               {"~", "~/data"},
+		"MEMWEIR_MODEL_DIR":              {"~/models"},
+		"MEMWEIR_API_TOKENS_FILE":        {"~/tokens.json"},
 		"MEMWEIR_PROJECTS":               {"web,api", "null", `["Web"]`, `["a", "a"]`, `[1]`, `{"other": ["a"]}`, `{"default": "a"}`, `{"default": [], "default": []}`},
 		"MEMORA_PROJECTS":                {"web"},
 		"MEMWEIR_PROJECT":                {"My hunter2"},

@@ -29,7 +29,7 @@ func readEmbedder(r *reader, modelFlag string) Embedder {
 	e := Embedder{
 		Kind:  parse(r, r.own("EMBEDDER"), EmbedderLocal, oneOf(EmbedderLocal, EmbedderOpenAI, EmbedderNone)),
 		Model: cmp.Or(modelFlag, r.own("EMBEDDING_MODEL").value),
-		Dir:   r.own("MODEL_DIR").value,
+		Dir:   parse(r, r.own("MODEL_DIR"), "", fullHome),
 	}
 	if strings.HasPrefix(modelFlag, openai.NamePrefix) {
 		e.Kind = EmbedderOpenAI

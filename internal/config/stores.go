@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,10 +27,13 @@ type Store struct {
 
 const nameRule = "1 to 64 of a-z, 0-9, _ and -"
 
-// Store returns the store of that name. The name may be empty if there is only one.
+// DefaultStore names the built-in store, and among several the one that needs no naming.
+const DefaultStore = "default"
+
+// Store returns the store of that name. No name means the only one, or else DefaultStore.
 func (c Config) Store(name string) (Store, error) {
 	for _, store := range c.Stores {
-		if store.Name == name || name == "" && len(c.Stores) == 1 {
+		if store.Name == cmp.Or(name, DefaultStore) || name == "" && len(c.Stores) == 1 {
 			return store, nil
 		}
 	}
@@ -51,7 +55,7 @@ func StoreNames(stores []Store) []string {
 
 // readStores returns nil if the list of stores is malformed.
 func readStores(r *reader, dataDir string) []Store {
-	stores := []Store{{Name: "default", URL: within(dataDir, "default.db"), BuiltIn: true}}
+	stores := []Store{{Name: DefaultStore, URL: within(dataDir, "default.db"), BuiltIn: true}}
 	if databases := r.own("DATABASES"); databases.value != "" {
 		stores = parse(r, databases, nil, parseDatabases)
 	}
@@ -81,6 +85,9 @@ func parseDatabases(text string) ([]Store, error) {
 	for _, name := range slices.Sorted(maps.Keys(urls)) {
 		if strings.TrimSpace(urls[name]) == "" {
 			return nil, fmt.Errorf("store %q has no URL", name)
+		}
+		if _, err := fullHome(strings.TrimPrefix(urls[name], "file:")); err != nil {
+			return nil, fmt.Errorf("store %q: %w", name, err)
 		}
 		stores = append(stores, Store{Name: name, URL: urls[name]})
 	}

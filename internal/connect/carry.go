@@ -17,6 +17,8 @@ var (
 	secretName = regexp.MustCompile(`_(TOKEN|API_KEY)(_|$)`)
 	// serverOnly are the settings that `memweir mcp` has no use for.
 	serverOnly = []string{"MEMWEIR_ADDR", "MEMWEIR_API_TOKENS_FILE", "MEMWEIR_RATE_LIMIT_PER_MINUTE"}
+	// modelSettings hold a name or a folder.
+	modelSettings = []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL"}
 )
 
 // Carry returns the settings as an agent's file may hold them: with paths that work from any
@@ -46,7 +48,7 @@ func portable(name, value, dir string) (string, error) {
 		return portableStores(value, dir)
 	case strings.HasSuffix(name, "_URL"):
 		return value, checkURL(name, value)
-	case strings.HasSuffix(name, "_DIR"), name == "MEMWEIR_EMBEDDING_MODEL" && isDir(absolute(dir, value)):
+	case strings.HasSuffix(name, "_DIR"), slices.Contains(modelSettings, name) && isDir(absolute(dir, value)):
 		return absolute(dir, value), nil
 	}
 	return value, nil

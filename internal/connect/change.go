@@ -17,7 +17,9 @@ const (
 // A Change is what is to become of one file. The file may hold secrets, so only a snippet's Text is for showing.
 type Change struct {
 	Path, Text string
-	before     string
+	// Leftover names the settings that the entry keeps from before, though the request has none of that name.
+	Leftover []string
+	before   string
 }
 
 // Needed reports whether the file is not yet as it should be.

@@ -48,7 +48,12 @@ func plan(m Machine, r Request, read func(string) (string, error)) ([]Change, er
 	if err != nil {
 		return nil, err
 	}
-	server, err := newChange(path, read, func(d *document) { r.editServer(d, a) })
+	var leftover []string
+	server, err := newChange(path, read, func(d *document) {
+		r.editServer(d, a)
+		leftover = r.leftover(d, a)
+	})
+	server.Leftover = leftover
 	if err != nil || a.name != claudeCode {
 		return []Change{server}, err
 	}
@@ -61,7 +66,7 @@ func plan(m Machine, r Request, read func(string) (string, error)) ([]Change, er
 
 func (r Request) check(a agent) error {
 	if (r.SessionHook || r.StopHook) && a.name != claudeCode {
-		return memory.Invalid("agent", "--with-hooks and --capture are only for %s", claudeCode)
+		return memory.Invalid("agent", "--recall and --capture are only for %s", claudeCode)
 	}
 	for _, text := range slices.Concat([]string{r.Binary, r.ProjectDir}, r.Flags, slices.Collect(maps.Values(r.Env))) {
 		if !utf8.ValidString(text) {
@@ -92,6 +97,15 @@ func (r Request) editServer(d *document, a agent) {
 		}
 	}
 	d.merge(at(), entry)
+}
+
+// leftover passes over secrets, which only the user can have put there.
+func (r Request) leftover(d *document, a agent) []string {
+	env, _ := d.get([]string{a.section, serverName, a.envKey}).(map[string]any)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(env)), func(name string) bool {
+		_, given := r.Env[name]
+		return given || !strings.HasPrefix(name, "MEMWEIR_") || secretName.MatchString(name)
+	})
 }
 
 // reference is ${NAME} or ${NAME:-default}, which Claude Code fills in from its own environment.

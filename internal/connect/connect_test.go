@@ -261,6 +261,18 @@ func TestCarry(t *testing.T) {
 	}
 }
 
+func TestCarryTellsAModelsFolderFromItsName(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "mine/config.json"), "{}")
+	for _, name := range []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL"} {
+		for value, want := range map[string]string{"mine": filepath.Join(dir, "mine"), "org/model": "org/model"} {
+			if env, _, err := Carry(map[string]string{name: value}, dir); err != nil || env[name] != want {
+				t.Errorf("%s=%s became %q, %v", name, value, env[name], err)
+			}
+		}
+	}
+}
+
 func TestProjectDir(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "app/.git"), "gitdir: elsewhere")
