@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 )
@@ -30,8 +29,7 @@ type engine struct {
 }
 
 func startEngine(urls int, env []string, args ...string) (*engine, error) {
-	_, source, _, _ := runtime.Caller(0)
-	command := exec.Command(filepath.Join(filepath.Dir(source), "../../scripts/engines/start"), args...)
+	command := exec.Command(startScript, args...)
 	e := &engine{exited: make(chan struct{})}
 	command.Env, command.Stderr = append(environment[:len(environment):len(environment)], env...), &e.log
 	input, inputErr := command.StdinPipe()
@@ -58,6 +56,18 @@ func startEngine(urls int, env []string, args ...string) (*engine, error) {
 
 // environment is the process's before any test has moved HOME or emptied PATH.
 var environment = os.Environ()
+
+// startScript is found before any test has changed directory. The source's own path is lost to -trimpath.
+var startScript = findUpwards("scripts/engines/start")
+
+func findUpwards(name string) string {
+	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return filepath.Join(dir, name)
+		}
+	}
+	return name
+}
 
 func (e *engine) stop() (log string) {
 	_ = e.input.Close()
