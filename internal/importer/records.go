@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
 )
 
 // Counts say what an import writes, skips and refuses.
@@ -104,9 +105,15 @@ func (p *Plan) memoryRecords(it *item, records memory.Records) memory.Records {
 	}
 	for i := range m.Retirements {
 		r := &m.Retirements[i]
-		if r.Successor = p.storeID(r.Successor); r.At.IsZero() {
+		if r.Successor = p.storeID(r.Successor); r.Successor == m.ID { // a repeat of it had once superseded it
+			r.Successor = 0
+		}
+		if r.At.IsZero() {
 			r.At = p.options.Now
 		}
+	}
+	if p.options.Strategy != store.Replace {
+		m.Metadata = p.withStoreIDs(m.Metadata)
 	}
 	if len(m.Retirements) > 0 {
 		records.States = []memory.StateChange{{ID: m.ID, Retirements: m.Retirements}}
@@ -115,6 +122,36 @@ func (p *Plan) memoryRecords(it *item, records memory.Records) memory.Records {
 		records.Links = []memory.Link{{From: r.Successor, To: m.ID, Type: memory.LinkSupersedes, CreatedAt: r.At}}
 	}
 	return records
+}
+
+// withStoreIDs carries metadata.supersedes over to the new ids. It leaves an id that the file does not have.
+func (p *Plan) withStoreIDs(metadata memory.Metadata) memory.Metadata {
+	named, _ := metadata.Supersedes() // a file's metadata may mean something else by it
+	if !slices.ContainsFunc(named, func(id int64) bool { return p.byFileID[id] != nil }) {
+		return metadata
+	}
+	var ids []int64
+	for _, id := range named {
+		if p.byFileID[id] != nil {
+			id = p.storeID(id)
+		}
+		if id != 0 {
+			ids = append(ids, id)
+		}
+	}
+	fields := metadata.Fields()
+	switch _, isList := fields["supersedes"].([]any); {
+	case len(ids) == 0:
+		delete(fields, "supersedes")
+	case isList:
+		fields["supersedes"] = ids
+	default:
+		fields["supersedes"] = ids[0]
+	}
+	if remapped, err := memory.NewMetadata(fields); err == nil {
+		return remapped
+	}
+	return metadata // it was at the size limit
 }
 
 // referenceRecords keeps a link or decision only if it is about a memory being
@@ -132,6 +169,10 @@ func (p *Plan) referenceRecords(records memory.Records, counts *Counts) memory.R
 	if len(about) > 0 && !slices.ContainsFunc(about, isNew) || slices.ContainsFunc(about, func(it *item) bool { return it.fate == dropped }) {
 		return memory.Records{}
 	}
+	// A repeat has its twin's id: the twin is not tied to itself, and takes none of the repeat's edits or filings.
+	if len(about) == 2 && about[0].id == about[1].id || len(about) == 1 && about[0].fate == repeat {
+		return memory.Records{}
+	}
 	if len(records.Links) == 0 {
 		return records
 	}
@@ -140,8 +181,6 @@ func (p *Plan) referenceRecords(records memory.Records, counts *Counts) memory.R
 		link.CreatedAt = p.options.Now
 	}
 	switch {
-	case link.From == link.To:
-		return memory.Records{}
 	case link.Type != memory.LinkSupersedes || to.fate != held:
 	case link.Removed() || !to.heldActive || from.state != memory.Active:
 		return memory.Records{}

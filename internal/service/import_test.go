@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -326,4 +327,67 @@ func TestFilledVectorsDoNotStandInTheWayOfAnUndo(t *testing.T) {
 	_, err := c.svc.UndoReplace(t.Context(), c.caller, "default", service.UndoRequest{})
 	c.check(err)
 	c.wantLive()
+}
+
+func TestAWriteThatAReplaceRefusesDoesNotTakeTheReplaceWithIt(t *testing.T) {
+	w := newFaultyWorker(t, filepath.Join(t.TempDir(), "store.db"), 0)
+	c := client{T: t, svc: w.Service, caller: memory.Admin()}
+	var late sync.WaitGroup
+	waitForQueue := func(writes int) {
+		for w.QueuedWrites("default") < writes {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	// One write is held at its commit until a second, and behind that the import's, wait for the same round.
+	interfere := func(int, int) {
+		held := make(chan struct{})
+		w.Follow(func(n int, _ store.Statement) storetest.Fault {
+			if n == 2 {
+				close(held)
+				waitForQueue(2)
+			}
+			return storetest.None
+		})
+		late.Go(func() { w.expectError("first", store.ErrReplaceInProgress) })
+		<-held
+		late.Go(func() { w.expectError("second", store.ErrReplaceInProgress) })
+		waitForQueue(1)
+	}
+	_, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, Progress: interfere}, `{"id":40,"content":"new"}`)
+	late.Wait()
+	c.check(err)
+	c.wantLive(40)
+}
+
+// wantRestorable holds the store to what a backup needs: its export imports again.
+func (c client) wantRestorable() {
+	c.Helper()
+	newClient(c.T, service.Options{}).importLines(store.Replace, c.export(false))
+}
+
+func TestAMergeOfRepeatsLeavesNothingAboutAMemoryAndItself(t *testing.T) {
+	c := newClient(t, service.Options{})
+	const at = `"at":"2026-01-01T00:00:00Z"`
+	c.importLines(store.Merge,
+		`{"id":1,"content":"port 80","retirements":[{"state":"superseded","successor":2,"undone_at":"2026-01-02T00:00:00Z",`+at+`}]}`,
+		`{"id":2,"content":"Port 80.","revision":1}`,
+		`{"kind":"decision","new":2,"old":1,"outcome":"superseded",`+at+`}`,
+		`{"kind":"edit","id":2,"revision":0,"tags":["of the repeat"],`+at+`}`)
+	c.wantRestorable()
+	if history, err := c.svc.History(t.Context(), c.caller, "default", 1); err != nil || len(history.Decisions)+len(history.Edits) > 0 {
+		t.Errorf("history is %+v, %v", history, err)
+	}
+}
+
+func TestAppendCarriesNamedTargetsToTheNewIDs(t *testing.T) {
+	c := newClient(t, service.Options{})
+	c.remember("", "one", "two")
+	c.importLines(store.Append, `{"id":1,"content":"port 80","superseded_by":2}`, `{"id":2,"content":"port 443","metadata":{"supersedes":1}}`,
+		`{"id":3,"state":"purged"}`, `{"content":"a list","metadata":{"n":1,"supersedes":["1",3,77]}}`,
+		`{"content":"only a stub","metadata":{"supersedes":3}}`, `{"content":"no ids","metadata":{"supersedes":"the wiki"}}`)
+	for id, want := range map[int64]string{4: `{"supersedes":3}`, 5: `{"n":1,"supersedes":[3,77]}`, 6: `{}`, 7: `{"supersedes":"the wiki"}`} {
+		if got := c.get(id).Memory.Metadata.String(); got != want {
+			t.Errorf("memory %d has the metadata %s, want %s", id, got, want)
+		}
+	}
 }

@@ -142,6 +142,7 @@ func (w *writer) round(writes []*pending) error {
 	return w.land(g)
 }
 
+// land settles a refused commit's own writes, and no other: one that waits behind them may be what holds the store.
 func (w *writer) land(g *group) error {
 	if len(g.planned) == 0 {
 		return nil
@@ -157,9 +158,14 @@ func (w *writer) land(g *group) error {
 		switch {
 		case err == nil:
 			member.write.settle(member.receipt, nil)
+		case errors.Is(err, store.ErrRefused):
+			member.write.settle(store.Receipt{}, err)
 		case errors.Is(err, store.ErrOutcomeUnknown):
 			member.write.doubtfulSeq = g.commit.Head().Seq
 		}
+	}
+	if errors.Is(err, store.ErrRefused) {
+		return nil
 	}
 	return err
 }
