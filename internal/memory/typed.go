@@ -34,3 +34,15 @@ func OwnTags(tags []string, typ, project string) []string {
 	typed := TypedTag(typ, project)
 	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == typed && typed != "" })
 }
+
+// WithTypedTag returns the tags with the typed one last, if the type has one.
+func WithTypedTag(tags []string, typ, project string) ([]string, error) {
+	typed := TypedTag(typ, project)
+	if typed == "" {
+		return tags, nil
+	}
+	if tags = DistinctTags(OwnTags(tags, typ, project)); len(tags) >= MaxTags {
+		return nil, Invalid("tags", "has %d entries; with the typed tag %q the limit is %d", len(tags), typed, MaxTags-1)
+	}
+	return append(tags, typed), nil
+}

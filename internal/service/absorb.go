@@ -109,9 +109,10 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return AbsorbResult{}, err
 	}
-	var secret redactor
-	call.Source, call.Context, call.Labels = secret.text(call.Source), secret.text(call.Context), secret.labels(call.Labels)
-	facts, redacted := secret.facts(request.Facts)
+	facts, redacted, err := redactCall(&call, request.Facts)
+	if err != nil {
+		return AbsorbResult{}, err
+	}
 	var embeddings []memory.Embedding
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {
 		call.Judge, call.SkipParaphrases = ask, s.judges.Remote != nil
@@ -194,6 +195,7 @@ func (s *Service) checkAbsorb(r AbsorbRequest) error {
 		r.check(s.allowTTL),
 		r.Metadata.CheckGiven(),
 		r.Hints.check(),
+		memory.TagPolicy{}.Check(r.Tags),
 	}
 	for i, fact := range r.Facts {
 		checks = append(checks, memory.CheckText(fmt.Sprintf("facts[%d]", i), fact, 1, memory.MaxContentChars))

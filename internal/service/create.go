@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/memweir/memweir/internal/absorb"
@@ -48,9 +49,8 @@ func (s *Service) Create(ctx context.Context, caller memory.Caller, storeName st
 // withTypedTag holds an explicit memory's tags to its type and project.
 func withTypedTag(call absorb.Call, project string) (absorb.Call, error) {
 	typ := call.Labels.Metadata.Type()
-	err := memory.CheckTypedTags(call.Labels.Tags, typ, project)
-	if tag := memory.TypedTag(typ, project); tag != "" {
-		call.Labels.Tags = append(memory.OwnTags(call.Labels.Tags, typ, project), tag)
-	}
+	tags, err := memory.WithTypedTag(call.Labels.Tags, typ, project)
+	err = cmp.Or(memory.CheckTypedTags(call.Labels.Tags, typ, project), err)
+	call.Labels.Tags = tags
 	return call, err
 }

@@ -113,8 +113,8 @@ func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.
 	if m.Project == "" && request.File.Header().Native {
 		project, err = request.Project, nil // it was resolved when it was first written
 	}
-	var secret redactor
-	if m.Project, m.Labels, m.Content = project, secret.labels(m.Labels), secret.text(m.Content); !m.ExpiresAt.IsZero() && m.State() == memory.Active {
+	m.Project, err = project, cmp.Or(err, redactMemory(m))
+	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
 		err = cmp.Or(err, Lifetime{ExpiresAt: m.ExpiresAt}.check(s.allowTTL))
 	}
 	return cmp.Or(err, s.tags.Check(memory.OwnTags(m.Tags, m.Type(), project)), m.Metadata.CheckReserved())

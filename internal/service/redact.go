@@ -1,9 +1,13 @@
 package service
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/secrets"
 )
@@ -17,19 +21,35 @@ func (r *redactor) text(text string) string {
 	return text
 }
 
-func (r *redactor) labels(labels memory.Labels) memory.Labels {
+// clipped keeps a short field within its limit, since a marker may be longer than its secret.
+func (r *redactor) clipped(text string, chars int) string {
+	return fmt.Sprintf("%.*s", chars, r.text(text))
+}
+
+// content refuses a text that its markers make too long: no export of it could be imported.
+func (r *redactor) content(field, text string) (string, error) {
+	text = r.text(text)
+	return text, onceRedacted(memory.CheckText(field, text, 1, memory.MaxContentChars))
+}
+
+func (r *redactor) labels(labels memory.Labels) (_ memory.Labels, err error) {
 	var tags []string
 	for _, tag := range labels.Tags {
-		tags = append(tags, r.text(tag))
+		tags = append(tags, r.clipped(tag, memory.MaxTagChars))
 	}
 	labels.Tags = memory.DistinctTags(tags)
 	fields, _ := r.value(labels.Metadata.Fields()).(map[string]any)
 	if len(r.kinds) > 0 {
-		// It was valid before, and may outgrow the limit only by the markers.
-		text, _ := memory.EncodeJSON(fields)
-		labels.Metadata = memory.StoredMetadata(string(text))
+		labels.Metadata, err = memory.NewMetadata(fields)
 	}
-	return labels
+	return labels, onceRedacted(err)
+}
+
+func onceRedacted(err error) error {
+	if invalid, found := errors.AsType[*memory.InvalidError](err); found {
+		return &memory.InvalidError{Field: invalid.Field, Message: invalid.Message + " (with its secrets redacted)"}
+	}
+	return err
 }
 
 func (r *redactor) value(value any) any {
@@ -61,14 +81,25 @@ func (r *redactor) named(name, value string) string {
 	return value
 }
 
-// facts returns the texts without their secrets, and for each the kinds that it or the rest of the call held.
-func (r *redactor) facts(texts []string) (clean []string, kinds [][]string) {
-	for _, text := range texts {
-		own := redactor{kinds: slices.Clone(r.kinds)}
-		clean = append(clean, own.text(text))
-		kinds = append(kinds, own.kinds)
+// redactCall cleans the call. It returns the facts without their secrets, and for each the kinds that it or the call held.
+func redactCall(call *absorb.Call, facts []string) (clean []string, kinds [][]string, err error) {
+	var shared redactor
+	call.Source, call.Context = shared.clipped(call.Source, memory.MaxSourceChars), shared.clipped(call.Context, memory.MaxContextChars)
+	call.Labels, err = shared.labels(call.Labels)
+	for i, fact := range facts {
+		own := redactor{kinds: slices.Clone(shared.kinds)}
+		text, textErr := own.content(fmt.Sprintf("facts[%d]", i), fact)
+		clean, kinds, err = append(clean, text), append(kinds, own.kinds), cmp.Or(err, textErr)
 	}
-	return clean, kinds
+	return clean, kinds, err
+}
+
+func redactMemory(m *memory.Memory) error {
+	var secret redactor
+	content, contentErr := secret.content("content", m.Content)
+	labels, labelErr := secret.labels(m.Labels)
+	m.Content, m.Labels, m.Source = content, labels, secret.clipped(m.Source, memory.MaxSourceChars)
+	return cmp.Or(contentErr, labelErr)
 }
 
 func redactionNote(kinds []string) string { return "redacted: " + strings.Join(kinds, ", ") }

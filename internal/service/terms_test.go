@@ -72,6 +72,64 @@ func TestSecretsNeverReachTheStore(t *testing.T) {
 	}
 }
 
+// withShortPassword has that many characters, and more once it is redacted.
+func withShortPassword(chars int) string {
+	const url = "pg://u:p@db "
+	return url + strings.Repeat("é", chars-len(url))
+}
+
+func TestRedactionKeepsLabelsWithinTheirLimits(t *testing.T) {
+	c := newClient(t, service.Options{})
+	c.remember("", "old")
+	c.absorb(service.AbsorbRequest{Facts: []string{"new"}, Metadata: memory.StoredMetadata(`{"supersedes":1}`), Tags: []string{withShortPassword(memory.MaxTagChars)},
+		Source: withShortPassword(memory.MaxSourceChars), Context: withShortPassword(memory.MaxContextChars)})
+	c.importLines(store.Append, `{"content":"imported","source":"`+withShortPassword(memory.MaxSourceChars)+`"}`)
+	c.wantRestorable()
+	if export := c.export(false); strings.Contains(export, "u:p@") {
+		t.Error(export)
+	}
+}
+
+func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
+	c := newClient(t, service.Options{})
+	create := func(content, metadata string, tags ...string) error {
+		_, err := c.svc.Create(t.Context(), c.caller, "default", service.CreateRequest{Content: content,
+			AbsorbRequest: service.AbsorbRequest{Tags: tags, Metadata: memory.StoredMetadata(metadata)}})
+		return err
+	}
+	update := func(request service.UpdateRequest) error {
+		_, err := c.update(request)
+		return err
+	}
+	c.check(create("Fix it", `{"type":"todo"}`))
+	text, metadata := withShortPassword(memory.MaxContentChars), `{"a":"pg://u:p@db `+strings.Repeat("x", memory.MaxMetadataBytes-20)+`"}`
+	var tags []string
+	for i := range memory.MaxTags {
+		tags = append(tags, fmt.Sprint(i))
+	}
+	_, importErr := c.tryImport(service.ImportRequest{Strategy: store.Append}, `{"content":"`+text+`"}`)
+	_, absorbErr := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"c"},
+		Tags: append([]string{"todos"}, tags...), Metadata: memory.StoredMetadata(`{"type":"todo"}`)})
+	for i, refused := range []struct {
+		field string
+		err   error
+	}{
+		{"facts[0]", create(text, "")},
+		{"metadata", create("a", metadata)},
+		{"tags", create("b", `{"type":"todo"}`, tags...)},
+		{"tags", update(service.UpdateRequest{ID: 1, Tags: &tags})},
+		{"metadata", update(service.UpdateRequest{ID: 1, Metadata: new(memory.StoredMetadata(metadata)), ReplaceMetadata: true})},
+		{"content", update(service.UpdateRequest{ID: 1, Content: &text})},
+		{"file", importErr},
+		{"tags", absorbErr},
+	} {
+		if blamedField(refused.err) != refused.field {
+			t.Errorf("write %d gave %v, want a refusal of %s", i, refused.err, refused.field)
+		}
+	}
+	c.wantRestorable()
+}
+
 func TestCreateAppliesTheTypedTag(t *testing.T) {
 	tags, _ := memory.ParseTagPolicy("ops,other/*")
 	c := newClient(t, service.Options{Tags: tags})

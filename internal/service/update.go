@@ -37,8 +37,10 @@ func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName st
 		operation: "update", key: request.Key, request: request,
 		prepare: func(*openStore) error {
 			err := cmp.Or(checkForce(caller, request.Force), s.checkUpdate(request))
-			if err == nil && request.Content != nil {
-				text = secret.text(*request.Content)
+			if err != nil || request.Content == nil {
+				return err
+			}
+			if text, err = secret.content("content", *request.Content); err == nil {
 				embeddings = s.embeddings(ctx, []string{text})
 			}
 			return err
@@ -53,8 +55,9 @@ func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName st
 				return memory.Records{}, changed{}, err
 			}
 			labels, labelErr := s.patchedLabels(old, request)
+			labels, sizeErr := secret.labels(labels)
 			access, accessErr := patchedAccess(old, caller, request.Sharing)
-			switch labels, err = secret.labels(labels), cmp.Or(labelErr, accessErr); {
+			switch err = cmp.Or(labelErr, sizeErr, accessErr); {
 			case err != nil:
 				return memory.Records{}, changed{}, err
 			case text != "" && text != old.Content && !old.SameAccess(access):
@@ -118,10 +121,8 @@ func (s *Service) patchedLabels(m *memory.Memory, r UpdateRequest) (labels memor
 		err = cmp.Or(err, s.tags.Check(added), memory.CheckTypedTags(added, typ, m.Project))
 	}
 	if slices.Contains(m.Tags, memory.TypedTag(m.Type(), m.Project)) && (r.Tags != nil || typ != m.Type()) {
-		labels.Tags = memory.OwnTags(labels.Tags, m.Type(), m.Project)
-		if tag := memory.TypedTag(typ, m.Project); tag != "" {
-			labels.Tags = append(labels.Tags, tag)
-		}
+		tags, countErr := memory.WithTypedTag(memory.OwnTags(labels.Tags, m.Type(), m.Project), typ, m.Project)
+		labels.Tags, err = tags, cmp.Or(err, countErr)
 	}
 	return labels, err
 }

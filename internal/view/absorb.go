@@ -80,7 +80,7 @@ func NewAbsorbed(request service.AbsorbRequest, result service.AbsorbResult, tex
 func withRehearsed(facts []string, outcomes []absorb.Outcome, stored Texts) Texts {
 	return func(id int64) string {
 		if i := slices.IndexFunc(outcomes, func(o absorb.Outcome) bool { return o.Stored && o.MemoryID == id }); i >= 0 {
-			return facts[i]
+			return withoutSecrets(facts[i])
 		}
 		return stored(id)
 	}
