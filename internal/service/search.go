@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -97,7 +98,7 @@ func (r SearchRequest) check(st *openStore) error {
 	if strings.TrimSpace(r.Query) == "" {
 		return memory.Invalid("query", "must not be blank")
 	}
-	if w := r.SemanticWeight; w != nil && (*w < 0 || *w > 1) {
+	if w := r.SemanticWeight; w != nil && (*w < 0 || *w > 1 || math.IsNaN(*w)) {
 		return memory.Invalid("semantic_weight", "must be from 0 to 1")
 	}
 	if err := checkLimit(r.Limit); err != nil {

@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -109,5 +110,13 @@ func TestABadSearchNamesItsField(t *testing.T) {
 		if _, err := c.svc.Search(t.Context(), c.caller, "default", request); blamedField(err) != field {
 			t.Errorf("got %v, want a refusal of %s", err, field)
 		}
+	}
+}
+
+func TestASemanticWeightMustBeANumber(t *testing.T) {
+	c := newClient(t, service.Options{})
+	_, err := c.svc.Search(t.Context(), c.caller, "default", service.SearchRequest{Query: "port", Limit: 1, SemanticWeight: new(math.NaN())})
+	if blamedField(err) != "semantic_weight" {
+		t.Errorf("got %v", err)
 	}
 }
