@@ -24,10 +24,8 @@ func (s *Store) Code(ctx context.Context, head Head, d memory.Deployment) ([]byt
 		if err != nil {
 			return nil, err
 		}
-		for _, row := range rows {
-			if err := found.add(row); err != nil {
-				return nil, err
-			}
+		if err := found.addAll(rows); err != nil {
+			return nil, err
 		}
 	}
 	code := make([]byte, 0, d.Size)

@@ -38,6 +38,15 @@ func (d *decoder) add(row []string) error {
 	return nil
 }
 
+func (d *decoder) addAll(rows [][]string) error {
+	for _, row := range rows {
+		if err := d.add(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (d *decoder) addRecord(r record) error {
 	switch r.kind {
 	case kindMemory:

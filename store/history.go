@@ -32,10 +32,8 @@ func (s *Store) recordsAbout(ctx context.Context, generation int64, ids []int64,
 		if err != nil {
 			return memory.Records{}, err
 		}
-		for _, row := range rows {
-			if err := found.add(row); err != nil {
-				return memory.Records{}, err
-			}
+		if err := found.addAll(rows); err != nil {
+			return memory.Records{}, err
 		}
 	}
 	return found.Records, nil

@@ -1,12 +1,16 @@
 package service_test
 
 import (
+	"context"
+	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 	"github.com/memweir/memweir/wasm/wasmtest"
@@ -133,4 +137,45 @@ func TestReplayShowsWhatWouldChange(t *testing.T) {
 	if err != nil || replay.Replayed != 1 || len(replay.Changes) != 1 || replay.Changes[0].WouldBe != memory.OutcomeKept || c.export(false) != before {
 		t.Errorf("got %+v, %v", replay, err)
 	}
+}
+
+func TestModuleLogsReadOnlyTheLastCalls(t *testing.T) {
+	call := func(kind, ids, list, module, at string) string {
+		return `{"kind":"` + kind + `",` + ids + `,"at":"2026-01-01T00:00:` + at + `Z","` + list + `":[{"gate":"module","module":"` + module + `","verdict":"pass","log":"` + at + `"}]}`
+	}
+	lines := []string{
+		call("decision", `"new":2,"old":1,"outcome":"kept"`, "gates", "a", "05.5"),
+		call("filing", `"id":3`, "rules", "a", "06"),
+		call("decision", `"new":5,"old":4,"outcome":"kept"`, "gates", "a", "05"),
+		call("decision", `"new":7,"old":6,"outcome":"kept"`, "gates", "ab", "07"),
+	}
+	for id := range 50 {
+		lines = append(lines, fmt.Sprintf(`{"id":%d,"content":"fact"}`, id+1))
+	}
+	storetest.Each(t, func(t *testing.T, location string) {
+		storetest.Init(t, location)
+		var rows atomic.Int64
+		st := servicetest.Open(t, location, func(conn store.Conn) store.Conn { return rowCounter{conn, &rows} })
+		c := newClient(t, service.Options{Stores: []service.StoreOptions{{Name: "default", Store: st}}})
+		c.importLines(store.Append, lines...)
+		c.deploy(service.Candidate{Name: "a", Code: gateSaying("pass")})
+		for name, want := range map[string][]string{"a": {"05.5", "06"}, "": {"06", "07"}} {
+			rows.Store(0)
+			calls, err := c.svc.ModuleLogs(t.Context(), c.caller, "default", name, 2)
+			if err != nil || len(calls) != 2 || calls[0].Log != want[0] || calls[1].Log != want[1] || rows.Load() > 20 {
+				t.Errorf("the calls of %q are %+v, %v, from %d rows", name, calls, err, rows.Load())
+			}
+		}
+	})
+}
+
+type rowCounter struct {
+	store.Conn
+	rows *atomic.Int64
+}
+
+func (c rowCounter) Run(ctx context.Context, statement store.Statement) ([][]string, error) {
+	rows, err := c.Conn.Run(ctx, statement)
+	c.rows.Add(int64(len(rows)))
+	return rows, err
 }

@@ -32,7 +32,7 @@ func (s *Service) ModuleLogs(ctx context.Context, caller memory.Caller, storeNam
 		if _, found := snapshot.Module(name); !found && name != "" {
 			return nil, fmt.Errorf("module %.64q: %w", name, ErrNotFound)
 		}
-		_, records, err := st.store.Dump(ctx, false)
+		records, err := st.store.Consultations(ctx, snapshot.Head(), name, limit)
 		if err != nil {
 			return nil, unavailable(ctx, st, err)
 		}
