@@ -1,6 +1,10 @@
 package store
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+)
 
 // Every failure of a write is of one of these three classes.
 var (
@@ -64,3 +68,14 @@ type unansweredError struct{ cause error }
 func (e unansweredError) Error() string        { return ErrOutcomeUnknown.Error() + ": " + e.cause.Error() }
 func (e unansweredError) Unwrap() error        { return e.cause }
 func (e unansweredError) Is(target error) bool { return target == ErrOutcomeUnknown }
+
+// definite drops the doubt from the failure of a write that is invisible either way.
+func definite(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
+	if errors.Is(err, ErrOutcomeUnknown) {
+		return fmt.Errorf("%w: %s", ErrPassing, errors.Unwrap(err).Error())
+	}
+	return err
+}

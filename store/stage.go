@@ -55,17 +55,6 @@ func (im *Import) Flush(ctx context.Context) error {
 	return nil
 }
 
-// definite drops the doubt from the failure of a write that is invisible either way.
-func definite(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return context.Canceled
-	}
-	if errors.Is(err, ErrOutcomeUnknown) {
-		return fmt.Errorf("%w: %s", ErrPassing, errors.Unwrap(err).Error())
-	}
-	return err
-}
-
 // publishedOn returns the head that shows the import's rows, and the position that they follow.
 func (im *Import) publishedOn(head Head) (next Head, base int64) {
 	if im.strategy == Replace {

@@ -42,6 +42,8 @@ func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (r
 	return reasons
 }
 
+func (p *planner) applyOne(m *memory.Memory, r ruling) { p.apply(m, []ruling{r}, &Outcome{}) }
+
 func (p *planner) supersede(m, old *memory.Memory, reason string) {
 	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: reason, Successor: m.ID}
 	p.write(memory.Records{States: []memory.StateChange{{ID: old.ID, Retirements: old.With(retirement)}}})

@@ -100,8 +100,6 @@ func (r *reviewer) examine(m *memory.Memory, pairs []pair) {
 	}
 }
 
-func (p *planner) applyOne(m *memory.Memory, r ruling) { p.apply(m, []ruling{r}, &Outcome{}) }
-
 // settles reports whether the link shows that someone chose to keep both: a closed conflict, or an undone supersession.
 func settles(l memory.Link) bool {
 	return l.Removed() && (l.Type == memory.LinkContradicts || l.Type == memory.LinkSupersedes)

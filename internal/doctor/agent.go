@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/memweir/memweir/internal/backup"
+	"github.com/memweir/memweir/internal/transfer"
 )
 
 const (
@@ -87,7 +88,7 @@ func (r *Report) checkMemoryFile(cfg Config) (data []byte, found bool) {
 	}
 	c.ok("%s exists", cfg.memory.path)
 	r.checkMarkers("marker", cfg.markers, cfg.memory, data, "put it back from the archive, or take it out of the config")
-	r.checkLength(cfg, utf8.RuneCountInString(plainText(data)))
+	r.checkLength(cfg, utf8.RuneCountInString(transfer.PlainText(data)))
 	return data, true
 }
 
@@ -101,7 +102,9 @@ func (r *Report) checkMarkers(name string, markers []marker, f file, data []byte
 	}
 }
 
-func (m marker) in(data []byte) bool { return m.pattern.MatchString(norm.NFC.String(plainText(data))) }
+func (m marker) in(data []byte) bool {
+	return m.pattern.MatchString(norm.NFC.String(transfer.PlainText(data)))
+}
 
 func (r *Report) checkLength(cfg Config, chars int) {
 	switch c := r.check("char_limit", cfg.memory.label); {
@@ -135,7 +138,7 @@ func (r *Report) checkArchive(cfg Config) {
 func (r *Report) rearchive(cfg Config, memory []byte, found bool) {
 	const fix = "repair the memory file first"
 	c := r.check("rearchive", cfg.archive.label)
-	if !found || strings.TrimSpace(plainText(memory)) == "" {
+	if !found || strings.TrimSpace(transfer.PlainText(memory)) == "" {
 		c.fail(fix, "refused: the memory file is missing or empty")
 		return
 	}
@@ -234,7 +237,7 @@ func swapLastRun(path string, now time.Time) (time.Time, error) {
 		if err != nil {
 			return time.Time{}, err
 		}
-		decoder := json.NewDecoder(strings.NewReader(plainText(data)))
+		decoder := json.NewDecoder(strings.NewReader(transfer.PlainText(data)))
 		decoder.DisallowUnknownFields()
 		if len(data) > 0 && (decoder.Decode(&state) != nil || decoder.More()) {
 			return time.Time{}, fmt.Errorf("%s is not a state file of doctor's, so it was left alone", path)

@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/transfer"
 )
 
 var (
@@ -295,7 +296,7 @@ func FuzzConfig(f *testing.F) {
 	f.Add([]byte(fullConfig))
 	f.Add(example)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		cfg, err := configReader{dir: os.TempDir()}.parse(plainText(data))
+		cfg, err := configReader{dir: os.TempDir()}.parse(transfer.PlainText(data))
 		for _, m := range cfg.markers {
 			if err == nil && (m.pattern == nil || cfg.memory.path == "") {
 				t.Errorf("accepted a marker that cannot be checked: %q", data)

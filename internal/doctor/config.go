@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/transfer"
 )
 
 //go:embed example.json
@@ -75,7 +76,7 @@ func LoadConfig(path, home string) (cfg Config, err error) {
 		err = errors.New("does not exist; `memweir doctor --init` writes one")
 	}
 	if err == nil {
-		cfg, err = configReader{dir, home}.parse(plainText(data))
+		cfg, err = configReader{dir, home}.parse(transfer.PlainText(data))
 	}
 	if err != nil {
 		return Config{}, &config.Error{Name: path, Err: err}
@@ -174,6 +175,9 @@ func (r configReader) files(n node) (files []file) {
 	}
 	return files
 }
+
+// lineEnds spells a pattern's line breaks as those of the text that it is held against.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func markers(n node) (markers []marker) {
 	for _, item := range n.items() {

@@ -28,9 +28,6 @@ const (
 	queryEmbedTime  = 5 * time.Second
 	absorbEmbedTime = 6 * time.Second
 	bulkEmbedTime   = 10 * time.Minute
-
-	// maxVectorValues is the most vector values in one commit: 1.2 MB as text.
-	maxVectorValues = 450_000
 )
 
 // thinned drops windows evenly until the embedding has at most that many values. The first and last stay.
@@ -105,7 +102,7 @@ func (s *Service) embeddings(ctx context.Context, texts []string) []memory.Embed
 	for _, embedding := range embeddings {
 		windows += len(embedding)
 	}
-	if windows*len(embeddings[0][0]) > maxVectorValues {
+	if windows*len(embeddings[0][0]) > memory.MaxVectorValues {
 		return nil // they would not fit the commit
 	}
 	return embeddings

@@ -86,7 +86,7 @@ func embedBatch(ctx context.Context, embedder Embedder, batch []*memory.Memory) 
 	}
 	vectors := make([]memory.Vector, len(batch))
 	for i, m := range batch {
-		vectors[i] = memory.Vector{ID: m.ID, Model: embedder.Name(), Embedding: thinned(embeddings[i], maxVectorValues)}
+		vectors[i] = memory.Vector{ID: m.ID, Model: embedder.Name(), Embedding: thinned(embeddings[i], memory.MaxVectorValues)}
 	}
 	return vectors, nil
 }
@@ -115,7 +115,7 @@ func (s *Service) storeVectors(ctx context.Context, st *openStore, batch []*memo
 func vectorsPerCommit(vectors []memory.Vector) int {
 	values := 0
 	for i, v := range vectors {
-		if values += len(v.Embedding) * len(v.Embedding[0]); values > maxVectorValues && i > 0 {
+		if values += len(v.Embedding) * len(v.Embedding[0]); values > memory.MaxVectorValues && i > 0 {
 			return i
 		}
 	}

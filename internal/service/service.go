@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
@@ -123,6 +124,18 @@ func (s *Service) Close() error {
 		errs = append(errs, st.store.Close())
 	}
 	return errors.Join(errs...)
+}
+
+// Stores returns the names of the configured stores that the caller may use, in order.
+func (s *Service) Stores(caller memory.Caller) []string {
+	names := []string{}
+	for name := range s.stores {
+		if caller.Granted(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Authorize reports whether the caller may use the store in that role. Every

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
@@ -93,16 +92,4 @@ func ageOf(age time.Duration) string {
 		return "year"
 	}
 	return "older"
-}
-
-// Stores returns the names of the configured stores that the caller may use, in order.
-func (s *Service) Stores(caller memory.Caller) []string {
-	names := []string{}
-	for name := range s.stores {
-		if caller.Granted(name) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -35,12 +36,19 @@ func unpacked(r io.Reader) (in *bufio.Reader, start []byte, err error) {
 }
 
 // plainText undoes UTF-16 and UTF-32, drops a byte order mark, and ends every line with a line feed.
-func plainText(in *bufio.Reader, start []byte) io.Reader {
-	decoder := encodingOf(start[:min(len(start), 4)]).NewDecoder()
+func plainText(in *bufio.Reader) io.Reader {
+	start, _ := in.Peek(4) // a shorter text has what it has
+	decoder := encodingOf(start).NewDecoder()
 	if bytes.HasPrefix(start, []byte(byteOrderMark)) {
 		_, _ = in.Discard(len(byteOrderMark)) // they are buffered
 	}
 	return transform.NewReader(transform.NewReader(in, decoder), &lineFeeds{})
+}
+
+// PlainText returns a file's text as an import reads it.
+func PlainText(data []byte) string {
+	text, _ := io.ReadAll(plainText(bufio.NewReader(bytes.NewReader(data)))) // decoders replace what they cannot read
+	return string(text)
 }
 
 func peek(in *bufio.Reader) ([]byte, error) {
@@ -54,14 +62,13 @@ func peek(in *bufio.Reader) ([]byte, error) {
 // encodingOf goes by the byte order mark, or by the zeros around JSON's first characters.
 func encodingOf(start []byte) encoding.Encoding {
 	switch s := string(start); {
-	case len(s) < 4:
 	case s == "\xff\xfe\x00\x00":
 		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
 	case s == "\x00\x00\xfe\xff":
 		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
-	case s[:2] == "\xff\xfe", s[1] == 0 && s[3] == 0:
+	case strings.HasPrefix(s, "\xff\xfe"), len(s) == 4 && s[1] == 0 && s[3] == 0:
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case s[:2] == "\xfe\xff", s[0] == 0 && s[2] == 0:
+	case strings.HasPrefix(s, "\xfe\xff"), len(s) == 4 && s[0] == 0 && s[2] == 0:
 		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	}
 	return encoding.Nop // so that bytes that are not UTF-8 are refused, and not replaced

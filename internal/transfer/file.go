@@ -74,7 +74,7 @@ func (o Options) Open(r io.Reader) (*File, error) {
 	}
 	f := &File{spool: copied, header: Header{Format: "jsonl"}}
 	var foreign *format
-	if _, err = io.Copy(copied, plainText(in, start)); err == nil {
+	if _, err = io.Copy(copied, plainText(in)); err == nil {
 		foreign, err = f.recognize(o)
 	}
 	if err == nil && foreign == nil {

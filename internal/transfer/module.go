@@ -72,5 +72,3 @@ func (o *object) sha256() string {
 	}
 	return sum
 }
-
-func (o *object) flag(field string) bool { return decodeField[bool](o, field, "true or false") }

@@ -135,6 +135,8 @@ func decodeField[T any](o *object, field, want string) (value T) {
 
 func (o *object) text(field string) string { return decodeField[string](o, field, "a string") }
 
+func (o *object) flag(field string) bool { return decodeField[bool](o, field, "true or false") }
+
 func (o *object) boundedText(field string, most int) string {
 	text := o.text(field)
 	o.check(memory.CheckText(o.path+field, text, 0, most))

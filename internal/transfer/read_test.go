@@ -166,7 +166,7 @@ func TestAnInvalidLineNamesItsCauseAndSpoilsNoOther(t *testing.T) {
 		{with(`"retirements":[{"state":"deleted","why":""}]`), `retirements[0]."why": unknown`},
 		{vector(2, "\xff\x7f"), "has 2 bytes"},
 		{vector(2, "\xff\x7f\xff\x7f"), "unit length"},
-		{vector(1, strings.Repeat("\xff\x7f", maxVectorValues+1)), "the limit is"},
+		{vector(1, strings.Repeat("\xff\x7f", memory.MaxVectorValues+1)), "the limit is"},
 		{`{"kind":"link","from":1,"to":1,"type":"extends"}`, "to: must be another"},
 		{`{"kind":"link","from":1,"to":2,"type":"likes"}`, "type:"},
 		{`{"kind":"decision","new":1,"old":2,"outcome":"kept"}`, "at: is missing"},

@@ -8,9 +8,6 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// maxVectorValues keeps a vector, with all its windows, within one database row.
-const maxVectorValues = 450_000
-
 type vectorField struct {
 	Model     string `json:"model"`
 	Dimension int    `json:"dimension"`
@@ -30,7 +27,7 @@ func encodeVector(v memory.Vector) *vectorField {
 }
 
 func decodeVector(o *object) memory.Vector {
-	model, dimension := o.text("model"), int(o.integer("dimension", 1, maxVectorValues))
+	model, dimension := o.text("model"), int(o.integer("dimension", 1, memory.MaxVectorValues))
 	data := decodeField[[]byte](o, "base64", "base64 text")
 	switch {
 	case memory.Blank(model):
@@ -39,8 +36,8 @@ func decodeVector(o *object) memory.Vector {
 		o.fail("dimension", "is missing")
 	case len(data) == 0 || len(data)%(2*dimension) != 0:
 		o.fail("base64", "has %d bytes, where each window of %d values takes %d", len(data), dimension, 2*dimension)
-	case len(data) > 2*maxVectorValues:
-		o.fail("base64", "has %d values; the limit is %d", len(data)/2, maxVectorValues)
+	case len(data) > 2*memory.MaxVectorValues:
+		o.fail("base64", "has %d values; the limit is %d", len(data)/2, memory.MaxVectorValues)
 	}
 	if o.err != nil {
 		return memory.Vector{}
