@@ -71,9 +71,9 @@ func useEveryFeature(t *testing.T, machine *rig.Machine) (scoutToken string) {
 
 	do("absorb", displacedFact)
 	importLine("replace", `{"id": 1, "content": "Zoë's \"café\" 東京 🦊\tends here", "created_at": "2024-02-29T12:00:00.000001Z", "metadata": {"n": 9007199254740993, "deep": {"list": [1.5, null]}}}`)
-	absorb(t, &rig.Server{URL: admin.URL, Token: scoutToken}, "kept-key", backupFact)                              // 2
-	do("absorb", "-p", "billing", "--claim-key", "db", "--context", "an upgrade", "Billing runs on PostgreSQL 16") // 3
-	do("absorb", "-p", "billing", "--claim-key", "db", "-t", "database", "Billing runs on PostgreSQL 18")          // 4
+	absorb(t, &rig.Server{URL: admin.URL, Token: scoutToken}, "kept-key", backupFact)                                                // 2
+	do("absorb", "-p", "billing", "--claim-key", "db", "Billing runs on PostgreSQL 16")                                              // 3
+	do("absorb", "-p", "billing", "--claim-key", "db", "--context", "an upgrade", "-t", "database", "Billing runs on PostgreSQL 18") // 4
 	do("update", "4", "-t", "postgres", "--metadata", `{"stale_after": "2025-01-01"}`)
 	do("absorb", "--type", "todo", "--subject", "ana", "Water the ferns") // 5
 	do("delete", "5", "--reason", "done")
@@ -91,7 +91,17 @@ func useEveryFeature(t *testing.T, machine *rig.Machine) (scoutToken string) {
 	post("/memories/11/links", map[string]any{"to": 10, "type": "contradicts"})
 	post("/memories/12/links", map[string]any{"to": 1, "type": "contradicts"})
 	do("review", "resolve", "12", "--keep", "both")
+	do("update", "11", "-t", "checked")
+	do("review", "resolve", "11", "--keep", "new")
 	do("review", "scan")
+	check(t, admin.Send("PATCH", "/api/v2/"+store+"/memories/8", map[string]any{"writers": []string{"herald", "page"}}, new(any)))
+
+	do("absorb", "-p", "shop", "--metadata", `{"thread": "t1"}`, "The shop's cache is Redis 6")                                                  // 13
+	do("absorb", "-p", "shop", "--metadata", `{"thread": "t1"}`, "The shop's cache is now Redis 7")                                              // 14, by the judge
+	do("absorb", "-p", "shop", "The shop is not open on Sundays", "The shop's delivery van is parked in the yard")                               // 15, 16
+	do("absorb", "-p", "shop", "The shop's delivery van is parked in the yard, or on the street")                                                // 17
+	importLine("append", `{"content": "Long gone", "owner": "scout", "readers": ["*"], "created_at": "2024-01-01", "expires_at": "2024-02-01"}`) // 18
+	do("sweep")
 
 	deploy := func(name string, code []byte, flags ...string) {
 		do(append([]string{"module", "deploy", saveModule(t, code), "--name", name}, flags...)...)
@@ -99,12 +109,17 @@ func useEveryFeature(t *testing.T, machine *rig.Machine) (scoutToken string) {
 	veto := wasmtest.Gate(fmt.Sprintf(`{"verdict":"veto","reason":%q}`, vetoReason))
 	deploy("guard", wasmtest.Gate(wasmtest.Pass))
 	deploy("guard", veto, "--config", `{"strict": true}`, "--may-approve")
-	deploy("watcher", veto, "--shadow")
+	deploy("watcher", wasmtest.Echoing(wasmtest.Pass, wasmtest.GateExport), "--shadow")
 	deploy("filer", wasmtest.Project(`{"project":"filed","reason":"by the rule"}`))
 	post("/absorb", map[string]any{"facts": []string{"Owls hunt at night"}, "hints": map[string]string{"cwd": "/src/owls"}})
 	do("module", "remove", "filer")
 	do("absorb", "-p", "billing", "--claim-key", "db", "Billing runs on MariaDB")
+	do("update", "4", "-t", "primary")
+	do("update", "4", "Billing runs on PostgreSQL 18.1", "--force")
 	check(t, admin.Stop())
+	machine.Setenv("MEMWEIR_EMBEDDER", "none")
+	do("absorb", "Written while there was no model")
+	machine.Setenv("MEMWEIR_EMBEDDER", "")
 	return scoutToken
 }
 

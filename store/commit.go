@@ -99,7 +99,8 @@ func (c *Commit) moveHead(change Change) {
 }
 
 const insertCommit = `INSERT INTO memweir_inbox (store, seq, next_id, generation, size, model, records, receipts, publishes, base, undoes)
-	VALUES (?1, CAST(?2 AS INTEGER), CAST(?3 AS INTEGER), CAST(?4 AS INTEGER), CAST(?5 AS INTEGER), ?6, ?7, ?8,
+	VALUES ((SELECT ?1` + ifTrigger + `'memweir_commit'),
+		CAST(?2 AS INTEGER), CAST(?3 AS INTEGER), CAST(?4 AS INTEGER), CAST(?5 AS INTEGER), ?6, ?7, ?8,
 		CAST(?9 AS INTEGER), CAST(?10 AS INTEGER), CAST(?11 AS INTEGER))`
 
 // Commit sends c once. It lands whole, and only if the head is still c's base.

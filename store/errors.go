@@ -25,6 +25,7 @@ var (
 	ErrOlderSchema = classed(ErrRefused, "the store was written by an older memweir; `memweir init` migrates it")
 	ErrDamaged     = classed(ErrRefused, "the database is damaged")
 	ErrUnreadable  = classed(ErrRefused, "the database cannot be opened")
+	errNoTrigger   = classed(ErrDamaged, "the database has lost a trigger, and can take no write; `memweir init` restores it")
 	ErrLocked      = classed(ErrPassing, "the database is locked by another process")
 )
 
@@ -43,13 +44,15 @@ var (
 
 // engineMessages translates what the schema raises. Remote engines report it only as text.
 var engineMessages = map[string]error{
-	"memweir:stale_head":          ErrStaleHead,
-	"memweir:repeated_key":        ErrRepeatedKey,
-	"memweir:import_in_progress":  ErrImportInProgress,
-	"memweir:replace_in_progress": ErrReplaceInProgress,
-	"memweir:lease_lost":          ErrLeaseLost,
-	"memweir:generation_gone":     ErrGenerationGone,
-	"no such table":               ErrNoSchema,
+	"memweir:stale_head":                          ErrStaleHead,
+	"memweir:repeated_key":                        ErrRepeatedKey,
+	"memweir:import_in_progress":                  ErrImportInProgress,
+	"memweir:replace_in_progress":                 ErrReplaceInProgress,
+	"memweir:lease_lost":                          ErrLeaseLost,
+	"memweir:generation_gone":                     ErrGenerationGone,
+	"NOT NULL constraint failed: memweir_inbox":   errNoTrigger,
+	"NOT NULL constraint failed: memweir_staging": errNoTrigger,
+	"no such table":                               ErrNoSchema,
 }
 
 type classedError struct {

@@ -11,14 +11,17 @@ import (
 
 // The head row goes in last: a store exists once it is there.
 const insertHead = `INSERT INTO memweir_head (one, format, ready, store, seq, next_id, generation, since, size, model)
-	VALUES (1, ?1, ?1, ?2, 0, 1, 0, 0, 0, '') ON CONFLICT (one) DO NOTHING RETURNING one`
+	SELECT 1, ?1, ?1, ?2, 0, 1, 0, 0, 0, '' WHERE NOT EXISTS (SELECT 1 FROM memweir_records) ON CONFLICT (one) DO NOTHING RETURNING one`
 
-// Init creates the store, or migrates one of an older format. It is safe to repeat, interrupt
-// and race, and it leaves a database that holds another program's tables untouched.
+// Init creates the store, migrates one of an older format, or restores lost triggers. It is safe to
+// repeat, interrupt and race, and it leaves a database that holds another program's tables untouched.
 func (s *Store) Init(ctx context.Context) (created bool, err error) {
 	_, err = s.Head(ctx)
 	if !s.readOnly && errors.Is(err, ErrOlderSchema) {
 		return false, s.migrate(ctx)
+	}
+	if !s.readOnly && err == nil {
+		return false, s.restoreTriggers(ctx)
 	}
 	if s.readOnly || !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoSchema) {
 		return false, err
@@ -37,7 +40,22 @@ func (s *Store) Init(ctx context.Context) (created bool, err error) {
 		return false, fmt.Errorf("create the schema: %w", err)
 	}
 	rows, err := s.persistWrite(ctx, insertHead, s.format(), uuid.NewString())
-	return len(rows) == 1, err
+	if err != nil || len(rows) == 1 {
+		return err == nil, err
+	}
+	if _, err = s.Head(ctx); errors.Is(err, ErrNoSchema) {
+		err = fmt.Errorf("%w: it has records, but no head row; restore a backup into a new one", ErrDamaged)
+	}
+	return false, err
+}
+
+func (s *Store) restoreTriggers(ctx context.Context) error {
+	triggers := []string{commitTrigger, stageTrigger}
+	rows, err := s.retryRead(ctx, s.brief(), `SELECT name FROM sqlite_master WHERE type = 'trigger' AND name LIKE 'memweir%'`)
+	if err != nil || len(rows) >= len(triggers) {
+		return err
+	}
+	return s.apply(ctx, triggers)
 }
 
 func (s *Store) apply(ctx context.Context, statements []string) error {

@@ -37,11 +37,11 @@ var schema = []string{
 		displaced_seq INTEGER NOT NULL, displaced_at INTEGER NOT NULL, by_undo INTEGER NOT NULL)`,
 
 	`CREATE TABLE IF NOT EXISTS memweir_inbox (
-		store TEXT, seq INTEGER, next_id INTEGER, generation INTEGER, size INTEGER, model TEXT,
+		store TEXT NOT NULL, seq INTEGER, next_id INTEGER, generation INTEGER, size INTEGER, model TEXT,
 		records TEXT, receipts TEXT, publishes INTEGER, base INTEGER, undoes INTEGER)`,
 	commitTrigger,
 
-	`CREATE TABLE IF NOT EXISTS memweir_staging (fence INTEGER, generation INTEGER, records TEXT)`,
+	`CREATE TABLE IF NOT EXISTS memweir_staging (fence INTEGER NOT NULL, generation INTEGER, records TEXT)`,
 	stageTrigger,
 }
 
@@ -50,6 +50,10 @@ const (
 	now = `CAST(unixepoch('subsec') * 1000 AS INTEGER)`
 	// leaseIsLive tests a row of memweir_imports.
 	leaseIsLive = `state = 'open' AND expires_at > ` + now
+
+	// ifTrigger follows a value, which is then NULL unless the trigger of the name after it exists. Tools that
+	// copy a database may drop triggers, and without its trigger an insert would succeed and change nothing.
+	ifTrigger = ` FROM sqlite_master WHERE type = 'trigger' AND name = `
 
 	insertRecords = `INSERT INTO memweir_records (generation, fence, kind, id, part, other_id, pos, common, body) SELECT NEW.generation, `
 	fromBatch     = `, r.value->>0, r.value->>1, r.value->>2, r.value->>3, r.value->>4, g.value->>0, r.value->>5

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
@@ -95,6 +96,34 @@ func TestInitLeavesAForeignDatabaseAlone(t *testing.T) {
 		is(t, err, store.ErrForeign)
 		_, writes := conn.Counts()
 		same(t, writes, 0)
+	})
+}
+
+func TestWithoutItsTriggersAStoreRefusesWritesUntilInit(t *testing.T) {
+	eachStore(t, func(t *testing.T, st *store.Store, conn *storetest.Conn) {
+		exec(t, conn, `DROP TRIGGER memweir_commit`)
+		exec(t, conn, `DROP TRIGGER memweir_stage`)
+		commit := plan(t, head(t, st), "key", fact(1, "kept"))
+		is(t, st.Commit(t.Context(), commit), store.ErrDamaged)
+		staging, err := st.BeginImport(t.Context(), store.Append, time.Minute)
+		is(t, err, nil)
+		is(t, staging.Stage(t.Context(), fact(2, "staged")), nil)
+		is(t, staging.Flush(t.Context()), store.ErrDamaged)
+		is(t, staging.End(t.Context()), nil)
+
+		_, err = st.Init(t.Context())
+		is(t, err, nil)
+		is(t, st.Commit(t.Context(), commit), nil)
+		same(t, head(t, st), commit.Head())
+	})
+}
+
+func TestInitMakesNoNewStoreOverRecordsThatLostTheirHead(t *testing.T) {
+	eachStore(t, func(t *testing.T, st *store.Store, conn *storetest.Conn) {
+		write(t, st, fact(1, "kept"))
+		exec(t, conn, `DELETE FROM memweir_head`)
+		_, err := st.Init(t.Context())
+		is(t, err, store.ErrDamaged)
 	})
 }
 

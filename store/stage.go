@@ -8,7 +8,8 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-const insertStaging = `INSERT INTO memweir_staging (fence, generation, records) VALUES (CAST(?1 AS INTEGER), CAST(?2 AS INTEGER), ?3)`
+const insertStaging = `INSERT INTO memweir_staging (fence, generation, records)
+	VALUES ((SELECT CAST(?1 AS INTEGER)` + ifTrigger + `'memweir_stage'), CAST(?2 AS INTEGER), ?3)`
 
 // Stage adds records to the import, and sends each batch as it fills. Unless the
 // strategy is Replace, each record must be a chunk, or about a memory whose id was reserved for it.

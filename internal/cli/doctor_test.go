@@ -168,3 +168,15 @@ func TestDoctorGuardsAnAgentsFiles(t *testing.T) {
 	contains(t, m.ok("doctor", "--config", config), `WARN  char_limit \x1b[2Jmy notes: 8 characters`)
 	contains(t, m.ok("doctor", "--config", config, "--json"), `"audit_required":true`)
 }
+
+func TestAStoreWhoseNextIDIsTakenRefusesWrites(t *testing.T) {
+	m := newMachine(t)
+	m.ok("absorb", "The first fact", "Another one")
+	_, conn := storetest.Open(t, filepath.Join(m.dataDir, "default.db"))
+	if _, err := conn.Exec(t.Context(), `UPDATE memweir_head SET next_id = 2`); err != nil {
+		t.Fatal(err)
+	}
+	_, stderr := m.exits(exitFailure, "absorb", "An intruder")
+	contains(t, stderr, "damaged")
+	contains(t, m.ok("get", "2"), "Another one")
+}

@@ -56,3 +56,9 @@ func (s *Snapshot) lookup(tree *btree.BTreeG[hashedID], hash uint64, matches fun
 	slices.SortFunc(found, memory.NewestFirst)
 	return found
 }
+
+// LastID returns the highest id of a memory, or 0.
+func (s *Snapshot) LastID() int64 {
+	id, _, _ := s.memories.Max()
+	return id
+}

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// ChunkBytes is how much of a module's code one record holds.
+	// ChunkBytes is how much of a module's code one record holds. Stores and exports rely on it.
 	ChunkBytes = 512 << 10
 	// MaxModuleBytes bounds a module's code, and MaxConfigBytes its config.
 	MaxModuleBytes = 16 << 20

@@ -78,6 +78,9 @@ func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (s
 	}
 	planned := map[string][]memory.Decision{} // by response: after a lost reply, an earlier plan may be the one that landed
 	receipt, err := w.store.writer.submit(w.receipt, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
+		if last := snapshot.LastID(); last >= snapshot.Head().NextID {
+			return store.Change{}, "", fmt.Errorf("%w: its next id would overwrite one up to %d; export it, and import that into a new store", store.ErrDamaged, last)
+		}
 		change, result, err := plan(snapshot)
 		if err != nil {
 			return change, "", err

@@ -97,11 +97,16 @@ var client = &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleC
 
 // Post sends body as JSON and decodes the answer, or returns a *Refusal.
 func (s *Server) Post(path string, body, answer any) error {
+	return s.Send(http.MethodPost, path, body, answer)
+}
+
+// Send is Post with any method.
+func (s *Server) Send(method, path string, body, answer any) error {
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequest(http.MethodPost, s.URL+path, bytes.NewReader(encoded))
+	request, err := http.NewRequest(method, s.URL+path, bytes.NewReader(encoded))
 	if err != nil {
 		return err
 	}
