@@ -62,6 +62,9 @@ func parse(text string, now time.Time) (Range, error) {
 		}
 	}
 	if age := agePattern.FindStringSubmatch(strings.ToLower(given)); age != nil {
+		if age[2] == "m" {
+			return Range{}, fmt.Errorf("%[1]sm could be minutes or months; write %[1]smin or %[1]smo", age[1])
+		}
 		count, _ := strconv.Atoi(age[1]) // at most four digits
 		at := ago(now.UTC(), age[2], count)
 		return Range{at, at}, nil
@@ -73,7 +76,7 @@ func parse(text string, now time.Time) (Range, error) {
 // ago steps back, and takes a day that its month lacks, such as 31 February, for that month's last.
 func ago(now time.Time, unit string, count int) time.Time {
 	at := step(now, unit, -count)
-	if byMonths := unit == "y" || unit == "m" || unit == "mo"; byMonths && at.Day() != now.Day() {
+	if byMonths := unit == "y" || unit == "mo"; byMonths && at.Day() != now.Day() {
 		return at.AddDate(0, 0, -at.Day())
 	}
 	return at

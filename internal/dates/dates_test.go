@@ -11,20 +11,36 @@ func days(r Range) string { return r.From.Format(time.DateOnly) + " " + r.To.For
 
 func TestInQuery(t *testing.T) {
 	for query, want := range map[string]string{
-		"what did we decide last week?": "2026-03-09 2026-03-17",
-		"Yesterday's deploy":            "2026-03-17 2026-03-17",
-		"errors in the last 3 days":     "2026-03-15 2026-03-18",
-		"two weeks ago":                 "2026-02-25 2026-03-11",
-		"last month":                    "2026-02-01 2026-02-28",
-		"since last Friday":             "2026-03-13 2026-03-18",
-		"on 8th of May, 2023":           "2023-05-08 2023-05-08",
-		"on June 2":                     "2025-06-02 2025-06-02",
-		"trips in September 2023":       "2023-09-01 2023-09-30",
-		"in July":                       "2025-07-01 2025-07-31",
-		"during 2024":                   "2024-01-01 2024-12-31",
-		"before 2026-01-05":             "1970-01-01 2026-01-05",
-		"may I use the marketing list":  "",
-		"port 2020 in marketing":        "",
+		"what did we decide last week?":         "2026-03-09 2026-03-17",
+		"Yesterday's deploy":                    "2026-03-17 2026-03-17",
+		"errors in the last 3 days":             "2026-03-15 2026-03-18",
+		"two weeks ago":                         "2026-02-25 2026-03-11",
+		"last month":                            "2026-02-01 2026-02-28",
+		"since last Friday":                     "2026-03-13 2026-03-18",
+		"on 8th of May, 2023":                   "2023-05-08 2023-05-08",
+		"on June 2":                             "2025-06-02 2025-06-02",
+		"trips in September 2023":               "2023-09-01 2023-09-30",
+		"in July":                               "2025-07-01 2025-07-31",
+		"during 2024":                           "2024-01-01 2024-12-31",
+		"before 2026-01-05":                     "1970-01-01 2026-01-04",
+		"after May 2023":                        "2023-06-01 2026-03-18",
+		"since 2023":                            "2023-01-01 2026-03-18",
+		"since January":                         "2026-01-01 2026-03-18",
+		"last March":                            "2025-03-01 2025-03-31",
+		"the day before yesterday":              "2026-03-16 2026-03-16",
+		"at 2023-05-08T14:00:00Z":               "2023-05-08 2023-05-08",
+		"2023/05/08":                            "2023-05-08 2023-05-08",
+		"8 may 2023":                            "2023-05-08 2023-05-08",
+		"on the 8th of may":                     "2025-05-08 2025-05-08",
+		"port 80 may be shut since 3 May":       "2025-05-03 2026-03-18",
+		"Go 1.22 May Break Builds":              "",
+		"users who sign in may see it":          "",
+		"in Mary's report we trust in Jane":     "",
+		"2023-13-45 or 31 April":                "",
+		"1.5 years ago, or twenty-one days ago": "",
+		"on the last day of the month":          "",
+		"may I use the marketing list":          "",
+		"port 2020 in marketing":                "",
 	} {
 		got := ""
 		if mention, found := InQuery(query, wednesday); found {
@@ -40,7 +56,7 @@ func TestStartAndEnd(t *testing.T) {
 	for text, want := range map[string][2]string{
 		"2026-03-01":                {"2026-03-01T00:00:00Z", "2026-03-01T23:59:59.999999Z"},
 		"2026-03-01T14:30:00+01:00": {"2026-03-01T13:30:00Z", "2026-03-01T13:30:00Z"},
-		"3m":                        {"2025-12-18T15:00:00Z", "2025-12-18T15:00:00Z"},
+		"3mo":                       {"2025-12-18T15:00:00Z", "2025-12-18T15:00:00Z"},
 	} {
 		start, _ := Start(text, wednesday)
 		end, err := End(text, wednesday)
@@ -48,13 +64,15 @@ func TestStartAndEnd(t *testing.T) {
 			t.Errorf("%q gives %q, %v", text, got, err)
 		}
 	}
-	if _, err := Start("01/02/2026", wednesday); err == nil {
-		t.Error("an ambiguous date was taken")
+	for _, ambiguous := range []string{"01/02/2026", "30m"} {
+		if _, err := Start(ambiguous, wednesday); err == nil {
+			t.Errorf("%s was taken", ambiguous)
+		}
 	}
 }
 
 func TestAnAgeEndsInTheMonthThatItNames(t *testing.T) {
-	for _, row := range [][3]string{{"2026-03-31", "1m", "2026-02-28"}, {"2026-05-31", "1mo", "2026-04-30"}, {"2028-02-29", "1y", "2027-02-28"}, {"2026-03-31", "2d", "2026-03-29"}} {
+	for _, row := range [][3]string{{"2026-03-31", "1mo", "2026-02-28"}, {"2026-05-31", "1mo", "2026-04-30"}, {"2028-02-29", "1y", "2027-02-28"}, {"2026-03-31", "2d", "2026-03-29"}} {
 		now, _ := time.Parse(time.DateOnly, row[0])
 		if got, err := Start(row[1], now); err != nil || got.Format(time.DateOnly) != row[2] {
 			t.Errorf("%s before %s is %v, %v", row[1], row[0], got, err)

@@ -17,14 +17,14 @@ type Mention struct {
 }
 
 const (
-	month  = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?`
+	month  = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`
 	day    = `(\d{1,2})(?:st|nd|rd|th)?\b`
 	year   = `((?:19|20)\d\d)\b`
 	amount = `(\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few)`
 	unit   = `(d)ays?|(w)eeks?|(m)onths?|(y)ears?|(h)ours?`
 )
 
-// A phrase turns the non-empty groups of its pattern into a range.
+// A phrase turns the non-empty groups of its pattern into a range, which is zero if they name no time.
 type phrase struct {
 	pattern  *regexp.Regexp
 	relative bool
@@ -37,8 +37,8 @@ func newPhrase(pattern string, relative bool, read func([]string, time.Time) Ran
 
 // phrases go from the most exact to the least.
 var phrases = []phrase{
-	newPhrase(`(\d{4})-(\d\d)-(\d\d)\b`, false, func(g []string, _ time.Time) Range {
-		return period(date(number(g[0]), time.Month(number(g[1])), number(g[2])), "d")
+	newPhrase(year+`[-/](\d\d)[-/](\d\d)(?:T[\d:]+Z?)?\b`, false, func(g []string, _ time.Time) Range {
+		return oneDay(number(g[0]), time.Month(number(g[1])), number(g[2]))
 	}),
 	newPhrase(day+`(?: of)? `+month+`(?:,? ?`+year+`)?`, false, func(g []string, now time.Time) Range { return calendar(g[2:], g[1], g[0], now) }),
 	newPhrase(month+` `+day+`(?:,? ?`+year+`)?`, false, func(g []string, now time.Time) Range { return calendar(g[2:], g[0], g[1], now) }),
@@ -51,11 +51,26 @@ var phrases = []phrase{
 	newPhrase(`last (?:(w)eek|(m)onth|(y)ear)\b`, true, lastPeriod),
 	newPhrase(`this (?:(w)eek|(m)onth|(y)ear)\b`, true, func(g []string, now time.Time) Range { return period(now, g[0]) }),
 	newPhrase(`last (mon|tues|wednes|thurs|fri|satur|sun)day\b`, true, lastWeekday),
+	newPhrase(`day before yesterday\b`, true, func(_ []string, now time.Time) Range { return period(step(now, "d", -2), "d") }),
 	newPhrase(`(?:yesterday|last night)\b`, true, func(_ []string, now time.Time) Range { return period(step(now, "d", -1), "d") }),
 	newPhrase(`(?:today|this morning)\b`, true, func(_ []string, now time.Time) Range { return period(now, "d") }),
-	newPhrase(`(?:in|during|last) `+month, false, func(g []string, now time.Time) Range { return calendar(nil, g[0], "", now) }),
-	newPhrase(`(?:in|during) `+year, false, func(g []string, _ time.Time) Range { return period(date(number(g[0]), 1, 1), "y") }),
+	newPhrase(`last `+month, false, func(g []string, now time.Time) Range {
+		return calendar(nil, g[0], "", period(now, "m").From.Add(-time.Hour))
+	}),
+	{regexp.MustCompile(`(?i)\b(?:(since|after|before)|in|during) ` + month), false, func(g []string, now time.Time) Range {
+		return calendar(nil, g[0], "", now)
+	}},
+	{regexp.MustCompile(`(?i)\b(?:(since|before)|in|during) ` + year), false, func(g []string, _ time.Time) Range {
+		return period(date(number(g[0]), 1, 1), "y")
+	}},
 }
+
+var (
+	// tailOfNumber comes before what only looks like a number of its own, as in "1.22 May" or "twenty-one days ago".
+	tailOfNumber = regexp.MustCompile(`(?i)(?:\d[.,:/-]|#|ty-)$`)
+	// verb is a "may" with no capital, ordinal or year to make it the month.
+	verb = regexp.MustCompile(`(?:\d|\b(?i:in|last|since|after|before)) may$`)
+)
 
 // clues spare most queries the patterns.
 var clues = strings.Fields("last past this ago yesterday today jan feb mar apr may jun jul aug sep oct nov dec 19 20")
@@ -66,43 +81,63 @@ func InQuery(query string, now time.Time) (_ Mention, found bool) {
 		return Mention{}, false
 	}
 	for _, p := range phrases {
-		match := p.pattern.FindStringSubmatch(query)
-		if match == nil {
-			continue
-		}
-		var groups []string
-		for _, group := range match[2:] {
-			if group != "" {
-				groups = append(groups, strings.ToLower(group))
+		for _, at := range p.pattern.FindAllStringIndex(query, mostMatches) {
+			if mention, found := p.mention(query[:at[0]], query[at[0]:at[1]], query[at[1]:], now.UTC()); found {
+				return mention, true
 			}
 		}
-		return Mention{Range: opened(p.read(groups, now.UTC()), strings.ToLower(match[1]), now), Phrase: match[0], Relative: p.relative}, true
 	}
 	return Mention{}, false
 }
 
+const mostMatches = 4
+
+// mention reads text, which matches the pattern, unless what is around it gives it another sense.
+func (p phrase) mention(before, text, after string, now time.Time) (_ Mention, found bool) {
+	partOfAPeriod := p.relative && strings.Contains(text, "the last") && strings.HasPrefix(after, " of ")
+	if partOfAPeriod || tailOfNumber.MatchString(before) || verb.MatchString(text) {
+		return Mention{}, false
+	}
+	match := p.pattern.FindStringSubmatch(strings.ToLower(text))
+	if match == nil {
+		return Mention{}, false
+	}
+	r := p.read(slices.DeleteFunc(match[2:], func(group string) bool { return group == "" }), now)
+	return Mention{Range: opened(r, match[1], now), Phrase: text, Relative: p.relative}, !r.From.IsZero()
+}
+
 func opened(r Range, word string, now time.Time) Range {
-	switch word {
-	case "since", "after":
-		return Range{r.From, now.UTC()}
-	case "before":
-		return Range{time.Unix(0, 0).UTC(), r.From}
+	switch {
+	case word == "after" && r.To.Before(now):
+		return Range{r.To.Add(time.Microsecond), now}
+	case word == "after", word == "since":
+		return Range{r.From, now}
+	case word == "before":
+		return until(time.Unix(0, 0).UTC(), r.From)
 	}
 	return r
 }
 
 // calendar reads a month or a day of it. Without a year it is the last that has begun.
-func calendar(year []string, monthName, day string, now time.Time) Range {
-	at := date(now.Year(), time.Month(strings.Index("janfebmaraprmayjunjulaugsepoctnovdec", monthName)/3+1), max(1, number(day)))
-	if len(year) > 0 {
-		at = date(number(year[0]), at.Month(), at.Day())
-	} else if at.After(now) {
-		at = at.AddDate(-1, 0, 0)
+func calendar(years []string, monthName, day string, now time.Time) Range {
+	year, month := now.Year(), time.Month(strings.Index("janfebmaraprmayjunjulaugsepoctnovdec", monthName[:3])/3+1)
+	if len(years) > 0 {
+		year = number(years[0])
+	} else if date(year, month, number(day)).After(now) {
+		year--
 	}
 	if day == "" {
-		return period(at, "m")
+		return period(date(year, month, 1), "m")
 	}
-	return period(at, "d")
+	return oneDay(year, month, number(day))
+}
+
+// oneDay is zero for a day that the calendar lacks.
+func oneDay(year int, month time.Month, day int) Range {
+	if at := date(year, month, day); at.Month() == month && at.Day() == day {
+		return period(at, "d")
+	}
+	return Range{}
 }
 
 // lastPeriod takes in both readings of "last week": the calendar's, and the days up to yesterday.

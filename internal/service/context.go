@@ -91,15 +91,17 @@ func (f contextFinder) newest(limit int, accept func(*memory.Memory) bool) (hits
 	return hits[:min(limit, len(hits))]
 }
 
-// within returns the hits of the time mentioned. After "last week" they are all, however
-// remote, if there are any. A date may be part of a fact, so the other hits then follow.
+// within returns the hits of the time mentioned. After "last week" they are all, however remote, if there
+// are any. A date may be part of a fact, and "today" part of the task, so the other hits then follow.
 func (f contextFinder) within(mention dates.Mention, limit int, accept func(*memory.Memory) bool, anyTime []corpus.Hit) []corpus.Hit {
 	hits := f.snapshot.Search(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: func(m *memory.Memory) bool {
 		return mention.Contains(m.CreatedAt) && accept(m)
 	}})
-	if mention.Relative && len(hits) > 0 && (len(anyTime) == 0 || !hits[0].Remote()) {
+	if !mention.Relative || len(hits) == 0 || len(anyTime) > 0 && hits[0].Remote() {
+		hits = slices.DeleteFunc(hits, corpus.Hit.Remote)
+	} else if !mention.To.After(time.Now()) {
 		return hits
 	}
-	hits = append(slices.DeleteFunc(hits, corpus.Hit.Remote), slices.DeleteFunc(anyTime, func(hit corpus.Hit) bool { return mention.Contains(hit.Memory.CreatedAt) })...)
+	hits = append(hits, slices.DeleteFunc(anyTime, func(hit corpus.Hit) bool { return mention.Contains(hit.Memory.CreatedAt) })...)
 	return hits[:min(limit, len(hits))]
 }

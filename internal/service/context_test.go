@@ -58,4 +58,8 @@ func TestAContextPackReadsDates(t *testing.T) {
 	if p := c.pack(service.ContextRequest{Query: "what did we decide last week"}); !slices.Equal(packIDs(p.Hits), []int64{2}) || p.Dates == nil {
 		t.Errorf("got %+v", p)
 	}
+	c.importLines(store.Append, `{"content":"We decided on lunch"}`)
+	if p := c.pack(service.ContextRequest{Query: "today I carry out the plan that we decided on"}); len(p.Hits) != 3 || p.Hits[0].ID != 3 {
+		t.Errorf("a task for today gets %v", packIDs(p.Hits))
+	}
 }
