@@ -3,6 +3,9 @@ package server
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -32,7 +35,9 @@ type describedOperation struct {
 func TestRoutesAreAsPromised(t *testing.T) {
 	var lines []string
 	for _, route := range New(Options{Service: newService(t)}).router.Routes() {
-		lines = append(lines, "route "+route.Method+" "+route.Path)
+		if !strings.HasPrefix(route.Path, "/assets/") { // The console's files are its own affair.
+			lines = append(lines, "route "+route.Method+" "+route.Path)
+		}
 	}
 	var document struct {
 		Paths      map[string]map[string]describedOperation
@@ -53,6 +58,18 @@ func TestRoutesAreAsPromised(t *testing.T) {
 		}
 	}
 	surface.Check(t, "routes", lines)
+}
+
+// A series appears only once it has counted something, so the names and labels are read where they are declared.
+func TestMetricsAreAsPromised(t *testing.T) {
+	declaration := regexp.MustCompile(`f\.(counter|gauge|seconds)\("(\w+)", "[^"]*"([^)]*)\)`)
+	var lines []string
+	for _, file := range must(filepath.Glob("metrics/*.go")) {
+		for _, match := range declaration.FindAllStringSubmatch(string(must(os.ReadFile(file))), -1) {
+			lines = append(lines, match[1]+" "+match[2]+match[3])
+		}
+	}
+	surface.Check(t, "metrics", lines)
 }
 
 func (o describedOperation) lines(route string, shared map[string]parameter) (lines []string) {

@@ -56,7 +56,7 @@ func tourEmptyStore(u user) {
 
 func tourAbsorb(u user) {
 	facts := fmt.Sprintf(`{"facts":[%q,%q],"project":"shop","tags":["ops"],"hints":{"cwd":"/srv"}`, oldPort, newPort)
-	conflict := fmt.Sprintf(`{"new_id":2,"new_content":%q,"old_id":1,"old_content":%q}`, newPort, oldPort)
+	conflict := fmt.Sprintf(`{"new":{"id":2,"content":%q},"old":{"id":1,"content":%q}}`, newPort, oldPort)
 	u.expect("POST /absorb", facts+`,"dry_run":true,"profile":true}`, 200, `"dry_run":true`, conflict, `"phase":"embed"`)
 	u.expect("GET /stats", "", 200, `"active":0`)
 	first := u.keyed("a").expect("POST /absorb", facts+"}", 200, `"memory_ids":[1,2]`, conflict)

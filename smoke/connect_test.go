@@ -26,7 +26,7 @@ func TestTwoRepositoriesGetTwoProjectsAfterOneConnect(t *testing.T) {
 	m, err := rig.NewMachine(program, home)
 	check(t, err)
 	m.Setenv("CLAUDE_CONFIG_DIR", "")
-	_, err = m.Run("connect", "claude-code", "--recall", "--capture", "--data-dir", "kept here")
+	_, err = m.Run("connect", "claude-code", "--with-hooks", "--capture", "--data-dir", "kept here")
 	check(t, err)
 
 	var settings struct {

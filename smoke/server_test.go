@@ -58,7 +58,7 @@ func TestTheServerKeepsTheContract(t *testing.T) {
 		OK             bool
 		Passed, Failed int
 	}
-	check(t, machine.RunJSON(&report, "contract", "live", "--write", "--server", server.URL, "--store", store, "--token-file", server.TokenFile))
+	check(t, machine.RunJSON(&report, "contract", "live", "--write", "--base", server.URL, "--store", store, "--token-file", server.TokenFile))
 	if !report.OK || report.Passed == 0 || report.Failed != 0 {
 		t.Errorf("got %+v", report)
 	}

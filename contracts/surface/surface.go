@@ -82,6 +82,24 @@ func Fields(path string, schema any) (lines []string) {
 	return lines
 }
 
+// Keys lists the fields of a decoded answer by their paths. It does not enter
+// metadata or counts by name, whose keys are a user's.
+func Keys(path string, value any) (lines []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			lines = append(lines, Keys(path+"[]", item)...)
+		}
+	case map[string]any:
+		for name, field := range value {
+			if lines = append(lines, path+"."+name); name != "metadata" && !strings.HasSuffix(name, "_counts") {
+				lines = append(lines, Keys(path+"."+name, field)...)
+			}
+		}
+	}
+	return lines
+}
+
 // Input is Fields for what a caller sends. Its required fields share a line, so that one more is a change.
 func Input(path string, schema any) []string {
 	keywords, _ := schema.(map[string]any)

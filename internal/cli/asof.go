@@ -28,7 +28,7 @@ func (o *outset) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// readTime takes 30m for minutes, as every duration on the command line does. The API follows memora, where it is months.
+// readTime takes 30m for minutes, as every duration on the command line does.
 func readTime(text string, read func(string, time.Time) (time.Time, error)) (time.Time, error) {
 	if ago, err := time.ParseDuration(text); err == nil && ago > 0 {
 		return time.Now().Add(-ago), nil

@@ -63,7 +63,7 @@ type root struct {
 
 // globals are the flags that every command takes.
 type globals struct {
-	Store   []string `placeholder:"NAME" help:"The store to use; needed only among several, if none is named default."`
+	Store   []string `placeholder:"NAME" help:"The store to use; needed only among several."`
 	JSON    bool     `help:"Print the result, or the error, as JSON."`
 	DataDir string   `placeholder:"DIR" help:"Where the default store and tokens are kept ($$MEMWEIR_DATA_DIR)."`
 }

@@ -100,19 +100,14 @@ func TestConfiguredStoresAreCreatedOnlyByInit(t *testing.T) {
 	absent(t, m.dataDir)
 }
 
-func TestTheStoreNamedDefaultNeedsNamingOnlyToLoseMemories(t *testing.T) {
+func TestAmongSeveralStoresEvenDefaultMustBeNamed(t *testing.T) {
 	m := newMachine(t)
 	m.useStores("archive", "default")
 	m.ok("init")
-	m.ok("absorb", "A fact")
-	contains(t, m.ok("list", "--store", "default"), "A fact")
-	lacks(t, m.ok("list", "--store", "archive"), "A fact")
-	contains(t, m.ok("token", "create", "--json"), `"stores":["default"]`)
+	m.fails(exitUsage, "bad_config", "--store", "absorb", "A fact")
+	m.ok("absorb", "--store", "default", "A fact")
 
 	file := m.file("notes.md", []byte("- Another fact"))
-	for _, args := range [][]string{{"purge", "1"}, {"import", file, "--strategy", "replace"}, {"import", "--undo"}} {
-		m.fails(exitUsage, "bad_config", "--store: is needed", args...)
-	}
 	stdout, stderr := m.exits(exitOK, "import", file, "--strategy", "replace", "--store", "default")
 	contains(t, stdout, "`memweir import --undo --store default`")
 	contains(t, stderr, "as markdown")

@@ -19,9 +19,9 @@ type connectCmd struct {
 	Application string `arg:"" name:"agent" help:"claude-code, claude-desktop, codex, cursor, gemini, opencode or vscode."`
 
 	Print       bool `xor:"print" help:"Show the entry, and change nothing."`
-	Remove      bool `xor:"print,recall,capture" help:"Take the entry and the hooks out again."`
+	Remove      bool `xor:"print,hooks,capture" help:"Take the entry and the hooks out again."`
 	ProjectFile bool `help:"Use this repository's file instead of the user's."`
-	Recall      bool `xor:"recall" help:"Claude Code: start each conversation with the project's memories."`
+	WithHooks   bool `xor:"hooks" help:"Claude Code: start each conversation with the project's memories."`
 	Capture     bool `xor:"capture" help:"Claude Code: now and then, ask it to save what it has learned."`
 	agentFlag
 }
@@ -32,7 +32,7 @@ entry, but no secret does: give those as _FILE variables.
 
 Examples:
 
-	memweir connect claude-code --recall --capture
+	memweir connect claude-code --with-hooks --capture
 	memweir connect cursor --project-file --store team
 	memweir connect codex --print
 	memweir connect codex --remove`
@@ -116,7 +116,7 @@ func (in *invocation) machine() connect.Machine {
 }
 
 func (c *connectCmd) request(in *invocation) (r connect.Request, err error) {
-	r = connect.Request{Agent: c.Application, SessionHook: c.Recall, StopHook: c.Capture, Remove: c.Remove}
+	r = connect.Request{Agent: c.Application, SessionHook: c.WithHooks, StopHook: c.Capture, Remove: c.Remove}
 	dir, err := os.Getwd()
 	if err = cmp.Or(err, c.check()); err != nil {
 		return r, err

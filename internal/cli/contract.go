@@ -19,7 +19,7 @@ func (*contractCmd) Help() string {
 	return `Examples:
 
 	memweir contract validate
-	memweir contract live --server http://127.0.0.1:8920 --token-file ci.token`
+	memweir contract live --base http://127.0.0.1:8920 --token-file ci.token`
 }
 
 type contractValidateCmd struct {
@@ -44,7 +44,7 @@ func (c *contractValidateCmd) Run(in *invocation) error {
 }
 
 type contractLiveCmd struct {
-	Server    string        `required:"" aliases:"base" placeholder:"URL" help:"The server's URL, before /api/v1."`
+	Base      string        `required:"" aliases:"server" placeholder:"URL" help:"The server's URL, before /api/v1."`
 	TokenFile string        `required:"" placeholder:"FILE" help:"A file that holds a token for the store."`
 	Write     bool          `help:"Check absorb too, which leaves two small memories in the store."`
 	Project   string        `placeholder:"NAME" help:"The project to use (the first declared one, or contract-check)."`
@@ -56,8 +56,8 @@ func (*contractLiveCmd) Help() string {
 
 Examples:
 
-	memweir contract live --server http://127.0.0.1:8920 --token-file ci.token
-	memweir contract live --server http://127.0.0.1:8920 --store scratch --token-file ci.token --write`
+	memweir contract live --base http://127.0.0.1:8920 --token-file ci.token
+	memweir contract live --base http://127.0.0.1:8920 --store scratch --token-file ci.token --write`
 }
 
 func (c *contractLiveCmd) Run(ctx context.Context, in *invocation) error {
@@ -65,7 +65,7 @@ func (c *contractLiveCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	target := contract.Target{Base: c.Server, Store: store, TokenFile: c.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
+	target := contract.Target{Base: c.Base, Store: store, TokenFile: c.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
 	report, err := contract.Live(ctx, target, func(check contract.Check) {
 		if !in.JSON {
 			fmt.Fprintln(in.stdout, check)

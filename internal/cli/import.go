@@ -42,15 +42,14 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 		return usageError{fmt.Errorf("%w (see `memweir import --help`)", err)}
 	}
 	if c.Undo {
-		return in.inStore(ctx, needs{destroys: true}, func(w workspace) error { return c.undo(ctx, in, w) })
+		return in.inStore(ctx, needs{}, func(w workspace) error { return c.undo(ctx, in, w) })
 	}
 	file, err := c.open(ctx, in)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	need := needs{writes: true, vectors: !c.DryRun, destroys: store.Strategy(c.Strategy) == store.Replace}
-	return in.inStore(ctx, need, func(w workspace) error {
+	return in.inStore(ctx, needs{writes: true, vectors: !c.DryRun}, func(w workspace) error {
 		report, err := w.Import(ctx, w.caller, w.store, service.ImportRequest{
 			File: file, Strategy: store.Strategy(c.Strategy), Project: c.Project, SkipInvalid: c.SkipInvalid,
 			DryRun: c.DryRun, Key: c.IdempotencyKey, Hints: hints.Here(".").Hints(), Progress: in.progressBar("Staging memories"),

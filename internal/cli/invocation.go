@@ -26,7 +26,7 @@ func (in *invocation) settings(flags config.Flags) (config.Config, error) {
 	return config.Load(in.getenv, flags)
 }
 
-// oneStore returns the store that --store names, or the only one, or the one named default.
+// oneStore returns the store that --store names, or the only one.
 func (in *invocation) oneStore(cfg config.Config) (config.Store, error) {
 	name, err := in.storeName()
 	if err != nil {

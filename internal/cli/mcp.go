@@ -71,7 +71,11 @@ func (c *mcpCmd) Run(ctx context.Context, in *invocation) (err error) {
 	if d.model, _ = d.embedder.(*model.Local); d.model != nil {
 		d.embedder = awaitedModel{d.model, firstAttempt}
 	}
-	if d.service, err = newService(cfg, d.stores, service.Options{Embedder: d.embedder, Log: d.log}); err != nil {
+	reranker, err := in.newReranker(cfg)
+	if err != nil {
+		return err
+	}
+	if d.service, err = newService(cfg, d.stores, service.Options{Embedder: d.embedder, Reranker: reranker, Log: d.log}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.service.Close()) }()

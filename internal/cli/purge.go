@@ -31,7 +31,7 @@ Examples:
 }
 
 func (c *purgeCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{destroys: true}, func(w workspace) error {
+	return in.inStore(ctx, needs{}, func(w workspace) error {
 		history, err := w.History(ctx, w.caller, w.store, int64(c.ID))
 		if err != nil {
 			return err

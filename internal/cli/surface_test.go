@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,10 +12,49 @@ import (
 
 	"github.com/memweir/memweir/contracts/surface"
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/wasm/wasmtest"
 )
 
 func TestCommandsAreAsPromised(t *testing.T) {
-	surface.Check(t, "commands", commandLines(newParser(new(root), process{}, func(int) {}).Model.Node))
+	lines := commandLines(newParser(new(root), process{}, func(int) {}).Model.Node)
+	m := newMachine(t)
+	m.env["HOME"] = t.TempDir()
+	_, refusal := m.exits(exitUsage, "connect", "nobody")
+	for name := range strings.SplitSeq(regexp.MustCompile(`one of (.*), not`).FindStringSubmatch(refusal)[1], ", ") {
+		lines = append(lines, fmt.Sprintf("memweir connect <1>: may be %q", name))
+	}
+	cfg, err := config.Load(func(name string) string { return m.env[name] }, config.Flags{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	surface.Check(t, "commands", append(lines, "memweir serve --addr: default "+cfg.Addr))
+}
+
+func TestJSONOutputIsAsPromised(t *testing.T) {
+	m := newMachine(t)
+	m.env["HOME"] = t.TempDir()
+	folder, gate := t.TempDir(), m.file("gate.wasm", wasmtest.Gate(wasmtest.Pass))
+	export := filepath.Join(folder, "all.jsonl")
+	conflict := m.file("conflict.jsonl", []byte(`{"id":1,"content":"The lift works"}
+{"id":2,"content":"The lift is broken"}
+{"kind":"link","from":2,"to":1,"type":"contradicts"}`))
+	var lines []string
+	for _, call := range [][]string{
+		{"version"}, {"init"}, {"import", conflict, "--strategy", "append"},
+		{"module deploy", gate, "--name", "guard"}, {"module deploy", gate, "--name", "guard", "--shadow"},
+		{"absorb", "The stairs are shut", "-t", "house"}, {"absorb", "The stairs are open", "--supersedes", "3"},
+		{"search", "lift"}, {"context", "lift stairs today"}, {"list"}, {"get", "2"}, {"history", "4"},
+		{"review"}, {"review scan"}, {"review resolve", "2", "--keep", "new"},
+		{"update", "4", "The stairs are wet"}, {"delete", "5"}, {"restore", "5"}, {"purge", "3", "--yes"},
+		{"module list"}, {"module logs", "guard"}, {"module replay", gate}, {"module rollback", "guard"}, {"module remove", "guard"},
+		{"export", export}, {"import", export, "--strategy", "merge"}, {"import", export, "--strategy", "replace"}, {"import", "--undo"},
+		{"sweep"}, {"backup", folder}, {"doctor"}, {"contract validate"}, {"connect", "cursor"},
+		{"token create", "--label", "ci"}, {"token list"}, {"token revoke", "ci"},
+	} {
+		output := m.ok(slices.Concat(strings.Fields(call[0]), call[1:], []string{"--json"})...)
+		lines = append(lines, surface.Keys(call[0]+" ", decode[any](t, output))...)
+	}
+	surface.Check(t, "command-results", lines)
 }
 
 func commandLines(node *kong.Node) (lines []string) {
@@ -27,6 +69,9 @@ func commandLines(node *kong.Node) (lines []string) {
 		lines = append(lines, valueLines(command+" --"+flag.Name, flag.Value)...)
 		if flag.Short != 0 {
 			lines = append(lines, fmt.Sprintf("%s --%s: also -%c", command, flag.Name, flag.Short))
+		}
+		for _, alias := range flag.Aliases {
+			lines = append(lines, fmt.Sprintf("%s --%s: also --%s", command, flag.Name, alias))
 		}
 		if flag.Required {
 			required = append(required, "--"+flag.Name)

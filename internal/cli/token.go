@@ -83,9 +83,8 @@ func (c *tokenCreateCmd) grant(in *invocation, cfg config.Config) (tokens.Grant,
 		return tokens.Grant{}, usageError{errors.New("--shared needs --agent")}
 	}
 	stores, err := in.someStores(cfg)
-	if len(in.Store) == 0 { // A token never gets every store unasked.
-		stores = make([]config.Store, 1)
-		stores[0], err = in.oneStore(cfg)
+	if len(in.Store) == 0 { // Among several stores, a token gets only those that are named.
+		_, err = in.oneStore(cfg)
 	}
 	return tokens.Grant{
 		Stores: config.StoreNames(stores), Role: memory.Role(c.Role), Agent: c.Agent, Shared: c.Shared, Label: c.Label,

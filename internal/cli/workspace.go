@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/config"
@@ -29,8 +28,6 @@ type needs struct {
 	writes  bool // creates the built-in store
 	vectors bool // loads the model at its first use
 	reranks bool // loads the reranker
-	// destroys is for what must not hit the default store because --store was forgotten.
-	destroys bool
 	// freeReads is for reading back what was just written: a read then asks neither the store nor the embedder.
 	freeReads bool
 	flags     config.Flags
@@ -41,10 +38,6 @@ func (in *invocation) inStore(ctx context.Context, need needs, work func(workspa
 	cfg, settings, err := in.storeSettings(need.flags)
 	if err != nil {
 		return err
-	}
-	if need.destroys && len(in.Store) == 0 && len(cfg.Stores) > 1 {
-		return &config.Error{Name: "--store", Err: fmt.Errorf("is needed, since this command takes memories away and there are several stores: %s",
-			strings.Join(config.StoreNames(cfg.Stores), ", "))}
 	}
 	w, err := in.openWorkspace(ctx, cfg, settings, need)
 	if err != nil {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,13 +26,13 @@ type Store struct {
 
 const nameRule = "1 to 64 of a-z, 0-9, _ and -"
 
-// DefaultStore names the built-in store, and among several the one that needs no naming.
+// DefaultStore names the built-in store.
 const DefaultStore = "default"
 
-// Store returns the store of that name. No name means the only one, or else DefaultStore.
+// Store returns the store of that name. The name may be empty if there is only one.
 func (c Config) Store(name string) (Store, error) {
 	for _, store := range c.Stores {
-		if store.Name == cmp.Or(name, DefaultStore) || name == "" && len(c.Stores) == 1 {
+		if store.Name == name || name == "" && len(c.Stores) == 1 {
 			return store, nil
 		}
 	}

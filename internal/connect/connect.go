@@ -66,7 +66,7 @@ func plan(m Machine, r Request, read func(string) (string, error)) ([]Change, er
 
 func (r Request) check(a agent) error {
 	if (r.SessionHook || r.StopHook) && a.name != claudeCode {
-		return memory.Invalid("agent", "--recall and --capture are only for %s", claudeCode)
+		return memory.Invalid("agent", "--with-hooks and --capture are only for %s", claudeCode)
 	}
 	for _, text := range slices.Concat([]string{r.Binary, r.ProjectDir}, r.Flags, slices.Collect(maps.Values(r.Env))) {
 		if !utf8.ValidString(text) {

@@ -99,7 +99,7 @@ func rehearse[T any](ctx context.Context, h *hearing, snapshot *corpus.Snapshot,
 // commitJudged is commit for a plan that consults the judge. The remote one is
 // asked outside the queue: first about the snapshot in RAM, which costs no request.
 func commitJudged[T any](ctx context.Context, w *write, h *hearing, plan judgedPlan[T]) (T, error) {
-	if cached := w.store.source.Cached(); cached != nil && h.judges.Remote != nil {
+	if cached := w.store.source.Cached(); cached != nil && h.judges.Remote != nil && ctx.Err() == nil {
 		if _, _, err := plan(cached, h.judge()); err == nil && len(h.wanted) > 0 {
 			h.hear(ctx)
 		}

@@ -13,7 +13,7 @@ import (
 
 var (
 	errNotText = memory.Invalid("file", "it is not text or a SQLite database; unpack an archive first, and save a spreadsheet as CSV")
-	errUnknown = memory.Invalid("file", `it is not JSON Lines such as {"content": "A fact"}, nor CSV with a content column, nor Markdown with a heading or a list`)
+	errUnknown = memory.Invalid("file", `it is not JSON Lines such as {"content": "A fact"}, nor CSV with a content column, nor Markdown with a heading or a list; for a fact on each line, use "memweir absorb - < FILE"`)
 
 	// startsAsLink is how Markdown, and no JSON of ours, may start with a bracket.
 	startsAsLink = regexp.MustCompile(`^(\[[^\]{"\n]+\][(:]|\[\[\pL|\[!\[)`)

@@ -38,12 +38,16 @@ type FactDecision struct {
 	Conflicts  []FactConflict `json:"conflicts"`
 }
 
-// A FactConflict is a conflict that a fact raised. A text is "" if the caller can no longer read it.
+// A FactConflict is a conflict that a fact raised.
 type FactConflict struct {
-	NewID      int64  `json:"new_id"`
-	NewContent string `json:"new_content"`
-	OldID      int64  `json:"old_id"`
-	OldContent string `json:"old_content"`
+	New Side `json:"new"`
+	Old Side `json:"old"`
+}
+
+// A Side is one memory of a conflict. Its text is "" if the caller can no longer read it.
+type Side struct {
+	ID      int64  `json:"id"`
+	Content string `json:"content"`
 }
 
 // Texts returns a memory's text, or "".
@@ -92,7 +96,7 @@ func NewFactDecision(fact string, o absorb.Outcome, texts Texts) FactDecision {
 		Fact: withoutSecrets(fact), Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
 		Supersedes: orEmpty(o.Supersedes), RelatedTo: o.RelatedTo, Redacted: orEmpty(o.Redacted),
 		Conflicts: each(o.Conflicts, func(old int64) FactConflict {
-			return FactConflict{o.MemoryID, texts(o.MemoryID), old, texts(old)}
+			return FactConflict{Side{o.MemoryID, texts(o.MemoryID)}, Side{old, texts(old)}}
 		}),
 	}
 }

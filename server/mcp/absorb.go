@@ -57,7 +57,7 @@ func targetOf(outcome absorb.Outcome) int64 {
 func raised(d view.FactDecision, dryRun bool) []conflict {
 	conflicts := make([]conflict, len(d.Conflicts))
 	for i, c := range d.Conflicts {
-		conflicts[i] = newConflict(side{c.NewID, c.NewContent}, side{c.OldID, c.OldContent}, "")
+		conflicts[i] = newConflict(c.New, c.Old, "")
 		if dryRun {
 			conflicts[i].Settle = "Nothing is stored yet. After a real absorb, memory_resolve settles it."
 		}

@@ -119,6 +119,16 @@ func aDate(parse func(text string, now time.Time) (time.Time, error)) kind {
 	}}
 }
 
+// withMonths takes 3m for three months, as memora's tools do.
+func withMonths(parse func(string, time.Time) (time.Time, error)) func(string, time.Time) (time.Time, error) {
+	return func(text string, now time.Time) (time.Time, error) {
+		if count, found := strings.CutSuffix(strings.ToLower(strings.TrimSpace(text)), "m"); found && strings.Trim(count, "0123456789 ") == "" {
+			text = count + "mo"
+		}
+		return parse(text, now)
+	}
+}
+
 func readInstant(text string, _ time.Time) (time.Time, error) { return dates.Instant(text) }
 
 func readObject(field string, raw json.RawMessage) (any, error) {

@@ -85,26 +85,21 @@ func withWarnings(shown object, m *memory.Memory, open []corpus.Conflict) object
 
 // A conflict has both texts, and the call that settles it.
 type conflict struct {
-	New    side   `json:"new"`
-	Old    side   `json:"old"`
-	Reason string `json:"reason,omitempty"`
-	Settle string `json:"settle"`
-}
-
-type side struct {
-	ID      int64  `json:"id"`
-	Content string `json:"content"`
+	New    view.Side `json:"new"`
+	Old    view.Side `json:"old"`
+	Reason string    `json:"reason,omitempty"`
+	Settle string    `json:"settle"`
 }
 
 func showConflicts(open []corpus.Conflict) []conflict {
 	shown := make([]conflict, len(open))
 	for i, c := range open {
-		shown[i] = newConflict(side{c.New.ID, c.New.Content}, side{c.Old.ID, c.Old.Content}, c.Link.Reason)
+		shown[i] = newConflict(view.Side{ID: c.New.ID, Content: c.New.Content}, view.Side{ID: c.Old.ID, Content: c.Old.Content}, c.Link.Reason)
 	}
 	return shown
 }
 
-func newConflict(newer, older side, reason string) conflict {
+func newConflict(newer, older view.Side, reason string) conflict {
 	settle := fmt.Sprintf("Both are live. Call memory_resolve with memory_id %d, other_id %d, and keep: new, old or both.", newer.ID, older.ID)
 	return conflict{newer, older, reason, settle}
 }

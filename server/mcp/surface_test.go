@@ -15,3 +15,39 @@ func TestToolsAreAsPromised(t *testing.T) {
 	}
 	surface.Check(t, "tools", lines)
 }
+
+func TestToolResultsAreAsPromised(t *testing.T) {
+	c := overStdio(t, newService(t), writer(""), "full")
+	var lines []string
+	called := map[string]bool{}
+	for _, call := range [][2]string{
+		{"create", `{"content":"Billing runs on PostgreSQL 16","project":"billing","tags":["db"]}`},
+		{"absorb", `{"facts":["Billing runs on PostgreSQL 17"],"project":"billing","metadata":{"supersedes":1,"stale_after":"2020-01-01"}}`},
+		{"create", `{"content":"Billing runs on PostgreSQL 18","project":"billing"}`},
+		{"link", `{"from_id":3,"to_id":2,"edge_type":"contradicts"}`},
+		{"create_issue", `{"content":"The upgrade hangs"}`},
+		{"create_todo", `{"content":"Ask the vendor"}`},
+		{"link", `{"from_id":4,"to_id":3,"edge_type":"supports"}`},
+		{"hybrid_search", `{"query":"billing"}`},
+		{"semantic_search", `{"query":"billing"}`},
+		{"context", `{"query":"billing today"}`},
+		{"get", `{"memory_id":2,"follow":"full_history"}`},
+		{"list", `{"limit":4,"follow":"all"}`},
+		{"list_compact", `{}`},
+		{"related", `{"memory_id":3}`},
+		{"stats", `{}`},
+		{"unlink", `{"from_id":4,"to_id":3}`},
+		{"resolve", `{"memory_id":3,"keep":"new"}`},
+		{"update", `{"memory_id":5,"content":"Ask the vendor again"}`},
+		{"delete", `{"memory_id":4}`},
+	} {
+		called["memory_"+call[0]] = true
+		lines = append(lines, surface.Keys("memory_"+call[0], c.call(call[0], call[1]).body)...)
+	}
+	for _, tool := range must(c.ListTools(t.Context(), nil)).Tools {
+		if !called[tool.Name] {
+			t.Errorf("%s needs a call here", tool.Name)
+		}
+	}
+	surface.Check(t, "tool-results", lines)
+}

@@ -41,14 +41,14 @@ var (
 		{name: "project", kind: aText},
 		{name: "tags_any", kind: someNames},
 		{name: "subject", kind: aText, help: "Leave out memories about other people"},
-		{name: "date_from", kind: aDate(dates.Start), help: "ISO date, or 7d, 3m, 1y ago"},
-		{name: "date_to", kind: aDate(dates.End)},
+		{name: "date_from", kind: aDate(withMonths(dates.Start)), help: "ISO date, or 7d, 3m, 1y ago"},
+		{name: "date_to", kind: aDate(withMonths(dates.End))},
 	}, rarely(
 		param{name: "type", kind: aText, help: `metadata.type, or "none" for plain facts`},
 		param{name: "metadata_filters", kind: anObject, help: "Metadata fields that must match"},
 		param{name: "tags_all", kind: someNames},
 		param{name: "tags_none", kind: someNames},
-		param{name: "as_of", kind: aDate(dates.End), help: "What was live at that time"},
+		param{name: "as_of", kind: aDate(withMonths(dates.End)), help: "What was live at that time"},
 	))
 	layoutParams = []param{
 		{name: "content_mode", kind: oneOf("preview", "full"), help: "full gives whole texts"},

@@ -54,7 +54,7 @@ func TestAMemoryFromAbsorbToDelete(t *testing.T) {
 	}
 	c.refused("absorb", `{"facts":["Another"],"idempotency_key":"k"}`, "key_conflict", "key")
 	c.call("absorb", `{`+fact+`}`).want("skipped=1", "decisions.0.target_id=1")
-	c.call("hybrid_search", `{"query":"billing","top_k":1,"preview_chars":7,"date_from":"7d"}`).
+	c.call("hybrid_search", `{"query":"billing","top_k":1,"preview_chars":7,"date_from":"3m"}`).
 		want("count=1", "results.0.memory.content_preview=Billing…", "results.0.memory.content=<nil>", "results.0.memory.project=shop")
 	c.call("hybrid_search", `{"query":"billing","date_to":"2020-01-01"}`).want("count=0")
 	c.call("update", `{"memory_id":1,"content":"Billing runs on PostgreSQL 18"}`).want("memory.id=2", "memory.metadata.confidence=0.8")

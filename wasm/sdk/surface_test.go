@@ -41,5 +41,12 @@ func TestSDKsAreAsPromised(t *testing.T) {
 			}
 		}
 	}
+	index, err := os.ReadFile("as/index.ts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range regexp.MustCompile(`(\w+)(?:,| })`).FindAllSubmatch(index, -1) {
+		lines = append(lines, "as/index.ts: "+string(name[1]))
+	}
 	surface.Check(t, "sdks", lines)
 }
