@@ -132,7 +132,7 @@ func TestReload(t *testing.T) {
 		}
 		write(t, path, fileFor("b", `["default"]`))
 		after(missInterval-1, "a", 0)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		if _, found := table.Lookup("b"); !found {
 			t.Fatal("a new token does not work at once")
 		}
@@ -141,7 +141,7 @@ func TestReload(t *testing.T) {
 		if _, found := table.Lookup("b"); !found {
 			t.Fatal("a known token made the table read the file")
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		if _, found := table.Lookup("b"); found {
 			t.Fatal("a revoked token works after a second")
 		}
