@@ -79,7 +79,7 @@ func TestTheSnippetForAUsersCI(t *testing.T) {
 	server := serve(t, machine)
 	machine.Setenv("PATH", filepath.Dir(machine.Binary)+":"+os.Getenv("PATH"))
 	machine.Setenv("RUNNER_TEMP", t.TempDir())
-	machine.Setenv("BASE", server.URL)
+	machine.Setenv("SERVER", server.URL)
 	for token, passes := range map[string]bool{reader: true, "wrong": false} {
 		machine.Setenv("TOKEN", token)
 		if output, err := machine.Shell("set -e\n" + snippet); (err == nil) != passes || passes && !strings.Contains(output, "invariants") {
