@@ -121,5 +121,6 @@ func readersMachine(t *testing.T, checkout string) (machine *rig.Machine, locali
 		"default-20261225T073000.000Z", "default-*", "import FILE", "import "+home+"/var/backups/memweir/default-*",
 		"memweir export --store old", `export MEMWEIR_DATABASES='{"old": "`+home+`/.local/share/memweir/default.db", "new": "`+home+`/new.db"}'
 			memweir init; memweir export --store old`,
+		"--model intfloat/e5-small-v2", "--model intfloat/e5-small-v2; memweir reembed", // and back, for the server's sake
 		"find * ", "cd draft && find * ").Replace
 }
