@@ -155,8 +155,7 @@ func TestEvictionIsByBytesAndRecency(t *testing.T) {
 
 func TestAReaderThatHasGoneStartsNoProbe(t *testing.T) {
 	st, conn := watchedStore(t)
-	source := newSource(t, st, 0)
-	must(source.Snapshot(t.Context()))
+	source := newSource(t, st, 0) // cold: probing outlasts an earlier probe's answer by a moment
 	ended, end := context.WithCancel(t.Context())
 	end()
 	conn.statements.Store(0)
