@@ -116,8 +116,6 @@ func beginAbsorb(t *testing.T, w *worker, body string) (net.Conn, *bufio.Reader)
 	response, err := http.ReadResponse(reader, nil)
 	must(0, err)
 	defer response.Body.Close()
-	defer response.Body.Close()
-	defer response.Body.Close()
 	if response.StatusCode != http.StatusContinue {
 		t.Fatal(response.Status)
 	}

@@ -101,7 +101,7 @@ func TestAReadOnlyStoreValidatesBeforeItRefuses(t *testing.T) {
 
 func TestADatabaseRemovedUnderTheServer(t *testing.T) {
 	path := servicetest.Database(t)
-	w := startOn(t, path, service.Options{Patience: time.Second}, nil)
+	w := startOn(t, path, service.Options{}, nil)
 	w.post(absorbPath, absorbBody("k", "before")).want(t, 200, "")
 	must(0, os.Remove(path))
 

@@ -330,7 +330,7 @@ func TestFilledVectorsDoNotStandInTheWayOfAnUndo(t *testing.T) {
 }
 
 func TestAWriteThatAReplaceRefusesDoesNotTakeTheReplaceWithIt(t *testing.T) {
-	w := newFaultyWorker(t, filepath.Join(t.TempDir(), "store.db"), 0)
+	w := newFaultyWorker(t, filepath.Join(t.TempDir(), "store.db"))
 	c := client{T: t, svc: w.Service, caller: memory.Admin()}
 	var late sync.WaitGroup
 	waitForQueue := func(writes int) {

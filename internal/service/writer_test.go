@@ -25,19 +25,27 @@ type faultyWorker struct {
 	t *testing.T
 }
 
-const briefPatience = 150 * time.Millisecond
-
-func newFaultyWorker(t *testing.T, location string, patience time.Duration) faultyWorker {
+func newFaultyWorker(t *testing.T, location string) faultyWorker {
 	t.Helper()
-	st, conn := storetest.Init(t, location)
-	w := faultyWorker{servicetest.New(t, service.Options{Patience: patience, Stores: []service.StoreOptions{{Name: "default", Store: st}}}), conn, t}
-	for range 20 { // a brief patience may not cover the first load
-		if _, err := w.List(t.Context(), memory.Admin(), "default", service.ListRequest{Limit: 1}); err == nil {
-			break
-		}
+	_, conn := storetest.Init(t, location)
+	return faultyWorkerOn(t, conn, time.Minute)
+}
+
+func faultyWorkerOn(t *testing.T, database store.Conn, patience time.Duration) faultyWorker {
+	t.Helper()
+	conn := storetest.Wrap(database)
+	stores := []service.StoreOptions{{Name: "default", Store: store.New(conn, false)}}
+	w := faultyWorker{servicetest.New(t, service.Options{Patience: patience, Stores: stores}), conn, t}
+	if _, err := w.List(t.Context(), memory.Admin(), "default", service.ListRequest{Limit: 1}); err != nil {
+		t.Fatal(err)
 	}
 	conn.Follow(nil)
 	return w
+}
+
+// eachInBubble is for tests in which a worker's patience runs out.
+func eachInBubble(t *testing.T, test func(t *testing.T, database store.Conn)) {
+	storetest.Each(t, func(t *testing.T, location string) { storetest.InBubble(t, location, test) })
 }
 
 func (w faultyWorker) absorb(key string, facts ...string) (service.AbsorbResult, error) {
@@ -63,11 +71,12 @@ func (w faultyWorker) expectError(key string, want error) {
 	}
 }
 
-func expectCommitted(t *testing.T, location string, commits, memories int64) {
-	t.Helper()
-	st, _ := storetest.Open(t, location)
-	if head, err := st.Head(t.Context()); err != nil || head.Seq != commits || head.NextID != memories+1 {
-		t.Errorf("head is %+v, %v; want %d commits and %d memories", head, err, commits, memories)
+// expectCommitted ends the faults, and reads the head.
+func (w faultyWorker) expectCommitted(commits, memories int64) {
+	w.t.Helper()
+	w.Follow(nil)
+	if head, err := store.New(w.Conn, false).Head(w.t.Context()); err != nil || head.Seq != commits || head.NextID != memories+1 {
+		w.t.Errorf("head is %+v, %v; want %d commits and %d memories", head, err, commits, memories)
 	}
 }
 
@@ -78,7 +87,7 @@ func faultsInTurn(faults ...storetest.Fault) storetest.Rule {
 
 func TestWriteTakesTwoRequests(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, 0)
+		w := newFaultyWorker(t, location)
 		w.expectStored("a")
 		if requests, writes := w.Counts(); requests != 2 || writes != 1 {
 			t.Errorf("%d requests, %d writes", requests, writes)
@@ -88,7 +97,7 @@ func TestWriteTakesTwoRequests(t *testing.T) {
 
 func TestWriteLandsOnceWhicheverRequestFails(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, 0)
+		w := newFaultyWorker(t, location)
 		var writes int64
 		for _, fault := range storetest.Faults {
 			for n := 1; n <= 2; n++ {
@@ -96,7 +105,7 @@ func TestWriteLandsOnceWhicheverRequestFails(t *testing.T) {
 				w.Fail(n, fault)
 				w.expectStored(fmt.Sprint(writes))
 				w.Deliver(t.Context())
-				expectCommitted(t, location, writes, writes)
+				w.expectCommitted(writes, writes)
 			}
 		}
 	})
@@ -104,7 +113,7 @@ func TestWriteLandsOnceWhicheverRequestFails(t *testing.T) {
 
 func TestLateCommitThatOvertakesItsRetrySettlesTheWrite(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, 0)
+		w := newFaultyWorker(t, location)
 		w.Follow(func(n int, _ store.Statement) storetest.Fault {
 			if n == 2 {
 				return storetest.Hold
@@ -115,7 +124,7 @@ func TestLateCommitThatOvertakesItsRetrySettlesTheWrite(t *testing.T) {
 			return storetest.None
 		})
 		w.expectStored("a")
-		expectCommitted(t, location, 1, 1)
+		w.expectCommitted(1, 1)
 	})
 }
 
@@ -126,22 +135,22 @@ func TestUnknownOutcomeIsNeverReportedAsFailure(t *testing.T) {
 		"held, then no receipt seen": faultsInTurn(ok, storetest.Hold, ok, busy),
 	} {
 		t.Run(name, func(t *testing.T) {
-			storetest.Each(t, func(t *testing.T, location string) {
-				w := newFaultyWorker(t, location, 3*briefPatience)
+			eachInBubble(t, func(t *testing.T, database store.Conn) {
+				w := faultyWorkerOn(t, database, time.Second)
 				w.Follow(rule)
 				w.expectError("a", store.ErrOutcomeUnknown)
 				w.Deliver(t.Context())
-				expectCommitted(t, location, 1, 1)
-				newFaultyWorker(t, location, 0).expectStored("a")
-				expectCommitted(t, location, 1, 1)
+				w.expectCommitted(1, 1)
+				faultyWorkerOn(t, database, time.Second).expectStored("a")
+				w.expectCommitted(1, 1)
 			})
 		})
 	}
 }
 
 func TestHeadPastTheAttemptMakesFailureDefinite(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, location string) {
-		w, rival := newFaultyWorker(t, location, time.Second), newFaultyWorker(t, location, 0)
+	eachInBubble(t, func(t *testing.T, database store.Conn) {
+		w, rival := faultyWorkerOn(t, database, time.Second), faultyWorkerOn(t, database, time.Second)
 		rule := faultsInTurn(storetest.None, storetest.Hold, storetest.None, storetest.Busy)
 		w.Follow(func(n int, statement store.Statement) storetest.Fault {
 			if n == 2 {
@@ -151,7 +160,7 @@ func TestHeadPastTheAttemptMakesFailureDefinite(t *testing.T) {
 		})
 		w.expectError("a", store.ErrPassing)
 		w.Deliver(t.Context())
-		expectCommitted(t, location, 1, 1)
+		w.expectCommitted(1, 1)
 	})
 }
 
@@ -160,8 +169,8 @@ func TestWriteGivesUpOnADatabaseThatHangs(t *testing.T) {
 		context.DeadlineExceeded: faultsInTurn(storetest.Hang),
 		store.ErrOutcomeUnknown:  faultsInTurn(storetest.None, storetest.Hang),
 	} {
-		storetest.Each(t, func(t *testing.T, location string) {
-			w := newFaultyWorker(t, location, briefPatience)
+		eachInBubble(t, func(t *testing.T, database store.Conn) {
+			w := faultyWorkerOn(t, database, time.Second)
 			w.Follow(rule)
 			w.expectError("a", want)
 		})
@@ -189,7 +198,7 @@ func (w faultyWorker) whileBlocked(then storetest.Rule, writes ...func()) {
 func TestWaitingWritesShareACommit(t *testing.T) {
 	for _, fault := range []storetest.Fault{storetest.None, storetest.LoseReply} {
 		storetest.Each(t, func(t *testing.T, location string) {
-			w := newFaultyWorker(t, location, 0)
+			w := newFaultyWorker(t, location)
 			var stored, invalid atomic.Int32
 			sameFact := func() {
 				result, err := w.absorb("", "said by all")
@@ -210,14 +219,14 @@ func TestWaitingWritesShareACommit(t *testing.T) {
 			if stored.Load() != 1 || invalid.Load() != 1 {
 				t.Errorf("stored %d times, %d refused; want 1 of each", stored.Load(), invalid.Load())
 			}
-			expectCommitted(t, location, 2, 3)
+			w.expectCommitted(2, 3)
 		})
 	}
 }
 
 func TestLateCommitSettlesOnlyItsOwnWrites(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, 0)
+		w := newFaultyWorker(t, location)
 		w.whileBlocked(func(n int, _ store.Statement) storetest.Fault {
 			if n == 2 {
 				return storetest.Hold
@@ -228,13 +237,13 @@ func TestLateCommitSettlesOnlyItsOwnWrites(t *testing.T) {
 			}
 			return storetest.None
 		}, func() { w.expectStored("second") })
-		expectCommitted(t, location, 2, 2)
+		w.expectCommitted(2, 2)
 	})
 }
 
 func TestGroupOverTheSizeLimitIsSplit(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, time.Minute)
+		w := newFaultyWorker(t, location)
 		var next atomic.Int32
 		large := func() { // each control character takes 7 bytes on its way
 			facts := make([]string, 80)
@@ -246,13 +255,13 @@ func TestGroupOverTheSizeLimitIsSplit(t *testing.T) {
 			}
 		}
 		w.whileBlocked(faultsInTurn(storetest.None), large, large)
-		expectCommitted(t, location, 3, 161)
+		w.expectCommitted(3, 161)
 	})
 }
 
 func TestKeyServesOneRequest(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, 0)
+		w := newFaultyWorker(t, location)
 		w.Follow(func(n int, _ store.Statement) storetest.Fault {
 			if n == 2 {
 				w.expectError("a", service.ErrInProgress)
@@ -263,7 +272,7 @@ func TestKeyServesOneRequest(t *testing.T) {
 		if _, err := w.absorb("a", "another fact"); !errors.Is(err, service.ErrKeyConflict) {
 			t.Errorf("error %v", err)
 		}
-		expectCommitted(t, location, 1, 1)
+		w.expectCommitted(1, 1)
 	})
 }
 
@@ -273,7 +282,7 @@ func TestTwoServicesSendingTheSameKeysStoreEachOnce(t *testing.T) {
 		var ids [2][clients * each]int64
 		var all sync.WaitGroup
 		for i := range ids {
-			w := newFaultyWorker(t, location, 0)
+			w := newFaultyWorker(t, location)
 			for client := range clients {
 				all.Go(func() {
 					for n := client * each; n < (client+1)*each; n++ {
@@ -291,8 +300,8 @@ func TestTwoServicesSendingTheSameKeysStoreEachOnce(t *testing.T) {
 }
 
 func TestHealthFollowsTheStoreDownAndUp(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, location string) {
-		w := newFaultyWorker(t, location, time.Second)
+	eachInBubble(t, func(t *testing.T, database store.Conn) {
+		w := faultyWorkerOn(t, database, time.Second)
 		for _, step := range []struct {
 			fault  storetest.Fault
 			status string

@@ -1,12 +1,10 @@
 package faults
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/memweir/memweir/internal/service"
@@ -14,44 +12,16 @@ import (
 	"github.com/memweir/memweir/store/storetest"
 )
 
-// A world is a real database, used from a synctest bubble. Statements run outside the
-// bubble, so the workers' clock stands still for them: an outage takes no time to wait
-// out, and a slow machine causes no timeout.
+// A world is a real database, used from a bubble in which the workers' clock stands still for statements.
 type world struct {
-	t          *testing.T
-	statements chan store.Statement
-	replies    chan reply
-}
-
-type reply struct {
-	rows [][]string
-	err  error
+	store.Conn
+	t *testing.T
 }
 
 // inWorld runs test on a new store.
 func inWorld(t *testing.T, backEnd string, test func(world)) {
-	_, conn := storetest.Init(t, storetest.Database(t, backEnd))
-	statements, replies := make(chan store.Statement), make(chan reply)
-	defer close(statements)
-	go func() {
-		for statement := range statements {
-			rows, err := conn.Run(t.Context(), statement)
-			replies <- reply{rows, err}
-		}
-	}()
-	synctest.Test(t, func(t *testing.T) { test(world{t, statements, replies}) })
+	storetest.InBubble(t, storetest.Database(t, backEnd), func(t *testing.T, conn store.Conn) { test(world{conn, t}) })
 }
-
-func (w world) Run(ctx context.Context, statement store.Statement) ([][]string, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	w.statements <- statement
-	r := <-w.replies
-	return r.rows, r.err
-}
-
-func (world) Close() error { return nil }
 
 func (w world) worker() worker { return w.workerWith(small) }
 
