@@ -117,6 +117,9 @@ func (s *sitting) complete(ctx context.Context, p *prompt) (string, error) {
 		defer func() { <-s.slots }()
 	case <-ctx.Done():
 	}
+	if !time.Now().Before(s.deadline) {
+		<-ctx.Done() // the timer that freed the slot can fire a moment before this one
+	}
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}

@@ -153,7 +153,7 @@ func TestRequestsInFlightAreBoundedAndShareOneTimeOut(t *testing.T) {
 	options := e.options()
 	options.Strong.Timeout = 500 * time.Millisecond
 	answers, calls := newJudge(t, options).Judge(t.Context(), manyPairs(40, 1))
-	if calls > 1+8 || slices.ContainsFunc(answers, func(a judge.Answer) bool { return a.Verdict != judge.Conflicts }) {
+	if calls > 1+4 || slices.ContainsFunc(answers, func(a judge.Answer) bool { return a.Verdict != judge.Conflicts }) {
 		t.Errorf("%d calls gave %+v", calls, answers)
 	}
 
