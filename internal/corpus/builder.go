@@ -21,14 +21,14 @@ type builder struct {
 
 	// A state can arrive before its memory, and the keyword index is cheaper in bulk.
 	states  map[int64]memory.Retirements
-	texts   map[int64]string
+	texts   map[int64]keyword.Document
 	retract []int64
 	// labels are the last memory's. The memories of one call share theirs, which count once.
 	labels memory.Labels
 }
 
 func newBuilder(base *Snapshot) *builder {
-	return &builder{base: base, states: map[int64]memory.Retirements{}, texts: map[int64]string{}}
+	return &builder{base: base, states: map[int64]memory.Retirements{}, texts: map[int64]keyword.Document{}}
 }
 
 // forking serialises copies of trees, since a copy also marks its original.
@@ -135,8 +135,8 @@ func (b *builder) addMemory(given *memory.Memory) {
 	if m.Content != "" {
 		s.wordings.Set(hashedID{wordingHash(m.Project, memory.Wording(m.Content)), m.ID})
 	}
-	if old == nil || old.Content != m.Content {
-		b.texts[m.ID] = m.Content
+	if old == nil || old.Content != m.Content || !slices.Equal(old.Tags, m.Tags) {
+		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: m.Content, Tags: m.Tags}
 		if old != nil {
 			b.retract = append(b.retract, m.ID)
 		}
@@ -201,8 +201,8 @@ func (b *builder) indexTexts() {
 	}
 	docs := make([]keyword.Document, 0, len(b.texts))
 	for _, id := range slices.Sorted(maps.Keys(b.texts)) {
-		if text := b.texts[id]; text != "" {
-			docs = append(docs, keyword.Document{ID: id, Text: text})
+		if doc := b.texts[id]; doc.Text != "" {
+			docs = append(docs, doc)
 		}
 	}
 	if len(docs) > 0 {

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -56,29 +55,4 @@ func (s *Snapshot) Conflicts() iter.Seq[Conflict] {
 			return !open || yield(conflict)
 		})
 	}
-}
-
-// newerFirst returns the first q.Limit hits, with the newer side of each open conflict
-// moved up, or brought in, to just before the older. It takes over the older's score.
-func (s *Snapshot) newerFirst(hits []Hit, q Query) []Hit {
-	ranked, placed := make([]Hit, 0, min(len(hits), q.Limit)), map[int64]bool{}
-	var place func(m *memory.Memory, score float64)
-	place = func(m *memory.Memory, score float64) {
-		if placed[m.ID] || len(ranked) >= q.Limit {
-			return
-		}
-		placed[m.ID] = true
-		conflicts := s.ConflictsOf(m.ID)
-		slices.SortFunc(conflicts, func(a, b Conflict) int { return memory.NewestFirst(a.New, b.New) })
-		for _, c := range conflicts {
-			if c.Old == m && q.Accept(c.New) {
-				place(c.New, score)
-			}
-		}
-		ranked = append(ranked, Hit{Memory: m, Cosine: s.Cosine(q.Vector, m.ID), Score: score})
-	}
-	for _, hit := range hits {
-		place(hit.Memory, hit.Score)
-	}
-	return ranked[:min(len(ranked), q.Limit)]
 }

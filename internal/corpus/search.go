@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
@@ -45,9 +46,13 @@ type Hit struct {
 }
 
 // Search returns the best memories by both legs' scores together, with ties to the newer.
-// Of two in open conflict, the newer comes first.
+// Of two in open conflict, the newer comes first unless the query chooses the older.
+// A query without words gets the newest memories.
 func (s *Snapshot) Search(q Query) []Hit {
 	words := keyword.ParseQuery(q.Text)
+	if words.Empty() {
+		return s.everything(q)
+	}
 	ids, lenders := s.withThreads(s.shortlist(words, q), q.Accept)
 	known, full := s.evidenceOf(words, q.Vector, ids, lenders)
 	weight := *cmp.Or(q.VectorWeight, new(vectorWeight))
@@ -59,16 +64,34 @@ func (s *Snapshot) Search(q Query) []Hit {
 		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
 	}
 	sortHits(hits)
+	q.quotedFirst(hits)
 	if q.Relevance != nil {
 		rescore(hits, q.Relevance)
 	}
-	return s.newerFirst(hits, q)
+	return s.newerFirst(hits, q, words)
 }
 
 func sortHits(hits []Hit) {
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
 	})
+}
+
+// quotes reports whether the query is the memory's whole text, but for letter case and the mark that ends it.
+func (q Query) quotes(m *memory.Memory) bool {
+	const ending = ".?! \n"
+	return strings.EqualFold(strings.TrimRight(q.Text, ending), strings.TrimRight(m.Content, ending))
+}
+
+// quotedFirst settles a tie for first place in favour of the text that was asked for. Scores are blind to word order and stop words.
+func (q Query) quotedFirst(hits []Hit) {
+	for i := 0; i < len(hits) && hits[i].Score == hits[0].Score; i++ {
+		if hit := hits[i]; q.quotes(hit.Memory) {
+			copy(hits[1:], hits[:i])
+			hits[0] = hit
+			return
+		}
+	}
 }
 
 // shortlist returns both legs' best, and as many again from the time that the query mentions.

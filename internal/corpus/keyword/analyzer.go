@@ -43,12 +43,17 @@ func wordSet(list string) map[string]bool {
 type role uint8
 
 const (
-	content   role = iota // counts towards the length of a document
-	alternate             // another view of content: a compound or a part of a word
-	light                 // content, but weak evidence
-	character             // one character of a longer unspaced run, and so weak evidence
-	stop                  // searched only when a query has nothing else
+	content    role = iota // counts towards the length of a document
+	alternate              // another view of content: a compound or a part of a word
+	light                  // content, but weak evidence
+	character              // one character of a longer unspaced run, and so weak evidence
+	stop                   // searched only when a query has nothing else
+	hash                   // content that may be a hash, and so strong evidence
+	hashPrefix             // the start of a longer hash
+	fragment               // a run of letters or digits in a hash, and so weak evidence
 )
+
+func (r role) countsTowardsLength() bool { return r == content || r == light || r == hash }
 
 type token struct {
 	term term
@@ -149,13 +154,19 @@ func (a *analyzer) scanUnspaced(text string) int {
 
 // wordTokens returns the token of a word, followed by those of its parts if it is an identifier.
 func wordTokens(word string) []token {
+	if tokens := hashTokens(word); tokens != nil {
+		return tokens
+	}
 	if len(word) > maxWordBytes {
 		return []token{{termOf(foldCase(word)), content}}
 	}
-	tokens := []token{wordToken(word, content)}
+	return append([]token{wordToken(word, content)}, partTokens(word, alternate)...)
+}
+
+func partTokens(word string, r role) (tokens []token) {
 	if parts := splitIdentifier(word); 1 < len(parts) && len(parts) <= maxWordParts {
 		for _, part := range parts {
-			tokens = append(tokens, wordToken(part, alternate))
+			tokens = append(tokens, wordToken(part, r))
 		}
 	}
 	return tokens

@@ -12,7 +12,7 @@ import (
 func indexOf(texts ...string) Index {
 	docs := make([]Document, len(texts))
 	for i, text := range texts {
-		docs[i] = Document{int64(i), text}
+		docs[i] = Document{ID: int64(i), Text: text}
 	}
 	return Index{}.Add(docs)
 }

@@ -25,7 +25,7 @@ func syntheticDocuments(n int) []Document {
 		for text.Len() < 200 {
 			text.WriteString(words[zipf.Uint64()])
 		}
-		docs[i] = Document{int64(i), text.String()[:200]}
+		docs[i] = Document{ID: int64(i), Text: text.String()[:200]}
 	}
 	return docs
 }
@@ -45,7 +45,7 @@ func BenchmarkAddOne(b *testing.B) {
 	var slowest time.Duration
 	for i := len(docs); b.Loop(); i++ {
 		start := time.Now()
-		x = x.Add([]Document{{int64(i), docs[i%len(docs)].Text}})
+		x = x.Add([]Document{{ID: int64(i), Text: docs[i%len(docs)].Text}})
 		slowest = max(slowest, time.Since(start))
 	}
 	b.ReportMetric(slowest.Seconds()*1000, "slowest-ms")

@@ -19,8 +19,13 @@ func buildSegment(docs []Document) *segment {
 	for i, doc := range docs {
 		for _, t := range words.analyze(doc.Text) {
 			inverted.count(t.term, ordinal(i))
-			if t.role == content || t.role == light {
+			if t.role.countsTowardsLength() {
 				lengths[i]++
+			}
+		}
+		for _, tag := range doc.Tags {
+			for _, t := range words.analyze(tag) {
+				inverted.count(t.term, ordinal(i))
 			}
 		}
 	}

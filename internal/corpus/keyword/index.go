@@ -33,6 +33,8 @@ type Index struct {
 type Document struct {
 	ID   int64
 	Text string
+	// Tags find it as its own words do, but do not make it longer.
+	Tags []string
 }
 
 // Add returns an index that also holds docs, at an amortised cost that follows len(docs).

@@ -37,7 +37,7 @@ func (v version) next(t *rapid.T, limit limits) version {
 	for _, id := range rapid.SliceOfN(rapid.Int64Range(0, 1<<53), 0, 8).Draw(t, "added") {
 		if _, taken := texts[id]; !taken {
 			texts[id] = textGen.Draw(t, "text")
-			docs = append(docs, Document{id, texts[id]})
+			docs = append(docs, Document{ID: id, Text: texts[id]})
 		}
 	}
 	return version{v.index.add(docs, limit), texts}
@@ -89,7 +89,7 @@ func (v version) check(t *rapid.T, q Query, k int) {
 	}
 	var docs []Document
 	for _, id := range v.ids() {
-		docs = append(docs, Document{id, v.texts[id]})
+		docs = append(docs, Document{ID: id, Text: v.texts[id]})
 	}
 	rebuilt := Index{}.Add(docs)
 	if want := summedScores(rebuilt, q, ids); !slices.Equal(scores, want) {

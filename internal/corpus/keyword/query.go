@@ -6,6 +6,20 @@ import "slices"
 // Many of those are words ("猫" in "我的猫"), but a matching bigram says much more.
 const weakWeight = 0.25
 
+// hashWeight sets a hash, which names one thing, before a word that happens to be as rare.
+const hashWeight = 2
+
+func (r role) weight() float64 {
+	switch r {
+	case light, character, fragment:
+		return weakWeight
+	case hash, hashPrefix:
+		return hashWeight
+	default:
+		return 1
+	}
+}
+
 // A Query is a set of words, any of which may match. It is immutable and fits any Index.
 type Query struct {
 	terms []queryTerm // in order of appearance, which fixes the order of summing scores
@@ -29,19 +43,24 @@ func ParseQuery(text string) Query {
 		if !seen {
 			i = len(terms)
 			position[t.term] = i
-			terms = append(terms, queryTerm{t.term, weakWeight})
+			terms = append(terms, queryTerm{term: t.term})
 		}
-		if t.role != character && t.role != light {
-			terms[i].weight = 1
-		}
+		terms[i].weight = max(terms[i].weight, t.role.weight())
 	}
 	return Query{terms}
+}
+
+// Empty reports whether q has no word.
+func (q Query) Empty() bool { return len(q.terms) == 0 }
+
+func (q Query) has(wanted term) bool {
+	return slices.ContainsFunc(q.terms, func(t queryTerm) bool { return t.term == wanted })
 }
 
 // Covers reports whether other has words, and q has them all.
 func (q Query) Covers(other Query) bool {
 	for _, wanted := range other.terms {
-		if !slices.ContainsFunc(q.terms, func(t queryTerm) bool { return t.term == wanted.term }) {
+		if !q.has(wanted.term) {
 			return false
 		}
 	}
