@@ -71,6 +71,6 @@ func (in *invocation) notePack(p service.ContextPack) {
 	if p.Truncated {
 		in.note("Left out for want of --budget: %s.", idList(p.Omitted))
 	} else if p.BudgetUsed == 0 {
-		in.note("No memory matches.")
+		in.note("%s", cmp.Or(p.Note, "No memory matches."))
 	}
 }

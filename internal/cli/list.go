@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -31,6 +32,9 @@ func (c *listCmd) Run(ctx context.Context, in *invocation) error {
 			return err
 		}
 		report := map[string]any{"memories": view.Memories(page.Memories), "total": page.Total}
+		if page.Note != "" {
+			report["note"] = page.Note
+		}
 		return in.print(report, func(w io.Writer) { c.show(w, in, page) })
 	})
 }
@@ -47,7 +51,7 @@ func (c *listCmd) show(w io.Writer, in *invocation, page service.ListResult) {
 	in.noteAsOf(c.asOfFlag)
 	switch next := c.Offset + len(rows); {
 	case page.Total == 0:
-		in.note("No memories.")
+		in.note("%s", cmp.Or(page.Note, "No memories."))
 	case len(rows) == 0:
 		in.note("--offset is past the end of %s.", memories(page.Total))
 	case next < page.Total:

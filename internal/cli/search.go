@@ -39,6 +39,7 @@ type searchReport struct {
 	Results  []hitView `json:"results"`
 	Model    string    `json:"embedding_model"`
 	Unscored int       `json:"unscored"`
+	Note     string    `json:"note,omitempty"`
 }
 
 func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
@@ -48,7 +49,7 @@ func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil { // An interrupted download leaves a search by keyword.
 			return err
 		}
-		report := searchReport{Results: []hitView{}, Model: result.Model, Unscored: result.Unscored}
+		report := searchReport{Results: []hitView{}, Model: result.Model, Unscored: result.Unscored, Note: result.Note}
 		for i, hit := range result.Hits {
 			report.Results = append(report.Results, hitView{i + 1, hit.Cosine, view.NewMemory(hit.Memory), view.Rivals(hit.Memory.ID, result.Conflicts[hit.Memory.ID])})
 		}
@@ -90,7 +91,7 @@ func (in *invocation) showHits(w io.Writer, result service.SearchResult) {
 		showStale(w, hit.Memory)
 	}
 	if len(rows) == 0 {
-		in.note("No memory matches.")
+		in.note("%s", cmp.Or(result.Note, "No memory matches."))
 	}
 	if result.Model == "none" {
 		in.note("Searched by keyword only, without an embedding model.")

@@ -16,6 +16,9 @@ type Mention struct {
 	Relative bool `json:"-"`
 }
 
+// OneDay reports whether the time is a day or less.
+func (m Mention) OneDay() bool { return m.To.Sub(m.From) <= 24*time.Hour }
+
 const (
 	month  = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`
 	day    = `(\d{1,2})(?:st|nd|rd|th)?\b`

@@ -74,3 +74,16 @@ func typedTag(tag string) bool {
 	}
 	return false
 }
+
+// HasTag reports whether one of the tags is that one, in any letter case.
+func (l Labels) HasTag(tag string) bool {
+	return slices.ContainsFunc(l.Tags, func(own string) bool { return strings.EqualFold(own, tag) })
+}
+
+// HasTagUnder reports whether a tag is the project's name or starts with it and a slash, in any letter case.
+func (l Labels) HasTagUnder(project string) bool {
+	return slices.ContainsFunc(l.Tags, func(tag string) bool {
+		first, _, _ := strings.Cut(tag, "/")
+		return strings.EqualFold(first, project)
+	})
+}

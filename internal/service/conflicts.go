@@ -22,8 +22,11 @@ type ConflictList struct {
 // Conflicts lists the open conflicts of which the caller may read both sides, and one passes the filter.
 func (s *Service) Conflicts(ctx context.Context, caller memory.Caller, storeName string, request ListRequest) (ConflictList, error) {
 	return read(ctx, s, caller, storeName, request.check, func(_ *openStore, snapshot *corpus.Snapshot) (ConflictList, error) {
+		accept, err := request.resolve(snapshot, caller)
+		if err != nil {
+			return ConflictList{}, err
+		}
 		var all []corpus.Conflict
-		accept := request.accept(caller)
 		for c := range snapshot.Conflicts() {
 			if caller.MayRead(c.New) && caller.MayRead(c.Old) && (accept(c.New) || accept(c.Old)) {
 				all = append(all, c)

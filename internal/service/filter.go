@@ -2,12 +2,10 @@ package service
 
 import (
 	"cmp"
-	"encoding/json"
-	"reflect"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -20,9 +18,10 @@ type Filter struct {
 	Project string
 	Type    string
 
+	// Tags match in any letter case.
 	TagsAny, TagsAll, TagsNone []string
 	// Metadata takes the memories that have each of its fields, or a list that holds
-	// it. A key with dots also looks inside objects, and null means absent.
+	// it. A key with dots also looks inside objects, and null means absent. It may use the operators of memory.ParseCondition.
 	Metadata memory.Metadata
 	// From and To bound created_at, both included. Zero is no bound.
 	From, To time.Time
@@ -46,12 +45,26 @@ func (f Filter) check(st *openStore) error {
 	return nil
 }
 
-// accept returns the test of what the caller is shown.
-func (f Filter) accept(caller memory.Caller) func(*memory.Memory) bool {
-	wanted := f.Metadata.Fields()
+// resolve returns the test of what the caller is shown. A metadata filter with an operator that cannot
+// be read is refused, unless a memory holds those very keys: it is then a filter for them.
+func (f Filter) resolve(snapshot *corpus.Snapshot, caller memory.Caller) (accept func(*memory.Memory) bool, _ error) {
+	condition, err := memory.ParseCondition(f.Metadata)
+	if err == nil {
+		return f.accept(caller, condition), nil
+	}
+	literal := memory.LiteralCondition(f.Metadata)
+	for m := range snapshot.All() {
+		if caller.MayRead(m) && literal.Matches(m.Metadata) {
+			return f.accept(caller, literal), nil
+		}
+	}
+	return nil, err
+}
+
+// accept takes the condition that stands for f.Metadata.
+func (f Filter) accept(caller memory.Caller, metadata memory.Condition) func(*memory.Memory) bool {
 	return func(m *memory.Memory) bool {
-		return f.inState(m) && caller.MayRead(m) && f.filed(m) && f.tagged(m) && f.dated(m) &&
-			(len(wanted) == 0 || hasFields(m.Metadata.Fields(), wanted))
+		return f.inState(m) && caller.MayRead(m) && f.filed(m) && f.tagged(m) && f.dated(m) && metadata.Matches(m.Metadata)
 	}
 }
 
@@ -66,50 +79,20 @@ func (f *Filter) inState(m *memory.Memory) bool {
 }
 
 func (f *Filter) filed(m *memory.Memory) bool {
-	return (f.Project == "" || m.InProject(f.Project)) && (f.Type == "" || f.Type == cmp.Or(m.Type(), NoType)) &&
+	return (f.Project == "" || f.inProject(m)) && (f.Type == "" || f.Type == cmp.Or(m.Type(), NoType)) &&
 		(f.Subject == "" || len(m.Subjects) == 0 || slices.Contains(m.Subjects, f.Subject))
 }
 
+func (f *Filter) inProject(m *memory.Memory) bool {
+	return m.Project == f.Project || m.HasTagUnder(f.Project)
+}
+
 func (f *Filter) tagged(m *memory.Memory) bool {
-	has := func(tag string) bool { return slices.Contains(m.Tags, tag) }
+	has := func(tag string) bool { return m.HasTag(tag) }
 	return (len(f.TagsAny) == 0 || slices.ContainsFunc(f.TagsAny, has)) && !slices.ContainsFunc(f.TagsNone, has) &&
 		!slices.ContainsFunc(f.TagsAll, func(tag string) bool { return !has(tag) })
 }
 
 func (f *Filter) dated(m *memory.Memory) bool {
 	return (f.From.IsZero() || !m.CreatedAt.Before(f.From)) && (f.To.IsZero() || !m.CreatedAt.After(f.To))
-}
-
-func hasFields(fields, wanted map[string]any) bool {
-	for key, want := range wanted {
-		got := lookUp(fields, key)
-		list, _ := got.([]any)
-		if !sameValue(got, want) && !slices.ContainsFunc(list, func(element any) bool { return sameValue(element, want) }) {
-			return false
-		}
-	}
-	return true
-}
-
-func lookUp(fields map[string]any, key string) any {
-	if value, found := fields[key]; found {
-		return value
-	}
-	outer, inner, _ := strings.Cut(key, ".")
-	if object, isObject := fields[outer].(map[string]any); isObject {
-		return lookUp(object, inner)
-	}
-	return nil
-}
-
-// sameValue takes 1.0 for 1, but keeps long integers exact.
-func sameValue(a, b any) bool {
-	x, isNumber := a.(json.Number)
-	y, bothNumbers := b.(json.Number)
-	if !isNumber || !bothNumbers || !strings.ContainsAny(string(x+y), ".eE") {
-		return reflect.DeepEqual(a, b)
-	}
-	p, errP := x.Float64()
-	q, errQ := y.Float64()
-	return x == y || errP == nil && errQ == nil && p == q
 }

@@ -29,13 +29,19 @@ type ListResult struct {
 	Conflicts map[int64][]corpus.Conflict
 	Total     int
 	Next      string // "" on the last page
+	// Note says why nothing was found, where the request is the likely cause.
+	Note string
 }
 
 // List returns the memories that pass the filter.
 func (s *Service) List(ctx context.Context, caller memory.Caller, storeName string, request ListRequest) (ListResult, error) {
-	return read(ctx, s, caller, storeName, request.check, func(_ *openStore, snapshot *corpus.Snapshot) (result ListResult, _ error) {
+	return read(ctx, s, caller, storeName, request.check, func(st *openStore, snapshot *corpus.Snapshot) (result ListResult, _ error) {
+		accept, err := request.resolve(snapshot, caller)
+		if err != nil {
+			return result, err
+		}
 		var rest []*memory.Memory
-		accept, part := request.accept(caller), strings.ToLower(request.Containing)
+		part := strings.ToLower(request.Containing)
 		after, _ := parseCursor(request.Cursor) // checked
 		for m := range snapshot.All() {
 			if !accept(m) || part != "" && !strings.Contains(strings.ToLower(m.Content), part) {
@@ -44,6 +50,9 @@ func (s *Service) List(ctx context.Context, caller memory.Caller, storeName stri
 			if result.Total++; after == nil || memory.NewestFirst(after, m) < 0 {
 				rest = append(rest, m)
 			}
+		}
+		if result.Total == 0 {
+			result.Note = request.projectNote(st, snapshot, caller)
 		}
 		slices.Reverse(rest) // nearly in order by now
 		slices.SortFunc(rest, memory.NewestFirst)

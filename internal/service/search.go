@@ -42,6 +42,8 @@ type SearchResult struct {
 	// Reranked is false if that was not asked for, or its model could not be had.
 	Reranked bool
 	Took     time.Duration
+	// Note says why nothing was found, where the request is the likely cause.
+	Note string
 }
 
 // Search finds memories by meaning and by keyword.
@@ -66,11 +68,15 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return SearchResult{}, err
 	}
+	accept, err := request.resolve(snapshot, caller)
+	if err != nil {
+		return SearchResult{}, err
+	}
 	result := SearchResult{Model: "none", Unscored: countUnscored(snapshot, caller)}
 	if vector != nil {
 		result.Model = s.embedder.Name()
 	}
-	query := corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit, VectorWeight: request.SemanticWeight, Accept: request.accept(caller)}
+	query := corpus.Query{Text: request.Query, Vector: vector, Limit: request.Limit, VectorWeight: request.SemanticWeight, Accept: accept}
 	if mention, found := dates.InQuery(request.Query, began); found {
 		query.During = &mention.Range
 	}
@@ -82,6 +88,9 @@ func (s *Service) Search(ctx context.Context, caller memory.Caller, storeName st
 		}
 	}
 	result.Hits = slices.DeleteFunc(snapshot.Search(query), request.tooWeak)
+	if len(result.Hits) == 0 {
+		result.Note = request.projectNote(st, snapshot, caller)
+	}
 	var found []*memory.Memory
 	for _, hit := range result.Hits {
 		found = append(found, hit.Memory)

@@ -21,11 +21,12 @@ type Page struct {
 	Memories   []Listed `json:"memories"`
 	Total      int      `json:"total"`
 	NextCursor *string  `json:"next_cursor"`
+	Note       string   `json:"note,omitempty"`
 }
 
 // NewPage keeps the list's order.
 func NewPage(r service.ListResult) Page {
-	return Page{each(r.Memories, func(m *memory.Memory) Listed { return newListed(m, r.Conflicts) }), r.Total, orNull(r.Next)}
+	return Page{each(r.Memories, func(m *memory.Memory) Listed { return newListed(m, r.Conflicts) }), r.Total, orNull(r.Next), r.Note}
 }
 
 // A Hit is one search result. Cosine is null where there is no vector to compare.
@@ -44,6 +45,7 @@ type Found struct {
 	Unscored       int    `json:"unscored"`
 	Reranked       bool   `json:"reranked"`
 	TookMS         int64  `json:"took_ms"`
+	Note           string `json:"note,omitempty"`
 }
 
 // NewFound ranks the hits from 1.
@@ -52,7 +54,7 @@ func NewFound(r service.SearchResult) Found {
 	for i, hit := range r.Hits {
 		hits[i] = Hit{i + 1, hit.Score, hit.Cosine, newListed(hit.Memory, r.Conflicts)}
 	}
-	return Found{len(hits), hits, r.Model, r.Unscored, r.Reranked, r.Took.Milliseconds()}
+	return Found{len(hits), hits, r.Model, r.Unscored, r.Reranked, r.Took.Milliseconds(), r.Note}
 }
 
 // A Change is a memory as a write left it. Changed is false if it was already as asked.

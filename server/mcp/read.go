@@ -51,7 +51,7 @@ func (c call) search(ctx context.Context, request service.SearchRequest, score f
 		shown, err := c.follow(ctx, l, hit.Memory, found.Conflicts[hit.Memory.ID])
 		return object{"score": score(hit), "memory": shown}, err
 	})
-	return object{"count": len(results), "results": results, "embedding_model": found.Model, "reranked": found.Reranked}, err
+	return withNote(object{"count": len(results), "results": results, "embedding_model": found.Model, "reranked": found.Reranked}, found.Note), err
 }
 
 func (c call) contextPack(ctx context.Context) (any, error) {
@@ -99,14 +99,18 @@ func (c call) listCompact(ctx context.Context) (any, error) {
 }
 
 func (c call) page(ctx context.Context, show func(*memory.Memory, []corpus.Conflict) (object, error)) (any, error) {
+	containing := c.text("query")
+	if containing == "*" { // this tool's spelling of no query
+		containing = ""
+	}
 	page, err := c.service.List(ctx, c.Caller, c.Store, service.ListRequest{
-		Limit: c.count("limit", 20), Offset: c.count("offset", 0), Cursor: c.text("cursor"), Containing: c.text("query"), Filter: c.filter(),
+		Limit: c.count("limit", 20), Offset: c.count("offset", 0), Cursor: c.text("cursor"), Containing: containing, Filter: c.filter(),
 	})
 	if err != nil {
 		return nil, err
 	}
 	memories, err := mapEach(page.Memories, func(m *memory.Memory) (object, error) { return show(m, page.Conflicts[m.ID]) })
-	answer := object{"count": len(memories), "total": page.Total, "memories": memories}
+	answer := withNote(object{"count": len(memories), "total": page.Total, "memories": memories}, page.Note)
 	if page.Next != "" {
 		answer["next_cursor"] = page.Next
 	}

@@ -83,6 +83,13 @@ func withWarnings(shown object, m *memory.Memory, open []corpus.Conflict) object
 	return shown
 }
 
+func withNote(answer object, note string) object {
+	if note != "" {
+		answer["note"] = note
+	}
+	return answer
+}
+
 // A conflict has both texts, and the call that settles it.
 type conflict struct {
 	New    view.Side `json:"new"`
