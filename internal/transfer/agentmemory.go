@@ -7,7 +7,8 @@ import (
 )
 
 // agentMemoryFormat numbers the memories in the file's order, since their own ids are strings.
-func agentMemoryFormat(all records) *format {
+// lists has the records of those knowledgeLists that the file has.
+func agentMemoryFormat(all records, lists map[string]records) *format {
 	return &format{"agentmemory", func(c *converter) error {
 		history, err := agentMemoryHistory(all)
 		if err != nil {
@@ -16,10 +17,20 @@ func agentMemoryFormat(all records) *format {
 		var id int64
 		err = all.each(func(at place, o *object) {
 			id++
-			c.add(agentMemory(c.draft(at), id, o, history))
+			c.add(agentMemory(c, at, id, o, history))
 		})
+		if err != nil {
+			return err
+		}
+		for _, list := range knowledgeLists {
+			if entries := lists[list.name]; entries != nil {
+				if err := list.convert(c, entries, &id); err != nil {
+					return err
+				}
+			}
+		}
 		history.writeLinks(c)
-		return err
+		return nil
 	}}
 }
 
@@ -43,7 +54,8 @@ func agentMemoryHistory(all records) (*lineage, error) {
 	return history, err
 }
 
-func agentMemory(d *draft, id int64, o *object, history *lineage) *draft {
+func agentMemory(c *converter, at place, id int64, o *object, history *lineage) *draft {
+	d := c.draft(at)
 	d.setMetadata(o.spelling("metadata"))
 	d.ID, d.Content, d.CreatedAt, d.Project = id, o.text("content"), o.time("createdAt"), o.text("project")
 	if memory.Blank(d.Content) {
@@ -63,6 +75,7 @@ func agentMemory(d *draft, id int64, o *object, history *lineage) *draft {
 	if typ := o.text("type"); typ != "" {
 		d.keepForeign("type", typ)
 	}
+	c.expire(d, o, "forgetAfter")
 	d.keepRest(o)
 	return d
 }

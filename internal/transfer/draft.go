@@ -25,6 +25,7 @@ type draft struct {
 	Tags        []string           `json:"tags,omitempty"`
 	Metadata    map[string]any     `json:"metadata"`
 	CreatedAt   time.Time          `json:"created_at,omitzero"`
+	ExpiresAt   time.Time          `json:"expires_at,omitzero"`
 	Source      string             `json:"source"`
 	Subjects    []string           `json:"subjects,omitempty"`
 	Retirements memory.Retirements `json:"retirements,omitempty"`

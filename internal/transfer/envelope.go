@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -16,31 +17,64 @@ var listNames = []string{"memories", "results", "records"}
 
 // An envelope is the JSON object around a list of memories. It may be of any size.
 type envelope struct {
-	text   func() io.Reader
-	wanted []string       // the fields that may have the memories
-	fields []string       // folded
-	list   string         // the field with the memories
-	others map[string]int // the sizes of the other lists and objects
+	text    func() io.Reader
+	wanted  []string       // the fields that may have the memories
+	fields  []string       // folded
+	list    string         // the field with the memories
+	others  map[string]int // the sizes of the other lists and objects
+	lists   []string       // the folded names of the other lists
+	scalars map[string]any // by folded name
+	size    int            // of the list with the memories
 }
 
 // recognizeEnvelope returns nil for a text that does not start with an envelope.
 func recognizeEnvelope(text func() io.Reader) (*format, error) {
 	e := &envelope{text: text, wanted: listNames}
-	err := e.walk(func(value) bool { return true })
-	if e.list == "" && !e.isGraph() || slices.Contains(e.fields, "content") || slices.Contains(e.fields, "memory") {
+	err := e.walk(func(value) bool { e.size++; return true })
+	if e.list == "" && !e.isGraph() && len(e.knowledge()) == 0 || slices.Contains(e.fields, "content") || slices.Contains(e.fields, "memory") {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	tool, others := e.tool(), e.others
+	tool, others, knowledge := e.tool(), e.others, e.knowledge()
 	return &format{tool.name, func(c *converter) error {
 		for name, size := range others {
-			if !e.isGraph() || !slices.Contains(graphLists, fold(name)) {
+			if knowledge[fold(name)] == nil && (!e.isGraph() || !slices.Contains(graphLists, fold(name))) {
 				c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", quote(name))] = size
 			}
 		}
+		e.notePage(c)
 		return tool.convert(c)
 	}}, nil
+}
+
+// notePage warns of a file that is one page of a longer list, as mem0's API gives them.
+func (e *envelope) notePage(c *converter) {
+	isSet := func(field string) bool { return !slices.Contains([]any{nil, "", false}, e.scalars[field]) }
+	if !isSet("next") && !isSet("previous") {
+		return
+	}
+	read := strconv.Itoa(e.size)
+	switch count := e.scalars["count"].(type) {
+	case float64:
+		read += " of " + strconv.FormatFloat(count, 'f', -1, 64)
+	case string:
+		read += " of " + memory.Clip(count, 20)
+	}
+	c.note("This file is one page of a longer list, with %s memories; import the other pages too.", read)
+}
+
+func (e *envelope) isAgentMemory() bool { return slices.Contains(e.fields, "exportedat") }
+
+// knowledge returns the records of an agentmemory export's knowledgeLists, by their names.
+func (e *envelope) knowledge() map[string]records {
+	lists := map[string]records{}
+	for _, name := range e.lists {
+		if e.isAgentMemory() && isKnowledgeList(name) {
+			lists[name] = e.recordsOf(name)
+		}
+	}
+	return lists
 }
 
 // isGraph reports whether the object is the whole graph of the MCP server-memory.
@@ -56,8 +90,8 @@ func (e *envelope) tool() *format {
 	if e.isGraph() {
 		return wholeGraphFormat(e.recordsOf("entities"), e.recordsOf("relations"))
 	}
-	if slices.Contains(e.fields, "exportedat") {
-		return agentMemoryFormat(e.records)
+	if e.isAgentMemory() {
+		return agentMemoryFormat(e.records, e.knowledge())
 	}
 	if e.list != "memories" {
 		return mem0Format(e.records)
@@ -84,7 +118,7 @@ func (e *envelope) walk(visit func(value) bool) error {
 	if open, _ := r.decoder.Token(); open != json.Delim('{') {
 		return nil
 	}
-	for e.others = map[string]int{}; r.decoder.More(); {
+	for e.others, e.scalars = map[string]int{}, map[string]any{}; r.decoder.More(); {
 		if err := e.walkField(r, visit); err != nil {
 			return err
 		}
@@ -110,11 +144,15 @@ func (e *envelope) walkField(r *multilineReader, visit func(value) bool) error {
 		return r.failure(err)
 	}
 	if _, nested := open.(json.Delim); !nested {
+		e.scalars[fold(name)] = open
 		return nil
 	}
 	if open == json.Delim('[') && e.list == "" && slices.Contains(e.wanted, fold(name)) {
 		e.list = fold(name)
 		return r.elements(false, visit)
+	}
+	if open == json.Delim('[') {
+		e.lists = append(e.lists, fold(name))
 	}
 	return r.elements(open == json.Delim('{'), func(value) bool { e.others[name]++; return true })
 }

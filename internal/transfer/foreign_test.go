@@ -18,7 +18,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-var textFixtures = []string{"memora.json", "mem0.json", "server-memory.jsonl", "agentmemory.json", "notes.md", "notes.csv"}
+var textFixtures = []string{"memora.json", "mem0.json", "server-memory.jsonl", "agentmemory.json", "agentmemory-lists.json", "mem0-page.json", "notes.md", "notes.csv"}
 
 func fixture(t testing.TB, name string) string {
 	data, err := os.ReadFile(filepath.Join("testdata", name))

@@ -4,11 +4,12 @@ import "slices"
 
 func mem0Format(all records) *format {
 	return &format{"mem0", func(c *converter) error {
-		return all.each(func(at place, o *object) { c.add(mem0Memory(c.draft(at), o)) })
+		return all.each(func(at place, o *object) { c.add(mem0Memory(c, at, o)) })
 	}}
 }
 
-func mem0Memory(d *draft, o *object) *draft {
+func mem0Memory(c *converter, at place, o *object) *draft {
+	d := c.draft(at)
 	d.setMetadata(o.spelling("metadata"))
 	fields := []string{"memory", "text", "content"}
 	field := fields[max(0, slices.IndexFunc(fields, o.has))]
@@ -23,6 +24,7 @@ func mem0Memory(d *draft, o *object) *draft {
 		d.Subjects = []string{user}
 		d.keep("user_id", user)
 	}
+	c.expire(d, o, "expiration_date")
 	d.keepRest(o)
 	return d
 }

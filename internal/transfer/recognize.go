@@ -113,7 +113,7 @@ func (o *object) tool(all records, inList bool) *format {
 	case o.names("entityType", "relationType", "observations") && o.names("type"):
 		return graphFormat(all)
 	case o.names("isLatest", "concepts"):
-		return agentMemoryFormat(all)
+		return agentMemoryFormat(all, nil)
 	case o.names("system_tags"):
 		return memoraExportFormat(all)
 	case o.names("memory"), o.names("user_id", "agent_id", "run_id", "categories") && (inList || o.names("id")):

@@ -1,0 +1,36 @@
+package transfer
+
+import (
+	"strings"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// expire gives a memory the end that its tool set in a field, which also stays in the metadata.
+// A date without a time is valid through that day, in UTC.
+func (c *converter) expire(d *draft, o *object, field string) {
+	probe := &object{members: map[string]member{fold(field): o.members[fold(field)]}}
+	text := string(o.members[fold(field)].raw)
+	end := probe.time(field)
+	if probe.err != nil {
+		c.count("Memories whose " + field + " cannot be read, which do not expire")
+	}
+	if end.IsZero() {
+		return
+	}
+	const day = 24 * time.Hour
+	if _, unix := parseUnixTime(strings.Trim(text, `"`)); !unix && !strings.Contains(text, ":") && end.Equal(end.Truncate(day)) {
+		end = end.Add(day)
+	}
+	switch {
+	case !inYears(end): // such as 9999-12-31, for never
+	case end.After(time.Now()):
+		d.ExpiresAt = end
+		c.count("Memories that will expire at their " + field)
+	default:
+		d.ExpiresAt = end
+		d.Retirements = d.Retirements.With((&memory.Memory{ExpiresAt: end}).Expiry())
+		c.count("Memories past their " + field + ", which come in as deleted")
+	}
+}
