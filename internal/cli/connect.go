@@ -79,6 +79,9 @@ func (c *connectCmd) Run(in *invocation) error {
 		file.Changed = !c.Print && change.Needed()
 		files = append(files, file)
 	}
+	if note := request.TrustNote(); note != "" {
+		in.note("%s", note)
+	}
 	return in.print(map[string]any{"files": files}, func(w io.Writer) { c.show(w, in, files) })
 }
 

@@ -33,14 +33,13 @@ type agent struct {
 var agents = []agent{
 	{name: claudeCode, section: "mcpServers", kind: "stdio", envKey: "env", projectFile: ".mcp.json",
 		userFile: func(m Machine) string { return filepath.Join(m.dir("CLAUDE_CONFIG_DIR", ""), ".claude.json") }},
-	{name: "claude-desktop", section: "mcpServers", envKey: "env",
-		userFile: func(m Machine) string { return filepath.Join(m.configDir(), "Claude", "claude_desktop_config.json") }},
+	{name: claudeDesktop, section: "mcpServers", envKey: "env", userFile: desktopFile},
 	{name: "codex", section: "mcp_servers", envKey: "env", projectFile: ".codex/config.toml",
 		userFile: func(m Machine) string { return filepath.Join(m.dir("CODEX_HOME", ".codex"), "config.toml") }},
 	{name: "cursor", section: "mcpServers", envKey: "env", projectFile: ".cursor/mcp.json",
 		userFile: func(m Machine) string { return filepath.Join(m.Home, ".cursor", "mcp.json") }},
 	{name: "gemini", section: "mcpServers", envKey: "env", projectFile: ".gemini/settings.json",
-		userFile: func(m Machine) string { return filepath.Join(m.Home, ".gemini", "settings.json") }},
+		userFile: func(m Machine) string { return filepath.Join(m.dir("GEMINI_CLI_HOME", ""), ".gemini", "settings.json") }},
 	{name: "opencode", section: "mcp", kind: "local", envKey: "environment", oneCommand: true, projectFile: "opencode.json",
 		userFile: func(m Machine) string {
 			return filepath.Join(m.dir("XDG_CONFIG_HOME", ".config"), "opencode", "opencode.json")

@@ -54,6 +54,12 @@ func plan(m Machine, r Request, read func(string) (string, error)) ([]Change, er
 		leftover = r.leftover(d, a)
 	})
 	server.Leftover = leftover
+	if other := unpackagedDesktopFile(m); err == nil && r.Remove && a.name == claudeDesktop && other != path {
+		// The entry may be from before the MSIX install. That file is not the one in use, so it may be broken.
+		if earlier, err := newChange(other, read, func(d *document) { r.editServer(d, a) }); err == nil && earlier.Needed() {
+			return []Change{server, earlier}, nil
+		}
+	}
 	if err != nil || a.name != claudeCode {
 		return []Change{server}, err
 	}
