@@ -7,9 +7,11 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// expire gives a memory the end that its tool set in a field, which also stays in the metadata.
+// expire deletes a memory that is past the end that its tool set in a field, which also stays in the metadata.
+// An end still to come becomes stale_after, since a store refuses expires_at unless its operator allows that.
 // A date without a time is valid through that day, in UTC.
 func (c *converter) expire(d *draft, o *object, field string) {
+	// A copy is read, so that the field stays and a time that cannot be read stops nothing.
 	probe := &object{members: map[string]member{fold(field): o.members[fold(field)]}}
 	text := string(o.members[fold(field)].raw)
 	end := probe.time(field)
@@ -26,8 +28,8 @@ func (c *converter) expire(d *draft, o *object, field string) {
 	switch {
 	case !inYears(end): // such as 9999-12-31, for never
 	case end.After(time.Now()):
-		d.ExpiresAt = end
-		c.count("Memories that will expire at their " + field)
+		d.keep("stale_after", end.Format(time.RFC3339))
+		c.count("Memories whose " + field + " is still to come, which will then be marked stale but not deleted")
 	default:
 		d.ExpiresAt = end
 		d.Retirements = d.Retirements.With((&memory.Memory{ExpiresAt: end}).Expiry())

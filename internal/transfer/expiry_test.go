@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -32,8 +33,8 @@ func TestAForeignExpiryIsKept(t *testing.T) {
 		if err != nil || entries[0].Err != nil {
 			t.Fatalf("%s: %v, %v", given, err, entries)
 		}
-		if m := entries[0].Records.Memories[0]; fmt.Sprint(m.ExpiresAt.Format(time.RFC3339), " ", m.State()) != want {
-			t.Errorf("%s: %s and %s, want %s", given, m.ExpiresAt, m.State(), want)
+		if m := entries[0].Records.Memories[0]; fmt.Sprint(cmp.Or(m.Metadata.StaleAfter(), m.ExpiresAt).Format(time.RFC3339), " ", m.State()) != want {
+			t.Errorf("%s: %s, %s and %s, want %s", given, m.Metadata, m.ExpiresAt, m.State(), want)
 		}
 		if strings.Contains(fmt.Sprint(header.Notes), "cannot be read") != (given == `"soon"`) {
 			t.Errorf("%s: %q", given, header.Notes)
