@@ -112,7 +112,7 @@ func TestTheStopHookAsksNowAndThen(t *testing.T) {
 	asks := func(input string, turns int) (pattern string) {
 		for range turns {
 			m.stdin = input
-			pattern += fmt.Sprint(strings.Count(m.ok("hook", "stop"), `"decision":"block"`))
+			pattern += fmt.Sprint(strings.Count(m.ok("hook", "stop"), `"hookEventName":"Stop"`))
 		}
 		return pattern
 	}

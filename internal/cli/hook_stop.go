@@ -49,9 +49,17 @@ func capture(_ context.Context, in *invocation, input hookInput) (output any, er
 		size = info.Size()
 	}
 	if t.Turns++; t.Turns >= captureTurns || size-t.Transcript >= captureBytes {
-		t, output = tally{Transcript: size}, map[string]string{"decision": "block", "reason": captureRequest}
+		t, output = tally{Transcript: size}, askToCapture(input)
 	}
 	return output, t.save(path)
+}
+
+// askToCapture keeps the turn going. Claude Code labels a block as a hook error, and Codex, whose input has a turn_id, takes nothing else.
+func askToCapture(input hookInput) any {
+	if input.TurnID != nil {
+		return map[string]string{"decision": "block", "reason": captureRequest}
+	}
+	return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": "Stop", "additionalContext": captureRequest}}
 }
 
 // loadTally starts anew where there is no readable tally, and then clears away the old ones.
