@@ -32,6 +32,7 @@ type hookInput struct {
 	SessionID      string `json:"session_id"`
 	TranscriptPath string `json:"transcript_path"`
 	StopHookActive bool   `json:"stop_hook_active"`
+	TurnID         any    `json:"turn_id"` // only Codex sends it
 }
 
 // A hook returns what to print, or nil.

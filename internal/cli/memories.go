@@ -16,7 +16,7 @@ type filterFlags struct {
 	Project  string       `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
 	Tags     []string     `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
 	Type     string       `placeholder:"WORD" help:"Only memories of this type; none is for plain facts."`
-	Metadata metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields."`
+	Metadata metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields. It takes operators, such as gte, in and OR."`
 	Subject  string       `placeholder:"NAME" help:"Only memories about this subject, or about none."`
 	From     outset       `placeholder:"TIME" help:"Only memories created since: a time as for --as-of."`
 	To       moment       `placeholder:"TIME" help:"Only memories created until then."`

@@ -19,7 +19,8 @@ type reviewCmd struct {
 }
 
 func (*reviewCmd) Help() string {
-	return `A conflict is two live memories that seem to contradict each other. Until it is settled, search ranks the newer first.
+	return `A conflict is two live memories that seem to contradict each other. Until it is settled, search ranks the newer first,
+unless the query chooses the older.
 
 Examples:
 

@@ -61,11 +61,6 @@ func (m *Memory) LiveAt(t time.Time) bool {
 	return !m.CreatedAt.After(t) && m.State() != Purged && !m.retiredAt(t)
 }
 
-// InProject reports whether the memory is filed under the project or tagged with it.
-func (m *Memory) InProject(project string) bool {
-	return m.Project == project || slices.ContainsFunc(m.Tags, func(tag string) bool { return tagUnder(tag, project) })
-}
-
 // NewestFirst orders memories by creation time, then id, descending.
 func NewestFirst(a, b *Memory) int {
 	return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))

@@ -45,7 +45,7 @@ var (
 		{name: "date_to", kind: aDate(withMonths(dates.End))},
 	}, rarely(
 		param{name: "type", kind: aText, help: `metadata.type, or "none" for plain facts`},
-		param{name: "metadata_filters", kind: anObject, help: "Metadata fields that must match"},
+		param{name: "metadata_filters", kind: anObject, help: "Metadata to match; takes gte, in, OR etc."},
 		param{name: "tags_all", kind: someNames},
 		param{name: "tags_none", kind: someNames},
 		param{name: "as_of", kind: aDate(withMonths(dates.End)), help: "What was live at that time"},
