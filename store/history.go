@@ -9,12 +9,12 @@ import (
 
 const published = `(r.fence = 0 OR EXISTS (SELECT 1 FROM memweir_imports i WHERE i.fence = r.fence AND i.state = 'published'))`
 
-// selectAbout takes the generation ?1, the ids ?2 and the kinds ?3.
-const selectAbout = `SELECT ` + recordColumns + ` FROM json_each(?2) j CROSS JOIN json_each(?3) k CROSS JOIN memweir_records r
-		ON r.generation = CAST(?1 AS INTEGER) AND r.kind = CAST(k.value AS TEXT) AND r.id = j.value WHERE ` + published + `
-	UNION ALL SELECT ` + recordColumns + ` FROM json_each(?2) j CROSS JOIN memweir_records r
+// placesAbout takes the generation ?2, the ids ?3 and the kinds ?4.
+const placesAbout = `SELECT r.rowid AS place FROM json_each(?3) j CROSS JOIN json_each(?4) k CROSS JOIN memweir_records r
+		ON r.generation = CAST(?2 AS INTEGER) AND r.kind = CAST(k.value AS TEXT) AND r.id = j.value WHERE ` + published + `
+	UNION ALL SELECT r.rowid AS place FROM json_each(?3) j CROSS JOIN memweir_records r
 		ON r.other_id = j.value AND r.other_id IS NOT NULL
-		WHERE +r.generation = CAST(?1 AS INTEGER) AND instr(?3, r.kind) > 0 AND ` + published
+		WHERE +r.generation = CAST(?2 AS INTEGER) AND instr(?4, r.kind) > 0 AND ` + published
 
 // History returns the decisions and edits about any of the memories, oldest first.
 func (s *Store) History(ctx context.Context, head Head, ids []int64) (memory.Records, error) {
@@ -28,11 +28,7 @@ func (s *Store) recordsAbout(ctx context.Context, generation int64, ids []int64,
 	var found decoder
 	var e encoder
 	for ids := range slices.Chunk(ids, idsAtOnce) {
-		rows, err := s.retryRead(ctx, s.brief(), selectAbout, generation, e.json(ids), e.json(kinds))
-		if err != nil {
-			return memory.Records{}, err
-		}
-		if err := found.addAll(rows); err != nil {
+		if err := s.readPaged(ctx, s.brief(), &found, placesAbout, generation, e.json(ids), e.json(kinds)); err != nil {
 			return memory.Records{}, err
 		}
 	}

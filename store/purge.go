@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -63,11 +64,19 @@ const rewriteInPlace = `INSERT INTO memweir_records (generation, fence, pos, kin
 	ON CONFLICT (generation, kind, id, part) DO UPDATE SET common = excluded.common, body = excluded.body`
 
 func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.Time, by string) error {
-	about, err := s.purgeSubjects(ctx, generation, id)
+	about, err := s.recordsToPurge(ctx, generation, id)
 	if err != nil {
 		return err
 	}
-	records, err := encodeRecords(about.Purge(id, at, by))
+	purged := about.Purge(id, at, by)
+	siblings, err := s.siblingDecisions(ctx, generation, id, about.CallTimes(id))
+	if err != nil {
+		return err
+	}
+	for _, d := range siblings {
+		purged.Decisions = append(purged.Decisions, d.WithoutContext())
+	}
+	records, err := encodeRecords(purged)
 	if err != nil {
 		return err
 	}
@@ -75,22 +84,47 @@ func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.
 		return definite(err)
 	}
 	// The stub and its state go last and together, so that a purge that is cut short can find the text again.
-	slices.Reverse(records)
-	for len(records) > 0 {
-		n := len(records)
-		if n > 1000 {
-			n = 500
-		}
-		if _, err := s.persistWrite(ctx, rewriteInPlace, generation, id, jsonArray(batch{}.with(records[:n]).groups)); err != nil {
+	for _, part := range slices.Backward(splitForStatements(records)) {
+		if _, err := s.persistWrite(ctx, rewriteInPlace, generation, id, jsonArray(batch{}.with(part).groups)); err != nil {
 			return definite(err)
 		}
-		records = records[n:]
 	}
 	return nil
 }
 
-// purgeSubjects returns the records about a memory, with the memories that it superseded.
-func (s *Store) purgeSubjects(ctx context.Context, generation, id int64) (memory.Records, error) {
+// splitForStatements cuts the records into parts that each fit a statement, even if quoting doubles them.
+func splitForStatements(records []record) (parts [][]record) {
+	room := 0
+	for _, r := range records {
+		size := 2*(len(r.common)+len(r.body)) + recordOverhead
+		if size > room {
+			parts, room = append(parts, nil), maxStatementBytes
+		}
+		parts[len(parts)-1], room = append(parts[len(parts)-1], r), room-size
+	}
+	return parts
+}
+
+// placesOfCalls takes the generation ?2 and times ?3 in microseconds, with which a decision's part ends.
+const placesOfCalls = `SELECT r.rowid AS place FROM memweir_records r CROSS JOIN json_each(?3) t
+	WHERE r.generation = CAST(?2 AS INTEGER) AND r.kind = 'decision' AND substr(r.part, -length(t.value)) = t.value AND ` + published
+
+// siblingDecisions returns the decisions, about other memories than id, that hold the context of a call at one of those times.
+func (s *Store) siblingDecisions(ctx context.Context, generation, id int64, times []time.Time) ([]memory.Decision, error) {
+	endings := []string{}
+	for _, at := range times {
+		endings = append(endings, fmt.Sprintf(" %d", at.UnixMicro()))
+	}
+	var found decoder
+	var e encoder
+	if err := s.readPaged(ctx, s.patient(), &found, placesOfCalls, generation, e.json(endings)); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(found.Decisions, func(d memory.Decision) bool { return d.Context == "" || d.New == id || d.Old == id }), nil
+}
+
+// recordsToPurge returns the records about a memory, with the memories that it superseded.
+func (s *Store) recordsToPurge(ctx context.Context, generation, id int64) (memory.Records, error) {
 	about, err := s.recordsAbout(ctx, generation, []int64{id}, kindMemory, kindState, kindVector, kindLink, kindDecision, kindEdit, kindFiling)
 	if err != nil {
 		return about, err

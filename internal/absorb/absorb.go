@@ -77,6 +77,10 @@ type Outcome struct {
 	RelatedTo  int64   `json:"related_to,omitempty"`
 	// Redacted are the kinds of secret that were taken out.
 	Redacted []string `json:"redacted,omitempty"`
+	// Lifetime is set if the fact changed when its duplicate expires.
+	Lifetime *memory.LifetimeChange `json:"lifetime,omitempty"`
+	// Warnings are about what was taken, but may not do what the caller meant. They quote nothing, as a purge leaves them.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Plan returns the records that absorb the call into the snapshot, and each fact's
@@ -178,10 +182,11 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 
 // skip stores nothing, but lets the duplicate retire the targets that the call names.
 func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
-	duplicate = p.renew(duplicate)
 	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
+	duplicate, lifetime := p.prolong(duplicate, &outcome)
+	duplicate, freshness := p.refresh(duplicate)
 	reasons := p.apply(duplicate, p.decideAll(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID))), &outcome)
-	outcome.Reason = strings.Join(append([]string{why}, reasons...), "; ")
+	outcome.Reason = strings.Join(slices.Concat([]string{why}, lifetime, freshness, reasons), "; ")
 	return outcome
 }
 
@@ -233,26 +238,4 @@ func (p *planner) paraphrased(m *memory.Memory, rulings []ruling) *ruling {
 		}
 	}
 	return nil
-}
-
-// renew has a duplicate live and stay fresh for as long as this call asks.
-func (p *planner) renew(m *memory.Memory) *memory.Memory {
-	if until := p.call.ExpiresAt; !m.ExpiresAt.IsZero() && (until.IsZero() || until.After(m.ExpiresAt)) {
-		extended := *m
-		extended.ExpiresAt, m = until, &extended
-		p.write(memory.Records{Memories: []*memory.Memory{m}})
-	}
-	given, was := p.call.Labels.Metadata, m.Metadata.StaleAfter()
-	if was.IsZero() || !given.StaleAfter().After(was) {
-		return m
-	}
-	fields := m.Metadata.Fields()
-	fields["stale_after"] = given.Text("stale_after")
-	metadata, err := memory.NewMetadata(fields)
-	if err != nil { // it was at the size limit
-		return m
-	}
-	records := m.Relabel(memory.Labels{Tags: m.Tags, Metadata: metadata}, m.Access, p.call.Now, p.call.Caller.Name())
-	p.write(records)
-	return records.Memories[0]
 }

@@ -26,6 +26,9 @@ func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (r
 			p.supersede(m, r.old, r.Reason)
 			outcome.Supersedes = append(outcome.Supersedes, r.old.ID)
 			told = fmt.Sprintf("supersedes #%d: %s", r.old.ID, r.Reason)
+			if m.ExpiresAt.IsZero() != r.old.ExpiresAt.IsZero() {
+				told += fmt.Sprintf("; its lifetime differs from that of #%d: it %s", r.old.ID, memory.DescribeExpiry(m.ExpiresAt))
+			}
 		case r.Outcome == memory.OutcomeFlagged:
 			p.flag(m, r.old, r.Reason)
 			outcome.Conflicts = append(outcome.Conflicts, r.old.ID)

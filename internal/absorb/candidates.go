@@ -76,13 +76,14 @@ func (p *planner) namedPairs(m *memory.Memory, embedding memory.Embedding) []pai
 	return pairs
 }
 
-// withNeighbours adds the nearest memories of m's project that are not under the floor.
+// withNeighbours adds the nearest memories of m's project and user that are not under the floor.
 // If there is no pair at all it adds the very nearest, so that history shows what kept it.
 func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memory.Embedding) []pair {
+	user := m.Metadata.UserID()
 	query := corpus.Query{Text: m.Content, Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
 		// What this plan has retired keeps its place, so that the pairs do not depend on the judge's answers.
 		return old.Project == m.Project && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
-			(p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
+			old.Metadata.UserID() == user && (p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
 	}}
 	if embedding != nil {
 		query.Vector = embedding[0]
@@ -102,7 +103,9 @@ func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memor
 }
 
 func (p *planner) nearestRelated(m *memory.Memory, pairs []pair) *pair {
-	related := slices.DeleteFunc(slices.Clone(pairs), func(c pair) bool { return !p.overFloor(c) || c.old.Project != m.Project })
+	related := slices.DeleteFunc(slices.Clone(pairs), func(c pair) bool {
+		return !p.overFloor(c) || c.old.Project != m.Project || !memory.SameUser(m, c.old)
+	})
 	if len(related) == 0 {
 		return nil
 	}

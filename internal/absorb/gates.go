@@ -49,12 +49,26 @@ func accessGate(p *planner, m *memory.Memory, c pair) (verdict, reason string) {
 	switch {
 	case !slices.Equal(m.Subjects, c.old.Subjects):
 		return verdictRefuse, "they have different subjects"
+	case usersDiffer(m, c):
+		return verdictRefuse, "they have different values of metadata.user_id"
 	case !m.SameAudience(c.old.Access):
 		return verdictRefuse, "they have different readers"
 	case !p.call.Caller.MayWrite(c.old):
 		return verdictFlag, "the caller may not write the old memory"
 	}
 	return verdictPass, ""
+}
+
+// usersDiffer takes a memory without a user_id for another user's, unless the caller chose the pair by
+// id. An edit may correct the user_id along with the text.
+func usersDiffer(m *memory.Memory, c pair) bool {
+	switch {
+	case c.origin == edited || memory.SameUser(m, c.old):
+		return false
+	case c.origin == namedByID || c.origin == reviewed:
+		return m.Metadata.UserID() != "" && c.old.Metadata.UserID() != ""
+	}
+	return true
 }
 
 func floorGate(p *planner, _ *memory.Memory, c pair) (verdict, reason string) {

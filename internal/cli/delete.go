@@ -41,6 +41,7 @@ func (c *deleteCmd) Run(ctx context.Context, in *invocation) error {
 				} else {
 					showEvent(w, "deleted", result.Memory, fmt.Sprintf("`%s` brings it back", in.command("restore %d", result.Memory.ID)))
 				}
+				showRemarks(w, result)
 			}
 		})
 	})
@@ -116,6 +117,7 @@ func (in *invocation) showRestored(w io.Writer, result service.Changed, live []*
 	default:
 		showEvent(w, "restored", m, "it is live again")
 	}
+	showRemarks(w, result)
 	for _, m := range live {
 		if m.ID != result.Memory.ID {
 			showEvent(w, "live", m, fmt.Sprintf("another version; `%s` retires it", in.command("delete %d", m.ID)))

@@ -75,11 +75,17 @@ func (c *historyCmd) events(history service.History) (events []event, hidden int
 		events = append(events, retirementEvents(m, history.Decisions)...)
 	}
 	for _, edit := range history.Edits {
-		before := describeLabels(memory.Labels{Tags: edit.Tags, Metadata: edit.Metadata})
-		events = append(events, event{at: edit.At, by: edit.By, what: fmt.Sprintf("#%d relabelled; before: %s", edit.ID, before)})
+		events = append(events, event{at: edit.At, by: edit.By, what: describeEdit(edit)})
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
 	return events, hidden
+}
+
+func describeEdit(edit memory.Edit) string {
+	if !edit.ExpiresAt.IsZero() {
+		return fmt.Sprintf("#%d %s", edit.ID, memory.LifetimeChange{From: edit.ExpiresAt, To: edit.NewExpiresAt})
+	}
+	return fmt.Sprintf("#%d relabelled; before: %s", edit.ID, describeLabels(memory.Labels{Tags: edit.Tags, Metadata: edit.Metadata}))
 }
 
 func moduleSpoke(v memory.GateVerdict) bool { return v.Module != "" && v.Verdict != "pass" }

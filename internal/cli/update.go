@@ -36,10 +36,27 @@ Examples:
 type changeReport struct {
 	Memory  view.Memory `json:"memory"`
 	Changed bool        `json:"changed"`
+	// Redacted are the kinds of secret that were taken out.
+	Redacted []string `json:"redacted,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 func reportChange(c service.Changed) changeReport {
-	return changeReport{view.NewMemory(c.Memory), !c.Unchanged}
+	return changeReport{view.NewMemory(c.Memory), !c.Unchanged, c.Redacted, c.Warnings}
+}
+
+// showRemarks goes under a change's event.
+func showRemarks(w io.Writer, c service.Changed) {
+	if len(c.Redacted) > 0 {
+		fmt.Fprintf(w, "%-10s  %s\n", "", service.RedactionNote(c.Redacted))
+	}
+	showWarnings(w, c.Warnings)
+}
+
+func showWarnings(w io.Writer, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintf(w, "%-10s  warning: %s\n", "", safeLine(warning))
+	}
 }
 
 func (c *updateCmd) Run(ctx context.Context, in *invocation) error {
@@ -61,6 +78,7 @@ func (c *updateCmd) Run(ctx context.Context, in *invocation) error {
 			default:
 				showEvent(w, "updated", m, describeLabels(m.Labels))
 			}
+			showRemarks(w, result)
 		})
 	})
 }

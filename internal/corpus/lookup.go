@@ -35,10 +35,10 @@ func (s *Snapshot) Duplicates(m *memory.Memory) []*memory.Memory {
 	})
 }
 
-// SameClaim returns the active memories of m's project with its claim key, newest first.
+// SameClaim returns the active memories of m's project and user with its claim key, newest first.
 func (s *Snapshot) SameClaim(m *memory.Memory) []*memory.Memory {
 	return s.lookup(s.claims, claimHash(m), func(other *memory.Memory) bool {
-		return other.Project == m.Project && other.Metadata.ClaimKey() == m.Metadata.ClaimKey()
+		return other.Project == m.Project && other.Metadata.ClaimKey() == m.Metadata.ClaimKey() && memory.SameUser(m, other)
 	})
 }
 

@@ -71,6 +71,7 @@ type item struct {
 	state         memory.State
 	key           memory.DuplicateKey // set for a merge
 	filing, label string              // as in transfer.Entry
+	user          string              // metadata.user_id, set for a merge
 
 	fate fate
 	id   int64 // in the store
@@ -186,7 +187,7 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 	}
 	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
 	if p.options.Strategy == store.Merge {
-		it.key, it.filing, it.label = m.DuplicateKey(), entry.Filing, entry.Label
+		it.key, it.filing, it.label, it.user = m.DuplicateKey(), entry.Filing, entry.Label, m.Metadata.UserID()
 	}
 	p.items[ordinal], p.order = it, append(p.order, it)
 	if m.ID != 0 {

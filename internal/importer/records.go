@@ -182,7 +182,7 @@ func (p *Plan) referenceRecords(records memory.Records, counts *Counts) memory.R
 	}
 	switch {
 	case link.Type != memory.LinkSupersedes || to.fate != held:
-	case link.Removed() || !to.heldActive || from.state != memory.Active:
+	case link.Removed() || !to.heldActive || from.state != memory.Active || from.user != to.user:
 		return memory.Records{}
 	default:
 		link.Type, link.Reason = memory.LinkContradicts, "it supersedes the other in an imported file"

@@ -49,3 +49,22 @@ func (r Retirements) Expired() bool {
 	deletion, _ := r.InForce(Deleted)
 	return deletion.Expired
 }
+
+// A LifetimeChange is a memory's expiry before and after a write. A zero To is never.
+type LifetimeChange struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to,omitzero"`
+}
+
+// String says it in words.
+func (c LifetimeChange) String() string {
+	return fmt.Sprintf("its lifetime changed: it was to expire at %s, and now %s", c.From.Format(time.RFC3339), DescribeExpiry(c.To))
+}
+
+// DescribeExpiry completes "it ..." for a memory with that expiry.
+func DescribeExpiry(at time.Time) string {
+	if at.IsZero() {
+		return "never expires"
+	}
+	return "expires at " + at.Format(time.RFC3339)
+}

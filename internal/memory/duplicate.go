@@ -15,8 +15,8 @@ import (
 // SameScope reports whether two memories are filed alike, so that the same
 // wording would make one a duplicate of the other.
 func SameScope(a, b *Memory) bool {
-	return a.Project == b.Project && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() &&
-		a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && slices.Equal(a.Subjects, b.Subjects)
+	return a.Project == b.Project && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() && SameUser(a, b) &&
+		a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && a.SameAudience(b.Access) && slices.Equal(a.Subjects, b.Subjects)
 }
 
 // A DuplicateKey is equal for memories of the same scope and wording.
@@ -24,8 +24,8 @@ type DuplicateKey [16]byte
 
 // DuplicateKey hashes what SameScope and Wording compare.
 func (m *Memory) DuplicateKey() DuplicateKey {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %s",
-		m.Project, m.Type(), m.Metadata.ClaimKey(), m.Owner, m.Readers, m.Subjects, Wording(m.Content)))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %q %s",
+		m.Project, m.Type(), m.Metadata.ClaimKey(), m.Metadata.UserID(), m.Owner, m.Readers, m.audience(), m.Subjects, Wording(m.Content)))
 	return DuplicateKey(sum[:16])
 }
 

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// An Edit records one patch of a memory's labels, with what they were before it.
+// An Edit records one patch of a memory's labels, access or lifetime, with what they were before it.
 type Edit struct {
 	ID int64 `json:"id"`
 	// Revision is the one that the edit ended, which Tags and Metadata belong to.
@@ -16,6 +16,9 @@ type Edit struct {
 	Metadata Metadata  `json:"metadata"`
 	// Access is what it was, if the edit changed it.
 	Access *Access `json:"access,omitempty"`
+	// ExpiresAt is what it was, if the edit changed it. NewExpiresAt is what it became, or zero for never.
+	ExpiresAt    time.Time `json:"expires_at,omitzero"`
+	NewExpiresAt time.Time `json:"new_expires_at,omitzero"`
 }
 
 // Relabel returns the records that give m other labels and access.
@@ -30,6 +33,14 @@ func (m *Memory) Relabel(labels Labels, access Access, at time.Time, by string) 
 		Memories: []*Memory{&patched},
 		Edits:    []Edit{{ID: m.ID, Revision: m.Revision, At: at, By: by, Tags: m.Tags, Metadata: m.Metadata, Access: former}},
 	}
+}
+
+// Prolong returns the records that let m, which has an expiry, live until then. The zero time is for good.
+func (m *Memory) Prolong(until, at time.Time, by string) Records {
+	records := m.Relabel(m.Labels, m.Access, at, by)
+	records.Memories[0].ExpiresAt = until
+	records.Edits[0].ExpiresAt, records.Edits[0].NewExpiresAt = m.ExpiresAt, until
+	return records
 }
 
 // Patched returns the metadata with the patch's fields, and without those that the patch sets to null.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -12,8 +13,10 @@ func (r Records) Purge(id int64, at time.Time, by string) Records {
 	var out Records
 	for _, m := range r.Memories {
 		if m.ID == id && m.Content != "" {
-			out.Memories = append(out.Memories, &Memory{ID: id, Project: m.Project, CreatedAt: m.CreatedAt, Revision: m.Revision, Access: m.Access})
+			out.Memories = append(out.Memories, m.stub())
 			out.States = append(out.States, StateChange{ID: id, Retirements: m.withoutReasons().With(Retirement{State: Purged, At: at, By: by})})
+		} else if m.ID == id && len(m.Subjects) > 0 { // a stub of 0.1.0's
+			out.Memories = append(out.Memories, m.stub())
 		} else if m.ID != id && slices.ContainsFunc(m.Retirements, func(p Retirement) bool { return p.Successor == id && p.Reason != "" }) {
 			out.States = append(out.States, StateChange{ID: m.ID, Retirements: m.withoutReasons()})
 		}
@@ -38,6 +41,45 @@ func (r Records) Purge(id int64, at time.Time, by string) Records {
 		out.Edits = append(out.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By})
 	}
 	return out
+}
+
+// stub keeps who may see that the memory was there, and not whom it was about.
+func (m *Memory) stub() *Memory {
+	access := Access{Owner: m.Owner, Readers: m.Readers, Writers: m.Writers}
+	return &Memory{ID: m.ID, Project: m.Project, CreatedAt: m.CreatedAt, Revision: m.Revision, Access: access}
+}
+
+// CallTimes returns the times of the calls that had the memory as a fact. All decisions of a call bear its time.
+func (r Records) CallTimes(id int64) (times []time.Time) {
+	for _, m := range r.Memories {
+		if m.ID == id {
+			times = append(times, m.CreatedAt)
+		}
+	}
+	for _, d := range r.Decisions {
+		if d.New == id && d.Context != "" {
+			times = append(times, d.At)
+		}
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return slices.CompactFunc(times, time.Time.Equal)
+}
+
+// WithoutContext returns the decision without its call's context, the reasons that quote it, and the modules' logs.
+func (d Decision) WithoutContext() Decision {
+	unlessQuoting := func(reason string) string {
+		if d.Context != "" && strings.Contains(reason, d.Context) {
+			return ""
+		}
+		return reason
+	}
+	d.Gates = slices.Clone(d.Gates)
+	for i, gate := range d.Gates {
+		d.Gates[i].Reason, d.Gates[i].Log = unlessQuoting(gate.Reason), ""
+	}
+	d.Reason = unlessQuoting(d.Reason)
+	d.Context = ""
+	return d
 }
 
 func (r Retirements) withoutReasons() Retirements {

@@ -123,7 +123,7 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		records, outcomes, err := absorb.Plan(snapshot, call)
 		for i, kinds := range redacted[:len(outcomes)] {
 			if len(kinds) > 0 {
-				outcomes[i].Redacted, outcomes[i].Reason = kinds, outcomes[i].Reason+"; "+redactionNote(kinds)
+				outcomes[i].Redacted, outcomes[i].Reason = kinds, outcomes[i].Reason+"; "+RedactionNote(kinds)
 			}
 		}
 		result := AbsorbResult{Project: cmp.Or(call.Project, call.Facts[0].Project), Outcomes: outcomes, Took: time.Since(began)}

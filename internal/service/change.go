@@ -19,12 +19,17 @@ type Changed struct {
 	Unchanged bool
 	// Redacted are the kinds of secret that were taken out.
 	Redacted []string
+	// Warnings are about what the write did, or took, that the caller may not have meant.
+	Warnings []string
 }
 
 // changed is what the receipt keeps of a Changed.
 type changed struct {
 	ID        int64 `json:"id"`
 	Unchanged bool  `json:"unchanged,omitempty"`
+	// These quote nothing, as a purge leaves them.
+	Redacted []string `json:"redacted,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // A change is one write about particular memories.
@@ -66,7 +71,7 @@ func (s *Service) change(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return Changed{}, err
 	}
-	return Changed{Linked: linked(snapshot, caller, m), Unchanged: result.Unchanged}, nil
+	return Changed{Linked: linked(snapshot, caller, m), Unchanged: result.Unchanged, Redacted: result.Redacted, Warnings: result.Warnings}, nil
 }
 
 // ownSnapshot returns a snapshot with the write that just ended, without a request unless it was evicted.

@@ -102,4 +102,5 @@ func redactMemory(m *memory.Memory) error {
 	return cmp.Or(contentErr, labelErr)
 }
 
-func redactionNote(kinds []string) string { return "redacted: " + strings.Join(kinds, ", ") }
+// RedactionNote tells the caller which kinds of secret were taken out.
+func RedactionNote(kinds []string) string { return "redacted: " + strings.Join(kinds, ", ") }

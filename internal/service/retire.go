@@ -26,9 +26,9 @@ func (s *Service) Delete(ctx context.Context, caller memory.Caller, storeName st
 			if err != nil || m.State() == memory.Deleted {
 				return memory.Records{}, changed{ID: request.ID, Unchanged: true}, err
 			}
-			reason, _ := secrets.Redact(request.Reason)
+			reason, redacted := secrets.Redact(request.Reason)
 			deletion := memory.Retirement{State: memory.Deleted, At: now, By: caller.Name(), Reason: reason}
-			return memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.With(deletion)}}}, changed{ID: m.ID}, nil
+			return memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.With(deletion)}}}, changed{ID: m.ID, Redacted: redacted}, nil
 		},
 	})
 }
@@ -49,18 +49,18 @@ func (s *Service) Restore(ctx context.Context, caller memory.Caller, storeName s
 			if err != nil || m.State() == memory.Active {
 				return memory.Records{}, changed{ID: request.ID, Unchanged: true}, err
 			}
-			return restoration(snapshot, m, now, caller.Name()), changed{ID: m.ID}, nil
+			records, result := restoration(snapshot, m, now, caller.Name()), changed{ID: m.ID}
+			if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
+				records.Add(m.Prolong(time.Time{}, now, caller.Name()))
+				result.Warnings = []string{memory.LifetimeChange{From: m.ExpiresAt}.String()}
+			}
+			return records, result, nil
 		},
 	})
 }
 
 func restoration(snapshot *corpus.Snapshot, m *memory.Memory, now time.Time, by string) memory.Records {
 	records := memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.Undone(m.State(), now, by)}}}
-	if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
-		lasting := *m
-		lasting.ExpiresAt = time.Time{}
-		records.Memories = []*memory.Memory{&lasting}
-	}
 	if m.State() != memory.Superseded {
 		return records
 	}

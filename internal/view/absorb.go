@@ -36,6 +36,9 @@ type FactDecision struct {
 	RelatedTo  int64          `json:"related_to,omitempty"`
 	Redacted   []string       `json:"redacted"`
 	Conflicts  []FactConflict `json:"conflicts"`
+	// Lifetime is set if the fact changed when its duplicate expires.
+	Lifetime *memory.LifetimeChange `json:"lifetime,omitempty"`
+	Warnings []string               `json:"warnings,omitempty"`
 }
 
 // A FactConflict is a conflict that a fact raised.
@@ -94,7 +97,7 @@ func withRehearsed(facts []string, outcomes []absorb.Outcome, stored Texts) Text
 func NewFactDecision(fact string, o absorb.Outcome, texts Texts) FactDecision {
 	return FactDecision{
 		Fact: withoutSecrets(fact), Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
-		Supersedes: orEmpty(o.Supersedes), RelatedTo: o.RelatedTo, Redacted: orEmpty(o.Redacted),
+		Supersedes: orEmpty(o.Supersedes), RelatedTo: o.RelatedTo, Redacted: orEmpty(o.Redacted), Lifetime: o.Lifetime, Warnings: o.Warnings,
 		Conflicts: each(o.Conflicts, func(old int64) FactConflict {
 			return FactConflict{Side{o.MemoryID, texts(o.MemoryID)}, Side{old, texts(old)}}
 		}),

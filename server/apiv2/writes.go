@@ -95,7 +95,7 @@ func (a api) update(r *request) (any, error) {
 	if o.Has("metadata") {
 		request.Metadata = new(o.Metadata("metadata"))
 	}
-	return call(r, a.service.Update, request, view.NewChange)
+	return call(r, a.service.Update, request, view.NewWarnedChange)
 }
 
 func (a api) delete(r *request) (any, error) {
@@ -106,7 +106,7 @@ func (a api) delete(r *request) (any, error) {
 
 func (a api) restore(r *request) (any, error) {
 	r.refuseBody()
-	return call(r, a.service.Restore, service.RestoreRequest{Key: r.key(), ID: r.id("id")}, view.NewChange)
+	return call(r, a.service.Restore, service.RestoreRequest{Key: r.key(), ID: r.id("id")}, view.NewWarnedChange)
 }
 
 func (a api) link(r *request) (any, error) {
