@@ -27,6 +27,8 @@ func TestEachShapeIsRedacted(t *testing.T) {
 		"digitalocean_token": "dop_v1_" + strings.Repeat("ab3", 22)[:64],
 		"jwt":                "eyJ" + filler(20) + ".eyJ" + filler(20) + "." + filler(20),
 		"bearer_token":       "Authorization: Bearer " + filler(32),
+		"memweir_token":      "mw_" + strings.ToLower(filler(26)),
+		"basic_auth":         "Authorization: Basic " + filler(24),
 		"url_password":       "postgres://app:" + filler(12) + "@db/orders",
 	}
 	for _, s := range shapes {
