@@ -1,0 +1,37 @@
+package dates
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+	"time"
+)
+
+var (
+	leadingCalendarUnit = regexp.MustCompile(`^(\d[\d.]*)(d|w|mo|y)(\d.*)?$`)
+	hoursIn             = map[string]time.Duration{"d": 24, "w": 7 * 24, "mo": 30 * 24, "y": 365 * 24}
+)
+
+// Duration reads a length of time: what time.ParseDuration does, in which m is minutes, and the units of an age.
+// A month is 30 days, and a year 365.
+func Duration(text string) (time.Duration, error) {
+	invalid := fmt.Errorf("%.40q is not an age such as 90s, 10min, 12h, 7d or 3mo", text)
+	text = strings.ReplaceAll(text, "min", "m")
+	parts := leadingCalendarUnit.FindStringSubmatch(text)
+	if parts == nil {
+		parts = []string{text, "0", "d", text}
+	} else if parts[3] == "" {
+		parts[3] = "0"
+	}
+	asHours, err := time.ParseDuration(parts[1] + "h")
+	if err != nil {
+		return 0, invalid
+	}
+	rest, err := time.ParseDuration(parts[3])
+	hoursInUnit := hoursIn[parts[2]]
+	if err != nil || rest < 0 || asHours > (math.MaxInt64-rest)/hoursInUnit {
+		return 0, invalid
+	}
+	return asHours*hoursInUnit + rest, nil
+}
