@@ -15,6 +15,7 @@ import (
 	"github.com/memweir/memweir/internal/hints"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 // fillTime bounds the catching up on missing vectors that follows an absorb.
@@ -32,7 +33,7 @@ type absorbCmd struct {
 	Supersedes     []memoryID `placeholder:"ID" help:"Memories that they replace."`
 	ClaimKey       string     `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
 	Subjects       []string   `name:"subject" placeholder:"NAME" help:"Whom they are about; repeat the flag for several."`
-	TTL            *age       `name:"ttl" placeholder:"AGE" help:"Delete them after this long, such as 30m, 12h or 7d (needs $$MEMWEIR_ALLOW_TTL=1)."`
+	TTL            *age       `name:"ttl" placeholder:"AGE" help:"Delete them after this long, such as 30min, 12h, 7d or 3mo (needs $$MEMWEIR_ALLOW_TTL=1)."`
 	IdempotencyKey string     `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
 	DryRun         bool       `help:"Say what would happen, and store nothing."`
 }
@@ -61,6 +62,7 @@ type factEvent struct {
 }
 
 func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
+	c.IdempotencyKey = cmp.Or(c.IdempotencyKey, service.NewKey()) // one for all commits, so that a retry can name it
 	requests, err := c.requests(ctx, in.stdin)
 	if err != nil {
 		return err
@@ -202,11 +204,11 @@ func absorbAll(ctx context.Context, w workspace, requests []service.AbsorbReques
 			err = fmt.Errorf("after the first %d facts, which were absorbed: %w", len(report.Facts), err)
 		}
 		if err != nil {
-			return report, err
+			return report, service.WithKey(err, requests[0].Key)
 		}
 		report.Project, report.DryRun, report.Profile = result.Project, request.DryRun, addPhases(report.Profile, result.Profile)
 		for i, outcome := range result.Outcomes {
-			report.Facts = append(report.Facts, factEvent{request.Facts[i], outcome})
+			report.Facts = append(report.Facts, factEvent{view.WithoutSecrets(request.Facts[i]), outcome})
 		}
 	}
 	return report, nil
@@ -265,5 +267,6 @@ func (r absorbReport) text(w io.Writer) {
 		if len(event.Conflicts) > 0 {
 			fmt.Fprintf(w, "%-10s  open conflict with %s\n", "", idList(event.Conflicts))
 		}
+		showWarnings(w, event.Warnings)
 	}
 }

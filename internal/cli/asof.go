@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"reflect"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/memweir/memweir/internal/dates"
 )
 
 // asOfFlag takes a read back in time.
 type asOfFlag struct {
-	AsOf moment `placeholder:"TIME" help:"Show what was live then: 2026-03-01 (the end of that day), '2026-03-01 14:30', RFC 3339, or an age such as 7d. No zone means UTC."`
+	AsOf moment `placeholder:"TIME" help:"Show what was live then: 2026-03-01 (the end of that day), '2026-03-01 14:30', RFC 3339, or an age such as 30min, 7d or 3mo. No zone means UTC."`
 }
 
 // A moment is a time on the command line. The zero value is none given. A time without a zone is the end
@@ -41,4 +44,15 @@ func (in *invocation) noteAsOf(f asOfFlag) {
 	if !f.AsOf.at.IsZero() {
 		in.note("As of %s. States, labels and conflicts are the present ones.", timestamp(f.AsOf.at))
 	}
+}
+
+// duration decodes a flag that is a time.Duration, with the units of an age.
+func duration(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("duration")
+	if err != nil {
+		return err
+	}
+	d, err := dates.Duration(token.String())
+	target.SetInt(int64(d))
+	return err
 }

@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -97,6 +99,7 @@ func run(ctx context.Context, args []string, p process) int {
 	if helped {
 		return exitOK
 	}
+	line.Store = slices.Compact(line.Store)
 	in := &invocation{process: p, globals: line.globals}
 	if err != nil && args[0] == "hook" { // The status of bad usage would keep the agent from stopping.
 		in.note("memweir: %v", withUsage(err))
@@ -111,7 +114,7 @@ func run(ctx context.Context, args []string, p process) int {
 	}
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	if err := parsed.Run(in); err != nil {
-		return in.fail(err)
+		return in.fail(withUsableKey(parsed, err))
 	}
 	return exitOK
 }
@@ -123,7 +126,9 @@ func newParser(line *root, p process, exit func(int)) *kong.Kong {
 		kong.Writers(p.stdout, p.stderr),
 		kong.Exit(exit),
 		kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100},
-		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)))
+		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)),
+		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(duration)),
+		kong.PostBuild(refuseRepeats))
 }
 
 // verbatim keeps an argument's bytes, where kong would silently replace those that are not UTF-8.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 type deleteCmd struct {
 	IDs    []memoryID `arg:"" name:"id" help:"The memories' ids."`
 	Reason string     `placeholder:"TEXT" help:"Why; history shows it."`
+	keyFlag
 }
 
 func (*deleteCmd) Help() string {
@@ -54,13 +56,14 @@ func (c *deleteCmd) deleteAll(ctx context.Context, w workspace) (results []servi
 			return nil, err
 		}
 	}
+	key := cmp.Or(c.IdempotencyKey, service.NewKey())
 	for i, id := range c.IDs {
-		result, err := w.Delete(ctx, w.caller, w.store, service.DeleteRequest{ID: int64(id), Reason: c.Reason})
+		result, err := w.Delete(ctx, w.caller, w.store, service.DeleteRequest{Key: batchKey(key, i), ID: int64(id), Reason: c.Reason})
 		if err != nil && i > 0 {
 			err = fmt.Errorf("after deleting %s: %w", idList(c.IDs[:i]), err)
 		}
 		if err != nil {
-			return nil, err
+			return nil, service.WithKey(err, key)
 		}
 		results = append(results, result)
 	}
@@ -69,6 +72,7 @@ func (c *deleteCmd) deleteAll(ctx context.Context, w workspace) (results []servi
 
 type restoreCmd struct {
 	ID memoryID `arg:"" help:"The id of a deleted or superseded memory."`
+	keyFlag
 }
 
 func (*restoreCmd) Help() string {
@@ -81,7 +85,7 @@ Examples:
 
 func (c *restoreCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{freeReads: true}, func(w workspace) error {
-		result, err := w.Restore(ctx, w.caller, w.store, service.RestoreRequest{ID: int64(c.ID)})
+		result, err := w.Restore(ctx, w.caller, w.store, service.RestoreRequest{Key: c.IdempotencyKey, ID: int64(c.ID)})
 		if err != nil {
 			return err
 		}
@@ -98,8 +102,8 @@ func (c *restoreCmd) Run(ctx context.Context, in *invocation) error {
 }
 
 func liveVersions(ctx context.Context, w workspace, id int64) (live []*memory.Memory, err error) {
-	history, err := w.History(ctx, w.caller, w.store, id)
-	for _, m := range history.Versions {
+	versions, err := w.Versions(ctx, w.caller, w.store, id)
+	for _, m := range versions {
 		if m.State() == memory.Active {
 			live = append(live, m)
 		}

@@ -75,7 +75,15 @@ func (in *invocation) fail(err error) int {
 	if errors.Is(err, context.Canceled) {
 		message = "interrupted: " + message
 	}
-	body := map[string]string{"error": code, "message": message}
+	retry := service.RetryOf(err)
+	if retry.Key != "" {
+		message += "; run the same command again with --idempotency-key " + retry.Key
+	}
+	body := struct {
+		Code    string `json:"error"`
+		Message string `json:"message"`
+		service.Retry
+	}{code, message, retry}
 	if !in.JSON || in.print(body, func(io.Writer) {}) != nil {
 		in.note("memweir: %s", strings.ReplaceAll(message, "\n", "\n         "))
 	}

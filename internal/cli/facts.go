@@ -61,13 +61,16 @@ func readStdin(ctx context.Context, stdin io.Reader) (string, error) {
 	return text, nil
 }
 
+// lineEnds turns each of Unicode's other line ends into LF.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+
 // factLines passes over blank lines.
 func factLines(ctx context.Context, stdin io.Reader) (facts []string, err error) {
 	text, err := readStdin(ctx, stdin)
 	if err != nil {
 		return nil, err
 	}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}

@@ -16,6 +16,9 @@ import (
 type historyCmd struct {
 	ID  memoryID `arg:"" help:"The id of any version."`
 	All bool     `short:"a" help:"Also show the decisions that kept both memories. --json always does."`
+
+	Limit  int    `short:"n" placeholder:"N" help:"Show only this many versions, with what happened to them."`
+	Cursor string `placeholder:"CURSOR" help:"Go on where the page before ended."`
 }
 
 func (*historyCmd) Help() string {
@@ -29,7 +32,7 @@ Examples:
 
 func (c *historyCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{}, func(w workspace) error {
-		history, err := w.History(ctx, w.caller, w.store, int64(c.ID))
+		history, err := w.HistoryPage(ctx, w.caller, w.store, service.HistoryRequest{ID: int64(c.ID), Limit: c.Limit, Cursor: c.Cursor})
 		if err != nil {
 			return err
 		}
@@ -52,6 +55,9 @@ func (c *historyCmd) show(w io.Writer, history service.History) {
 	}
 	if hidden > 0 {
 		fmt.Fprintf(w, "\nDecisions that kept both memories: %d; --all shows them.\n", hidden)
+	}
+	if history.Next != "" {
+		fmt.Fprintf(w, "\nThere are later versions; --cursor %s shows them.\n", history.Next)
 	}
 }
 

@@ -21,7 +21,7 @@ type purgeCmd struct {
 }
 
 func (*purgeCmd) Help() string {
-	return `It destroys one memory's text, labels and vectors for good, and leaves a stub. Its other versions stay.
+	return `It destroys one memory's text, labels, subjects and vectors for good, and leaves a stub. Its other versions stay.
 It cannot reach ` + beyondPurge + `.
 
 Examples:
@@ -32,12 +32,12 @@ Examples:
 
 func (c *purgeCmd) Run(ctx context.Context, in *invocation) error {
 	return in.inStore(ctx, needs{}, func(w workspace) error {
-		history, err := w.History(ctx, w.caller, w.store, int64(c.ID))
+		versions, err := w.Versions(ctx, w.caller, w.store, int64(c.ID))
 		if err != nil {
 			return err
 		}
 		report := purgeReport{Versions: []int64{}, NotReached: beyondPurge}
-		for _, m := range history.Versions {
+		for _, m := range versions {
 			if m.ID != int64(c.ID) && m.State() != memory.Purged {
 				report.Versions = append(report.Versions, m.ID)
 			} else if m.ID == int64(c.ID) && !c.Yes && isTerminal(in.stdin) {

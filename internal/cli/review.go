@@ -91,6 +91,7 @@ type reviewResolveCmd struct {
 	Other memoryID `arg:"" optional:"" help:"The other; needed only if the first has several conflicts."`
 	Keep  string   `required:"" enum:"new,old,both" placeholder:"new|old|both" help:"Which stays live. With both, the pair is never raised again."`
 	Force bool     `help:"Overrule a module that objects."`
+	keyFlag
 }
 
 func (*reviewResolveCmd) Help() string {
@@ -103,7 +104,7 @@ Examples:
 }
 
 func (c *reviewResolveCmd) Run(ctx context.Context, in *invocation) error {
-	request := service.ResolveRequest{ID: int64(c.ID), OtherID: int64(c.Other), Keep: service.Keep(c.Keep), Force: c.Force}
+	request := service.ResolveRequest{Key: c.IdempotencyKey, ID: int64(c.ID), OtherID: int64(c.Other), Keep: service.Keep(c.Keep), Force: c.Force}
 	return in.inStore(ctx, needs{}, func(w workspace) error {
 		result, err := w.Resolve(ctx, w.caller, w.store, request)
 		if errors.Is(err, service.ErrNotFound) {

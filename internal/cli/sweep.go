@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"math"
-	"regexp"
 	"time"
 
+	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/service"
 )
 
@@ -45,17 +43,9 @@ func (c *sweepCmd) Run(ctx context.Context, in *invocation) error {
 // An age is a duration that is not negative, and may begin with days.
 type age time.Duration
 
-var leadingDays = regexp.MustCompile(`^(?:(\d[\d.]*)d)?(\d.*)?$`)
-
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (a *age) UnmarshalText(text []byte) error {
-	if parts := leadingDays.FindStringSubmatch(string(text)); parts != nil && len(text) > 0 {
-		hourPerDay, daysErr := time.ParseDuration("0" + parts[1] + "h")
-		rest, restErr := time.ParseDuration(cmp.Or(parts[2], "0"))
-		if daysErr == nil && restErr == nil && hourPerDay <= (math.MaxInt64-rest)/24 {
-			*a = age(24*hourPerDay + rest)
-			return nil
-		}
-	}
-	return fmt.Errorf("%q is not an age such as 90s, 10m, 12h or 7d", text)
+	d, err := dates.Duration(string(text))
+	*a = age(d)
+	return err
 }

@@ -21,6 +21,7 @@ type updateCmd struct {
 	Metadata        *string  `placeholder:"JSON" help:"Keys to set in its metadata; null removes one."`
 	ReplaceMetadata bool     `help:"Take --metadata as the whole of it."`
 	Force           bool     `help:"Overrule a module that objects to the new text."`
+	keyFlag
 }
 
 func (*updateCmd) Help() string {
@@ -84,7 +85,7 @@ func (c *updateCmd) Run(ctx context.Context, in *invocation) error {
 }
 
 func (c *updateCmd) request(ctx context.Context, stdin io.Reader) (service.UpdateRequest, error) {
-	r := service.UpdateRequest{ID: int64(c.ID), Content: c.Text, ReplaceMetadata: c.ReplaceMetadata, Force: c.Force}
+	r := service.UpdateRequest{Key: c.IdempotencyKey, ID: int64(c.ID), Content: c.Text, ReplaceMetadata: c.ReplaceMetadata, Force: c.Force}
 	if c.ClearTags || len(c.Tags) > 0 {
 		r.Tags = new(orEmpty(c.Tags))
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/dates"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -125,7 +126,7 @@ func absolute(path string) (string, error) {
 }
 
 func lease(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(text)
+	d, err := dates.Duration(text)
 	if err != nil || d < time.Second {
 		return 0, errors.New("must be a duration of at least 1s, such as 60s")
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/url"
 	"time"
+
+	"github.com/memweir/memweir/internal/dates"
 )
 
 // Judge says who decides whether a new fact replaces an old one.
@@ -69,7 +71,7 @@ func httpURL(text string) (string, error) {
 }
 
 func timeout(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(text)
+	d, err := dates.Duration(text)
 	if err != nil || d <= 0 {
 		return 0, errors.New("must be a duration above zero, with its unit, such as 30s")
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/memweir/memweir/internal/dates"
 )
 
 // A setting is a raw value and the name it was given under. An empty value is unset.
@@ -98,7 +100,7 @@ func d1Rate(text string) (float64, error) {
 }
 
 func duration(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(text)
+	d, err := dates.Duration(text)
 	if err != nil || d < 0 {
 		return 0, errors.New("must be a duration with its unit and not negative, such as 500ms or 2s")
 	}

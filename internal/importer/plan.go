@@ -31,6 +31,8 @@ type Options struct {
 	// Admit applies the store's rules to a memory, which it may change. It must answer alike
 	// each time. An error other than a *memory.InvalidError ends the import.
 	Admit func(*memory.Memory) error
+	// Redact takes the secrets out of a line's records, after Admit, and reports whether there were any.
+	Redact func(memory.Records) (found bool, err error)
 	// Now stands for the times that the file leaves out.
 	Now time.Time
 }
@@ -51,7 +53,8 @@ type Plan struct {
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
 	problems []Problem
-	redacted map[int]bool // the ordinals whose text Admit changed
+	redacted map[int]bool   // the ordinals that held a secret
+	remarks  map[string]int // how many memories each remark is about
 	code     codeCheck
 	orphans  int // superseded memories whose successor is missing
 
@@ -99,7 +102,7 @@ type reference struct {
 
 // Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
 func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan, error) {
-	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}, redacted: map[int]bool{}}
+	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}, redacted: map[int]bool{}, remarks: map[string]int{}}
 	var references []reference
 	ordinal := 0
 	for entry, err := range file.Entries() {
@@ -143,15 +146,16 @@ func (p *Plan) admit(ordinal int, entry transfer.Entry) error {
 	}
 	for _, m := range entry.Records.Memories {
 		if m.State() != memory.Purged {
-			content := m.Content
-			err := p.admitMemory(m)
-			if m.Content != content {
-				p.redacted[ordinal] = true
+			if err := p.admitMemory(m); err != nil {
+				return err
 			}
-			return err
 		}
 	}
-	return nil
+	found, err := p.options.Redact(entry.Records)
+	if found {
+		p.redacted[ordinal] = true
+	}
+	return err
 }
 
 // admitMemory refuses a forged typed tag, and has a true one follow the memory to the project that Admit gives it.
@@ -184,6 +188,9 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 		if v.Model != p.VectorModel || len(v.Embedding[0]) != p.VectorDimension {
 			return fmt.Errorf("its vector is not of %s in %d dimensions, like those before it", p.VectorModel, p.VectorDimension)
 		}
+	}
+	for _, remark := range append(m.Metadata.TaskWarnings(), m.AccessWarnings()...) {
+		p.remarks[remark]++
 	}
 	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
 	if p.options.Strategy == store.Merge {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -37,6 +38,9 @@ func (p *Plan) Notes() []string {
 	if len(p.redacted) > 0 {
 		notes = append(notes, fmt.Sprintf("Lines whose secrets are redacted: %d.", len(p.redacted)))
 	}
+	for _, remark := range slices.Sorted(maps.Keys(p.remarks)) {
+		notes = append(notes, fmt.Sprintf("Memories with the warning that %s: %d.", remark, p.remarks[remark]))
+	}
 	return slices.Concat(notes, p.repeatsNote(), p.retirementsNote())
 }
 
@@ -62,12 +66,16 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts,
 		switch ordinal++; {
 		case p.refused[ordinal]:
 		case p.items[ordinal] == nil:
-			records = p.referenceRecords(entry.Records, &counts)
-		case p.items[ordinal].fate == written:
 			if err := p.admit(ordinal, entry); err != nil {
 				return counts, err
 			}
-			if p.redacted[ordinal] {
+			records = p.referenceRecords(entry.Records, &counts)
+		case p.items[ordinal].fate == written:
+			given := entry.Records.Memories[0].Content
+			if err := p.admit(ordinal, entry); err != nil {
+				return counts, err
+			}
+			if entry.Records.Memories[0].Content != given {
 				entry.Records.Vectors = nil
 			}
 			records = p.memoryRecords(p.items[ordinal], entry.Records)

@@ -99,3 +99,14 @@ func (a Access) audience() []string {
 	slices.Sort(agents)
 	return slices.Compact(agents)
 }
+
+// AccessWarnings says where the lists look like a limit, and are none.
+func (a Access) AccessWarnings() []string {
+	switch limited := len(a.Readers) > 0 && !slices.Contains(a.Readers, Everyone); {
+	case a.Owner == "" && (limited || len(a.Writers) > 0 && !slices.Contains(a.Writers, Everyone)):
+		return []string{"readers and writers have no effect without an owner, so it is open to all"}
+	case a.Owner != "" && slices.Contains(a.Writers, Everyone) && !slices.Contains(a.Readers, Everyone):
+		return []string{`writers has "*" and writers may read, so it is open to all`}
+	}
+	return nil
+}

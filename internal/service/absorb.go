@@ -109,11 +109,17 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return AbsorbResult{}, err
 	}
-	facts, redacted, err := redactCall(&call, request.Facts)
-	if err != nil {
-		return AbsorbResult{}, err
-	}
+	profile := &profiler{store: st.store}
+	var facts []string
+	var redacted [][]string
 	var embeddings []memory.Embedding
+	admitted := func() (err error) { // the slow work
+		if facts, redacted, err = redactCall(&call, request.Facts); err != nil {
+			return err
+		}
+		embeddings = s.profiledEmbeddings(ctx, profile, facts)
+		return nil
+	}
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {
 		call.Judge, call.SkipParaphrases = ask, s.judges.Remote != nil
 		call, err := s.completeCall(st, snapshot, s.withFacts(st, call, snapshot, facts, embeddings), request)
@@ -121,18 +127,15 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 			return store.Change{}, absorbReceipt{}, err
 		}
 		records, outcomes, err := absorb.Plan(snapshot, call)
-		for i, kinds := range redacted[:len(outcomes)] {
-			if len(kinds) > 0 {
-				outcomes[i].Redacted, outcomes[i].Reason = kinds, outcomes[i].Reason+"; "+RedactionNote(kinds)
-			}
-		}
+		annotate(outcomes, redacted, request.warnings(call.Access))
 		result := AbsorbResult{Project: cmp.Or(call.Project, call.Facts[0].Project), Outcomes: outcomes, Took: time.Since(began)}
 		return store.Change{Records: records}, newAbsorbReceipt(result, records), err
 	}
-	profile := &profiler{store: st.store}
 	if request.DryRun {
 		receipt, err := read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) (absorbReceipt, error) {
-			embeddings = s.profiledEmbeddings(ctx, profile, facts)
+			if err := admitted(); err != nil {
+				return absorbReceipt{}, err
+			}
 			return rehearse(ctx, s.newHearing(st, profile), snapshot, plan)
 		})
 		return receipt.result(profile), err
@@ -142,7 +145,9 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		return AbsorbResult{}, err
 	}
 	defer w.end()
-	embeddings = s.profiledEmbeddings(ctx, profile, facts)
+	if err := admitted(); err != nil {
+		return AbsorbResult{}, err
+	}
 	receipt, err := commitJudged(ctx, w, s.newHearing(st, profile), plan)
 	if err != nil {
 		return AbsorbResult{}, err
@@ -151,6 +156,24 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		st.observer.Absorbed(receipt.Outcomes)
 	}
 	return receipt.result(profile), nil
+}
+
+// annotate gives each outcome its kinds of secret, and the call's warnings.
+func annotate(outcomes []absorb.Outcome, redacted [][]string, warnings []string) {
+	for i := range outcomes {
+		outcomes[i].Warnings = warnings
+		if kinds := redacted[i]; len(kinds) > 0 {
+			outcomes[i].Redacted, outcomes[i].Reason = kinds, outcomes[i].Reason+"; "+RedactionNote(kinds)
+		}
+	}
+}
+
+func (r AbsorbRequest) warnings(access memory.Access) []string {
+	warnings := r.Metadata.TaskWarnings()
+	if r.inVain(access) {
+		warnings = append(warnings, "readers and writers have no effect: "+openToAll)
+	}
+	return warnings
 }
 
 func (s *Service) profiledEmbeddings(ctx context.Context, profile *profiler, texts []string) []memory.Embedding {
@@ -176,6 +199,10 @@ func (s *Service) absorbCall(st *openStore, caller memory.Caller, request Absorb
 
 // completeCall adds what depends on the store's modules and clock.
 func (s *Service) completeCall(st *openStore, snapshot *corpus.Snapshot, call absorb.Call, request AbsorbRequest) (_ absorb.Call, err error) {
+	// Not with the other checks: a key that has a receipt must replay, and 0.1.0 took such lists.
+	if err := request.checkAgreement(); err != nil && call.Access.Owner != "" {
+		return call, err
+	}
 	if call.ExpiresAt, err = request.end(st.source.Now()); err == nil {
 		err = s.policy(st, snapshot).fileFacts(call, request.Hints)
 	}

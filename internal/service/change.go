@@ -37,9 +37,11 @@ type change struct {
 	operation string
 	key       string
 	request   any
-	// prepare, which may be nil, validates and does the slow work, before the write is admitted.
+	// prepare, which may be nil, validates the request before the write is admitted.
 	prepare func(*openStore) error
-	plan    func(st *openStore, snapshot *corpus.Snapshot, now time.Time) (memory.Records, changed, error)
+	// admitted, which may be nil, does the slow work.
+	admitted func() error
+	plan     func(st *openStore, snapshot *corpus.Snapshot, now time.Time) (memory.Records, changed, error)
 }
 
 // change commits c and returns the memory that it names. A replay returns that memory as it is now.
@@ -56,6 +58,11 @@ func (s *Service) change(ctx context.Context, caller memory.Caller, storeName st
 		return Changed{}, err
 	}
 	defer w.end()
+	if c.admitted != nil {
+		if err := c.admitted(); err != nil {
+			return Changed{}, err
+		}
+	}
 	result, err := commit(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, changed, error) {
 		records, result, err := c.plan(st, snapshot, memory.Timestamp(time.Now()))
 		return store.Change{Records: records}, result, err

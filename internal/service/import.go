@@ -60,6 +60,11 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	if err != nil {
 		return ImportReport{}, err
 	}
+	w, leave, err := s.admitImport(st, caller, request)
+	if err != nil {
+		return ImportReport{}, err
+	}
+	defer leave()
 	plan, err := s.validateImport(ctx, st, caller, request)
 	if err != nil {
 		return ImportReport{}, err
@@ -69,7 +74,7 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	if request.DryRun {
 		report, err = job.rehearse(ctx)
 	} else {
-		report, err = job.run(ctx, caller)
+		report, err = job.run(ctx, w)
 	}
 	// These may quote the file, so they stay out of the receipt.
 	report.Problems, report.Notes = plan.Problems(), plan.Notes()
@@ -80,6 +85,17 @@ func (s *Service) Import(ctx context.Context, caller memory.Caller, storeName st
 	}
 	slices.Sort(report.Notes)
 	return report, err
+}
+
+// admitImport comes before the file is read. A dry run counts as a read, and has no write.
+func (s *Service) admitImport(st *openStore, caller memory.Caller, request ImportRequest) (w *write, leave func(), err error) {
+	if request.DryRun {
+		return nil, s.reads.leave, s.reads.enter()
+	}
+	if w, err = s.beginWrite(st, caller, request.Key, "import", []any{request, request.File.Digest()}); err != nil {
+		return nil, nil, err
+	}
+	return w, w.end, nil
 }
 
 func (s *Service) validateImport(ctx context.Context, st *openStore, caller memory.Caller, request ImportRequest) (*importer.Plan, error) {
@@ -100,7 +116,8 @@ func (s *Service) validateImport(ctx context.Context, st *openStore, caller memo
 	}
 	return importer.Validate(ctx, request.File, importer.Options{
 		Strategy: request.Strategy, SkipInvalid: request.SkipInvalid, Now: now,
-		Admit: func(m *memory.Memory) error { return s.admitImported(st, request, m, file) },
+		Admit:  func(m *memory.Memory) error { return s.admitImported(st, request, m, file) },
+		Redact: redactImported,
 	})
 }
 
@@ -113,7 +130,7 @@ func (s *Service) admitImported(st *openStore, request ImportRequest, m *memory.
 	if m.Project == "" && request.File.Header().Native {
 		project, err = request.Project, nil // it was resolved when it was first written
 	}
-	m.Project, err = project, cmp.Or(err, redactMemory(m))
+	m.Project = project
 	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
 		err = cmp.Or(err, Lifetime{ExpiresAt: m.ExpiresAt}.check(s.allowTTL))
 	}
@@ -158,12 +175,7 @@ func (j *importJob) rehearse(ctx context.Context) (ImportReport, error) {
 	return report, err
 }
 
-func (j *importJob) run(ctx context.Context, caller memory.Caller) (report ImportReport, err error) {
-	w, err := j.service.beginWrite(j.store, caller, j.request.Key, "import", []any{j.request, j.request.File.Digest()})
-	if err != nil {
-		return report, err
-	}
-	defer w.end()
+func (j *importJob) run(ctx context.Context, w *write) (report ImportReport, err error) {
 	if j.request.Key != "" {
 		if report, done, err := replay[ImportReport](ctx, w); done || err != nil {
 			return report, err

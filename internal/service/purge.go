@@ -49,7 +49,7 @@ func (s *Service) Purge(ctx context.Context, caller memory.Caller, storeName str
 		return store.Change{Records: snapshot.About(id).Purge(id, now, caller.Name())}, PurgeResult{ID: id, Copies: copiesOf(snapshot, m)}, nil
 	})
 	if err != nil {
-		return result, err
+		return result, WithKey(err, "") // a purge takes no key, and is safe to repeat
 	}
 	if err := st.store.PurgeTraces(ctx, head.Generation, id); err != nil {
 		return result, fmt.Errorf("memory %d is purged, but traces of it are left; purge it again: %w", id, err)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,8 +16,9 @@ import (
 // A redactor takes well-known secrets out of a write before it is embedded or stored, and notes their kinds.
 type redactor struct{ kinds []string }
 
-func (r *redactor) text(text string) string {
-	text, kinds := secrets.Redact(text)
+func (r *redactor) text(text string) string { return r.note(secrets.Redact(text)) }
+
+func (r *redactor) note(text string, kinds []string) string {
 	r.kinds = slices.Compact(slices.Sorted(slices.Values(append(r.kinds, kinds...))))
 	return text
 }
@@ -38,7 +40,7 @@ func (r *redactor) labels(labels memory.Labels) (_ memory.Labels, err error) {
 		tags = append(tags, r.clipped(tag, memory.MaxTagChars))
 	}
 	labels.Tags = memory.DistinctTags(tags)
-	fields, _ := r.value(labels.Metadata.Fields()).(map[string]any)
+	fields, _ := r.value("", labels.Metadata.Fields()).(map[string]any)
 	if len(r.kinds) > 0 {
 		labels.Metadata, err = memory.NewMetadata(fields)
 	}
@@ -52,30 +54,24 @@ func onceRedacted(err error) error {
 	return err
 }
 
-func (r *redactor) value(value any) any {
+// value takes the name of the field that holds it, which may be all that shows it to be a secret.
+func (r *redactor) value(name string, value any) any {
 	switch value := value.(type) {
 	case string:
-		return r.text(value)
+		return r.note(secrets.RedactField(name, value))
+	case json.Number:
+		if clean, kinds := secrets.RedactField(name, value.String()); len(kinds) > 0 {
+			return r.note(clean, kinds)
+		}
 	case []any:
 		for i, element := range value {
-			value[i] = r.value(element)
+			value[i] = r.value(name, element)
 		}
 	case map[string]any:
 		clean := make(map[string]any, len(value))
 		for key, field := range value {
-			if text, isText := field.(string); isText {
-				field = r.named(key, text)
-			}
-			clean[r.text(key)] = r.value(field)
+			clean[r.text(key)] = r.value(key, field)
 		}
-		return clean
-	}
-	return value
-}
-
-// named redacts a value that only its name shows to be a secret.
-func (r *redactor) named(name, value string) string {
-	if clean, kept := strings.CutPrefix(r.text(name+": "+value), name+": "); kept {
 		return clean
 	}
 	return value
@@ -94,12 +90,43 @@ func redactCall(call *absorb.Call, facts []string) (clean []string, kinds [][]st
 	return clean, kinds, err
 }
 
-func redactMemory(m *memory.Memory) error {
+func (r *redactor) memory(m *memory.Memory) (err error) {
+	if m.Content, err = r.content("content", m.Content); err != nil {
+		return err
+	}
+	m.Source = r.clipped(m.Source, memory.MaxSourceChars)
+	for i, retirement := range m.Retirements {
+		m.Retirements[i].Reason = r.text(retirement.Reason)
+	}
+	m.Labels, err = r.labels(m.Labels)
+	return err
+}
+
+// redactImported cleans the records of a file's line, and reports whether it held a secret.
+func redactImported(records memory.Records) (found bool, err error) {
 	var secret redactor
-	content, contentErr := secret.content("content", m.Content)
-	labels, labelErr := secret.labels(m.Labels)
-	m.Content, m.Labels, m.Source = content, labels, secret.clipped(m.Source, memory.MaxSourceChars)
-	return cmp.Or(contentErr, labelErr)
+	for _, m := range records.Memories {
+		if m.State() == memory.Purged {
+			continue
+		}
+		if err := secret.memory(m); err != nil {
+			return false, err
+		}
+	}
+	for i, l := range records.Links {
+		records.Links[i].Reason = secret.text(l.Reason)
+	}
+	for i, d := range records.Decisions {
+		records.Decisions[i].Context, records.Decisions[i].Reason = secret.clipped(d.Context, memory.MaxContextChars), secret.text(d.Reason)
+	}
+	for i, e := range records.Edits {
+		labels, err := secret.labels(memory.Labels{Tags: e.Tags, Metadata: e.Metadata})
+		if err != nil {
+			return false, err
+		}
+		records.Edits[i].Tags, records.Edits[i].Metadata = labels.Tags, labels.Metadata
+	}
+	return len(secret.kinds) > 0, nil
 }
 
 // RedactionNote tells the caller which kinds of secret were taken out.

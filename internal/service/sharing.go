@@ -26,10 +26,35 @@ func (s Sharing) access(caller memory.Caller) (memory.Access, error) {
 		}
 		access.Owner = s.Owner
 	}
-	if s.Readers != nil && !slices.Contains(s.Readers, memory.Everyone) {
-		access.Writers = nil // writers may read, so a shared token's default would undo the list
-	}
 	return s.over(access)
+}
+
+const openToAll = "a memory without an owner is open to all; write it with a token that is bound to an agent"
+
+// limits reports whether a list was given that leaves somebody out.
+func limits(names []string) bool { return names != nil && !slices.Contains(names, memory.Everyone) }
+
+// checkAgreement refuses lists of which one undoes the other.
+func (s Sharing) checkAgreement() error {
+	if limits(s.Readers) && slices.Contains(s.Writers, memory.Everyone) {
+		return memory.Invalid("writers", `writers may read, so "*" would open the memory to all whatever the readers; name the writers, or leave readers out`)
+	}
+	return nil
+}
+
+// inVain reports whether s asks for a limit that a memory with that access cannot have.
+func (s Sharing) inVain(access memory.Access) bool {
+	return access.Owner == "" && (limits(s.Readers) || limits(s.Writers))
+}
+
+// writersWithin returns the writers that stay when the readers become a limited list. Writers may
+// read, so "*" always goes, and those who are not in the list go if it is empty or drops a reader.
+func writersWithin(access memory.Access, readers []string) []string {
+	unlisted := func(name string) bool { return !slices.Contains(readers, name) }
+	narrows := len(readers) == 0 || slices.ContainsFunc(access.Readers, unlisted)
+	return slices.DeleteFunc(slices.Clone(access.Writers), func(name string) bool {
+		return name == memory.Everyone || narrows && unlisted(name)
+	})
 }
 
 // over returns the access with the lists that s gives.
@@ -47,12 +72,15 @@ func (s Sharing) over(access memory.Access) (memory.Access, error) {
 			*into = slices.Compact(slices.Sorted(slices.Values(names)))
 		}
 	}
+	if limits(s.Readers) {
+		access.Writers = writersWithin(access, s.Readers)
+	}
 	set("readers", s.Readers, &access.Readers)
 	set("writers", s.Writers, &access.Writers)
 	set("subjects", s.Subjects, &access.Subjects)
 	for field, names := range map[string]*[]string{"readers": &access.Readers, "writers": &access.Writers} {
 		if access.Owner == "" && len(*names) > 0 && !slices.Contains(*names, memory.Everyone) {
-			err = cmp.Or(err, memory.Invalid(field, "a memory without an owner is open to all; write it with a token that is bound to an agent"))
+			err = cmp.Or(err, memory.Invalid(field, openToAll))
 		} else if access.Owner == "" {
 			*names = nil
 		}

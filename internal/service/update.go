@@ -30,51 +30,82 @@ type UpdateRequest struct {
 // Update patches labels in place and records what they were. A new text becomes a
 // new memory, which is returned, and which supersedes the old one through the gates.
 func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName string, request UpdateRequest) (Changed, error) {
-	var embeddings []memory.Embedding
-	var secret redactor
-	var text string
-	result, err := s.change(ctx, caller, storeName, change{
+	u := &update{UpdateRequest: request, service: s, caller: caller}
+	return s.change(ctx, caller, storeName, change{
 		operation: "update", key: request.Key, request: request,
-		prepare: func(*openStore) error {
-			err := cmp.Or(checkForce(caller, request.Force), s.checkUpdate(request))
-			if err != nil || request.Content == nil {
-				return err
-			}
-			if text, err = secret.content("content", *request.Content); err == nil {
-				embeddings = s.embeddings(ctx, []string{text})
-			}
-			return err
-		},
+		prepare:  func(*openStore) error { return cmp.Or(checkForce(caller, request.Force), s.checkUpdate(request)) },
+		admitted: func() error { return u.embed(ctx) },
 		plan: func(st *openStore, snapshot *corpus.Snapshot, now time.Time) (memory.Records, changed, error) {
-			find := findEditable
-			if request.Content == nil && request.Tags == nil && request.Metadata == nil {
-				find = findWritable // sharing can be changed in any state
-			}
-			old, err := find(snapshot, caller, request.ID)
-			if err != nil {
-				return memory.Records{}, changed{}, err
-			}
-			labels, labelErr := s.patchedLabels(old, request)
-			labels, sizeErr := secret.labels(labels)
-			access, accessErr := patchedAccess(old, caller, request.Sharing)
-			switch err = cmp.Or(labelErr, sizeErr, accessErr); {
-			case err != nil:
-				return memory.Records{}, changed{}, err
-			case text != "" && text != old.Content && !old.SameAccess(access):
-				return memory.Records{}, changed{}, memory.Invalid("content", "change it and readers, writers or subjects in separate updates")
-			case text != "" && text != old.Content:
-				call := absorb.Call{Caller: caller, Source: old.Source, Labels: labels, Force: request.Force}
-				return newVersion(snapshot, s.withFacts(st, call, snapshot, []string{text}, embeddings), old)
-			case old.SameLabels(labels) && old.SameAccess(access):
-				return memory.Records{}, changed{ID: old.ID, Unchanged: true}, nil
-			}
-			records := old.Relabel(labels, access, now, caller.Name())
-			records.Add(reshared(snapshot, caller, old, access, now))
-			return records, changed{ID: old.ID}, nil
+			records, result, err := u.plan(st, snapshot, now)
+			result.Redacted, result.Warnings = u.secret.kinds, u.warnings
+			return records, result, err
 		},
 	})
-	result.Redacted = secret.kinds
-	return result, err
+}
+
+// An update is a request on its way to a commit.
+type update struct {
+	UpdateRequest
+	service *Service
+	caller  memory.Caller
+
+	text       string // the new content without its secrets, or ""
+	embeddings []memory.Embedding
+	secret     redactor
+	warnings   []string
+}
+
+func (u *update) embed(ctx context.Context) (err error) {
+	if u.Content == nil {
+		return nil
+	}
+	if u.text, err = u.secret.content("content", *u.Content); err != nil {
+		return err
+	}
+	u.embeddings = u.service.embeddings(ctx, []string{u.text})
+	return nil
+}
+
+func (u *update) plan(st *openStore, snapshot *corpus.Snapshot, now time.Time) (memory.Records, changed, error) {
+	find := findEditable
+	if u.Content == nil && u.Tags == nil && u.Metadata == nil {
+		find = findWritable // sharing can be changed in any state
+	}
+	old, err := find(snapshot, u.caller, u.ID)
+	if err != nil {
+		return memory.Records{}, changed{}, err
+	}
+	labels, err := u.labels(old)
+	if err != nil {
+		return memory.Records{}, changed{}, err
+	}
+	access, err := patchedAccess(old, u.caller, u.Sharing)
+	switch newText := u.text != "" && u.text != old.Content; {
+	case err != nil:
+		return memory.Records{}, changed{}, err
+	case newText && !old.SameAccess(access):
+		return memory.Records{}, changed{}, memory.Invalid("content", "change it and readers, writers or subjects in separate updates")
+	case newText:
+		call := absorb.Call{Caller: u.caller, Source: old.Source, Labels: labels, Force: u.Force}
+		return newVersion(snapshot, u.service.withFacts(st, call, snapshot, []string{u.text}, u.embeddings), old)
+	case old.SameLabels(labels) && old.SameAccess(access):
+		return memory.Records{}, changed{ID: old.ID, Unchanged: true}, nil
+	}
+	records := old.Relabel(labels, access, now, u.caller.Name())
+	records.Add(reshared(snapshot, u.caller, old, access, now))
+	return records, changed{ID: old.ID}, nil
+}
+
+// labels returns those that the update gives the memory, without their secrets.
+func (u *update) labels(old *memory.Memory) (memory.Labels, error) {
+	labels, err := u.service.patchedLabels(old, u.UpdateRequest)
+	if err != nil {
+		return labels, err
+	}
+	if u.Metadata != nil {
+		u.warnings = labels.Metadata.TaskWarnings()
+	}
+	return u.secret.labels(labels)
 }
 
 func (s *Service) checkUpdate(r UpdateRequest) (err error) {
@@ -132,10 +163,16 @@ func patchedAccess(m *memory.Memory, caller memory.Caller, sharing Sharing) (mem
 	switch {
 	case sharing.Owner != "" && sharing.Owner != m.Owner:
 		return access, memory.Invalid("owner", "cannot be changed")
-	case err == nil && !m.SameAccess(access) && m.Owner != "" && m.Owner != caller.Agent && caller.Role != memory.RoleAdmin:
+	case err != nil:
+		return access, err
+	case sharing.inVain(access) && sharing.Readers != nil:
+		return access, memory.Invalid("readers", openToAll)
+	case sharing.inVain(access):
+		return access, memory.Invalid("writers", openToAll)
+	case !m.SameAccess(access) && m.Owner != "" && m.Owner != caller.Agent && caller.Role != memory.RoleAdmin:
 		return access, fmt.Errorf("%w: only %s or an admin can change who memory %d is shared with", ErrNotWriter, m.Owner, m.ID)
 	}
-	return access, err
+	return access, sharing.checkAgreement()
 }
 
 // reshared gives m's other versions its new readers and writers, or those who lose access could still read and restore them.

@@ -27,7 +27,8 @@ type write struct {
 	landed bool
 }
 
-// beginWrite admits a valid request. The caller must call end.
+// beginWrite admits a valid request. The caller must call end. A request without a key gets
+// one that could be sent, so that it can be retried if its outcome is unknown.
 func (s *Service) beginWrite(st *openStore, caller memory.Caller, key, operation string, request any) (*write, error) {
 	if key != "" && !keyPattern.MatchString(key) {
 		return nil, memory.Invalid("idempotency_key", "must be 1 to 128 of A-Z, a-z, 0-9, '.', '_', ':' and '-'")
@@ -35,6 +36,9 @@ func (s *Service) beginWrite(st *openStore, caller memory.Caller, key, operation
 	hash, err := hashRequest(operation, request)
 	if err != nil {
 		return nil, err
+	}
+	if key == "" {
+		key = NewKey()
 	}
 	if err := s.writes.enter(); err != nil {
 		return nil, err
@@ -48,6 +52,9 @@ func (s *Service) beginWrite(st *openStore, caller memory.Caller, key, operation
 	w.end = func() { release(); s.writes.leave() }
 	return w, nil
 }
+
+// NewKey returns an idempotency key that nobody has used.
+func NewKey() string { return uuid.NewString() }
 
 // newWrite takes the receipt's key, or a fresh one that no caller can send.
 func newWrite(st *openStore, receipt store.Receipt) (*write, error) {
@@ -89,6 +96,9 @@ func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (s
 		planned[string(response)] = change.Decisions
 		return change, string(response), err
 	})
+	if err != nil && keyPattern.MatchString(w.receipt.Key) {
+		err = WithKey(err, w.receipt.Key)
+	}
 	if err != nil {
 		return result, writeFailure(w.store, err)
 	}

@@ -86,7 +86,7 @@ func decodeEdit(o *object) memory.Records {
 	}
 	return memory.Records{Edits: []memory.Edit{{
 		ID: o.id("id"), Revision: o.revision("revision"), At: o.time("at"), By: o.text("by"), Tags: o.list("tags"), Metadata: o.metadata(),
-		Access: access,
+		Access: access, ExpiresAt: o.time("expires_at"), NewExpiresAt: o.time("new_expires_at"),
 	}}}
 }
 

@@ -87,7 +87,7 @@ func NewAbsorbed(request service.AbsorbRequest, result service.AbsorbResult, tex
 func withRehearsed(facts []string, outcomes []absorb.Outcome, stored Texts) Texts {
 	return func(id int64) string {
 		if i := slices.IndexFunc(outcomes, func(o absorb.Outcome) bool { return o.Stored && o.MemoryID == id }); i >= 0 {
-			return withoutSecrets(facts[i])
+			return WithoutSecrets(facts[i])
 		}
 		return stored(id)
 	}
@@ -96,7 +96,7 @@ func withRehearsed(facts []string, outcomes []absorb.Outcome, stored Texts) Text
 // NewFactDecision is the view of one outcome.
 func NewFactDecision(fact string, o absorb.Outcome, texts Texts) FactDecision {
 	return FactDecision{
-		Fact: withoutSecrets(fact), Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
+		Fact: WithoutSecrets(fact), Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
 		Supersedes: orEmpty(o.Supersedes), RelatedTo: o.RelatedTo, Redacted: orEmpty(o.Redacted), Lifetime: o.Lifetime, Warnings: o.Warnings,
 		Conflicts: each(o.Conflicts, func(old int64) FactConflict {
 			return FactConflict{Side{o.MemoryID, texts(o.MemoryID)}, Side{old, texts(old)}}
@@ -104,7 +104,8 @@ func NewFactDecision(fact string, o absorb.Outcome, texts Texts) FactDecision {
 	}
 }
 
-func withoutSecrets(text string) string {
+// WithoutSecrets is a fact as a reply may echo it.
+func WithoutSecrets(text string) string {
 	text, _ = secrets.Redact(text)
 	return text
 }

@@ -89,11 +89,13 @@ type History struct {
 	Versions  []Memory          `json:"versions"`
 	Decisions []memory.Decision `json:"decisions"`
 	Edits     []memory.Edit     `json:"edits"` // each with the labels from before it
+	// NextCursor is left out unless there is another page.
+	NextCursor string `json:"next_cursor,omitempty"`
 }
 
 // NewHistory keeps the history's order.
 func NewHistory(h service.History) History {
-	return History{Memories(h.Versions), orEmpty(h.Decisions), orEmpty(h.Edits)}
+	return History{Memories(h.Versions), orEmpty(h.Decisions), orEmpty(h.Edits), h.Next}
 }
 
 func each[From, To any](list []From, convert func(From) To) []To {

@@ -44,7 +44,7 @@ func (a api) routes() []route {
 		{http.MethodPatch, "/memories/:id", write, a.update, nil},
 		{http.MethodDelete, "/memories/:id", write, a.delete, []string{"reason"}},
 		{http.MethodPost, "/memories/:id/restore", write, a.restore, nil},
-		{http.MethodGet, "/memories/:id/history", read, a.history, nil},
+		{http.MethodGet, "/memories/:id/history", read, a.history, []string{"limit", "cursor"}},
 		{http.MethodGet, "/memories/:id/links", read, a.links, nil},
 		{http.MethodPost, "/memories/:id/links", write, a.link, nil},
 		{http.MethodDelete, "/memories/:id/links/:to", write, a.unlink, []string{"type"}},
@@ -86,7 +86,7 @@ func serve(handle handler, params []string) func(echo.Context, wire.Call) error 
 		}
 		body, err := handle(r)
 		if err != nil || body == nil {
-			return err
+			return wire.WithRetry(err)
 		}
 		return wire.JSON(c, r.status, body)
 	}

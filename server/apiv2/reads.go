@@ -88,7 +88,9 @@ func (a api) get(r *request) (any, error) {
 }
 
 func (a api) history(r *request) (any, error) {
-	return call(r, a.service.History, r.id("id"), view.NewHistory)
+	return call(r, a.service.HistoryPage, service.HistoryRequest{
+		ID: r.id("id"), Limit: r.query.Int("limit", strictjson.Range{Min: 1, Max: service.MaxHistoryPage}, 0), Cursor: r.query.String("cursor", someText),
+	}, view.NewHistory)
 }
 
 func (a api) links(r *request) (any, error) {

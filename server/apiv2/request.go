@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -40,7 +41,14 @@ func newRequest(c echo.Context, call wire.Call, params []string) (*request, erro
 
 func (r *request) ctx() context.Context { return r.echo.Request().Context() }
 
-func (r *request) key() string { return r.echo.Request().Header.Get("Idempotency-Key") }
+func (r *request) key() string {
+	header := r.echo.Request().Header
+	key := header.Get("Idempotency-Key")
+	if slices.ContainsFunc(header.Values("Idempotency-Key"), func(other string) bool { return other != key }) {
+		r.query.Note(memory.Invalid("Idempotency-Key", "is given more than once"))
+	}
+	return key
+}
 
 func (r *request) err() error {
 	if r.query.err != nil || r.object == nil {

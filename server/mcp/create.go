@@ -26,7 +26,7 @@ func (c call) createPlain(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer, err := written(created.Linked, created.Outcome.Redacted)
+	answer, err := written(created.Linked, created.Outcome.Redacted, created.Outcome.Warnings)
 	if err != nil || !valueOr(c.arguments, "suggest_similar", true) {
 		return answer, err
 	}
@@ -68,5 +68,5 @@ func (c call) createTask(ctx context.Context, typ string, fields object) (any, e
 	if err != nil {
 		return nil, err
 	}
-	return written(created.Linked, created.Outcome.Redacted)
+	return written(created.Linked, created.Outcome.Redacted, created.Outcome.Warnings)
 }

@@ -15,8 +15,14 @@ type failure struct {
 	Message string `json:"message"`
 }
 
+// An explanation is a failure, with how to retry if it leaves a write's outcome unknown.
+type explanation struct {
+	failure
+	service.Retry
+}
+
 // explain keeps the cause of a fault on our side for the log.
-func (b toolbox) explain(ctx context.Context, t tool, err error) failure {
+func (b toolbox) explain(ctx context.Context, t tool, err error) explanation {
 	code, message := service.Code(err), "internal error; the server's log has the cause"
 	switch {
 	case errors.Is(err, service.ErrOutcomeUnknown):
@@ -26,12 +32,12 @@ func (b toolbox) explain(ctx context.Context, t tool, err error) failure {
 	case errors.As(err, new(*service.UnavailableError)):
 		message = "the store cannot be read; the server's log has the cause"
 	case code != "internal":
-		return failure{code, t.refusal(err)}
+		return explanation{failure: failure{code, t.refusal(err)}}
 	}
 	if ctx.Err() == nil {
 		b.log.Error("tool failed", "tool", t.name, "error", code, "cause", err.Error())
 	}
-	return failure{code, message}
+	return explanation{failure{code, message}, service.RetryOf(err)}
 }
 
 // refusal names the field at fault as the tool's caller knows it.

@@ -75,11 +75,11 @@ func (c call) follow(ctx context.Context, l layout, m *memory.Memory, open []cor
 	if err != nil || c.text("follow") != "full_history" {
 		return shown, err
 	}
-	history, err := c.service.History(ctx, c.Caller, c.Store, m.ID)
+	versions, err := c.service.Versions(ctx, c.Caller, c.Store, m.ID)
 	if err != nil {
 		return nil, err
 	}
-	shown["history"], err = l.showAll(history.Versions)
+	shown["history"], err = l.showAll(versions)
 	return shown, err
 }
 

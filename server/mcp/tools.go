@@ -138,7 +138,7 @@ var defaultTools = []tool{
 
 var (
 	taskParams = slices.Concat([]param{
-		content, {name: "status", kind: oneOf("open", "closed"), help: "Default open"},
+		content, {name: "status", kind: oneOf(memory.TaskStatuses...), help: "Default open"},
 		{name: "closed_reason", kind: aText}, {name: "category", kind: aText},
 	}, filingParams)
 	linkEnds = []param{
@@ -176,13 +176,13 @@ var furtherTools = []tool{
 		name: "memory_create_issue", effect: adds, run: call.createIssue,
 		help: "Record a bug or problem, tagged PROJECT/issues. Close it by setting metadata.status with memory_update.",
 		params: slices.Concat(taskParams, []param{
-			{name: "severity", kind: oneOf("minor", "major", "critical"), help: "Default minor"}, {name: "component", kind: aText},
+			{name: "severity", kind: oneOf(memory.IssueSeverities...), help: "Default minor"}, {name: "component", kind: aText},
 		}),
 	},
 	{
 		name: "memory_create_todo", effect: adds, run: call.createTodo,
 		help:   "Record a task, tagged PROJECT/todos. Close it by setting metadata.status with memory_update.",
-		params: slices.Concat(taskParams, []param{{name: "priority", kind: oneOf("low", "medium", "high"), help: "Default medium"}}),
+		params: slices.Concat(taskParams, []param{{name: "priority", kind: oneOf(memory.TodoPriorities...), help: "Default medium"}}),
 	},
 	{
 		name: "memory_link", effect: changes, run: call.link,

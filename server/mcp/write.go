@@ -44,22 +44,29 @@ func (c call) update(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return written(changed.Linked, changed.Redacted)
+	return written(changed.Linked, changed.Redacted, changed.Warnings)
 }
 
-// written shows a memory as a write left it, and the kinds of secret that were taken out.
-func written(l service.Linked, redacted []string) (object, error) {
+// written shows a memory as a write left it.
+func written(l service.Linked, redacted, warnings []string) (object, error) {
 	shown, err := layout{}.show(l.Memory, l.Conflicts)
-	answer := object{"memory": shown}
+	return withRemarks(object{"memory": shown}, redacted, warnings), err
+}
+
+// withRemarks adds the kinds of secret that a write took out, and its warnings, if there are any.
+func withRemarks(answer object, redacted, warnings []string) object {
 	if len(redacted) > 0 {
 		answer["redacted"] = redacted
 	}
-	return answer, err
+	if len(warnings) > 0 {
+		answer["warnings"] = warnings
+	}
+	return answer
 }
 
 func (c call) delete(ctx context.Context) (any, error) {
-	_, err := c.service.Delete(ctx, c.Caller, c.Store, service.DeleteRequest{Key: c.key(), ID: c.id("memory_id"), Reason: c.text("reason")})
-	return object{"status": "deleted", "id": c.id("memory_id")}, err
+	changed, err := c.service.Delete(ctx, c.Caller, c.Store, service.DeleteRequest{Key: c.key(), ID: c.id("memory_id"), Reason: c.text("reason")})
+	return withRemarks(object{"status": "deleted", "id": c.id("memory_id")}, changed.Redacted, changed.Warnings), err
 }
 
 func (c call) resolve(ctx context.Context) (any, error) {

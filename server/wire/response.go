@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/service"
 )
 
 // JSON sends a value as the whole response. Equal values give equal bytes.
@@ -28,6 +29,8 @@ type Error struct {
 	Reason string `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	Writes string `json:"writes,omitempty"`
+	// Version 1 never has this.
+	service.Retry
 
 	// RetryAfter is the seconds that a 429 asks the client to wait. Zero stands for one.
 	RetryAfter int `json:"-"`

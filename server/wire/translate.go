@@ -38,6 +38,17 @@ func Internal(cause error) *Error {
 	return &Error{HTTPStatus: http.StatusInternalServerError, Code: "internal", Cause: cause, Message: message}
 }
 
+// WithRetry gives the error of a write whose outcome is unknown the fields that say how to retry. It leaves any other.
+func WithRetry(err error) error {
+	retry := service.RetryOf(err)
+	if retry == (service.Retry{}) {
+		return err
+	}
+	failure := Internal(err)
+	failure.Retry = retry
+	return failure
+}
+
 // refusalStatus has the service's codes whose error text is written for the caller.
 var refusalStatus = map[string]int{
 	"bad_request":        http.StatusBadRequest,

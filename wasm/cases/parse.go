@@ -60,6 +60,7 @@ func asUTF8(file []byte) ([]byte, error) {
 		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), file)
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, fmt.Errorf("line %d: is neither UTF-8 nor UTF-16 text; save the file as UTF-8", i+1)
