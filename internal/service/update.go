@@ -31,7 +31,7 @@ type UpdateRequest struct {
 // new memory, which is returned, and which supersedes the old one through the gates.
 func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName string, request UpdateRequest) (Changed, error) {
 	u := &update{UpdateRequest: request, service: s, caller: caller}
-	return s.change(ctx, caller, storeName, change{
+	result, err := s.change(ctx, caller, storeName, change{
 		operation: "update", key: request.Key, request: request,
 		prepare:  func(*openStore) error { return cmp.Or(checkForce(caller, request.Force), s.checkUpdate(request)) },
 		admitted: func() error { return u.embed(ctx) },
@@ -41,6 +41,10 @@ func (s *Service) Update(ctx context.Context, caller memory.Caller, storeName st
 			return records, result, err
 		},
 	})
+	if result.Redacted == nil { // a receipt of 0.1.0's has none
+		result.Redacted = u.secret.kinds
+	}
+	return result, err
 }
 
 // An update is a request on its way to a commit.
