@@ -82,7 +82,11 @@ func probes() map[string][]probe {
 		"GetLatest": byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.GetLatest(x, c, name, id) }),
 		"GetAsOf":   byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.GetAsOf(x, c, name, id, time.Now()) }),
 		"History":   byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.History(x, c, name, id) }),
-		"Related":   byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Related(x, c, name, id) }),
+		"Versions":  byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Versions(x, c, name, id) }),
+		"HistoryPage": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
+			return s.HistoryPage(x, c, name, service.HistoryRequest{ID: id, Limit: 10})
+		}),
+		"Related": byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Related(x, c, name, id) }),
 		"Update": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
 			return s.Update(x, c, name, service.UpdateRequest{ID: id, Tags: &[]string{"t"}})
 		}),
