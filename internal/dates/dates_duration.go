@@ -9,12 +9,12 @@ import (
 )
 
 var (
-	leadingCalendarUnit = regexp.MustCompile(`^(\d[\d.]*)(d|w|mo|y)(\d.*)?$`)
-	hoursIn             = map[string]time.Duration{"d": 24, "w": 7 * 24, "mo": 30 * 24, "y": 365 * 24}
+	leadingCalendarUnit = regexp.MustCompile(`^(\d[\d.]*)(d|mo)(\d.*)?$`)
+	hoursIn             = map[string]time.Duration{"d": 24, "mo": 30 * 24}
 )
 
-// Duration reads a length of time: what time.ParseDuration does, in which m is minutes, and the units of an age.
-// A month is 30 days, and a year 365.
+// Duration reads a length of time: what time.ParseDuration does, in which m is minutes, and min, d and mo.
+// A month is 30 days.
 func Duration(text string) (time.Duration, error) {
 	invalid := fmt.Errorf("%.40q is not an age such as 90s, 10min, 12h, 7d or 3mo", text)
 	text = strings.ReplaceAll(text, "min", "m")
