@@ -10,7 +10,7 @@ import (
 
 var (
 	leadingCalendarUnit = regexp.MustCompile(`^(\d[\d.]*)(d|mo)(\d.*)?$`)
-	hoursIn             = map[string]time.Duration{"d": 24, "mo": 30 * 24}
+	hoursIn             = map[string]int64{"d": 24, "mo": 30 * 24}
 )
 
 // Duration reads a length of time: what time.ParseDuration does, in which m is minutes, and min, d and mo.
@@ -30,8 +30,8 @@ func Duration(text string) (time.Duration, error) {
 	}
 	rest, err := time.ParseDuration(parts[3])
 	hoursInUnit := hoursIn[parts[2]]
-	if err != nil || rest < 0 || asHours > (math.MaxInt64-rest)/hoursInUnit {
+	if err != nil || rest < 0 || int64(asHours) > int64(math.MaxInt64-rest)/hoursInUnit {
 		return 0, invalid
 	}
-	return asHours*hoursInUnit + rest, nil
+	return time.Duration(int64(asHours)*hoursInUnit) + rest, nil
 }
