@@ -48,7 +48,7 @@ func scale(l *lab) error {
 	}
 	v.atMost("growth of the start", huge.starts.over(large.starts), longFactor)
 	v.atMost("growth of absorb then search", huge.rounds.over(large.rounds), longFactor)
-	v.atMost("growth of the heap", longFactor*huge.heap/large.heap, 1.02*longFactor) // A copy is a word longer.
+	v.atMost("growth of the heap", longFactor*huge.heap/large.heap, longFactor)
 	return v.missed
 }
 
