@@ -15,13 +15,14 @@ import (
 )
 
 const (
-	// idleLimit is well under the time after which either engine drops a silent connection.
+	// idleLimit is well under the time after which D1's engine drops a silent connection.
 	idleLimit     = 2 * time.Second
 	engineTimeout = 2 * time.Minute
 )
 
 // An engine is a run of scripts/engines/start. It ends with its standard input, so at the latest with this process.
 type engine struct {
+	pid    int // the script's
 	input  io.Closer
 	urls   []string // as printed, but for the "d1+" or "libsql+"
 	exited chan struct{}
@@ -37,7 +38,7 @@ func startEngine(urls int, env []string, args ...string) (*engine, error) {
 	if err := errors.Join(inputErr, outputErr, command.Start()); err != nil {
 		return nil, fmt.Errorf("start the %s engine: %w", args[0], err)
 	}
-	e.input = input
+	e.pid, e.input = command.Process.Pid, input
 	words := bufio.NewScanner(output)
 	for words.Split(bufio.ScanWords); len(e.urls) < urls && words.Scan(); {
 		_, url, _ := strings.Cut(words.Text(), "+")

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,20 +21,20 @@ import (
 // request, and sleeps for 10 ms when none is waiting. So one is always kept waiting.
 type turso struct {
 	address string
+	engine  *engine
 
-	mu       sync.Mutex // held for a whole request
-	waiting  net.Conn
-	dialedAt time.Time
+	mu      sync.Mutex // held for a whole request
+	waiting net.Conn
 }
 
 func startTurso(t testing.TB) *turso {
 	t.Helper()
 	var failures error
 	for range 3 { // a free port may be taken before tursodb binds it
-		server, e, err := tryTurso()
+		server, err := tryTurso()
 		if err == nil {
 			t.Cleanup(func() {
-				e.stop()
+				server.engine.stop()
 				_ = server.waiting.Close()
 			})
 			return server
@@ -43,18 +45,18 @@ func startTurso(t testing.TB) *turso {
 	return nil
 }
 
-func tryTurso() (*turso, *engine, error) {
+func tryTurso() (*turso, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	address := listener.Addr().(*net.TCPAddr)
 	_ = listener.Close()
 	e, err := startEngine(1, nil, "libsql", strconv.Itoa(address.Port))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	server := &turso{address: address.String()}
+	server := &turso{address: address.String(), engine: e}
 	for began := time.Now(); server.queue() != nil; {
 		select {
 		case <-time.After(2 * time.Millisecond):
@@ -63,35 +65,54 @@ func tryTurso() (*turso, *engine, error) {
 			}
 		case <-e.exited:
 		}
-		return nil, nil, fmt.Errorf("tursodb did not start: %s", e.stop())
+		return nil, fmt.Errorf("tursodb did not start: %s", e.stop())
 	}
-	return server, e, nil
+	return server, nil
 }
 
 func (s *turso) queue() error {
 	conn, err := net.Dial("tcp", s.address)
 	if err == nil {
-		s.waiting, s.dialedAt = conn, time.Now()
+		s.waiting = conn
 	}
 	return err
 }
 
-func (s *turso) take(context.Context, string, string) (net.Conn, error) {
-	if time.Since(s.dialedAt) > idleLimit {
-		_ = s.waiting.Close()
-		if err := s.queue(); err != nil {
-			return nil, err
-		}
-	}
-	conn := s.waiting
-	return conn, s.queue()
-}
+// maxDrops bounds how often one request is sent, should tursodb drop it for what it holds.
+const maxDrops = 20
 
-func (s *turso) forward(authorization string, body []byte) (reply, error) {
+// forward sends a request again if tursodb hung up without a byte of reply. It does that only while it reads
+// a request, so before it has run any: after 30 s of silence, and when it is stopped and continued, since a
+// read with a time-out then fails with EINTR, which it takes for the client's failure.
+func (s *turso) forward(authorization string, body []byte) (answer reply, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	transport := &http.Transport{DialContext: s.take, DisableKeepAlives: true}
-	return postThrough(transport, "http://"+s.address+"/v2/pipeline")(authorization, body)
+	for range maxDrops {
+		conn := &watchedConn{Conn: s.waiting}
+		if err := s.queue(); err != nil {
+			return reply{}, err
+		}
+		transport := &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil }}
+		answer, err = postThrough(transport, "http://"+s.address+"/v2/pipeline")(authorization, body)
+		if err == nil || conn.answered.Load() || os.IsTimeout(err) {
+			break
+		}
+	}
+	return answer, err
+}
+
+// A watchedConn notes whether anything has been read from it.
+type watchedConn struct {
+	net.Conn
+	answered atomic.Bool
+}
+
+func (c *watchedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if n > 0 {
+		c.answered.Store(true)
+	}
+	return n, err
 }
 
 // maxLibSQLReply is sqld's default.
