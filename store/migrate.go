@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A migration is the statements that take a store from one format to the next, in every generation.
@@ -18,6 +19,14 @@ type migration []string
 // and adds its fixtures to smoke/testdata/formats.
 var migrations []migration
 
+// PretendMigration makes the stores opened until undo is called those of a binary one format later.
+// It is for tests of other packages, which must not run in parallel.
+func PretendMigration(statements ...string) (undo func()) {
+	before := migrations
+	migrations = append(slices.Clip(before), statements)
+	return func() { migrations = before }
+}
+
 // format is the version of the schema and of the records in it.
 func (s *Store) format() int { return 1 + len(s.migrations) }
 
@@ -28,7 +37,10 @@ type versions struct {
 }
 
 // An outdatedError says from which format a store has yet to be migrated.
-type outdatedError struct{ from, to int }
+type outdatedError struct {
+	from, to int
+	begun    bool // the migration from that format
+}
 
 func (e outdatedError) Unwrap() error { return ErrOlderSchema }
 func (e outdatedError) Error() string {
@@ -42,7 +54,7 @@ func (v versions) check(format int) error {
 	case v.Ready < 1 || v.Ready > v.Format:
 		return fmt.Errorf("%w: its head row names no valid format", ErrDamaged)
 	case v.Ready < format:
-		return outdatedError{v.Ready, format}
+		return outdatedError{v.Ready, format, v.Format > v.Ready}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/model"
@@ -16,7 +17,7 @@ type initCmd struct {
 }
 
 func (initCmd) Help() string {
-	return `A store of an older format is migrated, and any other that exists is left as it is. Only the built-in default store is ever created without this command.
+	return `A store of an older format is migrated, and any other that exists is left as it is. Only the built-in default store is ever created or migrated without this command.
 
 Examples:
 
@@ -63,7 +64,7 @@ func (c initCmd) Run(ctx context.Context, in *invocation) error {
 	var results []initResult
 	ready, failures := c.prepare(ctx, in, cfg)
 	for _, settings := range stores {
-		created, err := initStore(ctx, settings)
+		created, err := initStore(ctx, settings, in.logger(cfg.Log))
 		if failures = errors.Join(failures, err); err == nil {
 			results = append(results, initResult{settings.Name, created})
 		}
@@ -111,7 +112,30 @@ func fetchModel(ctx context.Context, in *invocation, cfg config.Config) (name st
 	return local.Name(), nil
 }
 
-func initStore(ctx context.Context, settings config.Store) (created bool, err error) {
+// migrateBuiltIn brings the built-in store to this binary's format, so that an upgrade stops no agent.
+// Any other store may be shared with older binaries, and waits for init.
+func migrateBuiltIn(ctx context.Context, settings config.Store, log *slog.Logger) error {
+	if !settings.BuiltIn {
+		return nil
+	}
+	st, err := openStore(settings)
+	if err != nil {
+		return err
+	}
+	copyPath, err := st.MigrateFile(ctx, settings.URL)
+	if copyPath != "" {
+		log.Warn("copied the store before migrating it; delete the copy once it is not needed", "copy", copyPath)
+	}
+	if err = errors.Join(err, st.Close()); err != nil {
+		return fmt.Errorf("migrate the store %s: %w", settings.Name, err)
+	}
+	return nil
+}
+
+func initStore(ctx context.Context, settings config.Store, log *slog.Logger) (created bool, err error) {
+	if err := migrateBuiltIn(ctx, settings, log); err != nil {
+		return false, err
+	}
 	st, err := openStore(settings)
 	if err != nil {
 		return false, err

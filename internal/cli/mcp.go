@@ -80,7 +80,7 @@ func (c *mcpCmd) Run(ctx context.Context, in *invocation) (err error) {
 	}
 	defer func() { err = errors.Join(err, d.service.Close()) }()
 	if settings.BuiltIn {
-		if _, err := initStore(ctx, settings); err != nil {
+		if _, err := initStore(ctx, settings, d.log); err != nil {
 			return err
 		}
 	}

@@ -157,7 +157,7 @@ func (d *daemon) prepareStores(ctx context.Context) {
 	defer probes.Wait()
 	for _, settings := range d.stores {
 		probes.Go(func() {
-			switch answered, err := prepareStore(ctx, d.service, settings, needs{writes: true}); {
+			switch answered, err := prepareStore(ctx, d.service, settings, needs{writes: true}, d.log); {
 			case ctx.Err() != nil:
 			case err != nil:
 				d.log.Warn("a store is down", "store", settings.Name, "error", err)

@@ -46,7 +46,7 @@ func (in *invocation) inStore(ctx context.Context, need needs, work func(workspa
 	defer func() { err = errors.Join(err, w.Close()) }()
 	// Probing a remote store costs a request, which is worth it only to save a download.
 	if !settings.Remote() || need.vectors && awaitsFirstDownload(cfg.Embedder) {
-		if _, err := prepareStore(ctx, w.Service, settings, need); err != nil {
+		if _, err := prepareStore(ctx, w.Service, settings, need, in.logger(cfg.Log)); err != nil {
 			return err
 		}
 	}
@@ -55,6 +55,9 @@ func (in *invocation) inStore(ctx context.Context, need needs, work func(workspa
 
 func (in *invocation) openWorkspace(ctx context.Context, cfg config.Config, settings config.Store, need needs) (w workspace, err error) {
 	w = workspace{store: settings.Name, caller: memory.Admin(), cfg: cfg}
+	if err := migrateBuiltIn(ctx, settings, in.logger(cfg.Log)); err != nil {
+		return w, err
+	}
 	if need.vectors {
 		if w.embedder, err = in.newEmbedder(cfg); err != nil {
 			return w, err
@@ -86,9 +89,9 @@ func (in *invocation) openWorkspace(ctx context.Context, cfg config.Config, sett
 }
 
 // prepareStore creates the built-in store for a write, and probes any other. It waits only briefly for an answer.
-func prepareStore(ctx context.Context, svc *service.Service, settings config.Store, need needs) (answered bool, err error) {
+func prepareStore(ctx context.Context, svc *service.Service, settings config.Store, need needs, log *slog.Logger) (answered bool, err error) {
 	if need.writes && settings.BuiltIn {
-		_, err := initStore(ctx, settings)
+		_, err := initStore(ctx, settings, log)
 		return true, err
 	}
 	health, err := svc.Health(ctx, memory.Admin(), settings.Name)
