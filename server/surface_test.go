@@ -22,6 +22,7 @@ type parameter struct {
 
 type body struct {
 	Content map[string]struct{ Schema any }
+	Headers map[string]any
 }
 
 type describedOperation struct {
@@ -87,6 +88,9 @@ func (o describedOperation) lines(route string, shared map[string]parameter) (li
 		lines = append(lines, surface.Input(route+" body", content.Schema)...)
 	}
 	for status, response := range o.Responses {
+		for name := range response.Headers {
+			lines = append(lines, route+" "+status+" header "+name)
+		}
 		for _, content := range response.Content {
 			lines = append(lines, surface.Fields(route+" "+status, content.Schema)...)
 		}

@@ -3,6 +3,7 @@
 package surface
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -32,23 +33,23 @@ func Check(t testing.TB, listing string, offered []string) {
 		t.Fatal(err)
 	}
 	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
-	if gone := without(promised, offered); gone != nil {
+	if gone := Without(promised, offered); gone != nil {
 		t.Errorf("%s.txt promises what is now gone or changed:\n%s", listing, strings.Join(gone, "\n"))
 	}
-	switch added := without(offered, promised); {
+	switch added := Without(offered, promised); {
 	case added == nil:
 	case os.Getenv("MEMWEIR_TEST_EXTEND") == "":
 		t.Errorf("%s.txt lacks these; to promise them for good, run this test with MEMWEIR_TEST_EXTEND=1:\n%s", listing, strings.Join(added, "\n"))
 	default:
-		all := strings.Join(without(append(promised, added...), nil), "\n") + "\n"
+		all := strings.Join(Without(append(promised, added...), nil), "\n") + "\n"
 		if err := os.WriteFile(path, []byte(all), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 }
 
-// without returns the lines that are not among others, sorted and each once.
-func without(lines, others []string) []string {
+// Without returns the lines that are not among others, sorted and each once.
+func Without(lines, others []string) []string {
 	set := map[string]bool{}
 	for _, line := range lines {
 		set[line] = true
@@ -63,7 +64,7 @@ func without(lines, others []string) []string {
 // It names a $ref without following it.
 func Fields(path string, schema any) (lines []string) {
 	keywords, _ := schema.(map[string]any)
-	for _, keyword := range []string{"type", "enum", "const", "$ref", "default", "pattern", "minimum", "maximum", "maxLength", "maxItems"} {
+	for _, keyword := range []string{"type", "enum", "const", "$ref", "default", "pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "maxProperties", "format"} {
 		values, isList := keywords[keyword].([]any)
 		if !isList && keywords[keyword] != nil {
 			values = []any{keywords[keyword]}
@@ -76,16 +77,25 @@ func Fields(path string, schema any) (lines []string) {
 	for name, property := range properties {
 		lines = append(append(lines, path+"."+name), Fields(path+"."+name, property)...)
 	}
+	if values, isSchema := keywords["additionalProperties"].(map[string]any); isSchema {
+		lines = append(lines, Fields(path+".*", values)...)
+	}
 	if items := keywords["items"]; items != nil {
 		lines = append(lines, Fields(path+"[]", items)...)
 	}
 	return lines
 }
 
-// Keys lists the fields of a decoded answer by their paths. It does not enter
+// Keys lists the fields of a decoded answer by their paths, and the types of their values. It does not enter
 // metadata or counts by name, whose keys are a user's.
 func Keys(path string, value any) (lines []string) {
 	switch value := value.(type) {
+	case string:
+		lines = append(lines, path+": string")
+	case bool:
+		lines = append(lines, path+": boolean")
+	case float64, json.Number:
+		lines = append(lines, path+": number")
 	case []any:
 		for _, item := range value {
 			lines = append(lines, Keys(path+"[]", item)...)

@@ -27,6 +27,16 @@ func TestCommandsAreAsPromised(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for status, args := range map[int][]string{0: {"version"}, 1: {"get", "1"}, 2: {"get"}} {
+		m.exits(status, args...)
+		lines = append(lines, fmt.Sprintf("memweir %s, without a store: exits %d", strings.Join(args, " "), status))
+	}
+	// The parser knows nothing of these values, so each is tried.
+	rows := m.file("rows.csv", []byte("content,created_at\nThe lift works,01/02/2024\n"))
+	for _, values := range [][2]string{{"append", "dmy"}, {"merge", "mdy"}, {"replace", "dmy"}} {
+		m.ok("import", rows, "--strategy", values[0], "--date-order", values[1])
+		lines = append(lines, fmt.Sprintf("memweir import --strategy: may be %q", values[0]), fmt.Sprintf("memweir import --date-order: may be %q", values[1]))
+	}
 	surface.Check(t, "commands", append(lines, "memweir serve --addr: default "+cfg.Addr))
 }
 
@@ -38,9 +48,16 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	conflict := m.file("conflict.jsonl", []byte(`{"id":1,"content":"The lift works"}
 {"id":2,"content":"The lift is broken"}
 {"kind":"link","from":2,"to":1,"type":"contradicts"}`))
+	module := filepath.Join(t.TempDir(), "mine")
 	var lines []string
+	called := map[string]bool{"mcp": true} // Its tools have listings of their own.
+	note := func(command, output string) {
+		called[command] = true
+		lines = append(lines, surface.Keys(command+" ", decode[any](t, output))...)
+	}
+	m.knowEndpoint(nil)
 	for _, call := range [][]string{
-		{"version"}, {"init"}, {"import", conflict, "--strategy", "append"},
+		{"version"}, {"init", "--first-token"}, {"import", conflict, "--strategy", "append", "--dry-run"}, {"import", conflict, "--strategy", "append"},
 		{"module deploy", gate, "--name", "guard"}, {"module deploy", gate, "--name", "guard", "--shadow"},
 		{"absorb", "The stairs are shut", "-t", "house"}, {"absorb", "The stairs are open", "--supersedes", "3"},
 		{"search", "lift"}, {"context", "lift stairs today"}, {"list"}, {"get", "2"}, {"history", "4"},
@@ -50,9 +67,38 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"export", export}, {"import", export, "--strategy", "merge"}, {"import", export, "--strategy", "replace"}, {"import", "--undo"},
 		{"sweep"}, {"backup", folder}, {"doctor"}, {"contract validate"}, {"connect", "cursor"},
 		{"token create", "--label", "ci"}, {"token list"}, {"token revoke", "ci"},
+		{"absorb", "--dry-run", "The roof leaks"}, {"connect", "cursor", "--print"}, {"connect", "cursor", "--remove"},
+		{"doctor", "--init", "--config", filepath.Join(folder, "doctor.json")},
+		{"module init", module}, {"module build", module}, {"module test", gate, filepath.Join(module, "cases.json")},
+		{"reembed", "--model", "openai:tiny"},
 	} {
-		output := m.ok(slices.Concat(strings.Fields(call[0]), call[1:], []string{"--json"})...)
-		lines = append(lines, surface.Keys(call[0]+" ", decode[any](t, output))...)
+		var stdout, stderr stream
+		status := run(t.Context(), slices.Concat(strings.Fields(call[0]), call[1:], []string{"--json"}), m.process(&stdout, &stderr))
+		if status != exitOK && call[0] != "module test" { // This gate fails a case, which shows more fields.
+			t.Fatalf("memweir %q exited %d: %s%s", call, status, &stdout, &stderr)
+		}
+		note(call[0], stdout.String())
+	}
+	failure, _ := m.exits(exitFailure, "get", "999", "--json")
+	note("any failure", failure)
+
+	m.choose("openai", "tiny")
+	hello := m.serve("--json").stdout.String()
+	note("serve", hello)
+	server := decode[welcome](t, hello)
+	note("serve", m.ok("serve", "--json", "--check", "--addr", strings.TrimPrefix(server.URL, "http://")))
+	note("contract live", m.ok("contract", "live", "--json", "--base", server.URL, "--token-file", server.TokenFile, "--write"))
+
+	m.env["MEMWEIR_PROJECT"] = "house"
+	m.ok("absorb", "The roof leaks")
+	note("hook session-start", m.ok("hook", "session-start"))
+	m.stdin = fmt.Sprintf(`{"transcript_path": %q}`, m.file("transcript", make([]byte, captureBytes)))
+	note("hook stop", m.ok("hook", "stop"))
+
+	for _, command := range newParser(new(root), process{}, nil).Model.Leaves(false) {
+		if path := command.Path(); !called[path] && (command.Parent.DefaultCmd != command || !called[command.Parent.Path()]) {
+			t.Errorf("%s needs a call here", path)
+		}
 	}
 	surface.Check(t, "command-results", lines)
 }
@@ -111,7 +157,7 @@ func TestSettingsAreAsPromised(t *testing.T) {
 	}
 	read := []string{pingVariable, pingFileVariable}
 	_, _ = config.Load(func(name string) string { // It goes on reading after what is missing here.
-		if strings.HasPrefix(name, "MEM") || strings.Contains(name, "TOKEN") {
+		if strings.HasPrefix(name, "MEM") || strings.HasPrefix(name, "XDG_") || strings.Contains(name, "TOKEN") {
 			read = append(read, name)
 		}
 		return env[name]
