@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"testing"
@@ -100,6 +101,9 @@ func TestSketchesFindWhatAScanFinds(t *testing.T) {
 	const queries, k = 20, 10
 	for name, s := range shapes {
 		for _, dim := range []int{100, 384} {
+			if dim == 384 && name != "common mean" && os.Getenv("MEMWEIR_TEST_LONG") != "1" {
+				continue
+			}
 			t.Run(fmt.Sprint(name, " ", dim), func(t *testing.T) {
 				t.Parallel()
 				rows := s.rows(rand.New(rand.NewPCG(1, 1)), sketchedRows+600+queries, dim)

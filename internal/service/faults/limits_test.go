@@ -53,6 +53,9 @@ func largestRequests() map[string]service.AbsorbRequest {
 func TestTheLargestV1RequestsFit(t *testing.T) {
 	onD1(t, func(t *testing.T, backEnd string) {
 		for title, request := range largestRequests() {
+			if !long && title != "facts of quotes" && !strings.HasPrefix(title, "targets and") { // These join the others' parts.
+				continue
+			}
 			t.Run(title, func(t *testing.T) {
 				if body, _ := json.Marshal(request); len(body) > v1BodyBytes {
 					t.Fatalf("a body of %d bytes is no valid v1 request", len(body))
