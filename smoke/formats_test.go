@@ -56,12 +56,17 @@ func TestExportsOfEveryFormatImportWhole(t *testing.T) {
 	})
 }
 
-// wantWhole lets a later export add fields and raise its version, and nothing else.
 func wantWhole(t *testing.T, machine *rig.Machine, folder string) {
 	t.Helper()
 	run(t, machine, "doctor")
 	wantContains(t, run(t, machine, "search", "-n", "1", "where do backups go"), backupFact)
-	got, want := exportRecords(t, run(t, machine, "export", "--vectors")), exportRecords(t, readText(t, folder+"/export.jsonl"))
+	wantExport(t, machine, exportRecords(t, readText(t, folder+"/export.jsonl")))
+}
+
+// wantExport lets a later export add fields and raise its version, and nothing else.
+func wantExport(t *testing.T, machine *rig.Machine, want []map[string]any) {
+	t.Helper()
+	got := exportRecords(t, run(t, machine, "export", "--vectors"))
 	delete(want[0], "version")
 	if len(got) != len(want) {
 		t.Fatalf("the export has %d lines, want %d", len(got), len(want))

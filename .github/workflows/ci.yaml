@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # The tests build the first release from history.
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod

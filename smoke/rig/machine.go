@@ -13,11 +13,13 @@ import (
 )
 
 // Build compiles memweir into dir, without cgo, and returns the binary's path.
-func Build(dir string) (string, error) {
+func Build(dir string) (string, error) { return build(dir, ".") }
+
+func build(dir, source string) (string, error) {
 	binary := filepath.Join(dir, "memweir")
-	build := exec.Command("go", "build", "-trimpath", "-o", binary, "github.com/memweir/memweir")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
+	cmd := exec.Command("go", "build", "-trimpath", "-o", binary, "github.com/memweir/memweir")
+	cmd.Dir, cmd.Env = source, append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build memweir: %w\n%s", err, output)
 	}
 	return binary, nil
