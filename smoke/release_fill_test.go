@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store/storetest"
 	"github.com/memweir/memweir/wasm/wasmtest"
 )
@@ -76,7 +75,8 @@ func keyedWrites(in *installation) []exchange {
 
 // overTwoChunks pads a module with a custom section.
 func overTwoChunks(code []byte) []byte {
-	section := append([]byte("\x03pad"), make([]byte, memory.ChunkBytes)...)
+	const chunkBytes = 512 << 10
+	section := append([]byte("\x03pad"), make([]byte, chunkBytes)...)
 	return slices.Concat(code, varint.AppendUvarint([]byte{0}, uint64(len(section))), section)
 }
 

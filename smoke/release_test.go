@@ -1,6 +1,7 @@
 package smoke
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/memweir/memweir/contracts/surface"
 	"github.com/memweir/memweir/smoke/rig"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -100,12 +100,30 @@ func (in *installation) wantSameAfterUpgrade(writes, reads, ranked []exchange) {
 		}
 	}
 	for i, got := range in.sendAll(ranked) {
-		if gone := surface.Without(surface.Keys("", rankings[i]), surface.Keys("", got)); gone != nil {
-			t.Errorf("%s has lost %q", ranked[i].name, gone)
+		fields := fieldsOf("", got)
+		for _, field := range fieldsOf("", rankings[i]) {
+			if !slices.Contains(fields, field) {
+				t.Errorf("%s has lost %s", ranked[i].name, field)
+			}
 		}
 	}
 	wantExport(t, in.Machine, stored) // so no replay has stored anything
 	in.run("doctor")
+}
+
+// fieldsOf lists the path and type of each value in a decoded answer.
+func fieldsOf(path string, value any) (fields []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			fields = append(fields, fieldsOf(path+"[]", item)...)
+		}
+	case map[string]any:
+		for name, field := range value {
+			fields = append(fields, fieldsOf(path+"."+name, field)...)
+		}
+	}
+	return append(fields, fmt.Sprintf("%s (%T)", path, value))
 }
 
 func TestAStoreOfTheFirstReleaseIsTheSameToday(t *testing.T) {

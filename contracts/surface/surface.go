@@ -33,23 +33,23 @@ func Check(t testing.TB, listing string, offered []string) {
 		t.Fatal(err)
 	}
 	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
-	if gone := Without(promised, offered); gone != nil {
+	if gone := without(promised, offered); gone != nil {
 		t.Errorf("%s.txt promises what is now gone or changed:\n%s", listing, strings.Join(gone, "\n"))
 	}
-	switch added := Without(offered, promised); {
+	switch added := without(offered, promised); {
 	case added == nil:
 	case os.Getenv("MEMWEIR_TEST_EXTEND") == "":
 		t.Errorf("%s.txt lacks these; to promise them for good, run this test with MEMWEIR_TEST_EXTEND=1:\n%s", listing, strings.Join(added, "\n"))
 	default:
-		all := strings.Join(Without(append(promised, added...), nil), "\n") + "\n"
+		all := strings.Join(without(append(promised, added...), nil), "\n") + "\n"
 		if err := os.WriteFile(path, []byte(all), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 }
 
-// Without returns the lines that are not among others, sorted and each once.
-func Without(lines, others []string) []string {
+// without returns the lines that are not among others, sorted and each once.
+func without(lines, others []string) []string {
 	set := map[string]bool{}
 	for _, line := range lines {
 		set[line] = true
