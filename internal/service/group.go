@@ -28,12 +28,9 @@ func newGroup(base *corpus.Snapshot) *group {
 	return &group{commit: store.NewCommit(base.Head()), snapshot: base}
 }
 
-// add plans a write on top of the group. A write is refused only for what has
+// add plans a write on top of a group that is not full. A write is refused only for what has
 // really landed, so one that fails behind others waits for the next round.
 func (g *group) add(p *pending) {
-	if g.full {
-		return
-	}
 	err := g.plan(p)
 	switch {
 	case err != nil && len(g.planned) == 0:
@@ -41,6 +38,11 @@ func (g *group) add(p *pending) {
 	case errors.Is(err, store.ErrTooLarge), errors.Is(err, errGoesAlone):
 		g.full = true
 	}
+}
+
+// holds reports whether p is the write that was last added with success.
+func (g *group) holds(p *pending) bool {
+	return len(g.planned) > 0 && g.planned[len(g.planned)-1].write == p
 }
 
 func (g *group) plan(p *pending) (err error) {

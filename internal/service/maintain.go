@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/memweir/memweir/internal/fair"
 	"github.com/memweir/memweir/store"
 )
 
@@ -18,6 +19,7 @@ const (
 // at the start and hourly, records expiries, and fills in the vectors that its snapshot in RAM lacks.
 // Between sweeps an idle store costs no request.
 func (s *Service) Maintain(ctx context.Context) {
+	ctx = fair.WithCaller(ctx, "upkeep")
 	var chores sync.WaitGroup
 	defer chores.Wait()
 	for _, st := range s.stores {

@@ -17,6 +17,7 @@ import (
 //  1. Refresh the snapshot, with the receipts of all waiting writes. A write that
 //     has one is settled by it, never by what happened to its group.
 //  2. Plan the others, each on top of those before it, and commit them together.
+//     Callers take turns, and what the round has no room or time for waits for the next.
 //
 // A write whose commit got no answer may land later. It goes on being sent under the
 // same key, which is safe since only one commit can take a seq. It is not reported
@@ -27,6 +28,7 @@ type writer struct {
 	source   *corpus.Source
 	patience time.Duration
 	keys     sync.Map // of the writes running in this process
+	turns    turns
 
 	mu      sync.Mutex // guards the fields below
 	queue   []*pending
@@ -38,6 +40,7 @@ type planFunc func(*corpus.Snapshot) (change store.Change, response string, err 
 
 // A pending is a write in the queue. Only the loop touches it until done is closed.
 type pending struct {
+	caller  string // whose turns it takes
 	receipt store.Receipt
 	plan    planFunc
 	// deadline is set by the first round, so that a cold load does not use it up.
@@ -63,9 +66,9 @@ func newWriter(life context.Context, st *store.Store, source *corpus.Source, pat
 	return &writer{life: life, store: st, source: source, patience: patience}
 }
 
-// submit queues a write and returns the receipt that the store holds for its key.
-func (w *writer) submit(receipt store.Receipt, plan planFunc) (store.Receipt, error) {
-	p := &pending{receipt: receipt, plan: plan, done: make(chan struct{})}
+// submitAs queues a caller's write and returns the receipt that the store holds for its key.
+func (w *writer) submitAs(caller string, receipt store.Receipt, plan planFunc) (store.Receipt, error) {
+	p := &pending{caller: caller, receipt: receipt, plan: plan, done: make(chan struct{})}
 	w.mu.Lock()
 	w.queue = append(w.queue, p)
 	if w.running == nil {
@@ -113,7 +116,14 @@ func (w *writer) gather(writes []*pending) []*pending {
 		close(w.running)
 		w.running = nil
 	}
-	return writes
+	return w.turns.arrange(writes)
+}
+
+// otherQueued reports whether someone else than caller has queued a write since the round began.
+func (w *writer) otherQueued(caller string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.ContainsFunc(w.queue, func(p *pending) bool { return p.caller != caller })
 }
 
 func (w *writer) round(writes []*pending) error {
@@ -128,7 +138,7 @@ func (w *writer) round(writes []*pending) error {
 	if err != nil {
 		return err
 	}
-	g := newGroup(refreshed.Snapshot)
+	var unlanded []*pending
 	for _, p := range writes {
 		if refreshed.Snapshot.Head().Seq >= p.doubtfulSeq {
 			p.doubtfulSeq = 0
@@ -136,9 +146,11 @@ func (w *writer) round(writes []*pending) error {
 		if receipt, landed := refreshed.Receipts[p.receipt.Key]; landed {
 			p.settle(receipt, nil)
 		} else {
-			g.add(p)
+			unlanded = append(unlanded, p)
 		}
 	}
+	g := newGroup(refreshed.Snapshot)
+	w.turns.fill(g, unlanded, w.otherQueued)
 	return w.land(g)
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"crypto/sha256"
 	"net/http"
 	"net/url"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/fair"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/tokens"
@@ -80,8 +82,15 @@ func (g Gate) identified(handle func(echo.Context, Call) error) echo.HandlerFunc
 			return err
 		}
 		c.Set(callKey, Call{Caller: caller})
+		c.SetRequest(chargedToToken(c.Request()))
 		return handle(c, Call{Caller: caller})
 	}
+}
+
+// chargedToToken makes the token the one that takes turns, since agents and labels need not differ.
+func chargedToToken(r *http.Request) *http.Request {
+	hash := sha256.Sum256([]byte(bearer(r)))
+	return r.WithContext(fair.WithCaller(r.Context(), string(hash[:])))
 }
 
 func bearer(r *http.Request) string {

@@ -6,10 +6,16 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/memweir/memweir/internal/fair"
 )
 
 // batchTokens is enough to hide the cost of fetching the weights, and few enough to stay in cache.
 const batchTokens = 192
+
+// cores is shared by every Model in the process. A batch runs in one slot, so a
+// caller with a short text waits for one batch of the others, and not for their calls.
+var cores = fair.NewSlots(func() int { return runtime.GOMAXPROCS(0) })
 
 // Sequence is one tokenized text, special tokens included.
 type Sequence struct {
@@ -28,8 +34,8 @@ const (
 )
 
 // Encode returns each sequence's pooled last hidden state, not normalised. A result does not
-// depend on the other sequences, to the last bit. It uses up to GOMAXPROCS threads, and checks
-// ctx between batches.
+// depend on the other sequences, to the last bit. It uses up to GOMAXPROCS threads. Between
+// batches it checks ctx, and takes turns with the other callers (fair.Caller) of any Model.
 func (m *Model) Encode(ctx context.Context, seqs []Sequence, p Pooling) ([][]float32, error) {
 	if p != Mean && p != CLS {
 		return nil, fmt.Errorf("unknown pooling %d", p)
@@ -105,12 +111,13 @@ func (m *Model) runBatches(ctx context.Context, batches []batch, p Pooling) erro
 }
 
 func (m *Model) run(ctx context.Context, b batch, p Pooling, threads int) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+	return cores.Do(ctx, func() { m.compute(b, p, threads) })
+}
+
+func (m *Model) compute(b batch, p Pooling, threads int) {
 	w := m.workspaces.Get().(*workspace)
 	defer m.workspaces.Put(w)
-	c := startCrew(threads, func() bool { return m.running.Load() == 1 })
+	c := startCrew(threads, func() bool { return m.running.Load() == 1 && cores.Callers() == 1 })
 	defer c.stop()
 	m.forward(w, b, c)
 	first := 0
@@ -118,5 +125,4 @@ func (m *Model) run(ctx context.Context, b batch, p Pooling, threads int) error 
 		b.vectors[i] = p.pool(w.state.Rows(first, len(seq.Tokens)), len(seq.Tokens))
 		first += len(seq.Tokens)
 	}
-	return nil
 }
