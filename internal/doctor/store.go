@@ -47,6 +47,9 @@ func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
 		s.checkContents(ctx, in.Embedder)
 		s.checkModules(ctx)
 	}
+	if fault := st.Store.CheckDisk(); fault != nil && err == nil {
+		s.check("store", s.name).fail("mend its disk; until then it serves only reads", "%v", fault)
+	}
 	r.checkBackup(in, s.name)
 }
 

@@ -27,7 +27,7 @@ type Health struct {
 	Detail   string
 	ReadOnly bool
 	Projects []string // never nil
-	// Err is the cause, for the operator.
+	// Err is why the store cannot be read, for the operator. It is nil if only writes fail.
 	Err error
 }
 
@@ -38,11 +38,25 @@ func (s *Service) Health(ctx context.Context, caller memory.Caller, storeName st
 		return Health{}, err
 	}
 	health := st.health.check(ctx)
+	if fault := st.store.CheckDisk(); fault != nil && health.Status == StatusOK {
+		health.Status = StatusDown
+		health.Reason, health.Detail = diagnose(fault)
+	}
 	health.ReadOnly, health.Projects = st.store.ReadOnly(), append([]string{}, st.projects...)
 	if health.Err != nil {
 		health.Err = unavailable(ctx, st, health.Err)
 	}
 	return health, nil
+}
+
+// DiskFault returns what any caller may be told of an error that a full or read-only disk caused, or "".
+func DiskFault(err error) string {
+	for _, fault := range []error{store.ErrDiskFull, store.ErrDiskReadOnly} {
+		if errors.Is(err, fault) {
+			return fault.Error()
+		}
+	}
+	return ""
 }
 
 // diagnose returns the contract's reason and detail for a store's failure.
@@ -58,6 +72,10 @@ func diagnose(err error) (reason, detail string) {
 		return "integrity_fault", "schema_too_old"
 	case errors.Is(err, store.ErrDamaged):
 		return "integrity_fault", "database_damaged_or_replaced"
+	case errors.Is(err, store.ErrDiskFull):
+		return "store_locked", "disk_full"
+	case errors.Is(err, store.ErrDiskReadOnly):
+		return "store_locked", "read_only_file_or_folder"
 	case errors.Is(err, store.ErrLocked), errors.Is(err, store.ErrUnreadable):
 		return "store_locked", "store_locked_or_unreadable"
 	}

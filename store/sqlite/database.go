@@ -29,10 +29,15 @@ type database struct {
 	writer  *pool // one connection; nil if read-only
 }
 
-func openDatabase(path string, readOnly bool) (*database, error) {
+// openDatabase goes on from an earlier watch, if there is one, so that what happened to the file since is noticed.
+func openDatabase(path string, readOnly bool, earlier *watch) (*database, error) {
 	info, err := statFile(path)
 	if err != nil {
 		return nil, err
+	}
+	// SQLite would open it for reading only, and keep it so after the cause is mended.
+	if !readOnly && readOnlyPlace(path) {
+		return nil, store.ErrDiskReadOnly
 	}
 	// SQLite puts the log beside the file that a link leads to.
 	target, err := filepath.EvalSymlinks(path)
@@ -40,6 +45,9 @@ func openDatabase(path string, readOnly bool) (*database, error) {
 		return nil, fmt.Errorf("%w: %w", store.ErrUnreadable, err)
 	}
 	db := &database{watch: &watch{path: path, logPath: target + "-wal", opened: info}}
+	if earlier != nil {
+		db.opened, db.examined, db.main, db.written = earlier.opened, earlier.examined, earlier.main, earlier.written
+	}
 	if err := db.connect(target, readOnly); err != nil {
 		return nil, errors.Join(err, db.close())
 	}

@@ -30,8 +30,12 @@ func classify(err error) error {
 
 // resultCode returns SQLite's primary result code, which is SQLITE_OK for any other error.
 func resultCode(err error) int {
+	return extendedCode(err) & 0xff
+}
+
+func extendedCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return failure.Code() & 0xff
+		return failure.Code()
 	}
 	return codes.SQLITE_OK
 }

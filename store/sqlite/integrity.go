@@ -21,22 +21,26 @@ func Inspect(path string) store.FileConn { return inspector(path) }
 // An inspector opens its file anew for each statement.
 type inspector string
 
-// Run reads a file that nobody has open as immutable, since even a read-only connection
-// would leave a -wal and a -shm file beside it. If a writer comes meanwhile, it reads again under locks.
 func (i inspector) Run(ctx context.Context, statement store.Statement) ([][]string, error) {
 	if statement.Write {
 		return nil, store.ErrReadOnly
 	}
-	before, err := statFile(string(i))
+	return readUntouched(ctx, string(i), "mode=ro", statement)
+}
+
+// readUntouched reads a file whose log holds nothing as immutable, since even a read-only connection would leave
+// a -wal and a -shm file beside it. If a writer comes meanwhile, it reads again under locks, with the given options.
+func readUntouched(ctx context.Context, file, locking string, statement store.Statement) ([][]string, error) {
+	before, err := statFile(file)
 	if err != nil {
 		return nil, err
 	}
-	path, err := filepath.EvalSymlinks(string(i))
+	path, err := filepath.EvalSymlinks(file)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", store.ErrUnreadable, err)
 	}
 	for range 3 {
-		if hasLog(path) {
+		if hasLogged(path) {
 			break
 		}
 		rows, failure := runOnce(ctx, path, "mode=ro&immutable=1", statement)
@@ -44,18 +48,19 @@ func (i inspector) Run(ctx context.Context, statement store.Statement) ([][]stri
 		if err != nil {
 			return nil, err
 		}
-		if unchanged(before, after) && !hasLog(path) {
+		if unchanged(before, after) && !hasLogged(path) {
 			return rows, failure
 		}
 		before = after
 	}
-	return runOnce(ctx, path, "mode=ro", statement)
+	return runOnce(ctx, path, locking, statement)
 }
 
-func hasLog(path string) bool {
+// hasLogged reports whether a log beside the file holds anything.
+func hasLogged(path string) bool {
 	return slices.ContainsFunc([]string{"-wal", "-journal"}, func(suffix string) bool {
-		_, err := os.Stat(path + suffix)
-		return err == nil
+		info, err := os.Stat(path + suffix)
+		return err == nil && info.Size() > 0
 	})
 }
 

@@ -2,6 +2,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -12,17 +13,24 @@ import (
 	"sync"
 	"time"
 
+	codes "modernc.org/sqlite/lib"
+
 	"github.com/memweir/memweir/store"
 )
 
-// A Conn is a store.Conn to one file. It opens the file at the first statement that finds it there.
+// A Conn is a store.Conn to one file. It opens the file at the first statement that finds it there,
+// and closes it while it is idle.
 type Conn struct {
 	path     string
 	readOnly bool
 
-	mu     sync.Mutex // guards the fields below
-	file   *database
-	closed bool
+	mu      sync.Mutex // guards the fields below
+	file    *database  // nil while it is not open
+	earlier *watch     // of the file when it was last open
+	users   int        // statements running on file
+	idle    *time.Timer
+	refused refusal // the last write, if the disk had no room for it
+	closed  bool
 }
 
 // New returns the connection to the file at the absolute path. It touches nothing.
@@ -30,30 +38,57 @@ func New(path string, readOnly bool) *Conn { return &Conn{path: path, readOnly: 
 
 // Run implements store.Conn. A write counts only if, afterwards, the file that took it is still the one at the path.
 func (c *Conn) Run(ctx context.Context, statement store.Statement) ([][]string, error) {
-	file, err := c.open()
+	file, err := c.acquire()
+	if blamesDisk(err) && !statement.Write {
+		return c.readUnopened(ctx, statement, err)
+	}
 	if err != nil {
 		return nil, err
 	}
+	defer c.release()
 	if err := file.checkInPlace(); err != nil {
 		return nil, err
 	}
 	rows, err := file.run(ctx, statement)
-	if err == nil && statement.Write {
+	if !statement.Write {
+		return rows, classify(err)
+	}
+	if err == nil {
 		err = file.confirmWrite()
 	}
-	return rows, classify(err)
+	err = classifyWrite(c.path, err)
+	c.noteWrite(err)
+	return rows, err
 }
 
-func (c *Conn) open() (_ *database, err error) {
+// acquire returns the open database, which the caller must release.
+func (c *Conn) acquire() (*database, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
 		return nil, fmt.Errorf("%w: the store is closed", store.ErrRefused)
 	}
 	if c.file == nil {
-		c.file, err = openDatabase(c.path, c.readOnly)
+		file, err := openDatabase(c.path, c.readOnly, c.earlier)
+		if err != nil {
+			return nil, cmp.Or(diskFault(c.path, err), classify(err))
+		}
+		c.file = file
 	}
-	return c.file, classify(err)
+	c.users++
+	return c.file, nil
+}
+
+// readUnopened reads a file whose disk keeps it from being opened as usual. It holds the lock, because
+// a connection that opened meanwhile would share this one's read-only index of the log, and keep it.
+func (c *Conn) readUnopened(ctx context.Context, statement store.Statement, fault error) ([][]string, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	rows, err := readUntouched(ctx, c.path, "mode=ro&readonly_shm=1", statement)
+	if code := resultCode(err); code == codes.SQLITE_CANTOPEN && hasLogged(resolved(c.path)) || code == codes.SQLITE_IOERR || code == codes.SQLITE_READONLY {
+		return nil, fault
+	}
+	return rows, err
 }
 
 // Create implements store.Creator: it makes the file, private to the user and in WAL mode.
@@ -89,8 +124,12 @@ func (c *Conn) Scrub(ctx context.Context) error {
 
 // Close implements store.Conn.
 func (c *Conn) Close() error {
+	defer recent.Remove(c)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.idle != nil {
+		c.idle.Stop()
+	}
 	wasOpen := c.file != nil && !c.closed
 	c.closed = true
 	if !wasOpen {

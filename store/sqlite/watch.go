@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	codes "modernc.org/sqlite/lib"
@@ -54,7 +55,7 @@ func (id identity) follows(earlier identity) bool {
 func statFile(path string) (fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return nil, fmt.Errorf("%w: %s", store.ErrMissing, path)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", store.ErrUnreadable, err)

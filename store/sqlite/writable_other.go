@@ -1,5 +1,0 @@
-//go:build !unix
-
-package sqlite
-
-func writable(string) bool { return true }
