@@ -25,8 +25,10 @@ var (
 	ErrOlderSchema = classed(ErrRefused, "the store was written by an older memweir; `memweir init` migrates it")
 	ErrDamaged     = classed(ErrRefused, "the database is damaged")
 	ErrUnreadable  = classed(ErrRefused, "the database cannot be opened")
-	errNoTrigger   = classed(ErrDamaged, "the database has lost a trigger, and can take no write; `memweir init` restores it")
-	ErrLocked      = classed(ErrPassing, "the database is locked by another process")
+	// ErrReplyTooLarge may pass, where the server's limit is on all the replies that it is building.
+	ErrReplyTooLarge = classed(ErrRefused, "the reply is too large for the database server")
+	errNoTrigger     = classed(ErrDamaged, "the database has lost a trigger, and can take no write; `memweir init` restores it")
+	ErrLocked        = classed(ErrPassing, "the database is locked by another process")
 )
 
 // Why a commit did not land.

@@ -75,8 +75,12 @@ func (s *Store) Load(ctx context.Context, request LoadRequest, sink Sink) (Loade
 func (s *Store) load(ctx context.Context, request LoadRequest, sink Sink) (Loaded, error) {
 	seen, from := request.Since, request.Since.Size
 	var adding sync.WaitGroup // the sink takes one round of pages while the next is read
-	for {
-		pages, err := s.readPages(ctx, request, seen, from)
+	for atOnce := int64(pagesAtOnce); ; {
+		pages, err := s.readPages(ctx, request, seen, from, atOnce)
+		if len(pages) > 1 && errors.Is(err, ErrReplyTooLarge) {
+			atOnce = 1 // sqld also limits the sum of the replies that it is building
+			continue
+		}
 		if adding.Wait(); err != nil {
 			return Loaded{}, err
 		}
@@ -114,14 +118,18 @@ type page struct {
 
 // readPages reads the next page, or several at once where they all end below a size
 // already seen: a record that moves meanwhile goes past that size, into a later round.
-func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, from int64) ([]page, error) {
-	pages := make([]page, max(1, min(pagesAtOnce, (seen.Size-from-1)/pageBytes)))
-	if len(pages) == 1 {
-		return pages, s.readPage(ctx, request, seen, from, &pages[0])
+func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, from, atOnce int64) ([]page, error) {
+	pages := make([]page, max(1, min(atOnce, (seen.Size-from-1)/pageBytes)))
+	policy := s.brief()
+	if from < seen.Size { // part of a long load
+		policy = s.patient()
+	}
+	if policy.crowded = len(pages) > 1; !policy.crowded {
+		return pages, s.readPage(ctx, policy, request, seen, from, &pages[0])
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range pages {
-		group.Go(func() error { return s.readPage(ctx, request, seen, from+int64(i)*pageBytes, &pages[i]) })
+		group.Go(func() error { return s.readPage(ctx, policy, request, seen, from+int64(i)*pageBytes, &pages[i]) })
 	}
 	return pages, group.Wait()
 }
@@ -141,15 +149,11 @@ const selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS 
 const wanted = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
 	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind IN ('memory', 'state', 'vector', 'link', 'module'))`
 
-func (s *Store) readPage(ctx context.Context, request LoadRequest, seen Head, from int64, into *page) error {
+func (s *Store) readPage(ctx context.Context, policy retryPolicy, request LoadRequest, seen Head, from int64, into *page) error {
 	var e encoder
 	keys, model := e.json(append([]string{}, request.Keys...)), request.Model
 	if request.NoVectors {
 		model = "-"
-	}
-	policy := s.brief()
-	if from < seen.Size { // part of a long load
-		policy = s.patient()
 	}
 	rows, err := s.retryRead(ctx, policy, selectPage, seen.Store, seen.Generation, from, from+pageBytes, request.Everything, keys, model)
 	if err != nil {

@@ -21,6 +21,8 @@ func (s *Store) WithPatience(d time.Duration) *Store {
 type retryPolicy struct {
 	timeout time.Duration // of one attempt
 	window  time.Duration // in which another may start
+	// crowded is for one of several statements sent at once, which together may make their replies too large.
+	crowded bool
 }
 
 // brief is for the statement that a caller's request waits on. It rides out a hiccup, and reports an outage soon.
@@ -38,14 +40,23 @@ type attempt func(context.Context) ([][]string, error)
 func (p retryPolicy) run(ctx context.Context, try attempt) ([][]string, error) {
 	const firstPause, longestPause = 20 * time.Millisecond, 2 * time.Second
 	began := time.Now()
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for tries, pause := 1, firstPause; ; tries, pause = tries+1, min(2*pause, longestPause) {
 		bounded, cancel := context.WithTimeout(ctx, p.timeout)
 		rows, err := try(bounded)
 		cancel()
-		if err == nil || errors.Is(err, ErrRefused) || time.Since(began) > p.window || sleep(ctx, pause/2+rand.N(pause/2)) != nil {
+		if err == nil || p.final(err, tries) || time.Since(began) > p.window || sleep(ctx, pause/2+rand.N(pause/2)) != nil {
 			return rows, err
 		}
 	}
+}
+
+// final reports whether err ends the attempts. Other clients' replies get a few seconds to make room for ours.
+func (p retryPolicy) final(err error, tries int) bool {
+	const triesForRoom = 9
+	if errors.Is(err, ErrReplyTooLarge) {
+		return p.crowded || tries >= triesForRoom
+	}
+	return errors.Is(err, ErrRefused)
 }
 
 // persistWrite is only for a statement that does nothing when it arrives again, even late.

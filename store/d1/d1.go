@@ -98,6 +98,8 @@ func (c *Conn) decode(reply remote.Reply) ([][]string, error) {
 		return nil, classify(reply.Status, answer.Errors[0].Code, c.Quote(answer.Errors[0].Message))
 	case reply.Status == http.StatusOK:
 		return nil, errors.New("the reply is not D1's; check the store's URL") // unquoted: it may hold memories
+	case workerLimitPage.Match(reply.Body):
+		return nil, errWorkerLimit
 	}
 	return nil, classify(reply.Status, 0, c.Quote(string(reply.Body)))
 }

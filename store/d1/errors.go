@@ -1,8 +1,10 @@
 package d1
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/internal/remote"
@@ -19,6 +21,12 @@ const (
 )
 
 var errDailyLimit = fmt.Errorf("%w: D1's daily row limit is spent; wait until 00:00 UTC or upgrade the Cloudflare plan", store.ErrRefused)
+
+// errWorkerLimit is of neither class: Cloudflare may end the Worker after D1 has run the statement.
+var errWorkerLimit = errors.New("the gateway went over its Worker's CPU or memory limit (error 1102); a store of more than about 1 MB needs the Workers Paid plan")
+
+// workerLimitPage matches Cloudflare's plain and HTML pages for that error.
+var workerLimitPage = regexp.MustCompile(`(?i)error code: 1102\b|Worker exceeded resource limits`)
 
 func isDailyLimit(message string) bool {
 	return remote.Mentions(message, "daily") && remote.Mentions(message, "limit")
@@ -38,7 +46,7 @@ func classify(status, code int, message string) error {
 	case isDailyLimit(message):
 		return errDailyLimit
 	case remote.Mentions(message, "maximum DB size", "maximum account storage"):
-		return fmt.Errorf("%w: %s; free some space or upgrade the Cloudflare plan", store.ErrRefused, message)
+		return fmt.Errorf("%w, or upgrade the Cloudflare plan: %s", store.ErrDiskFull, message)
 	case remote.Mentions(message, "is overloaded"):
 		return fmt.Errorf("%w: %s", store.ErrPassing, message)
 	case code == codeQueryFailed:

@@ -50,7 +50,8 @@ func classifyStatement(code, text string, write bool) error {
 	case code == "BLOCKED":
 		return blocked(text)
 	case code == "RESPONSE_TOO_LARGE" && !write:
-		return fmt.Errorf("%w: %s; the server must allow replies of 10 MB", store.ErrRefused, text)
+		return fmt.Errorf("%w: %s; it must allow 10 MB for one (SQLD_MAX_RESPONSE_SIZE), and that much for each worker that loads at once (SQLD_MAX_TOTAL_RESPONSE_SIZE)",
+			store.ErrReplyTooLarge, text)
 	case remote.Mentions(text, "I/O error"):
 	case strings.HasPrefix(code, "SQL"), strings.HasPrefix(code, "ARGS_"), code == "PREPARE_ERROR", code == "EXECUTE_ERROR":
 		return remote.SQLError(text)

@@ -17,6 +17,8 @@ func SQLError(text string) error {
 		return fmt.Errorf("%w: %s", store.ErrLocked, text)
 	case names("SQLITE_CORRUPT", "SQLITE_NOTADB"):
 		return fmt.Errorf("%w: %s", store.ErrDamaged, text)
+	case names("SQLITE_FULL"):
+		return fmt.Errorf("%w: %s", store.ErrDiskFull, text)
 	case names("SQLITE_TOOBIG"):
 		return fmt.Errorf("%w: %s", store.ErrTooLarge, text)
 	}
