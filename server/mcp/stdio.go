@@ -3,7 +3,9 @@ package mcp
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +24,10 @@ const lastAnswers = time.Minute
 // ServeStdio answers the messages on in, one a line, until in or ctx ends, and then returns nil.
 // It writes nothing but JSON-RPC to out, and touches neither store nor model before a tool is called.
 func ServeStdio(ctx context.Context, svc *service.Service, session Session, options Options, in io.Reader, out io.Writer) error {
-	conn := &lineConn{out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), pending: map[jsonrpc.ID]chan struct{}{}}
+	conn := &lineConn{
+		out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}),
+		pending: map[jsonrpc.ID]chan struct{}{}, batches: map[jsonrpc.ID]*batch{},
+	}
 	defer conn.Close()
 	go conn.pump(in)
 	if err := newServer(svc, options).Run(withSession(ctx, session), conn); err != nil && ctx.Err() == nil {
@@ -38,12 +43,14 @@ type lineConn struct {
 	readErr  error // set before messages is closed
 	closed   chan struct{}
 	closing  sync.Once
+	revision string // of the protocol; only pump uses it
 
 	writing sync.Mutex // guards out
 	out     io.Writer
 
-	mu      sync.Mutex                   // guards pending
+	mu      sync.Mutex                   // guards the fields below
 	pending map[jsonrpc.ID]chan struct{} // each is closed when its call needs no more waiting for
+	batches map[jsonrpc.ID]*batch        // of the pending calls that came in one
 }
 
 func (c *lineConn) Connect(context.Context) (sdk.Connection, error) { return c, nil }
@@ -70,12 +77,17 @@ func (c *lineConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
+	var inBatch *batch
 	if response, ok := message.(*jsonrpc.Response); ok {
 		defer c.settle(response.ID)
+		inBatch = c.leaveBatch(response.ID)
 	}
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
+	}
+	if inBatch != nil {
+		return c.answerInBatch(inBatch, line)
 	}
 	return c.writeLine(line)
 }
@@ -120,10 +132,40 @@ func (c *lineConn) deliver(line []byte) error {
 	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
 		return nil
 	}
-	message, err := jsonrpc.DecodeMessage(line)
-	if err != nil {
-		return c.refuse(jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message")
+	if !json.Valid(line) {
+		return c.refuse(jsonrpc.CodeParseError, "each line must be JSON")
 	}
+	if line[0] == '[' {
+		return c.deliverBatch(line)
+	}
+	message, refusal := decode(line)
+	if refusal != nil {
+		return c.writeLine(refusal)
+	}
+	c.noteRevision(message)
+	return c.pass(message)
+}
+
+// decode returns the message in valid JSON, or else the line that refuses it.
+func decode(text []byte) (message jsonrpc.Message, refusal []byte) {
+	message, err := jsonrpc.DecodeMessage(text)
+	if r, ok := message.(*jsonrpc.Response); err != nil || ok && r.Result == nil && r.Error == nil {
+		return nil, errorLine(idIn(text), jsonrpc.CodeInvalidRequest, `a request is an object with "jsonrpc": "2.0" and a method`)
+	}
+	return message, nil
+}
+
+// idIn returns the id of a malformed request if that is a string or a number, so that its sender stops waiting.
+func idIn(text []byte) json.RawMessage {
+	var request struct{ ID json.RawMessage }
+	if json.Unmarshal(text, &request) != nil || bytes.IndexAny(request.ID, `"-0123456789`) != 0 {
+		return nil
+	}
+	return request.ID
+}
+
+// pass hands a message to the server.
+func (c *lineConn) pass(message jsonrpc.Message) error {
 	c.expectAnswer(message)
 	select {
 	case c.messages <- message:
@@ -134,7 +176,11 @@ func (c *lineConn) deliver(line []byte) error {
 }
 
 func (c *lineConn) refuse(code int, message string) error {
-	return c.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, message))
+	return c.writeLine(errorLine(nil, code, message))
+}
+
+func errorLine(id json.RawMessage, code int, message string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`, cmp.Or(string(id), "null"), code, message)
 }
 
 // expectAnswer holds for a subscription too: as no list ever changes, the SDK ends one at once.
