@@ -32,6 +32,9 @@ func (s *Server) answer(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := next(c); err != nil {
 			failure = wire.SendError(c, err)
 		}
+		if response.Status >= http.StatusBadRequest {
+			lingerAfter(c.Request())
+		}
 		took := time.Since(start)
 		s.metrics.Answered(c, took)
 		s.logRequest(c, failure, took)

@@ -105,6 +105,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		ErrorLog:                     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	stopped := make(chan error, 1)
+	listener = lingering(server, listener)
 	go func() { stopped <- server.Serve(listener) }()
 	select {
 	case err := <-stopped:

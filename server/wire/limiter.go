@@ -3,6 +3,7 @@ package wire
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"math"
 	"net/http"
 	"sync"
@@ -14,7 +15,8 @@ type Limiter struct {
 	perMinute int
 
 	mu     sync.Mutex
-	fullAt map[[sha256.Size]byte]time.Time // when each known token has its whole allowance again
+	fullAt map[[sha256.Size]byte]time.Time // when each token has its whole allowance again
+	swept  time.Time
 }
 
 // NewLimiter returns nil, which is no limit, unless perMinute is positive.
@@ -25,10 +27,19 @@ func NewLimiter(perMinute int) *Limiter {
 	return &Limiter{perMinute: perMinute, fullAt: map[[sha256.Size]byte]time.Time{}}
 }
 
+// sweep forgets, once a minute, the tokens that owe nothing. So only those of the last two minutes are kept.
+func (l *Limiter) sweep(now time.Time) {
+	if now.Sub(l.swept) >= time.Minute {
+		maps.DeleteFunc(l.fullAt, func(_ [sha256.Size]byte, full time.Time) bool { return !full.After(now) })
+		l.swept = now
+	}
+}
+
 // take charges nothing for a request that it refuses.
 func (l *Limiter) take(token string, now time.Time) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.sweep(now)
 	key := sha256.Sum256([]byte(token))
 	debt := max(0, l.fullAt[key].Sub(now)) + time.Minute/time.Duration(l.perMinute)
 	if debt <= time.Minute {
