@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/tempfile"
 	"github.com/memweir/memweir/internal/transfer"
 )
 
@@ -27,24 +28,29 @@ type Backup struct {
 type Export func(io.Writer) (memories int, err error)
 
 // Take makes a backup of the named store in dir, which it creates if need be. On an error it leaves no file.
+// It first clears what killed backups of any store left there.
 func Take(dir, store string, now time.Time, export Export) (Backup, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return Backup{}, err
 	}
-	temp, err := os.CreateTemp(dir, partialPrefix(store))
+	tempfile.Clear(dir, partialPrefix("*"))
+	temp, err := tempfile.Create(dir, partialPrefix(store))
 	if err != nil {
 		return Backup{}, err
 	}
-	defer os.Remove(temp.Name())
+	defer temp.Discard()
 	written, err := write(temp, export)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+	if err != nil {
+		return Backup{}, err
+	}
+	if err := temp.Sync(); err != nil {
 		return Backup{}, err
 	}
 	if err := verify(temp.Name(), written); err != nil {
 		return Backup{}, fmt.Errorf("the backup failed its verification and was discarded (see `memweir doctor`; `memweir export` writes a copy unchecked): %w", err)
 	}
 	b := unusedName(dir, store, now)
-	return b, publish(temp.Name(), b.Path)
+	return b, temp.Publish(b.Path)
 }
 
 // contents is what a file must hold.
@@ -103,16 +109,6 @@ func readRecords(file *transfer.File) (records memory.Records, _ error) {
 	return records, nil
 }
 
-func publish(temp, path string) error {
-	if err := os.Rename(temp, path); err != nil {
-		return err
-	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = errors.Join(dir.Sync(), dir.Close()) // not every system can sync a directory
-	}
-	return nil
-}
-
 // Replace leaves at path either the old file or all of data, which only its owner can read.
 func Replace(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -121,14 +117,13 @@ func Replace(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".memweir-")
+	temp, err := tempfile.Create(filepath.Dir(path), ".memweir-")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+	defer temp.Discard()
+	if _, err := temp.Write(data); err != nil {
 		return err
 	}
-	return publish(temp.Name(), path)
+	return temp.Publish(path)
 }

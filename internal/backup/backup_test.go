@@ -79,12 +79,11 @@ func TestPruneRemovesOnlyTheStoresOwnOldest(t *testing.T) {
 	}
 	first, second, third := take("team", now), take("team", now), take("team", now)
 	kept := []string{third.Path, take("team-b", now).Path, take("tea", now).Path, first.Path + ".keep", filepath.Join(dir, "team-notes"+extension),
-		filepath.Join(dir, partialPrefix("team")+"1"), filepath.Join(dir, fileName("team", time.Time{}), "inside")}
+		filepath.Join(dir, partialPrefix("team")+"notes"), filepath.Join(dir, fileName("team", time.Time{}), "inside")}
 	abandoned := filepath.Join(dir, partialPrefix("team")+"2")
 	for _, path := range append(kept[3:], abandoned) {
 		must(t, Replace(path, nil))
 	}
-	must(t, os.Chtimes(abandoned, now, now.Add(-2*abandonedAfter)))
 	latest := take("team", now.Add(-time.Hour)) // the clock went back
 	if removed, err := Prune(latest, "team", 0); err != nil || removed != nil {
 		t.Errorf("keeping all removed %q, %v", removed, err)

@@ -15,8 +15,6 @@ import (
 const (
 	stampLayout = "20060102T150405.000Z"
 	extension   = ".jsonl.gz"
-	// abandonedAfter is when a partial file cannot be a running backup's any more.
-	abandonedAfter = 24 * time.Hour
 )
 
 // ErrNone means that a store has no backup.
@@ -65,7 +63,6 @@ func Newest(dir, store string) (Backup, error) {
 // latest is always among them, even if the clock has gone back.
 func Prune(latest Backup, store string, keep int) (removed []string, err error) {
 	dir := filepath.Dir(latest.Path)
-	removeAbandoned(dir, store)
 	others, err := list(dir, store)
 	if err != nil || keep == 0 {
 		return nil, err
@@ -78,19 +75,6 @@ func Prune(latest Backup, store string, keep int) (removed []string, err error) 
 		removed = append(removed, old.Path)
 	}
 	return removed, nil
-}
-
-// removeAbandoned clears what killed backups left. What it cannot remove does no harm.
-func removeAbandoned(dir, store string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), partialPrefix(store)) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
 }
 
 func notePath(dataDir, store string) string {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/tempfile"
 )
 
 type exportCmd struct {
@@ -116,21 +117,15 @@ func isSQLite(path string) bool {
 
 // writeAtomically leaves either the old file or the whole new one, which only its owner can read.
 func writeAtomically(path string, write func(io.Writer) error) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".memweir-export-")
+	temp, err := tempfile.Create(filepath.Dir(path), ".memweir-export-")
 	if failure, ok := errors.AsType[*os.PathError](err); ok {
 		return usageError{fmt.Errorf("cannot write %s: %w", path, failure.Err)}
 	} else if err != nil {
 		return err
 	}
-	defer os.Remove(temp.Name())
-	if err := errors.Join(write(temp), temp.Sync(), temp.Close()); err != nil {
+	defer temp.Discard()
+	if err := write(temp); err != nil {
 		return err
 	}
-	if err := os.Rename(temp.Name(), path); err != nil {
-		return err
-	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = errors.Join(dir.Sync(), dir.Close()) // not every system can sync a directory
-	}
-	return nil
+	return temp.Publish(path)
 }
