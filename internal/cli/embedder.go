@@ -19,11 +19,11 @@ func (in *invocation) newEmbedder(cfg config.Config) (service.Embedder, error) {
 	case config.EmbedderNone:
 		return nil, nil
 	case config.EmbedderOpenAI:
-		client, err := openai.NewClient(cfg.Embedder.BaseURL, cfg.Embedder.APIKey)
+		client, err := openai.NewClient(cfg.Embedder.BaseURL, openai.Key{Secret: cfg.Embedder.APIKey, Setting: "MEMWEIR_EMBEDDING_API_KEY"})
 		if err != nil {
 			return nil, &config.Error{Name: "MEMWEIR_EMBEDDING_BASE_URL", Err: err}
 		}
-		return openai.NewEmbedder(client, cfg.Embedder.Model), nil
+		return openai.NewEmbedder(client, cfg.Embedder.Model, cfg.Embedder.BatchSize), nil
 	}
 	local, err := model.NewLocal(in.modelOptions(cfg, cfg.Embedder.Model))
 	if err != nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -27,37 +26,24 @@ func (c *importCmd) open(ctx context.Context, in *invocation) (*transfer.File, e
 }
 
 func (c *importCmd) openRemote(ctx context.Context, in *invocation) (*transfer.File, error) {
-	settings, err := sourceSettings(c.File, in.getenv)
-	if err != nil {
-		return nil, err
+	settings, withheld, err := config.ImportSource(c.File, in.getenv)
+	var file *transfer.File
+	if err == nil {
+		file, err = c.readRemote(ctx, settings)
 	}
+	if err != nil && withheld && settings.Token == "" {
+		return nil, fmt.Errorf("%w\nMEMWEIR_D1_TOKEN is for a store on another host, and was not sent; set MEMWEIR_D1_TOKEN_IMPORT", err)
+	}
+	return file, err
+}
+
+func (c *importCmd) readRemote(ctx context.Context, settings config.Store) (*transfer.File, error) {
 	reader, err := dial.OpenReader(c.File, dial.Options{D1Token: settings.Token, D1RequestsPerSecond: settings.D1RequestsPerSecond})
 	if err != nil {
 		return nil, usageError{fmt.Errorf("the database to import: %w", err)}
 	}
 	defer reader.Close()
 	return transfer.OpenDatabase(ctx, reader.Query)
-}
-
-// sourceSettings gives the URL the credentials that a store named "import" would get.
-func sourceSettings(location string, getenv func(string) string) (config.Store, error) {
-	databases, err := json.Marshal(map[string]string{"import": location})
-	if err != nil {
-		return config.Store{}, err
-	}
-	cfg, err := config.Load(func(name string) string {
-		switch {
-		case name == "MEMWEIR_DATABASES":
-			return string(databases)
-		case strings.HasPrefix(name, "MEMWEIR_D1_"), strings.HasPrefix(name, "CLOUDFLARE_"):
-			return getenv(name)
-		}
-		return ""
-	}, config.Flags{})
-	if err != nil {
-		return config.Store{}, err
-	}
-	return cfg.Store("import")
 }
 
 // openStream gives up when ctx ends, which a read from a terminal or a pipe would not notice.

@@ -12,8 +12,9 @@ type Embedder struct {
 	Kind  string
 	Model string // "" is the local default
 	Dir   string // "" is the user's cache directory
-	// BaseURL and APIKey are read only for EmbedderOpenAI.
+	// The fields below are read only for EmbedderOpenAI.
 	BaseURL, APIKey string
+	BatchSize       int // 0 is the default
 }
 
 // The kinds of embedder.
@@ -42,6 +43,7 @@ func readEmbedder(r *reader, modelFlag string) Embedder {
 		r.fail("MEMWEIR_EMBEDDING_MODEL", "must name the endpoint's model, such as text-embedding-3-small")
 	}
 	e.BaseURL = cmp.Or(r.own("EMBEDDING_BASE_URL").value, openAIBaseURL)
+	e.BatchSize = parse(r, r.own("EMBEDDING_BATCH_SIZE"), 0, between(1, 2048))
 	var given bool
 	if e.APIKey, given = r.secret("MEMWEIR_EMBEDDING_API_KEY"); !given && e.BaseURL == openAIBaseURL {
 		r.fail("MEMWEIR_EMBEDDING_API_KEY", "must be set for OpenAI; for another endpoint set MEMWEIR_EMBEDDING_BASE_URL")

@@ -12,7 +12,8 @@ import (
 // Judge says who decides whether a new fact replaces an old one.
 type Judge struct {
 	Kind string
-	// Fast and Strong are read only for JudgeLLM. Strong has Fast's value in each field that was not set.
+	// Fast and Strong are read only for JudgeLLM. Strong has Fast's value in each field that was not set,
+	// but its key only at the same origin.
 	Fast, Strong LLM
 }
 
@@ -53,8 +54,11 @@ func readLLM(r *reader, prefix string, fallback LLM) LLM {
 	l := LLM{
 		Model:   cmp.Or(r.own(prefix+"MODEL").value, fallback.Model),
 		BaseURL: parse(r, baseURL, fallback.BaseURL, httpURL),
-		APIKey:  cmp.Or(key, fallback.APIKey),
+		APIKey:  key,
 		Timeout: parse(r, r.own(prefix+"TIMEOUT"), fallback.Timeout, timeout),
+	}
+	if key == "" && sameOrigin(l.BaseURL, fallback.BaseURL) {
+		l.APIKey = fallback.APIKey
 	}
 	inherited := fallback.Model != "" && baseURL.value == "" // and so already checked
 	if !inherited && !keyGiven && l.APIKey == "" && cmp.Or(baseURL.value, fallback.BaseURL) == openAIBaseURL {

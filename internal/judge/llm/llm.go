@@ -22,6 +22,9 @@ const (
 	maxInFlight = 4
 	// shortestSecret exempts stand-in keys such as "none", which are ordinary words.
 	shortestSecret = 8
+
+	fastKeySetting   = "MEMWEIR_LLM_API_KEY"
+	strongKeySetting = "MEMWEIR_LLM_STRONG_API_KEY"
 )
 
 // An Endpoint is one tier's model and where to reach it.
@@ -31,7 +34,8 @@ type Endpoint struct {
 	Timeout time.Duration
 }
 
-// Options configure a Judge. Each unset field of Strong is taken from Fast.
+// Options configure a Judge. Each unset field of Strong is taken from Fast,
+// but the key only together with the base URL.
 type Options struct {
 	Fast, Strong Endpoint
 }
@@ -45,14 +49,21 @@ var _ judge.Remote = (*Judge)(nil)
 
 // New contacts nothing.
 func New(o Options) (*Judge, error) {
-	fast, err := newTier(o.Fast)
+	fast, err := newTier(o.Fast, fastKeySetting)
 	if err != nil {
 		return nil, fmt.Errorf("the LLM's %w", err)
 	}
+	if o.Strong.BaseURL == "" {
+		o.Strong.BaseURL, o.Strong.APIKey = o.Fast.BaseURL, cmp.Or(o.Strong.APIKey, o.Fast.APIKey)
+	}
+	keySetting := strongKeySetting
+	if o.Strong.BaseURL == o.Fast.BaseURL && o.Strong.APIKey == o.Fast.APIKey {
+		keySetting = fastKeySetting
+	}
 	strong, err := newTier(Endpoint{
-		Model: cmp.Or(o.Strong.Model, o.Fast.Model), BaseURL: cmp.Or(o.Strong.BaseURL, o.Fast.BaseURL),
-		APIKey: cmp.Or(o.Strong.APIKey, o.Fast.APIKey), Timeout: cmp.Or(o.Strong.Timeout, o.Fast.Timeout),
-	})
+		Model: cmp.Or(o.Strong.Model, o.Fast.Model), BaseURL: o.Strong.BaseURL,
+		APIKey: o.Strong.APIKey, Timeout: cmp.Or(o.Strong.Timeout, o.Fast.Timeout),
+	}, keySetting)
 	if err != nil {
 		return nil, fmt.Errorf("the strong LLM's %w", err)
 	}
@@ -65,14 +76,14 @@ type tier struct {
 	slots  chan struct{}
 }
 
-func newTier(e Endpoint) (*tier, error) {
+func newTier(e Endpoint, keySetting string) (*tier, error) {
 	if e.Model == "" {
 		return nil, errors.New("model must be named")
 	}
 	if e.Timeout < 0 {
 		return nil, errors.New("time-out must be positive")
 	}
-	client, err := openai.NewClient(e.BaseURL, e.APIKey)
+	client, err := openai.NewClient(e.BaseURL, openai.Key{Secret: e.APIKey, Setting: keySetting})
 	if err != nil {
 		return nil, fmt.Errorf("base URL %w", err)
 	}
@@ -124,14 +135,16 @@ func (s *sitting) complete(ctx context.Context, p *prompt) (string, error) {
 		return "", err
 	}
 	s.calls.Add(1)
-	var reply struct{ Choices []struct{ Message message } }
+	var reply struct {
+		Choices []struct{ Message struct{ Content replyText } }
+	}
 	if err := s.client.Post(ctx, "chat/completions", map[string]any{"model": s.Model, "messages": p.messages()}, &reply); err != nil {
 		return "", err
 	}
 	if len(reply.Choices) == 0 {
 		return "", errors.New("the endpoint's answer holds no message; check the base URL")
 	}
-	content := reply.Choices[0].Message.Content
+	content := string(reply.Choices[0].Message.Content)
 	if len(s.APIKey) >= shortestSecret {
 		content = strings.ReplaceAll(content, s.APIKey, "[key]")
 	}

@@ -29,12 +29,15 @@ const (
 // A Client posts JSON to one endpoint. It is safe for concurrent use.
 type Client struct {
 	base *url.URL
-	key  string
+	key  Key
 	http *http.Client
 }
 
-// NewClient contacts nothing. The key may be empty.
-func NewClient(baseURL, key string) (*Client, error) {
+// A Key is an endpoint's secret, which may be empty, and the setting that errors name for it.
+type Key struct{ Secret, Setting string }
+
+// NewClient contacts nothing.
+func NewClient(baseURL string, key Key) (*Client, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
 		return nil, errors.New("must be an http or https URL, such as http://localhost:11434/v1")
@@ -107,8 +110,8 @@ func (c *Client) attempt(ctx context.Context, path string, body []byte) ([]byte,
 		return nil, unreachable(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if c.key != "" {
-		request.Header.Set("Authorization", "Bearer "+c.key)
+	if c.key.Secret != "" {
+		request.Header.Set("Authorization", "Bearer "+c.key.Secret)
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
@@ -122,5 +125,5 @@ func (c *Client) attempt(ctx context.Context, path string, body []byte) ([]byte,
 	if len(answer) > maxReplyBytes {
 		return nil, &failure{err: fmt.Errorf("its answer is over %d MiB", maxReplyBytes>>20)}
 	}
-	return answer, refusal(response, answer)
+	return answer, refusal(response, answer, c.key.Setting)
 }

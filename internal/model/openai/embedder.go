@@ -1,6 +1,7 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,19 +14,22 @@ import (
 // NamePrefix starts the name that an endpoint's model has in a store.
 const NamePrefix = "openai:"
 
-// maxInputs is Workers AI's limit, the lowest known. With windowBytes it holds a request to 48 kB of text.
-const maxInputs = 100
+// defaultBatchSize is Workers AI's limit. With windowBytes it holds a request to 48 kB of text.
+const defaultBatchSize = 100
 
 // An Embedder gets vectors from an endpoint. It is safe for concurrent use.
 type Embedder struct {
 	client    *Client
 	model     string
+	batchSize atomic.Int64 // the most inputs in a request
 	dimension atomic.Int64 // of the first good answer
 }
 
-// NewEmbedder contacts nothing.
-func NewEmbedder(client *Client, model string) *Embedder {
-	return &Embedder{client: client, model: model}
+// NewEmbedder contacts nothing. A batchSize of 0 is the default.
+func NewEmbedder(client *Client, model string, batchSize int) *Embedder {
+	e := &Embedder{client: client, model: model}
+	e.batchSize.Store(int64(cmp.Or(batchSize, defaultBatchSize)))
+	return e
 }
 
 // Name identifies the model's vectors in a store.
@@ -75,22 +79,36 @@ type embeddingsReply struct {
 	}
 }
 
+// embed halves a batch that the endpoint refuses. It keeps the smaller size only once
+// all inputs have passed, since the refusal may have been for one of them.
 func (e *Embedder) embed(ctx context.Context, inputs []string) (all [][]int16, err error) {
-	for batch := range slices.Chunk(inputs, maxInputs) {
-		var reply embeddingsReply
-		if err := e.client.Post(ctx, "embeddings", map[string]any{"model": e.model, "input": batch}, &reply); err != nil {
-			return nil, err
-		}
-		vectors, err := reply.placed(len(batch))
-		if err == nil {
-			err = e.checkDimension(vectors)
+	size := int(e.batchSize.Load())
+	for len(all) < len(inputs) {
+		batch := inputs[len(all):min(len(all)+size, len(inputs))]
+		vectors, err := e.embedBatch(ctx, batch)
+		if len(batch) > 1 && maybeTooMany(err) {
+			size = len(batch) / 2
+			continue
 		}
 		if err != nil {
-			return nil, e.client.blame(err)
+			return nil, err
 		}
 		all = append(all, vectors...)
 	}
+	e.batchSize.Store(min(int64(size), e.batchSize.Load()))
 	return all, nil
+}
+
+func (e *Embedder) embedBatch(ctx context.Context, batch []string) ([][]int16, error) {
+	var reply embeddingsReply
+	if err := e.client.Post(ctx, "embeddings", map[string]any{"model": e.model, "input": batch}, &reply); err != nil {
+		return nil, err
+	}
+	vectors, err := reply.placed(len(batch))
+	if err != nil {
+		return nil, e.client.blame(err)
+	}
+	return vectors, e.client.blame(e.checkDimension(vectors))
 }
 
 // placed returns the vectors in the order of the inputs. A missing index is 0, which some servers leave out.

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -41,17 +43,32 @@ func unreachable(err error) *failure {
 	return &failure{err: errors.New("it hung up, or does not speak the URL's protocol"), outlook: doubtful}
 }
 
+// A statusError is a refusal with its HTTP status.
+type statusError struct {
+	error
+	status int
+}
+
+// maybeTooMany reports whether err is one with which endpoints refuse too many inputs.
+func maybeTooMany(err error) bool {
+	refused, ok := errors.AsType[statusError](err)
+	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, refused.status)
+}
+
+// keyMark stands in a hint for the key's setting.
+const keyMark = "{key}"
+
 var statusHints = map[int]string{
 	http.StatusBadRequest:          "check the model's name",
-	http.StatusUnauthorized:        "check the API key",
+	http.StatusUnauthorized:        "check the API key in " + keyMark,
 	http.StatusPaymentRequired:     "the account is out of credit",
-	http.StatusForbidden:           "check the API key, and that it may use the model",
+	http.StatusForbidden:           "check the API key in " + keyMark + ", and that it may use the model",
 	http.StatusNotFound:            "check the model's name, and the base URL, which usually ends in /v1",
 	http.StatusInternalServerError: "its own log should say why",
 }
 
 // refusal returns nil for a success. An HTTP 200 that carries an error is none.
-func refusal(response *http.Response, answer []byte) *failure {
+func refusal(response *http.Response, answer []byte, keySetting string) *failure {
 	status, form := response.StatusCode, "it answered %d %s"
 	code, carried := carriedError(answer)
 	if status/100 == 2 {
@@ -71,8 +88,9 @@ func refusal(response *http.Response, answer []byte) *failure {
 		f.outlook, status = permanent, http.StatusPaymentRequired
 	}
 	if hint := statusHints[status]; hint != "" {
-		f.err = fmt.Errorf("%w (%s)", f.err, hint)
+		f.err = fmt.Errorf("%w (%s)", f.err, strings.ReplaceAll(hint, keyMark, keySetting))
 	}
+	f.err = statusError{f.err, status}
 	return f
 }
 

@@ -22,11 +22,11 @@ import (
 func embedderAt(t *testing.T, script openaitest.Script) (*Embedder, *openaitest.Endpoint) {
 	t.Helper()
 	endpoint := openaitest.Start(t, script)
-	client, err := NewClient(endpoint.BaseURL+"/", openaitest.Key)
+	client, err := NewClient(endpoint.BaseURL+"/", Key{openaitest.Key, "THE_KEY"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewEmbedder(client, "tiny"), endpoint
+	return NewEmbedder(client, "tiny", 0), endpoint
 }
 
 // answering answers the first so many requests alike. Headers come as name and value.
@@ -133,7 +133,7 @@ func TestFailuresAreNamedWithoutKeyOrText(t *testing.T) {
 		script   openaitest.Script
 	}{
 		{"check the API key", 1, always(401, echo)},
-		{"400 Bad Request", 1, always(400, echo)},
+		{"400 Bad Request", 2, always(400, echo)}, // both texts, then the first alone
 		{"307", 1, always(307, "", "Location", "/v1/embeddings")},
 		{"500 Internal", quickTries, always(500, echo)},
 		{"under HTTP 200", quickTries, always(200, echo)},
