@@ -21,7 +21,7 @@ const (
 
 // fairness times one token's one-line writes while another token's largest absorbs are under way.
 func fairness(l *lab) error {
-	flood, err := floodRequests()
+	flood, err := floodFactLists()
 	if err != nil {
 		return err
 	}
@@ -32,11 +32,9 @@ func fairness(l *lab) error {
 	defer heavy.Kill()
 	var absorbs errgroup.Group
 	began, ended := time.Now(), make(chan error, 1)
-	for _, request := range flood {
-		absorbs.Go(func() error {
-			_, err := heavy.Absorb("default", request)
-			return err
-		})
+	for _, facts := range flood {
+		request := map[string]any{"facts": facts, "project": "flood"}
+		absorbs.Go(func() error { return heavy.Post("/api/v2/default/absorb", request, new(any)) }) // too large for v1
 	}
 	go func() { ended <- absorbs.Wait() }()
 	waits, err := writeLinesUntil(light, ended)
@@ -52,24 +50,22 @@ func fairness(l *lab) error {
 	return nil
 }
 
-// floodRequests fills each fact with prose, in an order of its own.
-func floodRequests() ([]rig.Absorb, error) {
+// floodFactLists returns the facts of each absorb. It fills each fact with prose, in an order of its own.
+func floodFactLists() ([][]string, error) {
 	const passagesPerFact = 20
 	passages, err := goComments(floodAbsorbs * floodFacts * passagesPerFact / 4)
 	if err != nil {
 		return nil, err
 	}
-	requests := make([]rig.Absorb, floodAbsorbs)
+	lists := make([][]string, floodAbsorbs)
 	for n := range floodAbsorbs * floodFacts {
 		fact := fmt.Sprintf("Report %d.", n)
 		for i := 0; len(fact) < floodChars; i++ {
 			fact += " " + passages[(n*passagesPerFact+i*(n+1))%len(passages)]
 		}
-		r := &requests[n/floodFacts]
-		r.Key, r.Project, r.Source = fmt.Sprint("flood-", n), "flood", "bench"
-		r.Facts = append(r.Facts, strings.ToValidUTF8(fact[:floodChars], ""))
+		lists[n/floodFacts] = append(lists[n/floodFacts], strings.ToValidUTF8(fact[:floodChars], ""))
 	}
-	return requests, nil
+	return lists, nil
 }
 
 // serveTwoTokens returns two clients of one server. Neither token names an agent.
