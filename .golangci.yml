@@ -48,6 +48,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/internal/vec/**", "${base-path}/internal/model/**", "!$test"]
           allow:
+            - github.com/memweir/memweir/internal/fair
             - github.com/memweir/memweir/internal/model
             - github.com/memweir/memweir/internal/vec
           deny:
@@ -87,6 +88,7 @@ linters:
           files: ["${base-path}/internal/transfer/**", "!$test"]
           allow:
             - github.com/memweir/memweir/internal/memory
+            - github.com/memweir/memweir/internal/tempfile
             - github.com/memweir/memweir/internal/transfer
           deny:
             - pkg: github.com/memweir/memweir/

@@ -25,6 +25,7 @@ var suites = map[string]func(*lab) error{
 	"scale":     scale,
 	"latency":   latency,
 	"soak":      soak,
+	"fairness":  fairness,
 	"facts":     facts,
 	"recall":    recall,
 	"rerank":    rerankedRecall,

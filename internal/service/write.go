@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/fair"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
@@ -84,7 +85,7 @@ func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (s
 		return result, err
 	}
 	planned := map[string][]memory.Decision{} // by response: after a lost reply, an earlier plan may be the one that landed
-	receipt, err := w.store.writer.submit(w.receipt, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
+	receipt, err := w.store.writer.submit(fair.Caller(ctx), w.receipt, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
 		if last := snapshot.LastID(); last >= snapshot.Head().NextID {
 			return store.Change{}, "", fmt.Errorf("%w: its next id would overwrite one up to %d; export it, and import that into a new store", store.ErrDamaged, last)
 		}

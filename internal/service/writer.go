@@ -66,8 +66,8 @@ func newWriter(life context.Context, st *store.Store, source *corpus.Source, pat
 	return &writer{life: life, store: st, source: source, patience: patience}
 }
 
-// submitAs queues a caller's write and returns the receipt that the store holds for its key.
-func (w *writer) submitAs(caller string, receipt store.Receipt, plan planFunc) (store.Receipt, error) {
+// submit queues a caller's write and returns the receipt that the store holds for its key.
+func (w *writer) submit(caller string, receipt store.Receipt, plan planFunc) (store.Receipt, error) {
 	p := &pending{caller: caller, receipt: receipt, plan: plan, done: make(chan struct{})}
 	w.mu.Lock()
 	w.queue = append(w.queue, p)

@@ -2,29 +2,31 @@ package transfer
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"hash"
 	"io"
 	"os"
+
+	"github.com/memweir/memweir/internal/tempfile"
 )
 
 // A spool is a private temporary file, written once and read any number of times.
 type spool struct {
-	file     *os.File
-	unlinked bool
-	size     int64
-	sum      hash.Hash
+	file *tempfile.File
+	size int64
+	sum  hash.Hash
 }
 
 // newSpool returns a spool that, if it can do without a name, goes when the process does.
 func newSpool(named bool) (*spool, error) {
-	file, err := os.CreateTemp("", "memweir-import-")
+	file, err := tempfile.Create(os.TempDir(), "memweir-import-")
 	if err != nil {
 		return nil, fmt.Errorf("make a temporary copy of the file (TMPDIR says where): %w", err)
 	}
-	// Windows refuses to remove an open file, and close does it then.
-	return &spool{file: file, unlinked: !named && os.Remove(file.Name()) == nil, sum: sha256.New()}, nil
+	if !named {
+		_ = os.Remove(file.Name()) // Windows refuses to remove an open file, and close does it then
+	}
+	return &spool{file: file, sum: sha256.New()}, nil
 }
 
 func (s *spool) Write(p []byte) (int, error) {
@@ -37,9 +39,6 @@ func (s *spool) Write(p []byte) (int, error) {
 func (s *spool) text() io.Reader { return io.NewSectionReader(s.file, 0, s.size) }
 
 func (s *spool) close() error {
-	err := s.file.Close()
-	if !s.unlinked {
-		err = errors.Join(err, os.Remove(s.file.Name()))
-	}
-	return err
+	defer s.file.Discard()
+	return s.file.Close()
 }

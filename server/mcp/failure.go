@@ -27,6 +27,8 @@ func (b toolbox) explain(ctx context.Context, t tool, err error) explanation {
 	switch {
 	case errors.Is(err, service.ErrOutcomeUnknown):
 		message = "the outcome of the write is unknown; send it again with the same idempotency_key"
+	case service.DiskFault(err) != "":
+		message = service.DiskFault(err)
 	case errors.As(err, new(*service.ModelMismatchError)):
 		message = "the store's vectors come from another model; configure memweir with that one"
 	case errors.As(err, new(*service.UnavailableError)):

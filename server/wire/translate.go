@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -29,11 +30,13 @@ func SendError(c echo.Context, err error) *Error {
 }
 
 // Internal returns the 500 for a fault, which tells the client nothing of the cause
-// but whether its write may have landed.
+// but whether its write may have landed, or the disk refused it.
 func Internal(cause error) *Error {
 	message := "internal error; the server's log has the cause, under this response's X-Request-Id"
 	if errors.Is(cause, service.ErrOutcomeUnknown) {
 		message = "the outcome of the write is unknown; send it again with the same idempotency key"
+	} else if fault := service.DiskFault(cause); fault != "" {
+		message = fault
 	}
 	return &Error{HTTPStatus: http.StatusInternalServerError, Code: "internal", Cause: cause, Message: message}
 }
@@ -95,7 +98,7 @@ func storeFailure(err error) *Error {
 	if down, ok := errors.AsType[*service.UnavailableError](err); ok {
 		return &Error{
 			HTTPStatus: http.StatusServiceUnavailable, Code: code, Cause: err,
-			Message: "the store cannot be read; the server's log has the cause",
+			Message: cmp.Or(service.DiskFault(err), "the store cannot be read; the server's log has the cause"),
 			Status:  service.StatusDown, Reason: down.Reason, Detail: down.Detail,
 		}
 	}
