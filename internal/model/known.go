@@ -8,6 +8,9 @@ const DefaultModel = "sentence-transformers/all-MiniLM-L6-v2"
 // DefaultReranker is the cross-encoder used when none is named.
 const DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
+// DefaultJudge is the base model that the judge's adapter was trained on.
+const DefaultJudge = "cross-encoder/nli-deberta-v3-xsmall"
+
 // The files of a model in the sentence-transformers layout.
 const (
 	configFile    = "config.json"
@@ -25,7 +28,7 @@ type profile struct {
 	revision       string
 	hashes         map[string]string // SHA-256 by file
 	maxTokens      int               // for a folder that lacks sentenceFile
-	floor          float64           // 0 where none has been calibrated
+	floors         Floors            // zero where none have been calibrated
 	queryPrefix    string
 	documentPrefix string
 }
@@ -35,7 +38,7 @@ var knownModels = []profile{
 		name:      DefaultModel,
 		revision:  "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 		maxTokens: 256,
-		floor:     0.35,
+		floors:    Floors{Judged: 0.2, Related: 0.35},
 		hashes: map[string]string{
 			configFile:    "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
 			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
@@ -49,7 +52,7 @@ var knownModels = []profile{
 		name:      "sentence-transformers/all-MiniLM-L12-v2",
 		revision:  "a50ef00143b4d5391434df20ae11632588ac25be",
 		maxTokens: 128,
-		floor:     0.35,
+		floors:    Floors{Judged: 0.2, Related: 0.35},
 		hashes: map[string]string{
 			configFile:    "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48",
 			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
@@ -83,13 +86,27 @@ var knownModels = []profile{
 			weightsFile:   "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
 		},
 	},
+	{
+		name:     DefaultJudge,
+		revision: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+		hashes: map[string]string{
+			configFile:    "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342",
+			tokenizerFile: "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
+			weightsFile:   "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+		},
+	},
 }
 
-// Floor returns the cosine under which a model's vectors say that two facts
-// are unrelated, and whether one has been calibrated for that model.
-func Floor(model string) (float64, bool) {
-	floor := profileByName(model).floor
-	return floor, floor > 0
+// Floors are the least cosines at which two facts are worth a look.
+type Floors struct {
+	Judged  float64 // the judge reads them
+	Related float64 // they are linked
+}
+
+// FloorsOf returns a model's floors, and whether any have been calibrated for it.
+func FloorsOf(model string) (Floors, bool) {
+	floors := profileByName(model).floors
+	return floors, floors != Floors{}
 }
 
 func profileByName(name string) profile {

@@ -139,12 +139,12 @@ func TestUnsupportedModelsSayWhy(t *testing.T) {
 }
 
 func TestFloorSeparatesUpdatesFromUnrelatedFacts(t *testing.T) {
-	floor, ok := model.Floor(model.DefaultModel)
+	floors, ok := model.FloorsOf(model.DefaultModel)
 	v := embed(t, modeltest.Embedder(t), "The API runs in Dublin.", "We moved the API to Oslo.", "Ana prefers green tea.")
-	if update, unrelated := vec.Cosine(v[0][0], v[1][0]), vec.Cosine(v[0][0], v[2][0]); !ok || update < floor || unrelated >= floor {
-		t.Errorf("floor %v (%v), update %.2f, unrelated %.2f", floor, ok, update, unrelated)
+	if update, unrelated := vec.Cosine(v[0][0], v[1][0]), vec.Cosine(v[0][0], v[2][0]); !ok || update < floors.Related || unrelated >= floors.Judged {
+		t.Errorf("floors %v (%v), update %.2f, unrelated %.2f", floors, ok, update, unrelated)
 	}
-	if _, ok := model.Floor("acme/tiny"); ok {
+	if _, ok := model.FloorsOf("acme/tiny"); ok {
 		t.Error("an unknown model has a floor")
 	}
 }

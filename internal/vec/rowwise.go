@@ -69,3 +69,17 @@ func normSumGo(x, delta, gain, bias []float32, epsilon float32) {
 		x[i] = x[i]*scale*gain[i] + bias[i]
 	}
 }
+
+// AddByDistance adds byRow[d][i] and byColumn[d][j] to each g[i][j] of an n by n grid, where d is i-j+n-1.
+//
+//go:norace
+func AddByDistance(g, byRow, byColumn Grid) {
+	for i := range g.rows {
+		row, d := g.Row(i), i+g.rows-1
+		a, b := d*byRow.stride+i, d*byColumn.stride
+		for j := range row {
+			row[j] += byRow.data[a] + byColumn.data[b]
+			a, b = a-byRow.stride, b-byColumn.stride+1
+		}
+	}
+}

@@ -21,16 +21,23 @@ type config struct {
 	Vocabulary   int     `json:"vocab_size"`
 	Types        int     `json:"type_vocab_size"`
 	Epsilon      float32 `json:"layer_norm_eps"`
+	Buckets      int     `json:"position_buckets"` // of DeBERTa's distances
 }
 
-func readConfig(path string) (config, error) {
+// The values of model_type.
+const (
+	bert    = "bert"
+	deberta = "deberta-v2" // and v3
+)
+
+func readConfig(path, modelType string) (config, error) {
 	c := config{Activation: "gelu", PositionType: "absolute", Types: 2, Epsilon: 1e-12}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return c, err
 	}
 	if err = json.Unmarshal(text, &c); err == nil {
-		err = c.check()
+		err = c.check(modelType)
 	}
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", path, err)
@@ -38,10 +45,15 @@ func readConfig(path string) (config, error) {
 	return c, nil
 }
 
-func (c config) check() error {
+func (c config) check(modelType string) error {
+	if modelType == deberta {
+		c.Types = 1 // it has none of its own
+	}
 	switch {
-	case c.ModelType != "bert":
-		return fmt.Errorf(`model_type is %q, but only "bert" models run in process`, c.ModelType)
+	case c.ModelType != modelType:
+		return fmt.Errorf(`model_type is %q, but only %q models run in process for this job`, c.ModelType, modelType)
+	case modelType == deberta && (c.Buckets < 4 || c.Buckets >= c.Positions):
+		return fmt.Errorf("position_buckets is %d, but must be from 4 to under max_position_embeddings", c.Buckets)
 	case c.IsDecoder:
 		return errors.New("is_decoder is set, but only encoders are supported")
 	case c.Activation != "gelu":

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/memweir/memweir/internal/fair"
+	"github.com/memweir/memweir/internal/vec"
 )
 
 // batchTokens is enough to hide the cost of fetching the weights, and few enough to stay in cache.
@@ -21,6 +22,8 @@ var cores = fair.NewSlots(func() int { return runtime.GOMAXPROCS(0) })
 type Sequence struct {
 	Tokens []int32
 	Types  []int32 // nil means all 0
+	// state, if set, stands for the tokens' embeddings, and takes the last hidden state.
+	state *vec.Grid
 }
 
 // Pooling says how a sequence's hidden states become one vector.

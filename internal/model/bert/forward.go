@@ -21,21 +21,40 @@ type workspace struct {
 type head struct {
 	keys, values vec.Linear
 	scores       vec.Grid
+	// For DeBERTa: the queries, and the products of the distances with them and with the keys.
+	queries        vec.Linear
+	byQuery, byKey vec.Grid
 }
 
 // forward leaves the batch's last hidden state in w.state.
 func (m *Model) forward(w *workspace, b batch, c *crew) {
 	w.resize(b.tokens, m.config)
-	m.embed(w, b.seqs)
+	if b.seqs[0].state == nil {
+		m.embed(w, b.seqs)
+	} else {
+		w.eachToken(b.seqs, func(batched, own []float32) { copy(batched, own) })
+		defer w.eachToken(b.seqs, func(batched, own []float32) { copy(own, batched) })
+	}
 	for i := range m.layers {
 		l := &m.layers[i]
 		c.share(func(part, parts int) { l.queryKeyValue.ApplyPart(w.queryKeyValue, w.state, part, parts) })
-		c.share(func(part, parts int) { m.attend(w, b.seqs, part, parts) })
+		c.share(func(part, parts int) { m.attend(w, l, b.seqs, part, parts) })
 		c.share(func(part, parts int) { l.merge.ApplyPart(w.delta, w.attended, part, parts) })
 		l.attentionNorm.ApplyToSum(w.state, w.delta)
 		c.share(func(part, parts int) { vec.GELU(l.expand.ApplyPart(w.expanded, w.state, part, parts)) })
 		c.share(func(part, parts int) { l.shrink.ApplyPart(w.delta, w.expanded, part, parts) })
 		l.outputNorm.ApplyToSum(w.state, w.delta)
+	}
+}
+
+// eachToken visits each token's row in w.state, with its row in its sequence's own state.
+func (w *workspace) eachToken(seqs []Sequence, visit func(batched, own []float32)) {
+	row := 0
+	for _, seq := range seqs {
+		for i := range seq.Tokens {
+			visit(w.state.Row(row), seq.state.Row(i))
+			row++
+		}
 	}
 }
 
@@ -66,10 +85,13 @@ func (m *Model) embed(w *workspace, seqs []Sequence) {
 }
 
 // attend runs one part of the attention heads, each sequence attending only to itself.
-func (m *Model) attend(w *workspace, seqs []Sequence, part, parts int) {
+func (m *Model) attend(w *workspace, l *layer, seqs []Sequence, part, parts int) {
 	hidden, heads := m.config.Hidden, m.config.Heads
 	size, h, first := hidden/heads, &w.heads[part], 0
 	scale := float32(1 / math.Sqrt(float64(size)))
+	if l.relative != nil {
+		scale /= float32(math.Sqrt(3)) // a score has three terms
+	}
 	for _, seq := range seqs {
 		n := len(seq.Tokens)
 		in, out := w.queryKeyValue.Rows(first, n), w.attended.Rows(first, n)
@@ -78,6 +100,9 @@ func (m *Model) attend(w *workspace, seqs []Sequence, part, parts int) {
 			h.keys.SetRows(in.Columns(hidden+i*size, size), nil)
 			h.values.SetColumns(in.Columns(2*hidden+i*size, size))
 			h.keys.Apply(h.scores, in.Columns(i*size, size))
+			if l.relative != nil {
+				l.relative.addTo(h, in.Columns(i*size, size), n, i*size, size)
+			}
 			vec.Softmax(h.scores, scale)
 			h.values.Apply(out.Columns(i*size, size), h.scores)
 		}
@@ -99,6 +124,7 @@ func (p Pooling) pool(states vec.Grid, tokens int) []float32 {
 	return pooled
 }
 
+//go:norace
 func add(sum, x []float32) {
 	for i, v := range x {
 		sum[i] += v

@@ -1,4 +1,4 @@
-// Package bert runs a BERT encoder in process, on the kernels of package vec.
+// Package bert runs BERT and DeBERTa-v3 encoders in process, on the kernels of package vec.
 package bert
 
 import (
@@ -31,6 +31,11 @@ type layer struct {
 	attentionNorm        vec.Norm
 	expand, shrink       vec.Linear // the feed-forward block
 	outputNorm           vec.Norm
+	relative             *relativeTables // nil for BERT
+}
+
+func newModel(c config) *Model {
+	return &Model{config: c, workspaces: sync.Pool{New: func() any { return new(workspace) }}}
 }
 
 // Hidden returns the length of the vectors that Encode returns.
@@ -47,7 +52,7 @@ func Load(dir string) (*Model, error) { return loadWithHead(dir, func(*loader) e
 
 // loadWithHead also hands the weights to readHead.
 func loadWithHead(dir string, readHead func(*loader) error) (*Model, error) {
-	c, err := readConfig(filepath.Join(dir, "config.json"))
+	c, err := readConfig(filepath.Join(dir, "config.json"), bert)
 	if err != nil {
 		return nil, err
 	}
@@ -56,34 +61,43 @@ func loadWithHead(dir string, readHead func(*loader) error) (*Model, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	m := &Model{config: c, workspaces: sync.Pool{New: func() any { return new(workspace) }}}
+	m := newModel(c)
 	if err := m.readWeights(file, readHead); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	return m, nil
 }
 
-func (m *Model) readWeights(file *os.File, readHead func(*loader) error) error {
+func openWeights(file *os.File, c config) (*tensorFile, error) {
 	info, err := file.Stat()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	f, err := openTensors(file, info.Size())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if m.config.Layers > len(f.tensors) {
-		return fmt.Errorf("%d tensors are too few for the %d layers in config.json", len(f.tensors), m.config.Layers)
+	if c.Layers > len(f.tensors) {
+		return nil, fmt.Errorf("%d tensors are too few for the %d layers in config.json", len(f.tensors), c.Layers)
 	}
 	f.tensors = withPlainNames(f.tensors)
+	return f, nil
+}
+
+func (m *Model) readWeights(file *os.File, readHead func(*loader) error) error {
+	f, err := openWeights(file, m.config)
+	if err != nil {
+		return err
+	}
+	base := loader{file: f, config: m.config}
 	m.layers = make([]layer, m.config.Layers)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	group.Go(func() error { return m.readEmbeddings(&loader{file: f, config: m.config, prefix: "embeddings."}) })
-	group.Go(func() error { return readHead(&loader{file: f, config: m.config}) })
+	group.Go(func() error { return m.readEmbeddings(base.under("embeddings.")) })
+	group.Go(func() error { return readHead(base.under("")) })
 	for i := range m.layers {
 		group.Go(func() error {
-			return m.layers[i].read(&loader{file: f, config: m.config, prefix: fmt.Sprintf("encoder.layer.%d.", i)})
+			return m.layers[i].read(base.under(fmt.Sprintf("encoder.layer.%d.", i)))
 		})
 	}
 	return group.Wait()
@@ -94,7 +108,7 @@ func withPlainNames(tensors map[string]tensor) map[string]tensor {
 	update := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
 	renamed := make(map[string]tensor, len(tensors))
 	for name, t := range tensors {
-		renamed[update.Replace(strings.TrimPrefix(name, "bert."))] = t
+		renamed[update.Replace(strings.TrimPrefix(strings.TrimPrefix(name, "bert."), "deberta."))] = t
 	}
 	return renamed
 }
@@ -112,7 +126,11 @@ func (l *layer) read(from *loader) error {
 	l.expand = from.linear(wide, hidden, "intermediate.dense")
 	l.shrink = from.linear(hidden, wide, "output.dense")
 	l.outputNorm = from.norm("output.LayerNorm")
-	l.queryKeyValue = from.linear(hidden, hidden, "attention.self.query", "attention.self.key", "attention.self.value")
+	projections := []string{"attention.self.query", "attention.self.key", "attention.self.value"}
+	if from.config.ModelType == deberta {
+		projections = []string{"attention.self.query_proj", "attention.self.key_proj", "attention.self.value_proj"}
+	}
+	l.queryKeyValue = from.linear(hidden, hidden, projections...)
 	l.merge = from.linear(hidden, hidden, "attention.output.dense")
 	l.attentionNorm = from.norm("attention.output.LayerNorm")
 	return from.err
@@ -121,10 +139,16 @@ func (l *layer) read(from *loader) error {
 // loader reads the tensors under one prefix. After its first error it reads nothing more.
 type loader struct {
 	file     *tensorFile
+	adapter  *tensorFile // nil if there is none
 	config   config
 	prefix   string
 	unpacked []float32 // reused from one linear map to the next
 	err      error
+}
+
+func (l loader) under(prefix string) *loader {
+	l.prefix = prefix
+	return &l
 }
 
 func (l *loader) appendFloats(dst []float32, name string, shape ...int) []float32 {
@@ -151,7 +175,10 @@ func (l *loader) linear(outputs, inputs int, names ...string) (joined vec.Linear
 	var bias []float32
 	l.unpacked = l.unpacked[:0]
 	for _, name := range names {
-		l.unpacked = l.appendFloats(l.unpacked, name+".weight", outputs, inputs)
+		before := len(l.unpacked)
+		if l.unpacked = l.appendFloats(l.unpacked, name+".weight", outputs, inputs); l.err == nil {
+			l.adapt(l.unpacked[before:], name, outputs, inputs)
+		}
 		bias = l.appendFloats(bias, name+".bias", outputs)
 	}
 	if l.err == nil {

@@ -132,6 +132,13 @@ func (f *tensorFile) read(dst []float32, t tensor) error {
 	return nil
 }
 
+// readRow fills dst with one row of a matrix whose shape has been checked.
+func (f *tensorFile) readRow(dst []float32, name string, row int) error {
+	t := f.tensors[name]
+	t.Offsets[0] += int64(row) * int64(len(dst)*valueBytes[t.Type])
+	return f.read(dst, t)
+}
+
 // decode is hidden from the race detector, which would take seconds to shadow a model's weights.
 //
 //go:norace

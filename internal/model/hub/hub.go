@@ -24,6 +24,8 @@ const (
 	fileMode   = 0o644
 )
 
+const lockFile = ".lock"
+
 // Repo names the files wanted from one model.
 type Repo struct {
 	Name     string // such as "sentence-transformers/all-MiniLM-L6-v2"
@@ -87,7 +89,7 @@ func (f fetcher) lock(ctx context.Context) (*flock.Flock, error) {
 	if err := os.MkdirAll(f.dir, folderMode); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(f.dir, ".lock"))
+	lock := flock.New(filepath.Join(f.dir, lockFile))
 	if locked, err := lock.TryLock(); locked || err != nil {
 		return lock, err
 	}

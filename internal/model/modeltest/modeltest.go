@@ -48,3 +48,20 @@ func Reranker(t testing.TB) *model.Reranker {
 	}
 	return reranker
 }
+
+var sharedJudge = sync.OnceValues(func() (*model.Judge, error) {
+	return model.NewJudge(model.LocalOptions{Dir: dir, Progress: os.Stderr})
+})
+
+// Judge returns the judge's model, as Embedder does the embedder's.
+func Judge(t testing.TB) *model.Judge {
+	t.Helper()
+	judge, err := sharedJudge()
+	if err == nil {
+		err = judge.Load(context.Background())
+	}
+	if err != nil {
+		t.Fatalf("this test needs the real judge: %v", err)
+	}
+	return judge
+}

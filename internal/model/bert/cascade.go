@@ -1,0 +1,167 @@
+package bert
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memweir/memweir/internal/vec"
+)
+
+// A Cascade is a DeBERTa-v3 under an adapter with two heads. The screen reads the lower layers'
+// state, and only the sequences that it passes go through the upper ones to the classifier.
+// It is safe for concurrent use.
+type Cascade struct {
+	// The word embeddings are two thirds of the weights and a text needs few, so they are read
+	// as they are needed. The file is closed when the Cascade is collected.
+	words              *tensorFile
+	types              vec.Grid
+	embeddingNorm      vec.Norm
+	lower, upper       *Model
+	screen, classifier cascadeHead
+}
+
+// A cascadeHead reads the mean of a sequence's hidden states, and how close its two texts are.
+type cascadeHead struct{ state, closeness dense }
+
+func (l *loader) cascadeHead(name string, outputs int) cascadeHead {
+	return cascadeHead{l.dense(name, outputs), dense{l.appendFloats(nil, name+".closeness", outputs, len(Closeness{})), make([]float32, outputs)}}
+}
+
+func (h cascadeHead) apply(mean []float32, closeness Closeness) []float32 {
+	logits := h.state.apply(mean)
+	add(logits, h.closeness.apply(closeness[:]))
+	return logits
+}
+
+// Closeness is the two measures of a sequence that the heads read besides its text.
+type Closeness [2]float32
+
+// A Shape is what an adapter was trained for.
+type Shape struct {
+	Tokens       int // in the longest sequence
+	Types        int // of token
+	ScreenLayers int
+	Classes      int
+}
+
+const wordEmbeddings = "embeddings.word_embeddings.weight"
+
+// LoadCascade reads config.json and model.safetensors from dir. The adapter is in safetensors too.
+func LoadCascade(dir string, adapter []byte, shape Shape) (*Cascade, error) {
+	config, err := readConfig(filepath.Join(dir, "config.json"), deberta)
+	if err != nil {
+		return nil, err
+	}
+	if config.Layers <= shape.ScreenLayers || config.Positions < shape.Tokens {
+		return nil, errors.New("the model is smaller than the adapter's")
+	}
+	tuned, err := openTensors(bytes.NewReader(adapter), int64(len(adapter)))
+	if err != nil {
+		return nil, fmt.Errorf("the adapter: %w", err)
+	}
+	file, err := os.Open(filepath.Join(dir, "model.safetensors"))
+	if err != nil {
+		return nil, err
+	}
+	c := new(Cascade)
+	if c.words, err = openWeights(file, config); err == nil {
+		err = c.read(loader{file: c.words, adapter: tuned, config: config}, shape)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", file.Name(), err), file.Close())
+	}
+	return c, nil
+}
+
+func (c *Cascade) read(base loader, shape Shape) error {
+	config := base.config
+	if _, err := c.words.tensors[wordEmbeddings].count([]int{config.Vocabulary, config.Hidden}); err != nil {
+		return fmt.Errorf("tensor %q: %w", wordEmbeddings, err)
+	}
+	tuned, embeddings, encoder := &loader{file: base.adapter, config: config}, base.under("embeddings."), base.under("encoder.")
+	c.types = tuned.table("embeddings.token_type_embeddings", shape.Types)
+	c.screen, c.classifier = tuned.cascadeHead("screen", 1), tuned.cascadeHead("classifier", shape.Classes)
+	c.embeddingNorm = embeddings.norm("LayerNorm")
+	distances := distanceEmbeddings(encoder, shape.Tokens)
+	if err := errors.Join(tuned.err, embeddings.err, encoder.err); err != nil {
+		return err
+	}
+	layers := make([]layer, config.Layers)
+	config.Positions, config.Types = shape.Tokens, shape.Types
+	c.lower, c.upper = newModel(config), newModel(config)
+	c.lower.layers, c.upper.layers = layers[:shape.ScreenLayers], layers[shape.ScreenLayers:]
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range layers {
+		group.Go(func() error {
+			if err := layers[i].read(base.under(fmt.Sprintf("encoder.layer.%d.", i))); err != nil {
+				return err
+			}
+			layers[i].projectDistances(distances, shape.Tokens, config.Hidden)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// Vocabulary returns the number of token ids.
+func (c *Cascade) Vocabulary() int { return c.lower.Vocabulary() }
+
+// Logits are a Cascade's output for one sequence.
+type Logits struct {
+	Screen  float32
+	Classes []float32 // nil if Screen was too low
+}
+
+// Logits classifies the sequences whose screen logit is at least least. Each must have Types, and its closeness.
+func (c *Cascade) Logits(ctx context.Context, seqs []Sequence, closeness []Closeness, least float32) ([]Logits, error) {
+	embedded := make([]Sequence, len(seqs))
+	for i, seq := range seqs {
+		var err error
+		if embedded[i], err = c.embed(seq); err != nil {
+			return nil, fmt.Errorf("sequence %d: %w", i, err)
+		}
+	}
+	means, err := c.lower.Encode(ctx, embedded, Mean)
+	if err != nil {
+		return nil, err
+	}
+	logits := make([]Logits, len(seqs))
+	var passed []Sequence
+	var places []int
+	for i, mean := range means {
+		if logits[i].Screen = c.screen.apply(mean, closeness[i])[0]; logits[i].Screen >= least {
+			passed, places = append(passed, embedded[i]), append(places, i)
+		}
+	}
+	if means, err = c.upper.Encode(ctx, passed, Mean); err != nil {
+		return nil, err
+	}
+	for i, mean := range means {
+		logits[places[i]].Classes = c.classifier.apply(mean, closeness[places[i]])
+	}
+	return logits, nil
+}
+
+func (c *Cascade) embed(seq Sequence) (Sequence, error) {
+	if err := c.lower.check(seq); err != nil {
+		return seq, err
+	}
+	state, types := newGrid(len(seq.Tokens), c.lower.Hidden()), newGrid(len(seq.Tokens), c.lower.Hidden())
+	for i, token := range seq.Tokens {
+		if err := c.words.readRow(state.Row(i), wordEmbeddings, int(token)); err != nil {
+			return seq, fmt.Errorf("read a word's embedding: %w", err)
+		}
+		copy(types.Row(i), c.types.Row(int(seq.Types[i])))
+	}
+	c.embeddingNorm.ApplyToSum(state, types)
+	seq.state = &state
+	return seq, nil
+}

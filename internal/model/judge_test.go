@@ -1,0 +1,118 @@
+package model_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/model/modeltest"
+	"github.com/memweir/memweir/internal/model/unigram"
+)
+
+// judgeRecord is what training/reference.py wrote.
+type judgeRecord struct {
+	Relations []struct {
+		Old, New string
+		Screen   float64
+		P        []float64
+	}
+	Cosine, Crowd float64
+	IDs           []string
+}
+
+func judgeFolder() string {
+	return filepath.Join(modeltest.Dir(), strings.ReplaceAll(model.DefaultJudge, "/", "--"))
+}
+
+func TestTheJudgeMatchesPyTorch(t *testing.T) {
+	record := readTestdata[judgeRecord](t, "judge.json")
+	wanted := record.Relations
+	var pairs []model.Notes
+	for _, want := range wanted {
+		pairs = append(pairs, model.Notes{Old: want.Old, New: want.New, Cosine: record.Cosine, Crowd: record.Crowd})
+	}
+	relations, err := modeltest.Judge(t).Relate(t.Context(), pairs)
+	must(t, err)
+	screenedOut := 0
+	for i, r := range relations {
+		got, want := []float64{r.Beside, r.Replaces, r.Conflict, r.Same, r.Fuller, r.Vaguer}, wanted[i].P
+		if r.Replaces == 0 {
+			screenedOut, want = screenedOut+1, []float64{1 - wanted[i].Screen}
+		}
+		for j := range want {
+			if math.Abs(math.Log(got[j]/want[j])) > 0.01 {
+				t.Errorf("%.40q, then %.40q: %.5f, want %.5f", pairs[i].Old, pairs[i].New, got, want)
+				break
+			}
+		}
+	}
+	if screenedOut == 0 || screenedOut > len(pairs)/2 {
+		t.Errorf("the screen ruled out %d pairs, so one of the two heads went unchecked", screenedOut)
+	}
+}
+
+func TestTheJudgesTokenizerMatchesHuggingFace(t *testing.T) {
+	modeltest.Judge(t)
+	tokenizer, err := unigram.Load(filepath.Join(judgeFolder(), "tokenizer.json"))
+	must(t, err)
+	want := readTestdata[judgeRecord](t, "judge.json").IDs
+	for i, text := range readTestdata[[]string](t, "texts.json") {
+		if strings.ContainsAny(text, "\x00\u0085\u0351") {
+			continue // see the package's comment
+		}
+		if got := strings.Trim(fmt.Sprint(tokenizer.Encode(text)), "[]"); got != want[i] {
+			t.Errorf("%.80q: %.200s, want %.200s", text, got, want[i])
+		}
+	}
+	for _, id := range tokenizer.Encode("[CLS] a[SEP]b [PAD]") {
+		if id < 3 {
+			t.Errorf("a spelled-out special token became %d", id)
+		}
+	}
+}
+
+func TestTheJudgeReadsThePassageOfALongNoteThatBearsOnTheOther(t *testing.T) {
+	const old = "The cache holds 2 GB"
+	long := strings.Repeat("The team went over the open tickets and nothing stood out. ", 25) + "The cache holds 8 GB."
+	relations, err := modeltest.Judge(t).Relate(t.Context(), []model.Notes{{Old: old, New: long, Cosine: 0.5}, {Old: old, New: long[:1000], Cosine: 0.5}})
+	must(t, err)
+	if with, without := relations[0], relations[1]; !with.Partial || with.Beside > 0.5 || without.Beside < 0.9 {
+		t.Errorf("with the change at its end %+v, and without %+v", with, without)
+	}
+}
+
+func TestAJudgeThatHasNotArrivedIsNotWaitedFor(t *testing.T) {
+	dir := t.TempDir()
+	judge, err := model.NewJudge(model.LocalOptions{Dir: dir})
+	must(t, err)
+	wantUnavailable(t, judge.Await(t.Context()), "not loaded yet")
+	if entries, _ := os.ReadDir(dir); judge.Fetched() || judge.Fetching() || len(entries) > 0 {
+		t.Errorf("asking began a download: %v", entries)
+	}
+}
+
+func TestTheAdapterFitsOneBase(t *testing.T) {
+	modeltest.Judge(t)
+	if _, err := model.NewJudge(model.LocalOptions{Model: judgeFolder()}); err != nil {
+		t.Errorf("a copy of the base is refused: %v", err)
+	}
+	for _, other := range []string{"cross-encoder/nli-deberta-v3-small", defaultFolder(t)} {
+		if _, err := model.NewJudge(model.LocalOptions{Model: other}); err == nil || !strings.Contains(err.Error(), model.DefaultJudge) {
+			t.Errorf("%s: %v", other, err)
+		}
+	}
+}
+
+func BenchmarkJudge(b *testing.B) {
+	judge := modeltest.Judge(b)
+	pair := []model.Notes{{Old: "Feature flags live in config/flags.yml", New: "Flags are served by Unleash; the YAML file is gone", Cosine: 0.6}}
+	for b.Loop() {
+		if _, err := judge.Relate(b.Context(), pair); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

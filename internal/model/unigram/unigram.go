@@ -1,0 +1,131 @@
+// Package unigram is SentencePiece's unigram tokenizer, as DeBERTa-v3 uses it. It gives the token
+// ids that Hugging Face's tokenizers library gives, except that a special token spelled out in the
+// text, such as "[SEP]", is ordinary text. Stray control characters and stacks of combining marks
+// may differ too, as it normalises by NFKC and not by the model's own table.
+package unigram
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	wordStart = "▁"
+	// unknownPenalty puts a character that no piece has below the rarest piece.
+	unknownPenalty = 10
+)
+
+// Tokenizer turns text into token ids. It is safe for concurrent use.
+type Tokenizer struct {
+	pieces       map[string]piece
+	longestPiece int // in bytes
+	unknown      piece
+	size         int
+}
+
+type piece struct {
+	id    int32
+	score float64 // the log of its probability
+}
+
+// Load reads a tokenizer.json.
+func Load(path string) (*Tokenizer, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+func parse(text []byte) (*Tokenizer, error) {
+	var file struct {
+		Model struct {
+			Type    string
+			Unknown int32 `json:"unk_id"`
+			Vocab   [][2]any
+		}
+	}
+	if err := json.Unmarshal(text, &file); err != nil || file.Model.Type != "Unigram" {
+		return nil, fmt.Errorf("not a unigram tokenizer (its type is %q)", file.Model.Type)
+	}
+	vocabulary := file.Model.Vocab
+	t := &Tokenizer{pieces: make(map[string]piece, len(vocabulary)), unknown: piece{id: file.Model.Unknown}, size: len(vocabulary)}
+	if t.unknown.id < 0 || int(t.unknown.id) >= t.size {
+		return nil, fmt.Errorf("unk_id %d is outside the vocabulary", t.unknown.id)
+	}
+	for id, entry := range vocabulary {
+		spelling, _ := entry[0].(string)
+		if score, _ := entry[1].(float64); score < 0 { // special tokens score 0
+			t.pieces[spelling] = piece{int32(id), score}
+			t.longestPiece, t.unknown.score = max(t.longestPiece, len(spelling)), min(t.unknown.score, score)
+		}
+	}
+	t.unknown.score -= unknownPenalty
+	return t, nil
+}
+
+// Size is one more than the highest token id.
+func (t *Tokenizer) Size() int { return t.size }
+
+// Unknown is the id that stands for a run of characters that no piece has.
+func (t *Tokenizer) Unknown() int32 { return t.unknown.id }
+
+// Encode returns the ids of the whole text, unframed.
+func (t *Tokenizer) Encode(text string) (ids []int32) {
+	for word := range strings.FieldsSeq(norm.NFKC.String(strings.Map(withoutControls, text))) {
+		ids = append(ids, t.split(wordStart+word)...)
+	}
+	return ids
+}
+
+// withoutControls is what SentencePiece's nmt_nfkc adds to NFKC.
+func withoutControls(r rune) rune {
+	switch {
+	case strings.ContainsRune("\t\n\f\r\u200b\u200c\u200d\u200e\u200f\ufeff\ufffd"+wordStart, r):
+		return ' '
+	case unicode.IsControl(r):
+		return -1
+	}
+	return r
+}
+
+// split returns the most probable pieces of a word, by Viterbi's algorithm.
+func (t *Tokenizer) split(word string) (ids []int32) {
+	type path struct {
+		score float64
+		start int   // of its last piece
+		id    int32 // of its last piece
+	}
+	best := slices.Repeat([]path{{score: math.Inf(-1)}}, len(word)+1) // by the byte at which it ends
+	best[0].score = 0
+	for start, r := range word {
+		for end := start + 1; end <= min(len(word), start+max(t.longestPiece, utf8.UTFMax)); end++ {
+			p, known := t.pieces[word[start:end]]
+			if !known && end == start+utf8.RuneLen(r) {
+				p, known = t.unknown, true
+			}
+			if score := best[start].score + p.score; known && score > best[end].score {
+				best[end] = path{score, start, p.id}
+			}
+		}
+	}
+	for end := len(word); end > 0; end = best[end].start {
+		if id := best[end].id; id != t.unknown.id || len(ids) == 0 || ids[len(ids)-1] != id {
+			ids = append(ids, id)
+		}
+	}
+	slices.Reverse(ids)
+	return ids
+}

@@ -1,0 +1,134 @@
+"""Trains the judge's adapter on streams/train."""
+
+import argparse
+import os
+import random
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+
+import torch
+from huggingface_hub import snapshot_download
+from safetensors.torch import save_file
+from torch import Tensor
+from torch.nn import functional
+
+import streams
+from network import Judge
+from pairs import Batcher, Pair, implied, mine
+
+BASE = "cross-encoder/nli-deberta-v3-xsmall"
+ADAPTER = Path(__file__).parent.parent / "internal/model/judge_adapter.safetensors"
+WORKERS = 2
+BATCH = 16
+LEARNING_RATE = 1e-3
+# A round takes this many labelled pairs, reads POOL neighbours, and trains on the HARD ones among them too.
+ROUND, POOL, HARD = 320, 704, 224
+# After the first pass, a labelled pair whose loss was under this mostly sits out.
+LEARNT = 0.15
+# Where the processor has units for bfloat16, training with them takes 0.6 of the time.
+BFLOAT16 = torch.cpu._is_amx_tile_supported()
+
+
+def base_folder(name: str = BASE) -> Path:
+    return Path(snapshot_download(name, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]))
+
+
+def labels(pairs: list[Pair]) -> Tensor:
+    return torch.tensor([streams.RELATIONS.index(pair.relation) for pair in pairs])
+
+
+def closeness(pairs: list[Pair]) -> Tensor:
+    return torch.tensor([[pair.cosine, pair.crowd] for pair in pairs], dtype=torch.float)
+
+
+@torch.no_grad()  # type: ignore[untyped-decorator]
+def predict(judge: Judge, batcher: Batcher, pairs: list[Pair]) -> tuple[Tensor, Tensor]:
+    """Returns the screen's logit and the relations' logits for each pair."""
+    screened, logits = torch.empty(len(pairs)), torch.empty(len(pairs), len(streams.RELATIONS))
+    for indexes, tokens, types in batcher.batches(pairs, 32):
+        screened[indexes], logits[indexes] = judge(tokens, types)
+    close = closeness(pairs)
+    return screened + close @ judge.tuned["screen.closeness"][0], logits + close @ judge.tuned["classifier.closeness"].T
+
+
+def draw(pairs: list[Pair], weights: Tensor, count: int) -> list[Pair]:
+    return [pairs[i] for i in torch.multinomial(weights, min(count, len(pairs)))]
+
+
+class Worker:
+    """Trains on its share of the labelled pairs. Workers update one set of weights, without locks."""
+
+    def __init__(self, judge: Judge, batcher: Batcher, labelled: list[Pair], neighbours: list[Pair]) -> None:
+        self.judge, self.batcher, self.labelled, self.neighbours = judge, batcher, labelled, neighbours
+        self.optimizer = torch.optim.AdamW(judge.tuned.values(), betas=(0.9, 0.99), weight_decay=0.01, fused=True)
+        self.losses: dict[int, float] = {}  # each pair's latest, by its id()
+
+    def run(self, seed: int, rounds: int) -> None:
+        random.seed(seed)
+        torch.manual_seed(seed)
+        began, due = time.monotonic(), self.due()
+        for done in range(rounds):
+            pairs = [next(due) for _ in range(ROUND)] + self.hard_neighbours(trained=done >= 2)
+            batches = self.batcher.batches(pairs, BATCH)
+            for step, (indexes, tokens, types) in enumerate(batches, 1):
+                progress = (done + step / len(batches)) / rounds
+                self.optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(progress / 0.03, (1 - progress) / 0.7, 1)
+                self.step([pairs[i] for i in indexes], tokens, types)
+            loss, minutes = fmean(self.losses[id(pair)] for pair in pairs), (time.monotonic() - began) / 60
+            print(f"worker {seed}, round {done + 1} of {rounds}, {minutes:.1f} min: loss {loss:.3f}", flush=True)
+
+    def due(self) -> Iterator[Pair]:
+        while True:
+            random.shuffle(self.labelled)
+            yield from (p for p in self.labelled if self.losses.get(id(p), 1) > LEARNT or random.random() < 0.35)
+
+    def hard_neighbours(self, trained: bool) -> list[Pair]:
+        """Favours the near ones and, once the model has learnt something, those that it gets wrong."""
+        pool = draw(self.neighbours, closeness(self.neighbours)[:, 0] ** 2, POOL if trained else HARD)
+        if not trained:
+            return pool
+        with torch.autocast("cpu", enabled=BFLOAT16):
+            logits = predict(self.judge, self.batcher, pool)[1]
+        return draw(pool, 1.05 - logits.softmax(1)[:, 0], HARD)
+
+    def step(self, pairs: list[Pair], tokens: Tensor, types: Tensor) -> None:
+        with torch.autocast("cpu", enabled=BFLOAT16):
+            (screened, logits), targets = self.judge(tokens, types), labels(pairs)
+        losses = functional.cross_entropy(logits, targets, reduction="none")
+        screen_loss = functional.binary_cross_entropy_with_logits(screened, (targets > 0).float())
+        self.optimizer.zero_grad()
+        (losses.mean() + 0.3 * screen_loss).backward()
+        torch.nn.utils.clip_grad_norm_(self.judge.tuned.values(), 1)
+        self.optimizer.step()
+        self.losses.update(zip(map(id, pairs), losses.tolist(), strict=True))
+
+
+def train(judge: Judge, batcher: Batcher, data: list[streams.Stream], rounds: int) -> None:
+    mined, extra = mine(data), list(implied(data))
+    labelled = [pair for pair in mined if pair.labelled] + random.sample(extra, len(extra) // 2)
+    neighbours = [pair for pair in mined if not pair.labelled]
+    print(f"{len(labelled)} labelled pairs, and {len(neighbours)} neighbours", flush=True)
+    workers = [Worker(judge, batcher, labelled[i::WORKERS], neighbours[i::WORKERS]) for i in range(WORKERS)]
+    torch.multiprocessing.start_processes(lambda i: workers[i].run(i, rounds), nprocs=WORKERS, start_method="fork")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--base", default=BASE, help="a DeBERTa-v3 on huggingface.co")
+    parser.add_argument("--rounds", type=int, default=60, help="for each worker")
+    parser.add_argument("--out", type=Path, default=ADAPTER)
+    options = parser.parse_args()
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    torch.set_num_threads(1)  # threads do not survive a fork
+    random.seed(1)
+    torch.manual_seed(1)
+    folder = base_folder(options.base)
+    judge = Judge(folder)
+    train(judge, Batcher(folder), streams.read("train"), options.rounds)
+    save_file(judge.adapter(), options.out)
+
+
+if __name__ == "__main__":
+    main()
