@@ -79,6 +79,8 @@ linters:
           files: ["${base-path}/internal/judge/**", "!$test"]
           allow:
             - github.com/memweir/memweir/internal/judge
+            - github.com/memweir/memweir/internal/memory$
+            - github.com/memweir/memweir/internal/model$
             - github.com/memweir/memweir/internal/model/openai
           deny:
             - pkg: github.com/memweir/memweir/

@@ -26,7 +26,11 @@ func facts(l *lab) error {
 	if err != nil {
 		return err
 	}
-	server, err := l.serve("local", []string{factsStore})
+	machine, err := l.newMachine([]string{factsStore})
+	if err != nil {
+		return err
+	}
+	server, err := serveJudged(machine)
 	if err != nil {
 		return err
 	}

@@ -61,6 +61,7 @@ func (l *lab) newMachine(stores []string) (*rig.Machine, error) {
 	}
 	databases, _ := json.Marshal(files) // strings always encode
 	machine.Setenv("MEMWEIR_DATABASES", string(databases))
+	machine.Setenv("MEMWEIR_JUDGE_MODEL", "none") // the suites that measure the judge turn it on
 	_, err = machine.Run("init")
 	return machine, err
 }

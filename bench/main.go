@@ -26,6 +26,7 @@ var suites = map[string]func(*lab) error{
 	"latency":   latency,
 	"soak":      soak,
 	"fairness":  fairness,
+	"judged":    judged,
 	"facts":     facts,
 	"recall":    recall,
 	"rerank":    rerankedRecall,

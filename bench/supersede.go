@@ -27,11 +27,12 @@ type pairFigure struct {
 }
 
 var pairFigures = []pairFigure{
-	{"keep: a fact lost", "keep", "", func(p factPair) bool { return p.superseded || p.skipped }, 0, 0},
-	{"keep: flagged", "keep", "", func(p factPair) bool { return p.flagged }, 0, 30},
-	{"replace: superseded", "replace", "", func(p factPair) bool { return p.superseded }, 55, 100},
+	{"keep: a fact lost", "keep", "", func(p factPair) bool { return p.superseded || p.skipped }, 0, 2},
+	{"keep: flagged", "keep", "", func(p factPair) bool { return p.flagged }, 0, 12},
+	{"replace: superseded", "replace", "", func(p factPair) bool { return p.superseded }, 60, 100},
 	{"replace: superseded or flagged", "replace", "", func(p factPair) bool { return p.superseded || p.flagged }, 90, 100},
-	{"replace: dropped as a duplicate", "replace", "", func(p factPair) bool { return p.skipped }, 0, 0},
+	{"replace: dropped as a duplicate", "replace", "", func(p factPair) bool { return p.skipped }, 0, 1},
+	{"duplicate: one memory left", "duplicate", "", func(p factPair) bool { return p.superseded || p.skipped }, 70, 100},
 	{"surface duplicate: skipped", "duplicate", "surface", func(p factPair) bool { return p.skipped }, 100, 100},
 }
 
@@ -49,7 +50,7 @@ func supersede(l *lab) error {
 	if err != nil {
 		return err
 	}
-	server, err := machine.Serve()
+	server, err := serveJudged(machine)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,8 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	for _, part := range []func(user){tourEmptyStore, tourAbsorb, tourMemories, tourModules, tourTransfers} {
 		part(u)
 	}
+	u.expect("DELETE /modules/rule", "", 200)
+	tourDuplicates(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

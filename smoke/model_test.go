@@ -14,18 +14,31 @@ import (
 // A hub serves the real model's files on loopback. While it is down it drops every connection.
 type hub struct {
 	down atomic.Bool
+	held atomic.Pointer[chan struct{}] // until it is closed, the judge's files get no answer
+}
+
+func (h *hub) holdJudge() (release func()) {
+	held := make(chan struct{})
+	h.held.Store(&held)
+	return func() { close(held) }
 }
 
 // useOwnHub leaves the machine without a model, and with a hub of its own to get one from.
 func useOwnHub(t *testing.T, machine *rig.Machine) *hub {
 	t.Helper()
-	check(t, serve(t, newMachine(t)).Stop()) // fills the shared models directory
+	fetchModels(t)
 	models, err := rig.ModelDir()
 	check(t, err)
 	h, routes := new(hub), http.NewServeMux()
 	routes.HandleFunc("/{owner}/{name}/resolve/{revision}/{file...}", func(w http.ResponseWriter, r *http.Request) {
 		if h.down.Load() {
 			panic(http.ErrAbortHandler)
+		}
+		if held := h.held.Load(); held != nil && strings.Contains(r.PathValue("name"), "deberta") {
+			select {
+			case <-*held:
+			case <-r.Context().Done():
+			}
 		}
 		http.ServeFileFS(w, r, os.DirFS(models), r.PathValue("owner")+"--"+r.PathValue("name")+"/"+r.PathValue("file"))
 	})
@@ -47,8 +60,16 @@ var unrelatedFacts = []string{
 	"Lunch is ordered at noon",
 }
 
-// scripts/test runs this one first, to download the model.
+// fetchModels fills the shared models directory.
+func fetchModels(t *testing.T) {
+	t.Helper()
+	_, err := newMachine(t).Run("init", "--fetch-model")
+	check(t, err)
+}
+
+// scripts/test runs this one first, to download the models.
 func TestTheModelCanBeHad(t *testing.T) {
+	fetchModels(t)
 	check(t, serve(t, newMachine(t)).Stop())
 }
 

@@ -30,14 +30,16 @@ type Call struct {
 	ExpiresAt time.Time
 	// Explicit stores each fact as it is, with no look at duplicates or neighbours.
 	Explicit bool
+	// Similarity is the caller's own rule for near-duplicates.
+	Similarity Similarity
 	// Model made the facts' embeddings. It must be the store's, if the store has one.
 	Model string
 	// Floor is the cosine under which that model's pairs are unrelated, or nil if none is calibrated.
 	Floor *float64
+	// RelatedFloor is the higher cosine from which a pair that stays is linked.
+	RelatedFloor float64
 	// Judge answers at once, and is nil if there is none.
 	Judge func(judge.Pair) judge.Answer
-	// SkipParaphrases takes the judge's word for a duplicate.
-	SkipParaphrases bool
 	// Modules is nil if the store has no gate.
 	Modules Modules
 	// Force overrules the modules.
@@ -61,7 +63,7 @@ const (
 	Created    Action = "created"
 	Superseded Action = "superseded" // it replaced something
 	Linked     Action = "linked"     // stored beside a related or conflicting memory
-	Skipped    Action = "skipped"    // nothing was stored
+	Skipped    Action = "skipped"    // no memory went live: it is blank, or adds nothing
 )
 
 // An Outcome says what became of one fact.
@@ -75,6 +77,16 @@ type Outcome struct {
 	Supersedes []int64 `json:"supersedes,omitempty"`
 	Conflicts  []int64 `json:"conflicts,omitempty"`
 	RelatedTo  int64   `json:"related_to,omitempty"`
+	// Near are the memories, likeliest first, that stay beside it though the judge could not rule them out.
+	Near []int64 `json:"near,omitempty"`
+	// SupersededBy is the later fact behind which this one went into history.
+	SupersededBy int64 `json:"superseded_by,omitempty"`
+	// WordingID keeps a skipped restatement in history, from where it can be restored.
+	WordingID int64 `json:"wording_id,omitempty"`
+	// Similar is what the call's Similarity found.
+	Similar *Similar `json:"similar,omitempty"`
+	// Provisional says that the fact is to be judged again, as the judge's model has not read it.
+	Provisional bool `json:"provisional,omitempty"`
 	// Redacted are the kinds of secret that were taken out.
 	Redacted []string `json:"redacted,omitempty"`
 	// Lifetime is set if the fact changed when its duplicate expires.
@@ -147,9 +159,16 @@ func (p *planner) absorb(fact Fact) Outcome {
 		return Outcome{Action: Skipped, Reason: "the fact is blank"}
 	}
 	m := p.draft(fact)
+	if similar := p.similarTo(m, fact.Embedding); similar != nil {
+		return p.absorbSimilar(m, fact.Embedding, similar)
+	}
+	return p.absorbDraft(m, fact.Embedding)
+}
+
+func (p *planner) absorbDraft(m *memory.Memory, embedding memory.Embedding) Outcome {
 	switch duplicate := p.duplicateOf(m); {
 	case duplicate == nil:
-		return p.store(m, fact.Embedding)
+		return p.store(m, embedding)
 	case duplicate.State() == memory.Deleted:
 		return Outcome{Action: Skipped, MemoryID: duplicate.ID,
 			Reason: fmt.Sprintf("the same text was deleted on purpose as #%d; restore that to bring it back", duplicate.ID)}
@@ -185,57 +204,11 @@ func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
 	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
 	duplicate, lifetime := p.prolong(duplicate, &outcome)
 	duplicate, freshness := p.refresh(duplicate)
-	reasons := p.apply(duplicate, p.decideAll(duplicate, p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID))), &outcome)
+	var rulings []ruling
+	for _, c := range p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID)) {
+		rulings = append(rulings, p.decide(duplicate, c))
+	}
+	reasons := p.apply(duplicate, rulings, &outcome)
 	outcome.Reason = strings.Join(slices.Concat([]string{why}, lifetime, freshness, reasons), "; ")
 	return outcome
-}
-
-func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
-	pairs := p.namedPairs(m, embedding)
-	if !p.call.Explicit {
-		pairs = p.withNeighbours(pairs, m, embedding)
-	}
-	rulings := p.decideAll(m, pairs)
-	if same := p.paraphrased(m, rulings); same != nil {
-		p.ownFacts[same.old.ID] = true
-		return p.skip(same.old, fmt.Sprintf("the judge calls it a duplicate of #%d: %s", same.old.ID, same.Reason))
-	}
-	m.Recheck = !p.call.Explicit && (embedding == nil || slices.ContainsFunc(pairs, func(c pair) bool { return c.cosine == nil }))
-	p.writeMemory(m, embedding)
-	outcome := Outcome{Action: Created, MemoryID: m.ID, Stored: true}
-	reasons := p.apply(m, rulings, &outcome)
-	switch related := p.nearestRelated(m, pairs); {
-	case len(outcome.Supersedes) > 0:
-		outcome.Action = Superseded
-	case len(outcome.Conflicts) > 0:
-		outcome.Action = Linked
-	case related != nil:
-		outcome.Action, outcome.RelatedTo = Linked, related.old.ID
-		p.link(m, memory.LinkRelatedTo, related.old, "")
-		reasons = append(reasons, fmt.Sprintf("related to #%d (cosine %.2f)", related.old.ID, *related.cosine))
-	case len(reasons) == 0:
-		reasons = []string{"a new fact"}
-	}
-	outcome.Reason = strings.Join(reasons, "; ")
-	return outcome
-}
-
-func (p *planner) writeMemory(m *memory.Memory, embedding memory.Embedding) {
-	p.ownFacts[m.ID] = true
-	p.write(memory.Records{Memories: []*memory.Memory{m}})
-	if embedding != nil {
-		p.write(memory.Records{Vectors: []memory.Vector{{ID: m.ID, Model: p.call.Model, Embedding: embedding}}})
-	}
-}
-
-// paraphrased returns the ruling on which m can be skipped as a duplicate, if any. A
-// fact that replaces or contradicts a neighbour is news, whatever else it repeats.
-func (p *planner) paraphrased(m *memory.Memory, rulings []ruling) *ruling {
-	news := slices.ContainsFunc(rulings, func(r ruling) bool { return r.judged == judge.Replaces || r.judged == judge.Conflicts })
-	for _, r := range rulings {
-		if p.call.SkipParaphrases && !news && r.judged == judge.Duplicate && r.origin == nearby && !r.limited && memory.SameScope(m, r.old) {
-			return &r
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package absorb
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,30 +13,35 @@ import (
 // It returns what the caller should be told: all but the neighbours that simply stay.
 func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (reasons []string) {
 	for _, r := range rulings {
+		other := r.other(m)
 		if r.origin != nearby {
-			p.weighed[r.old.ID] = true
+			p.weighed[other.ID] = true
 		}
 		// Without vectors every memory with a word in common is a neighbour, and most are not worth a record.
-		if r.cosine == nil && r.origin == nearby && r.Outcome == memory.OutcomeKept && (r.judged == "" || r.judged == judge.Unrelated) && p.call.Modules == nil {
+		if r.cosine == nil && r.origin == nearby && r.Outcome == memory.OutcomeKept && cmp.Or(r.judged.Verdict, judge.Unrelated) == judge.Unrelated && p.call.Modules == nil {
 			continue
 		}
 		p.write(memory.Records{Decisions: []memory.Decision{r.Decision}})
 		var told string
 		switch {
+		case r.retires(m):
+			p.supersede(r)
+			outcome.SupersededBy = other.ID
+			told = fmt.Sprintf("it goes into history behind #%d, the later fact: %s", other.ID, r.Reason)
 		case r.Outcome == memory.OutcomeSuperseded:
-			p.supersede(m, r.old, r.Reason)
+			p.supersede(r)
 			outcome.Supersedes = append(outcome.Supersedes, r.old.ID)
 			told = fmt.Sprintf("supersedes #%d: %s", r.old.ID, r.Reason)
 			if m.ExpiresAt.IsZero() != r.old.ExpiresAt.IsZero() {
 				told += fmt.Sprintf("; its lifetime differs from that of #%d: it %s", r.old.ID, memory.DescribeExpiry(m.ExpiresAt))
 			}
 		case r.Outcome == memory.OutcomeFlagged:
-			p.flag(m, r.old, r.Reason)
-			outcome.Conflicts = append(outcome.Conflicts, r.old.ID)
-			told = fmt.Sprintf("conflicts with #%d: %s", r.old.ID, r.Reason)
+			p.flag(m, other, r.Reason)
+			outcome.Conflicts = append(outcome.Conflicts, other.ID)
+			told = fmt.Sprintf("conflicts with #%d: %s", other.ID, r.Reason)
 		case r.origin != nearby || r.Proposed != "":
-			told = fmt.Sprintf("#%d stays: %s", r.old.ID, r.Reason)
-		case r.judged == judge.Failed:
+			told = fmt.Sprintf("#%d stays: %s", other.ID, r.Reason)
+		case r.judged.Verdict == judge.Failed:
 			told = r.Reason
 		}
 		if told != "" && !slices.Contains(reasons, told) {
@@ -47,17 +53,33 @@ func (p *planner) apply(m *memory.Memory, rulings []ruling, outcome *Outcome) (r
 
 func (p *planner) applyOne(m *memory.Memory, r ruling) { p.apply(m, []ruling{r}, &Outcome{}) }
 
-func (p *planner) supersede(m, old *memory.Memory, reason string) {
-	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: reason, Successor: m.ID}
+func (p *planner) supersede(r ruling) {
+	m, old, why := r.newer, r.old, ""
+	if r.restated() {
+		why = memory.ReasonRestated
+	}
+	if r.judged.Verdict == judge.Restates {
+		p.carryTags(old, m)
+	}
+	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: r.Reason, Successor: m.ID}
 	p.write(memory.Records{States: []memory.StateChange{{ID: old.ID, Retirements: old.With(retirement)}}})
-	p.link(m, memory.LinkSupersedes, old, "")
+	p.link(m, memory.LinkSupersedes, old, why)
 	p.write(memory.Records{Links: CloseConflict(p.snapshot, m.ID, old.ID, p.call.Now)})
 	p.retired[old.ID] = true
 }
 
+// carryTags lets a filter find a restated fact as it did before.
+func (p *planner) carryTags(from, to *memory.Memory) {
+	p.catchUp()
+	to = p.snapshot.Get(to.ID)
+	if tags := withTagsOf(to, from); len(tags) > len(to.Tags) && len(tags) <= memory.MaxTags {
+		p.write(to.Relabel(memory.Labels{Tags: tags, Metadata: to.Metadata}, to.Access, p.call.Now, p.call.Caller.Name()))
+	}
+}
+
 // flag opens a conflict, from the newer memory to the older.
 func (p *planner) flag(a, b *memory.Memory, reason string) {
-	if memory.NewestFirst(a, b) > 0 {
+	if memory.LatestFirst(a, b) > 0 {
 		a, b = b, a
 	}
 	p.link(a, memory.LinkContradicts, b, reason)

@@ -28,6 +28,7 @@ const (
 	namedFormer        // metadata.supersedes names a memory that it has replaced
 	edited             // the new memory is its edited text
 	reviewed           // someone chose the new memory over it
+	merged             // the new memory is made of it and others
 	surveyed           // a survey raised the pair
 	repeats            // the new memory is its exact duplicate
 )
@@ -37,7 +38,10 @@ type pair struct {
 	old    *memory.Memory
 	origin origin
 	cosine *float64
+	crowd  *float64      // see judge.Pair
 	answer *judge.Answer // the judge's, if it has already spoken
+	// implied says that old adds nothing to the memory that it is held against, which was there first.
+	implied bool
 }
 
 func (p *planner) resolveNamedTargets() (err error) {
@@ -93,8 +97,12 @@ func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memor
 		near = append(near, pair{old: old, origin: nearby, cosine: p.cosine(embedding, old)})
 	}
 	slices.SortFunc(near, nearestFirst)
-	for _, candidate := range near[:min(len(near), maxNeighbours)] {
+	near = near[:min(len(near), maxNeighbours)]
+	for _, candidate := range near {
 		measured := candidate.cosine != nil && p.call.Floor != nil
+		if measured {
+			candidate.crowd = new(crowdAround(candidate, near))
+		}
 		if !p.retired[candidate.old.ID] && (p.overFloor(candidate) || len(pairs) == 0 || !measured) {
 			pairs = append(pairs, candidate)
 		}
@@ -102,9 +110,18 @@ func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memor
 	return pairs
 }
 
+func crowdAround(candidate pair, near []pair) (mean float64) {
+	for _, other := range near {
+		if other.old != candidate.old && other.cosine != nil {
+			mean += max(0, *other.cosine) / (maxNeighbours - 1)
+		}
+	}
+	return mean
+}
+
 func (p *planner) nearestRelated(m *memory.Memory, pairs []pair) *pair {
 	related := slices.DeleteFunc(slices.Clone(pairs), func(c pair) bool {
-		return !p.overFloor(c) || c.old.Project != m.Project || !memory.SameUser(m, c.old)
+		return !p.overFloor(c) || *c.cosine < p.call.RelatedFloor || c.old.Project != m.Project || !memory.SameUser(m, c.old)
 	})
 	if len(related) == 0 {
 		return nil

@@ -17,16 +17,18 @@ const (
 // Modules runs every module's gate on a pair, in name order. The decision is as far as it has come.
 type Modules func(d memory.Decision, newer, older *memory.Memory) []memory.GateVerdict
 
-func (p *planner) consultModules(m *memory.Memory, r *ruling) {
-	if p.call.Modules == nil {
-		return
+// withModules gives the modules their say on a pair that has passed the gates.
+func (p *planner) withModules(r ruling, passed bool) ruling {
+	if !passed || p.call.Modules == nil {
+		return r
 	}
-	r.Gates = append(r.Gates, p.call.Modules(r.Decision, m, r.old)...)
+	r.Gates = append(r.Gates, p.call.Modules(r.Decision, r.newer, r.old)...)
 	r.Forced = p.call.Force
 	before := r.Outcome
 	if r.Outcome, r.Reason = WithModules(r.Decision); r.Outcome != before {
 		r.Proposed = before
 	}
+	return r
 }
 
 // WithModules returns what a decision comes to, given the modules' verdicts among its gates.

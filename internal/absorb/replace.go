@@ -29,6 +29,15 @@ func (p *planner) replace(m *memory.Memory, c pair) (memory.Records, memory.Deci
 	return p.records, r.Decision
 }
 
+// KeepBoth plans settling a pair with both left live. The tombstone of a conflict keeps it from being raised again.
+func KeepBoth(snapshot *corpus.Snapshot, c corpus.Conflict, now time.Time) memory.Records {
+	closed := CloseConflict(snapshot, c.New.ID, c.Old.ID, now)
+	if len(closed) == 0 { // they were only near
+		closed = []memory.Link{{From: c.New.ID, To: c.Old.ID, Type: memory.LinkContradicts, CreatedAt: now, RemovedAt: now}}
+	}
+	return memory.Records{Links: closed}
+}
+
 // CloseConflict returns the tombstones of the contradicts links between two memories.
 func CloseConflict(snapshot *corpus.Snapshot, a, b int64, now time.Time) (closed []memory.Link) {
 	for _, link := range snapshot.Between(a, b) {

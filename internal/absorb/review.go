@@ -2,6 +2,7 @@ package absorb
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/judge"
@@ -20,6 +21,8 @@ type Review struct {
 	Supersede bool
 	// Duplicates raises near-duplicates too.
 	Duplicates bool
+	// Recheck settles the memories' mark of that name, and takes back the provisional flags that the judge does not uphold.
+	Recheck bool
 }
 
 // Reviewed counts what a review did.
@@ -35,8 +38,8 @@ type Reviewed struct {
 func PlanReview(snapshot *corpus.Snapshot, review Review) (memory.Records, Reviewed) {
 	r := reviewer{planner: newPlanner(snapshot, review.Call), review: review}
 	for _, id := range review.IDs {
-		if m := r.turnTo(id); m != nil {
-			r.examine(m, r.withNeighbours(nil, m, r.snapshot.Embedding(id)))
+		if m := r.turnTo(id); m != nil && (m.Recheck || !review.Recheck) {
+			r.examine(m, r.withProvisional(r.withNeighbours(nil, m, r.snapshot.Embedding(id)), m))
 		}
 	}
 	for _, finding := range review.Findings {
@@ -68,56 +71,89 @@ func (r *reviewer) examineFinding(finding judge.Finding) {
 	if a == nil || b == nil {
 		return
 	}
-	if memory.NewestFirst(a, b) > 0 {
+	if memory.LatestFirst(a, b) > 0 {
 		a, b = b, a
 	}
 	m := r.turnTo(a.ID)
 	r.examine(m, []pair{{old: b, origin: surveyed, cosine: r.cosine(r.snapshot.Embedding(m.ID), b), answer: &finding.Answer}})
 }
 
+// withProvisional adds the flags that the rules raised on m, where the other side is not among its neighbours.
+func (r *reviewer) withProvisional(pairs []pair, m *memory.Memory) []pair {
+	for _, c := range r.snapshot.ConflictsOf(m.ID) {
+		if other := c.Other(m.ID); r.review.Recheck && provisional(c.Link) && other.ID < m.ID && !includes(pairs, other) {
+			pairs = append(pairs, pair{old: other, origin: nearby, cosine: r.cosine(r.snapshot.Embedding(m.ID), other)})
+		}
+	}
+	return pairs
+}
+
+func provisional(l memory.Link) bool {
+	return l.Type == memory.LinkContradicts && strings.HasPrefix(l.Reason, provisionalMark)
+}
+
 func (r *reviewer) examine(m *memory.Memory, pairs []pair) {
+	var rulings []ruling
 	for _, c := range pairs {
 		links := r.snapshot.Between(m.ID, c.old.ID)
-		open := slices.ContainsFunc(links, func(l memory.Link) bool { return l.Type == memory.LinkContradicts })
-		if slices.ContainsFunc(links, settles) || open && !r.review.Supersede {
-			continue
+		if !slices.ContainsFunc(links, memory.Link.Settles) && (r.review.Supersede || !slices.ContainsFunc(links, contradicts)) {
+			rulings = append(rulings, r.restrain(r.weighStored(m, c)))
 		}
-		ruling := r.restrain(m, r.decide(m, c))
-		switch {
-		case ruling.judged == judge.Failed:
-			r.result.Failed++
-			continue
-		case ruling.Outcome == memory.OutcomeSuperseded:
-			r.result.Superseded++
-		case ruling.Outcome == memory.OutcomeFlagged && !open:
-			r.result.Flagged++
-		case ruling.Outcome == memory.OutcomeKept && ruling.Proposed != "" && r.review.Supersede:
-			r.result.Vetoed++
-		default:
-			continue
+	}
+	if r.review.Recheck && !slices.ContainsFunc(rulings, func(ruling ruling) bool { return ruling.judged.Provisional }) {
+		judged := *m
+		judged.Recheck = false
+		r.write(memory.Records{Memories: []*memory.Memory{&judged}})
+	}
+	for _, ruling := range standing(m, rulings) {
+		if r.count(ruling) {
+			r.applyOne(m, ruling)
 		}
-		r.applyOne(m, ruling)
 	}
 }
 
-// settles reports whether the link shows that someone chose to keep both: a closed conflict, or an undone supersession.
-func settles(l memory.Link) bool {
-	return l.Removed() && (l.Type == memory.LinkContradicts || l.Type == memory.LinkSupersedes)
+// weighStored lets the later of two exact duplicates supersede the earlier.
+func (r *reviewer) weighStored(m *memory.Memory, c pair) ruling {
+	if r.review.Duplicates && r.review.Supersede && memory.SameScope(m, c.old) && memory.Wording(m.Content) == memory.Wording(c.old.Content) {
+		if ruling, passed := r.consider(m, c); passed && !ruling.limited {
+			c.origin = repeats
+		}
+	}
+	return r.weigh(m, c)
 }
+
+// count adds a ruling to the result, and reports whether it is worth a record.
+func (r *reviewer) count(ruling ruling) bool {
+	links := r.snapshot.Between(ruling.New, ruling.Old)
+	reconsidered := r.review.Recheck && !ruling.judged.Provisional && slices.ContainsFunc(links, provisional)
+	switch {
+	case ruling.judged.Verdict == judge.Failed:
+		r.result.Failed++
+		return false
+	case ruling.Outcome == memory.OutcomeSuperseded:
+		r.result.Superseded++
+	case ruling.Outcome == memory.OutcomeFlagged && !slices.ContainsFunc(links, contradicts):
+		r.result.Flagged++
+	case ruling.Outcome == memory.OutcomeKept && ruling.Proposed != "" && r.review.Supersede:
+		r.result.Vetoed++
+	case ruling.Outcome == memory.OutcomeKept && reconsidered:
+		r.write(memory.Records{Links: CloseConflict(r.snapshot, ruling.New, ruling.Old, r.call.Now)})
+	default:
+		return reconsidered
+	}
+	return true
+}
+
+func contradicts(l memory.Link) bool { return l.Type == memory.LinkContradicts }
 
 // restrain fits a ruling to what the review may do. It never retires a memory that someone has restored.
-func (r *reviewer) restrain(m *memory.Memory, ruling ruling) ruling {
-	if ruling.judged == judge.Duplicate && r.review.Duplicates {
-		ruling.Outcome, ruling.Reason = memory.OutcomeFlagged, "a near-duplicate: "+ruling.Reason
-		if r.review.Supersede && !ruling.limited && memory.SameScope(m, ruling.old) && memory.Wording(m.Content) == memory.Wording(ruling.old.Content) {
-			repeated := ruling.pair
-			repeated.origin = repeats
-			ruling = r.decide(m, repeated)
-		}
-	}
+func (r *reviewer) restrain(ruling ruling) ruling {
 	restored := slices.ContainsFunc(ruling.old.Retirements, func(p memory.Retirement) bool { return !p.UndoneAt.IsZero() })
 	if ruling.Outcome == memory.OutcomeSuperseded && (!r.review.Supersede || restored) {
 		ruling.Outcome = memory.OutcomeFlagged
+	}
+	if ruling.restated() && ruling.Outcome != memory.OutcomeSuperseded && ruling.Proposed == "" && r.review.Duplicates {
+		ruling.Outcome, ruling.Reason = memory.OutcomeFlagged, "a near-duplicate: "+ruling.judged.Reason
 	}
 	return ruling
 }

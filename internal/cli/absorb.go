@@ -14,6 +14,7 @@ import (
 	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/hints"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/view"
 )
@@ -33,7 +34,10 @@ type absorbCmd struct {
 	Supersedes     []memoryID `placeholder:"ID" help:"Memories that they replace."`
 	ClaimKey       string     `placeholder:"KEY" help:"What they give the value of. They replace the memories with the same key."`
 	Subjects       []string   `name:"subject" placeholder:"NAME" help:"Whom they are about; repeat the flag for several."`
+	At             string     `placeholder:"TIME" help:"When they became true, such as 2026-03-01 or 2026-03-01T14:30:00Z. An older fact goes into history behind the current one."`
 	TTL            *age       `name:"ttl" placeholder:"AGE" help:"Delete them after this long, such as 30min, 12h, 7d or 3mo (needs $$MEMWEIR_ALLOW_TTL=1)."`
+	DedupThreshold *float64   `placeholder:"COSINE" help:"Skip a fact that is this close to a memory, whatever the judge would say. With --on-similar it is that flag's threshold."`
+	OnSimilar      string     `placeholder:"warn|skip|merge_metadata" help:"What to do with a fact that has a cosine of 0.8 or more with a memory."`
 	IdempotencyKey string     `placeholder:"KEY" help:"Makes a repeat of this command store nothing and print the same."`
 	DryRun         bool       `help:"Say what would happen, and store nothing."`
 }
@@ -59,6 +63,8 @@ type absorbReport struct {
 type factEvent struct {
 	Fact string `json:"fact"`
 	absorb.Outcome
+	// Near has the texts beside the ids.
+	Near []view.Side `json:"near,omitempty"`
 }
 
 func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
@@ -70,7 +76,7 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 	if c.DryRun {
 		return in.rehearse(ctx, requests)
 	}
-	return in.inStore(ctx, needs{writes: true, vectors: true, freeReads: true}, func(w workspace) error {
+	return in.inStore(ctx, needs{writes: true, vectors: true, judges: true, freeReads: true}, func(w workspace) error {
 		report, err := absorbAll(ctx, w, requests)
 		if err != nil {
 			return err
@@ -78,9 +84,11 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 		if err := in.printAbsorbed(report); err != nil {
 			return err
 		}
+		in.fetchJudgeLater(w)
 		c.noteOtherProjects(ctx, in, w, report.Project)
 		if err := modelMismatch(ctx, w); err == nil {
 			in.fillVectors(ctx, w)
+			in.recheck(ctx, w)
 		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return event.Stored }) {
 			in.note("memweir: stored without vectors: %v; %s", err, mismatchAdvice)
 		}
@@ -106,7 +114,7 @@ func (in *invocation) rehearse(ctx context.Context, requests []service.AbsorbReq
 		}
 		return in.printAbsorbed(report)
 	}
-	err := in.inStore(ctx, needs{vectors: true}, work)
+	err := in.inStore(ctx, needs{vectors: true, judges: true}, work)
 	if missing, ok := errors.AsType[missingStoreError](err); !ok || !missing.settings.BuiltIn {
 		return err
 	}
@@ -115,16 +123,20 @@ func (in *invocation) rehearse(ctx context.Context, requests []service.AbsorbReq
 		return err
 	}
 	defer os.RemoveAll(scratch.DataDir)
-	return scratch.inStore(ctx, needs{writes: true, vectors: true}, work)
+	return scratch.inStore(ctx, needs{writes: true, vectors: true, judges: true}, work)
 }
 
 func (in *invocation) printAbsorbed(report absorbReport) error {
 	return in.print(report, func(w io.Writer) {
-		report.text(w)
+		report.text(in, w)
 		if report.DryRun {
 			fmt.Fprintln(w, "A dry run: nothing was stored, and the new ids are not reserved.")
 		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return len(event.Conflicts) > 0 }) {
 			in.noteReview()
+		}
+		if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return event.Provisional }) {
+			in.note("The judge's model (%s) was not ready, so nothing was retired on its word. The facts are judged again once it is; "+
+				"`memweir init --fetch-model` waits for its download.", model.DefaultJudge)
 		}
 	})
 }
@@ -153,6 +165,7 @@ func (c *absorbCmd) requests(ctx context.Context, stdin io.Reader) ([]service.Ab
 			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch, DryRun: c.DryRun,
 			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata, Hints: here,
 			Sharing: service.Sharing{Subjects: c.Subjects}, Lifetime: c.lifetime(),
+			Similarity: absorb.Similarity{DedupThreshold: c.DedupThreshold, OnSimilar: absorb.OnSimilar(c.OnSimilar)},
 		})
 	}
 	return requests, nil
@@ -178,6 +191,9 @@ func (c *absorbCmd) metadata() (memory.Metadata, error) {
 	if err != nil {
 		return given, err
 	}
+	if c.At != "" && !memory.IsTime(c.At) {
+		return given, usageError{fmt.Errorf("--at: %.40q is not a date or time such as 2026-03-01 or 2026-03-01T14:30:00+01:00", c.At)}
+	}
 	fields := given.Fields()
 	for _, f := range []struct {
 		flag, key string
@@ -186,6 +202,7 @@ func (c *absorbCmd) metadata() (memory.Metadata, error) {
 	}{
 		{"--type", "type", c.Type, c.Type != ""},
 		{"--claim-key", "claim_key", c.ClaimKey, c.ClaimKey != ""},
+		{"--at", "occurred_at", c.At, c.At != ""},
 		{"--supersedes", "supersedes", c.Supersedes, len(c.Supersedes) > 0},
 	} {
 		if _, both := fields[f.key]; both && f.set {
@@ -207,8 +224,8 @@ func absorbAll(ctx context.Context, w workspace, requests []service.AbsorbReques
 			return report, service.WithKey(err, requests[0].Key)
 		}
 		report.Project, report.DryRun, report.Profile = result.Project, request.DryRun, addPhases(report.Profile, result.Profile)
-		for i, outcome := range result.Outcomes {
-			report.Facts = append(report.Facts, factEvent{view.WithoutSecrets(request.Facts[i]), outcome})
+		for i, decision := range view.NewAbsorbed(request, result, view.TextsIn(ctx, w.Service, w.caller, w.store)).Decisions {
+			report.Facts = append(report.Facts, factEvent{decision.Fact, result.Outcomes[i], decision.Near})
 		}
 	}
 	return report, nil
@@ -256,7 +273,7 @@ func (in *invocation) fillVectors(ctx context.Context, w workspace) {
 	}
 }
 
-func (r absorbReport) text(w io.Writer) {
+func (r absorbReport) text(in *invocation, w io.Writer) {
 	for _, event := range r.Facts {
 		id := ""
 		if event.MemoryID != 0 {
@@ -266,6 +283,12 @@ func (r absorbReport) text(w io.Writer) {
 		fmt.Fprintf(w, "%-10s  %s\n", "", safeLine(event.Reason))
 		if len(event.Conflicts) > 0 {
 			fmt.Fprintf(w, "%-10s  open conflict with %s\n", "", idList(event.Conflicts))
+		}
+		for _, near := range event.Near {
+			fmt.Fprintf(w, "%-10s  near #%d  %s\n", "", near.ID, excerpt(near.Content))
+			if !r.DryRun {
+				fmt.Fprintf(w, "%-10s    if that is out of date: %s\n", "", in.command("review resolve %d %d --keep new", event.MemoryID, near.ID))
+			}
 		}
 		showWarnings(w, event.Warnings)
 	}

@@ -37,6 +37,8 @@ type root struct {
 	MCP     mcpCmd     `cmd:"" name:"mcp" group:"Agents:" help:"Serve MCP on standard input and output."`
 	Hook    hookCmd    `cmd:"" hidden:"" help:"Answer one of Claude Code's hooks."`
 
+	FetchJudge fetchJudgeCmd `cmd:"" hidden:"" help:"Download the judge's model, and judge the facts that waited for it."`
+
 	Absorb  absorbCmd  `cmd:"" group:"Memories:" help:"Remember facts."`
 	Search  searchCmd  `cmd:"" group:"Memories:" help:"Find memories by meaning and by keyword."`
 	Context contextCmd `cmd:"" group:"Memories:" help:"Gather what a task needs to know, within a budget."`
@@ -44,11 +46,13 @@ type root struct {
 	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
 
-	Review  reviewCmd  `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
-	Update  updateCmd  `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`
-	Delete  deleteCmd  `cmd:"" group:"Changing memories:" help:"Take memories out of service, until they are restored."`
-	Restore restoreCmd `cmd:"" group:"Changing memories:" help:"Undo a deletion or a supersession."`
-	Purge   purgeCmd   `cmd:"" group:"Changing memories:" help:"Destroy a memory's text for good."`
+	Review     reviewCmd     `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
+	Update     updateCmd     `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`
+	Duplicates duplicatesCmd `cmd:"" group:"Changing memories:" help:"Find memories that say the same."`
+	Merge      mergeCmd      `cmd:"" group:"Changing memories:" help:"Make one memory of several."`
+	Delete     deleteCmd     `cmd:"" group:"Changing memories:" help:"Take memories out of service, until they are restored."`
+	Restore    restoreCmd    `cmd:"" group:"Changing memories:" help:"Undo a deletion or a supersession."`
+	Purge      purgeCmd      `cmd:"" group:"Changing memories:" help:"Destroy a memory's text for good."`
 
 	Import  importCmd  `cmd:"" group:"Moving and repairing data:" help:"Bring in memories from a file, all or none."`
 	Export  exportCmd  `cmd:"" group:"Moving and repairing data:" help:"Write everything in a store as JSON Lines."`
@@ -75,6 +79,8 @@ type process struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
+	// detach starts memweir with other arguments, and does not wait. It may be nil.
+	detach func(args []string) error
 }
 
 // Main runs the process's command line and returns its exit status.
@@ -82,7 +88,7 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
-	return run(ctx, os.Args[1:], process{os.Stdin, os.Stdout, os.Stderr, os.Getenv})
+	return run(ctx, os.Args[1:], process{os.Stdin, os.Stdout, os.Stderr, os.Getenv, detach})
 }
 
 func run(ctx context.Context, args []string, p process) int {

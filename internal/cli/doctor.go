@@ -90,10 +90,12 @@ func (c *doctorCmd) installation(in *invocation) (result doctor.Installation, er
 	if result.Config, err = in.settings(config.Flags{}); err != nil {
 		return result, err
 	}
-	_, judgeErr := newJudges(result.Config.Judge)
+	_, judgeErr := newJudges(result.Config.Judge, nil)
 	stores, storesErr := in.someStores(result.Config)
 	result.Embedder, err = in.newEmbedder(result.Config)
-	err = errors.Join(err, judgeErr, storesErr)
+	var modelErr error
+	result.Judge, modelErr = in.newJudgeModel(result.Config)
+	err = errors.Join(err, judgeErr, modelErr, storesErr)
 	for _, settings := range stores {
 		st, openErr := openStore(settings)
 		result.Stores, err = append(result.Stores, doctor.Store{Settings: settings, Store: st}), errors.Join(err, openErr)

@@ -110,7 +110,7 @@ func TestDoctorNoticesEachFaultOfAnInstallation(t *testing.T) {
 func TestDoctorOnAFreshMachineCreatesNothing(t *testing.T) {
 	m, models := newMachine(t), filepath.Join(t.TempDir(), "models")
 	m.env["MEMWEIR_EMBEDDER"], m.env["MEMWEIR_MODEL_DIR"] = "", models
-	contains(t, m.ok("doctor"), "OK    store default: none yet", "WARN  model: ", ". Fix: ", "1 warning, 0 failures")
+	contains(t, m.ok("doctor"), "OK    store default: none yet", "WARN  model: ", ". Fix: ", "WARN  judge", "2 warnings, 0 failures")
 	absent(t, m.dataDir)
 	absent(t, models)
 	m.env["MEMWEIR_JUDGE"] = "nobody"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -123,6 +124,10 @@ func showGates(w io.Writer, d memory.Decision) {
 		fmt.Fprintf(w, "    %-8s %s\n", "context", excerpt(d.Context))
 	}
 	for _, gate := range d.Gates {
-		fmt.Fprintf(w, "    %-8s %s\n", safeLine(gate.Gate), safeLine(verdictText(gate)))
+		text := verdictText(gate)
+		if gate.Confidence > 0 {
+			text += fmt.Sprintf(" (%.0f%% sure)", math.Floor(100*gate.Confidence))
+		}
+		fmt.Fprintf(w, "    %-8s %s\n", safeLine(gate.Gate), safeLine(text))
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type initCmd struct {
-	FetchModel bool `help:"Also download the embedding model, so that later commands work offline."`
+	FetchModel bool `help:"Also download every model in use, so that later commands work offline."`
 	FirstToken bool `help:"Also make the tokens file and a first admin token, unless that file exists."`
 }
 
@@ -39,12 +39,15 @@ type initReport struct {
 // initExtras are what the flags asked for, as far as it is ready.
 type initExtras struct {
 	Model      string `json:"embedding_model,omitempty"`
+	JudgeModel string `json:"judge_model,omitempty"`
 	TokensFile string `json:"tokens_file,omitempty"`
 }
 
 func (e initExtras) text(w io.Writer) {
-	if e.Model != "" {
-		fmt.Fprintf(w, "The model %s is ready\n", safeText(e.Model))
+	for _, name := range []string{e.Model, e.JudgeModel} {
+		if name != "" {
+			fmt.Fprintf(w, "The model %s is ready\n", safeText(name))
+		}
 	}
 	if e.TokensFile != "" {
 		fmt.Fprintf(w, "The tokens file %s is ready\n", safeText(e.TokensFile))
@@ -87,7 +90,7 @@ func (c initCmd) Run(ctx context.Context, in *invocation) error {
 func (c initCmd) prepare(ctx context.Context, in *invocation, cfg config.Config) (ready initExtras, err error) {
 	var modelErr, tokensErr error
 	if c.FetchModel {
-		ready.Model, modelErr = fetchModel(ctx, in, cfg)
+		modelErr = ready.fetchModels(ctx, in, cfg)
 	}
 	if c.FirstToken {
 		if _, tokensErr = openTokens(cfg, in.logger(cfg.Log)); tokensErr == nil {
@@ -97,19 +100,33 @@ func (c initCmd) prepare(ctx context.Context, in *invocation, cfg config.Config)
 	return ready, errors.Join(modelErr, tokensErr)
 }
 
-func fetchModel(ctx context.Context, in *invocation, cfg config.Config) (name string, err error) {
+// fetchModels loads each model, so that one that cannot run is found now.
+func (e *initExtras) fetchModels(ctx context.Context, in *invocation, cfg config.Config) error {
 	embedder, err := in.newEmbedder(cfg)
 	if err != nil {
-		return "", err
+		return err
+	}
+	judge, err := in.newJudgeModel(cfg)
+	if err != nil {
+		return err
 	}
 	local, isLocal := embedder.(*model.Local)
-	if !isLocal {
-		return "", &config.Error{Name: "MEMWEIR_EMBEDDER", Err: errors.New("must be local for --fetch-model: no other has a model to download")}
+	if !isLocal && judge == nil {
+		return &config.Error{Name: "MEMWEIR_EMBEDDER", Err: errors.New("must be local for --fetch-model: no other has a model to download")}
 	}
-	if err := local.Load(ctx); err != nil {
-		return "", err
+	if isLocal {
+		if err := local.Load(ctx); err != nil {
+			return err
+		}
+		e.Model = local.Name()
 	}
-	return local.Name(), nil
+	if judge != nil {
+		if err := judge.Load(ctx); err != nil {
+			return err
+		}
+		e.JudgeModel = judge.Name()
+	}
+	return nil
 }
 
 // migrateBuiltIn brings the built-in store to this binary's format, so that an upgrade stops no agent.

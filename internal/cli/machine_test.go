@@ -27,6 +27,7 @@ func newMachine(t *testing.T) *machine {
 
 func (m *machine) useRealModel() *machine {
 	modeltest.Embedder(m.t)
+	modeltest.Judge(m.t)
 	m.env["MEMWEIR_EMBEDDER"], m.env["MEMWEIR_MODEL_DIR"] = "", modeltest.Dir()
 	return m
 }
@@ -61,7 +62,7 @@ func (s *stream) String() string {
 }
 
 func (m *machine) process(stdout, stderr *stream) process {
-	return process{strings.NewReader(m.stdin), stdout, stderr, func(name string) string { return m.env[name] }}
+	return process{strings.NewReader(m.stdin), stdout, stderr, func(name string) string { return m.env[name] }, nil}
 }
 
 func (m *machine) exits(want int, args ...string) (stdout, stderr string) {

@@ -71,11 +71,14 @@ func (c *mcpCmd) Run(ctx context.Context, in *invocation) (err error) {
 	if d.model, _ = d.embedder.(*model.Local); d.model != nil {
 		d.embedder = awaitedModel{d.model, firstAttempt}
 	}
+	if d.judge, err = in.newJudgeModel(cfg); err != nil {
+		return err
+	}
 	reranker, err := in.newReranker(cfg)
 	if err != nil {
 		return err
 	}
-	if d.service, err = newService(cfg, d.stores, service.Options{Embedder: d.embedder, Reranker: reranker, Log: d.log}); err != nil {
+	if d.service, err = newService(cfg, d.stores, d.judge, service.Options{Embedder: d.embedder, Reranker: reranker, Log: d.log}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.service.Close()) }()
@@ -98,14 +101,15 @@ func (d *daemon) startChores(ctx context.Context, firstAttempt chan<- struct{}) 
 		d.prepareStores(ctx)
 		d.service.Maintain(ctx)
 	})
-	if d.model != nil {
-		chores.Go(func() {
+	chores.Go(func() {
+		if d.model != nil {
 			loaded := d.loadModel(ctx, firstModelRetry)
 			if close(firstAttempt); !loaded {
 				d.retryModel(ctx)
 			}
-		})
-	}
+		}
+		d.fetchJudge(ctx) // after the embedder's, which searches need
+	})
 	return func() {
 		cancel()
 		chores.Wait()

@@ -18,8 +18,8 @@ type filterFlags struct {
 	Type     string       `placeholder:"WORD" help:"Only memories of this type; none is for plain facts."`
 	Metadata metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields. It takes operators, such as gte, in and OR."`
 	Subject  string       `placeholder:"NAME" help:"Only memories about this subject, or about none."`
-	From     outset       `placeholder:"TIME" help:"Only memories created since: a time as for --as-of."`
-	To       moment       `placeholder:"TIME" help:"Only memories created until then."`
+	From     outset       `placeholder:"TIME" help:"Only memories since then, by --at or else their creation: a time as for --as-of."`
+	To       moment       `placeholder:"TIME" help:"Only memories until then."`
 	All      bool         `short:"a" help:"Include memories that are no longer active."`
 	asOfFlag
 }

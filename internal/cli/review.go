@@ -14,7 +14,7 @@ import (
 
 type reviewCmd struct {
 	List    reviewListCmd    `cmd:"" default:"withargs" help:"Show the open conflicts side by side. Plain review does the same."`
-	Resolve reviewResolveCmd `cmd:"" help:"Settle a conflict."`
+	Resolve reviewResolveCmd `cmd:"" help:"Settle a conflict, or a memory that absorb showed as near."`
 	Scan    reviewScanCmd    `cmd:"" help:"Look over the whole store for conflicts and near-duplicates."`
 }
 
@@ -142,7 +142,12 @@ Examples:
 }
 
 func (c *reviewScanCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{}, func(w workspace) error {
+	return in.inStore(ctx, needs{judges: true}, func(w workspace) error {
+		if w.judge != nil {
+			if err := w.judge.Load(ctx); err != nil && ctx.Err() == nil {
+				in.note("memweir: scanning by rule alone, which retires only exact duplicates: %v", err)
+			}
+		}
 		result, err := w.Scan(ctx, w.caller, w.store, service.ScanRequest{Auto: c.Auto, Restart: c.Restart, Progress: in.progressBar("Scanning")})
 		if err != nil && result.Scanned > 0 {
 			err = fmt.Errorf("after %s, which the next scan will not repeat: %w", memories(result.Scanned), err)

@@ -76,6 +76,7 @@ type daemon struct {
 	stores   []config.Store
 	embedder service.Embedder // nil if there is to be none
 	model    *model.Local     // the embedder, if it has to be loaded
+	judge    *model.Judge     // nil if no model is to judge
 	service  *service.Service
 	metrics  *metrics.Metrics
 }
@@ -93,11 +94,14 @@ func newDaemon(in *invocation, cfg config.Config) (d *daemon, err error) {
 		return nil, err
 	}
 	d.model, _ = d.embedder.(*model.Local)
+	if d.judge, err = in.newJudgeModel(cfg); err != nil {
+		return nil, err
+	}
 	reranker, err := in.newReranker(cfg)
 	if err != nil {
 		return nil, err
 	}
-	d.service, err = newService(cfg, d.stores, service.Options{Embedder: d.embedder, Reranker: reranker, Log: d.log, Observer: d.metrics})
+	d.service, err = newService(cfg, d.stores, d.judge, service.Options{Embedder: d.embedder, Reranker: reranker, Log: d.log, Observer: d.metrics})
 	return d, err
 }
 
@@ -123,6 +127,7 @@ func (d *daemon) run(ctx context.Context, listener net.Listener) error {
 		return err
 	}
 	background.Go(func() { d.service.Maintain(ctx) })
+	background.Go(func() { d.fetchJudge(ctx) })
 	if err := d.in.print(hello, hello.text); err != nil {
 		return err
 	}

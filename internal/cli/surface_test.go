@@ -55,6 +55,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		called[command] = true
 		lines = append(lines, surface.Keys(command+" ", decode[any](t, output))...)
 	}
+	twins := m.file("twins.jsonl", []byte(`{"content": "The door sticks"}`+"\n"+`{"content": "The door sticks."}`))
 	m.knowEndpoint(nil)
 	for _, call := range [][]string{
 		{"version"}, {"init", "--first-token"}, {"import", conflict, "--strategy", "append", "--dry-run"}, {"import", conflict, "--strategy", "append"},
@@ -70,6 +71,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"absorb", "--dry-run", "The roof leaks"}, {"connect", "cursor", "--print"}, {"connect", "cursor", "--remove"},
 		{"doctor", "--init", "--config", filepath.Join(folder, "doctor.json")},
 		{"module init", module}, {"module build", module}, {"module test", gate, filepath.Join(module, "cases.json")},
+		{"import", twins, "--strategy", "append"}, {"duplicates"}, {"merge", "6", "7"},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream
@@ -94,7 +96,10 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	note("hook session-start", m.ok("hook", "session-start"))
 	m.stdin = fmt.Sprintf(`{"transcript_path": %q}`, m.file("transcript", make([]byte, captureBytes)))
 	note("hook stop", m.ok("hook", "stop"))
+	m.stdin = fmt.Sprintf(`{"session_id": "codex", "turn_id": "1", "transcript_path": %q}`, m.file("rollout", make([]byte, captureBytes)))
+	note("hook stop", m.ok("hook", "stop"))
 
+	called["fetch-judge"] = true // only memweir runs it, and it prints nothing
 	for _, command := range newParser(new(root), process{}, nil).Model.Leaves(false) {
 		if path := command.Path(); !called[path] && (command.Parent.DefaultCmd != command || !called[command.Parent.Path()]) {
 			t.Errorf("%s needs a call here", path)

@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/config"
-	"github.com/memweir/memweir/internal/judge/llm"
-	"github.com/memweir/memweir/internal/judge/local"
+	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
@@ -33,9 +32,10 @@ func openStore(settings config.Store) (*store.Store, error) {
 	return st, nil
 }
 
-// newService opens the stores, under the rules that the settings give. It takes the models, the log and the observer from parts.
-func newService(cfg config.Config, stores []config.Store, parts service.Options) (*service.Service, error) {
-	judges, err := newJudges(cfg.Judge)
+// newService opens the stores, under the rules that the settings give. It takes the embedder, the
+// reranker, the log and the observer from parts. judge may be nil.
+func newService(cfg config.Config, stores []config.Store, judge *model.Judge, parts service.Options) (*service.Service, error) {
+	judges, err := newJudges(cfg.Judge, judge)
 	if err != nil {
 		return nil, err
 	}
@@ -54,19 +54,4 @@ func newService(cfg config.Config, stores []config.Store, parts service.Options)
 		})
 	}
 	return service.New(options), nil
-}
-
-// newJudges contacts nothing. Beside an LLM, the local judge flags what that one fails on.
-func newJudges(settings config.Judge) (service.Judges, error) {
-	switch settings.Kind {
-	case config.JudgeNone:
-		return service.Judges{}, nil
-	case config.JudgeLLM:
-		remote, err := llm.New(llm.Options{Fast: llm.Endpoint(settings.Fast), Strong: llm.Endpoint(settings.Strong)})
-		if err != nil {
-			return service.Judges{}, &config.Error{Name: "MEMWEIR_LLM_BASE_URL or MEMWEIR_LLM_STRONG_BASE_URL", Err: err}
-		}
-		return service.Judges{Local: local.Judge, Remote: remote}, nil
-	}
-	return service.Judges{Local: local.Judge}, nil
 }

@@ -21,12 +21,14 @@ type workspace struct {
 	caller   memory.Caller
 	cfg      config.Config
 	embedder service.Embedder // nil if there is none, or the command needs none
+	judge    *model.Judge     // likewise
 }
 
 // needs is what a command asks of its workspace beyond reading.
 type needs struct {
 	writes  bool // creates the built-in store
 	vectors bool // loads the model at its first use
+	judges  bool // loads the judge's model at its first use, if it has been fetched
 	reranks bool // loads the reranker
 	// freeReads is for reading back what was just written: a read then asks neither the store nor the embedder.
 	freeReads bool
@@ -63,6 +65,11 @@ func (in *invocation) openWorkspace(ctx context.Context, cfg config.Config, sett
 			return w, err
 		}
 	}
+	if need.judges {
+		if w.judge, err = in.newJudgeModel(cfg); err != nil {
+			return w, err
+		}
+	}
 	embedder := w.embedder
 	if local, ok := embedder.(*model.Local); ok {
 		embedder = &lazyModel{Local: local, in: in, command: ctx}
@@ -84,7 +91,7 @@ func (in *invocation) openWorkspace(ctx context.Context, cfg config.Config, sett
 			return w, err
 		}
 	}
-	w.Service, err = newService(cfg, []config.Store{settings}, parts)
+	w.Service, err = newService(cfg, []config.Store{settings}, w.judge, parts)
 	return w, err
 }
 

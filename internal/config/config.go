@@ -90,7 +90,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.RateLimit = parse(r, r.own("RATE_LIMIT_PER_MINUTE"), 0, between(0, math.MaxInt32))
 	c.Embedder = readEmbedder(r, flags.Model)
 	c.RerankModel = r.own("RERANK_MODEL").value
-	c.Judge = readJudge(r)
+	c.Judge = readJudge(r, c.Embedder)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
 	c.Log = Log{
 		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),

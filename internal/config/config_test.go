@@ -65,7 +65,7 @@ func TestEverySetting(t *testing.T) {
 		"MEMWEIR_PROJECTS":  `{"team": ["web", "api"]}`, "MEMWEIR_PROJECT": "other", "MEMWEIR_TAGS": "ops, team/*",
 		"MEMWEIR_API_TOKENS_FILE": filepath.Join(dir, "t.json"), "MEMWEIR_API_MAX_INFLIGHT": "3",
 		"MEMWEIR_CORPUS_CACHE_BUDGET_MB": "4096", "MEMWEIR_MAX_STALENESS": "1.5s",
-		"MEMWEIR_EMBEDDER": "None", "MEMWEIR_EMBEDDING_MODEL": "a/b", "MEMWEIR_MODEL_DIR": "models",
+		"MEMWEIR_EMBEDDER": "None", "MEMWEIR_EMBEDDING_MODEL": "a/b", "MEMWEIR_MODEL_DIR": "models", "MEMWEIR_JUDGE_MODEL": "c/d",
 		"MEMWEIR_LOG_LEVEL": "DEBUG", "MEMWEIR_LOG_FORMAT": "json",
 		"MEMWEIR_ALLOW_TTL": "1", "MEMWEIR_TOOL_PROFILE": "Full", "MEMWEIR_RATE_LIMIT_PER_MINUTE": "600",
 	}, Flags{})
@@ -77,7 +77,7 @@ func TestEverySetting(t *testing.T) {
 		},
 		MaxInflight: 3, CacheBytes: 4 << 30, ImportLease: time.Minute, AllowTTL: true, ToolProfile: "full", RateLimit: 600,
 		Embedder: Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
-		Judge:    Judge{Kind: JudgeLocal},
+		Judge:    Judge{Kind: JudgeLocal, Model: "c/d"},
 		Log:      Log{Level: slog.LevelDebug, JSON: true},
 	}, got)
 }

@@ -12,6 +12,8 @@ import (
 // Judge says who decides whether a new fact replaces an old one.
 type Judge struct {
 	Kind string
+	// Model is the local judge's base, by name or folder. "" is the default, and NoJudgeModel leaves the rules alone to judge.
+	Model string
 	// Fast and Strong are read only for JudgeLLM. Strong has Fast's value in each field that was not set,
 	// but its key only at the same origin.
 	Fast, Strong LLM
@@ -30,13 +32,21 @@ const (
 	JudgeNone  = "none"
 )
 
-func readJudge(r *reader) Judge {
-	j := Judge{Kind: JudgeLocal}
+// NoJudgeModel is the value of MEMWEIR_JUDGE_MODEL that turns the model off.
+const NoJudgeModel = "none"
+
+func readJudge(r *reader, embedder Embedder) Judge {
+	j := Judge{Kind: JudgeLocal, Model: r.own("JUDGE_MODEL").value}
 	// Half of an LLM's settings count too, so that they are reported rather than ignored.
 	if cmp.Or(r.own("LLM_MODEL").value, r.own("LLM_BASE_URL").value, r.own("LLM_STRONG_MODEL").value) != "" {
 		j.Kind = JudgeLLM
 	}
-	if j.Kind = parse(r, r.own("JUDGE"), j.Kind, oneOf(JudgeLocal, JudgeLLM, JudgeNone)); j.Kind != JudgeLLM {
+	j.Kind = parse(r, r.own("JUDGE"), j.Kind, oneOf(JudgeLocal, JudgeLLM, JudgeNone))
+	// Whoever turns the embedder off expects no download.
+	if j.Kind != JudgeLocal || j.Model == "" && embedder.Kind == EmbedderNone {
+		j.Model = NoJudgeModel
+	}
+	if j.Kind != JudgeLLM {
 		return j
 	}
 	if r.own("LLM_MODEL").value == "" {

@@ -15,13 +15,20 @@ func TestAnLLMBecomesTheJudgeAndItsStrongTierFallsBack(t *testing.T) {
 	}
 	e := env{"MEMWEIR_LLM_MODEL": "small", "MEMWEIR_LLM_API_KEY_FILE": keyFile}
 	fast := LLM{"small", openAIBaseURL, "sk-1", 30 * time.Second}
-	equal(t, Judge{JudgeLLM, fast, fast}, load(t, e, Flags{}).Judge)
+	equal(t, Judge{JudgeLLM, NoJudgeModel, fast, fast}, load(t, e, Flags{}).Judge)
 	e["MEMWEIR_LLM_STRONG_MODEL"], e["MEMWEIR_LLM_STRONG_TIMEOUT"] = "large", "2m"
-	equal(t, Judge{JudgeLLM, fast, LLM{"large", openAIBaseURL, "sk-1", 2 * time.Minute}}, load(t, e, Flags{}).Judge)
-	for _, kind := range []string{JudgeLocal, JudgeNone} {
+	equal(t, Judge{JudgeLLM, NoJudgeModel, fast, LLM{"large", openAIBaseURL, "sk-1", 2 * time.Minute}}, load(t, e, Flags{}).Judge)
+	for kind, model := range map[string]string{JudgeLocal: "", JudgeNone: NoJudgeModel} {
 		e["MEMWEIR_JUDGE"] = kind
-		equal(t, Judge{Kind: kind}, load(t, e, Flags{}).Judge)
+		equal(t, Judge{Kind: kind, Model: model}, load(t, e, Flags{}).Judge)
 	}
+}
+
+func TestWithoutAnEmbedderTheJudgeHasAModelOnlyIfOneIsNamed(t *testing.T) {
+	e := env{"MEMWEIR_EMBEDDER": "none"}
+	equal(t, NoJudgeModel, load(t, e, Flags{}).Judge.Model)
+	e["MEMWEIR_JUDGE_MODEL"] = "/models/judge"
+	equal(t, "/models/judge", load(t, e, Flags{}).Judge.Model)
 }
 
 func TestBadJudgeSettings(t *testing.T) {

@@ -40,6 +40,7 @@ func fork(base *Snapshot) *Snapshot {
 		return &Snapshot{
 			memories: new(btree.Map[int64, *memory.Memory]),
 			unscored: new(btree.Map[int64, *memory.Memory]),
+			rechecks: new(btree.Map[int64, *memory.Memory]),
 			rows:     new(btree.Map[int64, rowSpan]),
 			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
 			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
@@ -55,6 +56,7 @@ func fork(base *Snapshot) *Snapshot {
 	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
 	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
 	s.threads, s.expiries, s.lapsed = s.threads.Copy(), s.expiries.Copy(), s.lapsed.Copy()
+	s.rechecks = s.rechecks.Copy()
 	return &s
 }
 
@@ -154,6 +156,7 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 		s.memoryBytes -= heapBytes(old)
 		s.claims.Delete(hashedID{claimHash(old), m.ID})
 		s.unscored.Delete(m.ID)
+		s.rechecks.Delete(m.ID)
 		s.expiries.Delete(expiryKey(old))
 		s.threads.Delete(threadKey(old))
 	}
@@ -167,6 +170,9 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 	s.memories.Set(m.ID, m)
 	if m.Metadata.ClaimKey() != "" && m.State() == memory.Active {
 		s.claims.Set(hashedID{claimHash(m), m.ID})
+	}
+	if m.Recheck && m.State() == memory.Active {
+		s.rechecks.Set(m.ID, m)
 	}
 	if _, scored := s.rows.Get(m.ID); !scored && m.Content != "" {
 		s.unscored.Set(m.ID, m)

@@ -28,7 +28,7 @@ func (s *Snapshot) conflictOf(link memory.Link) (_ Conflict, open bool) {
 	if a == nil || b == nil || a.State() != memory.Active || b.State() != memory.Active {
 		return Conflict{}, false
 	}
-	if memory.NewestFirst(a, b) > 0 {
+	if memory.LatestFirst(a, b) > 0 {
 		a, b = b, a
 	}
 	return Conflict{New: a, Old: b, Link: link}, true

@@ -16,7 +16,7 @@ func HasTopic(query string) bool { return keyword.HasTopic(query) }
 // Newest returns the newest memories that are accepted, as hits without a score.
 func (s *Snapshot) Newest(limit int, accept func(*memory.Memory) bool) []Hit {
 	var hits []Hit
-	newestFirst := func(a, b Hit) int { return memory.NewestFirst(a.Memory, b.Memory) }
+	newestFirst := func(a, b Hit) int { return memory.LatestFirst(a.Memory, b.Memory) }
 	// Higher ids tend to be newer, so few of the later ones get as far as accept.
 	s.memories.Reverse(func(_ int64, m *memory.Memory) bool {
 		hit := Hit{Memory: m}

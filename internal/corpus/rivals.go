@@ -36,7 +36,7 @@ func (r *rivalRanker) place(m *memory.Memory, score float64) {
 	}
 	r.placed[m.ID] = true
 	conflicts := r.snapshot.ConflictsOf(m.ID)
-	slices.SortFunc(conflicts, func(a, b Conflict) int { return memory.NewestFirst(a.New, b.New) })
+	slices.SortFunc(conflicts, func(a, b Conflict) int { return memory.LatestFirst(a.New, b.New) })
 	for _, c := range conflicts {
 		if c.Old == m && !r.placed[c.New.ID] && !r.full() && r.query.Accept(c.New) && !r.choosesOld(c) {
 			r.place(c.New, score)
@@ -51,7 +51,7 @@ func (r *rivalRanker) choosesOld(c Conflict) bool {
 	if q.quotes(c.Old) && !q.quotes(c.New) {
 		return true
 	}
-	if q.During != nil && q.During.Contains(c.Old.CreatedAt) && !q.During.Contains(c.New.CreatedAt) {
+	if q.During != nil && q.During.Contains(c.Old.OccurredAt()) && !q.During.Contains(c.New.OccurredAt()) {
 		return true
 	}
 	scores := r.snapshot.text.TermScores(r.words, []int64{c.Old.ID, c.New.ID})

@@ -73,7 +73,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 
 func sortHits(hits []Hit) {
 	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.NewestFirst(a.Memory, b.Memory))
+		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.LatestFirst(a.Memory, b.Memory))
 	})
 }
 
@@ -148,8 +148,8 @@ func (s *Snapshot) evidenceOf(words keyword.Query, vector []int16, ids []int64, 
 // timeliness is 1 for a memory from the time that the query mentions, and a half
 // for one from the week after, when people still tell of it.
 func (q Query) timeliness(m *memory.Memory) float64 {
-	switch since := m.CreatedAt.Sub(q.During.To); {
-	case q.During.Contains(m.CreatedAt):
+	switch since := m.OccurredAt().Sub(q.During.To); {
+	case q.During.Contains(m.OccurredAt()):
 		return 1
 	case since > 0 && since < 7*24*time.Hour:
 		return 0.5

@@ -20,6 +20,7 @@ type Snapshot struct {
 	head     store.Head
 	memories *btree.Map[int64, *memory.Memory]
 	unscored *btree.Map[int64, *memory.Memory] // those with text but no vector
+	rechecks *btree.Map[int64, *memory.Memory] // the active ones that are to be judged again
 	rows     *btree.Map[int64, rowSpan]
 	wordings *btree.BTreeG[hashedID]
 	claims   *btree.BTreeG[hashedID]
@@ -72,6 +73,14 @@ func (s *Snapshot) From(id int64) iter.Seq[*memory.Memory] {
 // Unscored yields the memories that wait for a vector, by ascending id.
 func (s *Snapshot) Unscored() iter.Seq[*memory.Memory] { return values(s.unscored) }
 
+// Rechecks returns the ids of the memories that are to be judged again, ascending. There are none while a vector is missing.
+func (s *Snapshot) Rechecks() []int64 {
+	if s.unscored.Len() > 0 {
+		return nil
+	}
+	return s.rechecks.Keys()
+}
+
 func values(tree *btree.Map[int64, *memory.Memory]) iter.Seq[*memory.Memory] {
 	return func(yield func(*memory.Memory) bool) {
 		tree.Scan(func(_ int64, m *memory.Memory) bool { return yield(m) })
@@ -107,6 +116,6 @@ func (s *Snapshot) Cosine(vector []int16, id int64) *float64 {
 // Bytes estimates the heap that the snapshot keeps alive.
 func (s *Snapshot) Bytes() int64 {
 	const treeEntry, edgeEntry = 36, 110 // with the slack in a tree's nodes, and half a link
-	entries := s.memories.Len() + s.unscored.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + s.threads.Len()
+	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + s.threads.Len()
 	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes()
 }

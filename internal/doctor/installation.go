@@ -27,6 +27,7 @@ type Installation struct {
 	Config   config.Config
 	Stores   []Store
 	Embedder service.Embedder // nil if there is none; not yet loaded
+	Judge    *model.Judge     // likewise
 	// BackupDir is where backups are looked for. Without it, the notes in the data directory count.
 	BackupDir    string
 	BackupMaxAge time.Duration // 0 is no check
@@ -44,6 +45,7 @@ func (r *Report) CheckInstallation(ctx context.Context, in Installation) {
 	r.check("settings", "").ok("valid: stores %s; embedder %s; judge %s", strings.Join(config.StoreNames(cfg.Stores), ", "), cfg.Embedder.Kind, cfg.Judge.Kind)
 	r.checkTokens(cfg)
 	r.checkEmbedder(ctx, in.Embedder)
+	r.checkJudge(ctx, in.Judge)
 	for _, st := range in.Stores {
 		r.checkStore(ctx, in, st)
 	}
@@ -93,8 +95,22 @@ func (r *Report) checkEmbedder(ctx context.Context, embedder service.Embedder) {
 	}
 }
 
+func (r *Report) checkJudge(ctx context.Context, judge *model.Judge) {
+	if judge == nil {
+		return
+	}
+	switch c, err := r.check("judge", ""), loadOffline(ctx, judge); {
+	case err == nil:
+		c.ok("%s is ready", judge.Name())
+	case strings.Contains(err.Error(), offlineFlag):
+		c.warn("run `memweir init --fetch-model`", "%s is not downloaded, or its files are damaged, so changed facts are only flagged", judge.Name())
+	default:
+		c.fail("set MEMWEIR_JUDGE_MODEL to a whole copy of the model, or unset it", "%v", err)
+	}
+}
+
 // loadOffline loads a model only if all its files are there and intact.
-func loadOffline(ctx context.Context, local *model.Local) (err error) {
+func loadOffline(ctx context.Context, local interface{ Load(context.Context) error }) (err error) {
 	before := os.Getenv(offlineFlag)
 	if err := os.Setenv(offlineFlag, "1"); err != nil {
 		return err

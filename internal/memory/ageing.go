@@ -11,8 +11,8 @@ const (
 	MaxTTL = 366 * 24 * time.Hour
 )
 
-// staleLayouts are the spellings of metadata.stale_after. Without a zone it is UTC.
-var staleLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05", time.DateTime, time.DateOnly}
+// timeLayouts are the spellings of a time in metadata. Without a zone it is UTC.
+var timeLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly}
 
 // StaleAfter returns metadata.stale_after, or the zero time if it has none that can be read.
 func (m Metadata) StaleAfter() time.Time {
@@ -22,8 +22,8 @@ func (m Metadata) StaleAfter() time.Time {
 	return m.keys.staleAfter
 }
 
-func parseStaleAfter(text string) time.Time {
-	for _, layout := range staleLayouts {
+func parseTime(text string) time.Time {
+	for _, layout := range timeLayouts {
 		if t, err := time.Parse(layout, text); err == nil {
 			return t.UTC()
 		}

@@ -37,6 +37,8 @@ type GateVerdict struct {
 	Gate    string `json:"gate"`
 	Verdict string `json:"verdict"`
 	Reason  string `json:"reason,omitempty"`
+	// Confidence is the local judge's probability that its verdict is right.
+	Confidence float64 `json:"confidence,omitempty"`
 
 	// The rest is set for a module.
 	Module       string `json:"module,omitempty"`

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -85,4 +86,15 @@ func (r Records) Revisions() func(id int64, revision int) *Memory {
 		}
 		return &m
 	}
+}
+
+// Layered returns the fields of all the layers, each over those before it. What only one write
+// meant, the memories that it named to supersede, is taken from the last layer alone.
+func Layered(layers ...Metadata) (Metadata, error) {
+	fields := map[string]any{}
+	for _, layer := range layers {
+		delete(fields, "supersedes")
+		maps.Copy(fields, layer.Fields())
+	}
+	return NewMetadata(fields)
 }

@@ -39,3 +39,16 @@ func (l Link) Other(id int64) int64 {
 	}
 	return l.From
 }
+
+// The reasons that give a link a meaning of its own.
+const (
+	// ReasonNear marks a related_to link that can be settled as a conflict is.
+	ReasonNear = "the judge could not rule it out"
+	// ReasonRestated marks a supersedes link between two wordings of one fact.
+	ReasonRestated = "a restatement"
+)
+
+// Settles reports whether the link shows that someone chose to keep both: a closed conflict, or an undone supersession.
+func (l Link) Settles() bool {
+	return l.Removed() && (l.Type == LinkContradicts || l.Type == LinkSupersedes)
+}

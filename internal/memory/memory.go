@@ -25,7 +25,7 @@ type Memory struct {
 	Labels
 	// Revision counts the edits of Labels. Decisions cite it instead of copying them.
 	Revision int
-	// Recheck says that it was absorbed without a vector to go by, and is judged again once there is one.
+	// Recheck says that it was absorbed without a vector to go by or without the judge's model, and is to be judged again.
 	Recheck bool
 	Access
 	Retirements

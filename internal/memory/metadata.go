@@ -19,6 +19,7 @@ type Metadata struct {
 type metadataKeys struct {
 	typ, claimKey, thread string
 	staleAfter            time.Time
+	occurred              occurrence
 }
 
 // ParseMetadata checks a JSON object and brings it into canonical form.
@@ -57,10 +58,10 @@ func StoredMetadata(text string) Metadata {
 		return Metadata{}
 	}
 	m := Metadata{text: text}
-	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`}, func(key string) bool { return strings.Contains(text, key) }) {
+	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`, `"occurred_at":`}, func(key string) bool { return strings.Contains(text, key) }) {
 		fields := m.Fields()
 		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]),
-			thread: asText(fields["thread"]), staleAfter: parseStaleAfter(asText(fields["stale_after"]))}
+			thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])), occurred: parseOccurrence(asText(fields["occurred_at"]))}
 	}
 	return m
 }

@@ -190,7 +190,9 @@ func (f *filler) historyOf(m *memory.Memory) (entries []entry) {
 		for _, link := range f.Snapshot.Links(later[0]) {
 			old := f.Snapshot.Get(link.To)
 			if link.Type == memory.LinkSupersedes && link.From == later[0] && old != nil && old.State() == memory.Superseded && f.Visible(old) {
-				entries = append(entries, f.entry(history, old, fmt.Sprintf("outdated: replaced by #%d on %s", link.From, link.CreatedAt.Format(time.DateOnly))))
+				if link.Reason != memory.ReasonRestated { // another wording tells nothing new
+					entries = append(entries, f.entry(history, old, fmt.Sprintf("outdated: replaced by #%d on %s", link.From, link.CreatedAt.Format(time.DateOnly))))
+				}
 				later = append(later, old.ID)
 			}
 		}

@@ -32,6 +32,7 @@ type AbsorbRequest struct {
 	Hints    Hints           `json:"-"` // where a repeat comes from does not make it another request
 	Sharing
 	Lifetime
+	absorb.Similarity
 	// Explicit is set by Create.
 	Explicit bool `json:"explicit,omitempty"`
 	// DryRun says what would happen, and writes nothing.
@@ -121,7 +122,7 @@ func (s *Service) Absorb(ctx context.Context, caller memory.Caller, storeName st
 		return nil
 	}
 	plan := func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorbReceipt, error) {
-		call.Judge, call.SkipParaphrases = ask, s.judges.Remote != nil
+		call.Judge = ask
 		call, err := s.completeCall(st, snapshot, s.withFacts(st, call, snapshot, facts, embeddings), request)
 		if err != nil {
 			return store.Change{}, absorbReceipt{}, err
@@ -170,6 +171,9 @@ func annotate(outcomes []absorb.Outcome, redacted [][]string, warnings []string)
 
 func (r AbsorbRequest) warnings(access memory.Access) []string {
 	warnings := r.Metadata.TaskWarnings()
+	if warning := r.Metadata.OccurredAtWarning(); warning != "" {
+		warnings = append(warnings, warning)
+	}
 	if r.inVain(access) {
 		warnings = append(warnings, "readers and writers have no effect: "+openToAll)
 	}
@@ -193,7 +197,8 @@ func (s *Service) absorbCall(st *openStore, caller memory.Caller, request Absorb
 	err = cmp.Or(err, accessErr, s.tags.Check(memory.OwnTags(request.Tags, request.Metadata.Type(), project)))
 	return absorb.Call{
 		Caller: caller, Project: project, Source: request.Source, Context: request.Context, Access: access, Explicit: request.Explicit,
-		Labels: memory.Labels{Tags: memory.DistinctTags(request.Tags), Metadata: request.Metadata},
+		Similarity: request.Similarity,
+		Labels:     memory.Labels{Tags: memory.DistinctTags(request.Tags), Metadata: request.Metadata},
 	}, err
 }
 
@@ -222,6 +227,7 @@ func (s *Service) checkAbsorb(r AbsorbRequest) error {
 		r.check(s.allowTTL),
 		r.Metadata.CheckGiven(),
 		r.Hints.check(),
+		r.Similarity.Check(),
 		memory.TagPolicy{}.Check(r.Tags),
 	}
 	for i, fact := range r.Facts {
@@ -251,8 +257,8 @@ func (s *Service) withFacts(st *openStore, call absorb.Call, snapshot *corpus.Sn
 func (s *Service) callOn(st *openStore, snapshot *corpus.Snapshot, call absorb.Call) absorb.Call {
 	call.Now, call.Model = memory.Timestamp(time.Now()), cmp.Or(snapshot.Head().Model, call.Model)
 	call.Modules = s.policy(st, snapshot).gates()
-	if floor, calibrated := model.Floor(call.Model); calibrated {
-		call.Floor = &floor
+	if floors, calibrated := model.FloorsOf(call.Model); calibrated {
+		call.Floor, call.RelatedFloor = &floors.Judged, floors.Related
 	}
 	return call
 }

@@ -116,6 +116,7 @@ func TestWithoutVectorsTheJudgeOnlyFlagsUntilTheyArrive(t *testing.T) {
 	embedder.off.Store(false)
 	_, err := c.svc.FillVectors(t.Context(), c.caller, "default")
 	c.check(err)
+	c.recheck()
 	c.wantLive(2)
 	c.wantSound()
 }

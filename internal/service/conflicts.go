@@ -74,7 +74,7 @@ type ResolveRequest struct {
 	Force bool `json:"force,omitempty"`
 }
 
-// Resolve settles a conflict. The side that is kept supersedes the other through the
+// Resolve settles a conflict, or a pair that an absorb showed as near. The side that is kept supersedes the other through the
 // gates, and that other is returned; with KeepBoth, the older is.
 func (s *Service) Resolve(ctx context.Context, caller memory.Caller, storeName string, request ResolveRequest) (Changed, error) {
 	return s.change(ctx, caller, storeName, change{
@@ -113,6 +113,9 @@ func findConflict(snapshot *corpus.Snapshot, caller memory.Caller, id, otherID i
 	case len(others) == 1:
 		return found, nil
 	case otherID != 0:
+		if near, open := snapshot.Near(id, otherID); open && readable(snapshot, caller, otherID) {
+			return near, nil
+		}
 		return found, fmt.Errorf("an open conflict between memories %d and %d: %w", id, otherID, ErrNotFound)
 	}
 	return found, fmt.Errorf("an open conflict of memory %d: %w", id, ErrNotFound)
@@ -127,7 +130,7 @@ func settlement(snapshot *corpus.Snapshot, call absorb.Call, c corpus.Conflict, 
 		return memory.Records{}, changed{}, err
 	}
 	if keep == KeepBoth {
-		return memory.Records{Links: absorb.CloseConflict(snapshot, winner.ID, loser.ID, call.Now)}, changed{ID: c.Old.ID}, nil
+		return absorb.KeepBoth(snapshot, c, call.Now), changed{ID: c.Old.ID}, nil
 	}
 	records, decision := absorb.Prefer(snapshot, call, winner, loser)
 	return records, changed{ID: loser.ID}, mustSupersede(decision)

@@ -95,7 +95,7 @@ func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpu
 // the task, so those of other times follow, except after such as "last week" where that time has the answer.
 func (f contextFinder) within(mention dates.Mention, limit int, accept func(*memory.Memory) bool, anyTime []corpus.Hit) []corpus.Hit {
 	then := f.allThen(mention, limit, accept)
-	others := slices.DeleteFunc(anyTime, func(hit corpus.Hit) bool { return mention.Contains(hit.Memory.CreatedAt) })
+	others := slices.DeleteFunc(anyTime, func(hit corpus.Hit) bool { return mention.Contains(hit.Memory.OccurredAt()) })
 	related := slices.DeleteFunc(slices.Clone(then), func(hit corpus.Hit) bool { return hit.Score == 0 || hit.Remote() })
 	recap, over := !corpus.HasTopic(strings.Replace(f.text, mention.Phrase, " ", 1)), !mention.To.After(time.Now())
 	var hits []corpus.Hit
@@ -117,7 +117,7 @@ func (f contextFinder) within(mention dates.Mention, limit int, accept func(*mem
 // allThen returns the memories of the time mentioned, the best first. Those that no search finds come last, without a score.
 func (f contextFinder) allThen(mention dates.Mention, limit int, accept func(*memory.Memory) bool) []corpus.Hit {
 	found := map[int64]bool{}
-	then := func(m *memory.Memory) bool { return mention.Contains(m.CreatedAt) && !found[m.ID] && accept(m) }
+	then := func(m *memory.Memory) bool { return mention.Contains(m.OccurredAt()) && !found[m.ID] && accept(m) }
 	hits := f.snapshot.Search(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: then})
 	if len(hits) == limit {
 		return hits

@@ -20,7 +20,7 @@ type Created struct {
 	Outcome absorb.Outcome
 }
 
-// Create never skips a duplicate and asks no judge. It does retire the targets that
+// Create asks no judge, and skips a duplicate only by the request's own Similarity. It does retire the targets that
 // its metadata names. An issue or a todo gets its typed tag.
 func (s *Service) Create(ctx context.Context, caller memory.Caller, storeName string, request CreateRequest) (Created, error) {
 	st, err := s.open(caller, storeName, memory.RoleWrite)

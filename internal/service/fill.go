@@ -45,9 +45,6 @@ func (s *Service) fillVectors(ctx context.Context, st *openStore, snapshot *corp
 		if errors.Is(err, model.ErrUnavailable) {
 			break
 		}
-		if err == nil {
-			err = s.lookAgain(ctx, st, batch.memories)
-		}
 		if filled += count; err != nil {
 			return filled, err
 		}

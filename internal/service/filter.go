@@ -23,7 +23,7 @@ type Filter struct {
 	// Metadata takes the memories that have each of its fields, or a list that holds
 	// it. A key with dots also looks inside objects, and null means absent. It may use the operators of memory.ParseCondition.
 	Metadata memory.Metadata
-	// From and To bound created_at, both included. Zero is no bound.
+	// From and To bound when a thing occurred, which is created_at unless its metadata says otherwise, both included. Zero is no bound.
 	From, To time.Time
 	// Subject takes the memories about that subject, and those about none.
 	Subject string
@@ -94,5 +94,5 @@ func (f *Filter) tagged(m *memory.Memory) bool {
 }
 
 func (f *Filter) dated(m *memory.Memory) bool {
-	return (f.From.IsZero() || !m.CreatedAt.Before(f.From)) && (f.To.IsZero() || !m.CreatedAt.After(f.To))
+	return (f.From.IsZero() || !m.OccurredAt().Before(f.From)) && (f.To.IsZero() || !m.OccurredAt().After(f.To))
 }

@@ -102,7 +102,7 @@ func versionsOf(snapshot *corpus.Snapshot, caller memory.Caller, id int64) (vers
 	for _, id := range lineage(snapshot, caller, id) {
 		versions = append(versions, snapshot.Get(id))
 	}
-	slices.SortFunc(versions, func(a, b *memory.Memory) int { return memory.NewestFirst(b, a) })
+	slices.SortFunc(versions, func(a, b *memory.Memory) int { return memory.LatestFirst(b, a) })
 	return versions, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/fair"
 	"github.com/memweir/memweir/store"
 )
@@ -16,7 +17,8 @@ const (
 )
 
 // Maintain does a server's upkeep until ctx ends. It loads each store once, sweeps it
-// at the start and hourly, records expiries, and fills in the vectors that its snapshot in RAM lacks.
+// at the start and hourly, records expiries, fills in the vectors that its snapshot in RAM lacks,
+// and judges the facts that waited for those or for the judge's model.
 // Between sweeps an idle store costs no request.
 func (s *Service) Maintain(ctx context.Context) {
 	ctx = fair.WithCaller(ctx, "upkeep")
@@ -66,6 +68,14 @@ func (s *Service) fillChore(ctx context.Context, st *openStore) time.Duration {
 	}
 	if err != nil && ctx.Err() == nil {
 		s.log.Warn("could not fill in vectors", "store", st.name, "error", err)
+		return upkeepBackoff
+	}
+	reviewed, err := s.recheck(ctx, st)
+	if reviewed != (absorb.Reviewed{}) {
+		s.log.Info("judged facts again", "store", st.name, "superseded", reviewed.Superseded, "flagged", reviewed.Flagged)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("could not judge facts again", "store", st.name, "error", err)
 		return upkeepBackoff
 	}
 	return upkeepInterval

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/wasm"
 )
@@ -85,6 +86,9 @@ func (p *policy) gate(module memory.Module, code wasm.Module, d memory.Decision,
 		Cosine: d.Cosine, Judge: wasm.Judgement{Verdict: "none"}, Old: guestView(older), New: guestView(newer)}
 	if i := slices.IndexFunc(d.Gates, func(g memory.GateVerdict) bool { return g.Gate == "judge" }); i >= 0 {
 		input.Judge = wasm.Judgement{Verdict: d.Gates[i].Verdict, Reason: d.Gates[i].Reason}
+	}
+	if input.Judge.Verdict == string(judge.Restates) { // the ABI has one word for both ways of saying the same
+		input.Judge.Verdict = string(judge.Duplicate)
 	}
 	verdict := p.run(module, memory.HookGate, func(ctx context.Context) wasm.Run { return p.service.sandbox.Gate(ctx, code, input) })
 	if verdict.Verdict == absorb.VerdictApprove && !verdict.MayApprove {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
@@ -79,6 +80,13 @@ func TestTheBytesThatARequestsHashCoversArePinned(t *testing.T) {
 	covers(`["delete",{"id":4,"reason":"done"}]`)(svc.Delete(ctx, admin, in, service.DeleteRequest{ID: 4, Reason: "done"}))
 	covers(`["restore",{"id":4}]`)(svc.Restore(ctx, admin, in, service.RestoreRequest{Key: "restore", ID: 4}))
 	covers(`["purge",1]`)(svc.Purge(ctx, admin, in, 1))
+
+	covers(`["absorb",{"facts":["Rye is sown in autumn"],"metadata":{},"dedup":false,"dedup_threshold":0.9,"on_similar":"warn","on_similar_threshold":0.5}]`)(
+		svc.Absorb(ctx, admin, in, service.AbsorbRequest{Facts: []string{"Rye is sown in autumn"}, Similarity: absorb.Similarity{
+			Dedup: new(false), DedupThreshold: new(0.9), OnSimilar: absorb.Warn, OnSimilarThreshold: new(0.5),
+		}}))
+	covers(`["merge",{"ids":[6,4],"content":"Both","strategy":"prepend","force":true}]`)(
+		svc.Merge(ctx, admin, in, service.MergeRequest{IDs: []int64{6, 4}, Content: new("Both"), Strategy: service.MergePrepend, Force: true}))
 
 	code := wasmtest.Gate(wasmtest.Pass)
 	codeSum := strings.ReplaceAll(fmt.Sprint(sha256.Sum256(code)), " ", ",") // a list of 32 numbers

@@ -54,7 +54,7 @@ func (s *Service) Scan(ctx context.Context, caller memory.Caller, storeName stri
 	if err != nil {
 		return result, err
 	}
-	if s.judges.Local == nil && s.judges.Remote == nil {
+	if s.judges.none() {
 		return result, memory.Invalid("MEMWEIR_JUDGE", "is none, and a scan needs a judge")
 	}
 	todo, resumed, err := s.scanList(ctx, st, request)
@@ -134,35 +134,11 @@ func (s *Service) commitReview(ctx context.Context, st *openStore, caller memory
 		return absorb.Reviewed{}, err
 	}
 	defer w.end()
-	return commitJudged(ctx, w, s.newHearing(w.store, nil), func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorb.Reviewed, error) {
+	h := s.newHearing(st, nil)
+	h.unhurried = true
+	return commitJudged(ctx, w, h, func(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.Answer) (store.Change, absorb.Reviewed, error) {
 		review.Call = s.callOn(st, snapshot, absorb.Call{Caller: caller, Judge: ask})
 		records, reviewed := absorb.PlanReview(snapshot, review)
 		return store.Change{Records: records, Bookmarks: bookmarks}, reviewed, nil
 	})
-}
-
-// lookAgain judges the facts that were absorbed without a vector to go by, now that these memories have theirs.
-func (s *Service) lookAgain(ctx context.Context, st *openStore, filled []*memory.Memory) error {
-	snapshot := st.source.Cached()
-	if snapshot == nil || s.judges.Local == nil && s.judges.Remote == nil {
-		return nil
-	}
-	var ids []int64
-	for _, m := range filled {
-		if m.Recheck {
-			ids = append(ids, m.ID)
-		}
-		for _, c := range snapshot.ConflictsOf(m.ID) {
-			if c.New.Recheck {
-				ids = append(ids, c.New.ID)
-			}
-		}
-	}
-	slices.Sort(ids)
-	for batch := range slices.Chunk(slices.Compact(ids), scanBatch) {
-		if _, err := s.commitReview(ctx, st, memory.Caller{Label: "memweir"}, absorb.Review{IDs: batch, Supersede: true}, nil); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -105,6 +105,12 @@ func probes() map[string][]probe {
 		"Unlink": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
 			return s.Unlink(x, c, name, service.LinkRequest{From: id, To: 3 - id})
 		}),
+		"Duplicates": one(func(x ctx, s svc, c caller) (any, error) {
+			return s.Duplicates(x, c, name, service.DuplicatesRequest{Threshold: new(0.0), Limit: 9, Unjudged: true})
+		}),
+		"Merge": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
+			return s.Merge(x, c, name, service.MergeRequest{IDs: []int64{id, 3 - id}})
+		}),
 		"Export": one(func(x ctx, s svc, c caller) (any, error) { return s.Export(x, c, name, io.Discard, false) }),
 		"Purge":  one(func(x ctx, s svc, c caller) (any, error) { return s.Purge(x, c, name, 2) }),
 	}
@@ -112,12 +118,12 @@ func probes() map[string][]probe {
 
 // adminOnly operations are refused to every other role before they look at anything.
 var adminOnly = []string{
-	"Check", "DeployModule", "Export", "FillVectors", "Import", "ModuleLogs", "Modules", "Purge", "Reembed",
+	"Check", "DeployModule", "Export", "FillVectors", "Import", "ModuleLogs", "Modules", "Purge", "Recheck", "Reembed",
 	"RemoveModule", "ReplayModule", "RollbackModule", "Scan", "Sweep", "UndoReplace",
 }
 
 // withoutMemories are the methods that return no memory and change none.
-var withoutMemories = []string{"Authorize", "Close", "Health", "Maintain", "QueuedWrites", "Stores"}
+var withoutMemories = []string{"Authorize", "Close", "Health", "Maintain", "QueuedWrites", "Stores", "WritePlannedIn"}
 
 func privateStore(t *testing.T) client {
 	c := judgedClient(t, always(judge.Conflicts))

@@ -108,6 +108,9 @@ func (u *update) labels(old *memory.Memory) (memory.Labels, error) {
 	}
 	if u.Metadata != nil {
 		u.warnings = labels.Metadata.TaskWarnings()
+		if warning := u.Metadata.OccurredAtWarning(); warning != "" {
+			u.warnings = append(u.warnings, warning)
+		}
 	}
 	return u.secret.labels(labels)
 }

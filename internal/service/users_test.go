@@ -5,14 +5,13 @@ import (
 	"testing"
 
 	"github.com/memweir/memweir/internal/absorb"
-	"github.com/memweir/memweir/internal/judge/local"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/model/modeltest"
 	"github.com/memweir/memweir/internal/service"
 )
 
 func judgingClient(t *testing.T) client {
-	return newClient(t, service.Options{Embedder: modeltest.Embedder(t), Judges: service.Judges{Local: local.Judge}})
+	c, _ := learnedClient(t)
+	return c
 }
 
 func TestUsersNeverMeet(t *testing.T) {

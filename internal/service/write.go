@@ -24,6 +24,8 @@ type write struct {
 	store   *openStore
 	receipt store.Receipt // without its response
 	end     func()
+	// plannedOn is the head on which commit last planned it, and which so lacked its receipt.
+	plannedOn store.Head
 	// landed says that commit wrote the receipt, rather than found it.
 	landed bool
 }
@@ -85,7 +87,8 @@ func commit[T any](ctx context.Context, w *write, plan func(*corpus.Snapshot) (s
 		return result, err
 	}
 	planned := map[string][]memory.Decision{} // by response: after a lost reply, an earlier plan may be the one that landed
-	receipt, err := w.store.writer.submit(fair.Caller(ctx), w.receipt, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
+	receipt, err := w.store.writer.submit(fair.Caller(ctx), w.receipt, w.plannedOn, func(snapshot *corpus.Snapshot) (store.Change, string, error) {
+		w.plannedOn = snapshot.Head()
 		if last := snapshot.LastID(); last >= snapshot.Head().NextID {
 			return store.Change{}, "", fmt.Errorf("%w: its next id would overwrite one up to %d; export it, and import that into a new store", store.ErrDamaged, last)
 		}

@@ -45,6 +45,8 @@ type pending struct {
 	plan    planFunc
 	// deadline is set by the first round, so that a cold load does not use it up.
 	deadline time.Time
+	// lacking, unless zero, is a head that was read for this write, and had no receipt of it.
+	lacking store.Head
 	// doubtfulSeq is the seq at which an unanswered commit of it may yet land, or 0.
 	doubtfulSeq int64
 
@@ -67,8 +69,8 @@ func newWriter(life context.Context, st *store.Store, source *corpus.Source, pat
 }
 
 // submit queues a caller's write and returns the receipt that the store holds for its key.
-func (w *writer) submit(caller string, receipt store.Receipt, plan planFunc) (store.Receipt, error) {
-	p := &pending{caller: caller, receipt: receipt, plan: plan, done: make(chan struct{})}
+func (w *writer) submit(caller string, receipt store.Receipt, lacking store.Head, plan planFunc) (store.Receipt, error) {
+	p := &pending{caller: caller, receipt: receipt, lacking: lacking, plan: plan, done: make(chan struct{})}
 	w.mu.Lock()
 	w.queue = append(w.queue, p)
 	if w.running == nil {
@@ -126,15 +128,26 @@ func (w *writer) otherQueued(caller string) bool {
 	return slices.ContainsFunc(w.queue, func(p *pending) bool { return p.caller != caller })
 }
 
-func (w *writer) round(writes []*pending) error {
-	keys := make([]string, len(writes))
+// refresh returns the snapshot with the writes' receipts. It spares the request where each write has come
+// back from its judge, and nothing is known to have changed since it was planned. A lost race ends that.
+func (w *writer) refresh(writes []*pending) (corpus.Refreshed, error) {
+	cached, keys := w.source.Cached(), make([]string, len(writes))
+	current := cached != nil
 	for i, p := range writes {
-		keys[i] = p.receipt.Key
+		current = current && p.lacking == cached.Head()
+		keys[i], p.lacking = p.receipt.Key, store.Head{}
+	}
+	if current {
+		return corpus.Refreshed{Snapshot: cached}, nil
 	}
 	// A load that takes longer goes on, and the next round waits for it again.
 	ctx, cancel := context.WithTimeout(w.life, w.patience)
 	defer cancel()
-	refreshed, err := w.source.Refresh(ctx, keys)
+	return w.source.Refresh(ctx, keys)
+}
+
+func (w *writer) round(writes []*pending) error {
+	refreshed, err := w.refresh(writes)
 	if err != nil {
 		return err
 	}

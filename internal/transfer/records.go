@@ -92,7 +92,11 @@ func decodeEdit(o *object) memory.Records {
 
 func decodeVerdict(o *object) memory.GateVerdict {
 	o.require("gate", "verdict")
-	return memory.GateVerdict{Gate: o.text("gate"), Verdict: o.text("verdict"), Reason: o.text("reason"),
+	confidence := decodeField[float64](o, "confidence", "a number")
+	if confidence < 0 || confidence > 1 {
+		o.fail("confidence", "must be from 0 to 1")
+	}
+	return memory.GateVerdict{Gate: o.text("gate"), Verdict: o.text("verdict"), Reason: o.text("reason"), Confidence: confidence,
 		Module: o.text("module"), SHA256: o.text("sha256"), Shadow: o.flag("shadow"), MayApprove: o.flag("may_approve"),
 		Log: o.text("log"), Microseconds: o.integer("microseconds", 0, math.MaxInt64)}
 }

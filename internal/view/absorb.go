@@ -36,6 +36,14 @@ type FactDecision struct {
 	RelatedTo  int64          `json:"related_to,omitempty"`
 	Redacted   []string       `json:"redacted"`
 	Conflicts  []FactConflict `json:"conflicts"`
+	// Near are the memories that stay beside it, though the judge could not rule them out. Resolve settles them.
+	Near []Side `json:"near,omitempty"`
+	// SupersededBy is the later fact behind which it went into history.
+	SupersededBy int64 `json:"superseded_by,omitempty"`
+	// WordingID is where a skipped restatement is in history.
+	WordingID int64 `json:"wording_id,omitempty"`
+	// Provisional says that the judge's model has yet to read it.
+	Provisional bool `json:"provisional,omitempty"`
 	// Lifetime is set if the fact changed when its duplicate expires.
 	Lifetime *memory.LifetimeChange `json:"lifetime,omitempty"`
 	Warnings []string               `json:"warnings,omitempty"`
@@ -47,7 +55,7 @@ type FactConflict struct {
 	Old Side `json:"old"`
 }
 
-// A Side is one memory of a conflict. Its text is "" if the caller can no longer read it.
+// A Side is one memory of a conflict, or a near one. Its text is "" if the caller can no longer read it.
 type Side struct {
 	ID      int64  `json:"id"`
 	Content string `json:"content"`
@@ -67,7 +75,7 @@ func TextsIn(ctx context.Context, svc *service.Service, caller memory.Caller, st
 	}
 }
 
-// NewAbsorbed pairs the request's facts with their outcomes. It asks for texts only where there is a conflict.
+// NewAbsorbed pairs the request's facts with their outcomes. It asks for texts only where there is a conflict or a near memory.
 func NewAbsorbed(request service.AbsorbRequest, result service.AbsorbResult, texts Texts) Absorbed {
 	if request.DryRun {
 		texts = withRehearsed(request.Facts, result.Outcomes, texts)
@@ -98,6 +106,8 @@ func NewFactDecision(fact string, o absorb.Outcome, texts Texts) FactDecision {
 	return FactDecision{
 		Fact: WithoutSecrets(fact), Action: o.Action, Reason: o.Reason, MemoryID: orNull(o.MemoryID), Project: orNull(o.Project),
 		Supersedes: orEmpty(o.Supersedes), RelatedTo: o.RelatedTo, Redacted: orEmpty(o.Redacted), Lifetime: o.Lifetime, Warnings: o.Warnings,
+		SupersededBy: o.SupersededBy, WordingID: o.WordingID, Provisional: o.Provisional,
+		Near: each(o.Near, func(id int64) Side { return Side{id, texts(id)} }),
 		Conflicts: each(o.Conflicts, func(old int64) FactConflict {
 			return FactConflict{Side{o.MemoryID, texts(o.MemoryID)}, Side{old, texts(old)}}
 		}),

@@ -73,11 +73,12 @@ func NewChange(c service.Changed) Change {
 type Created struct {
 	Memory   Linked       `json:"memory"`
 	Decision FactDecision `json:"decision"`
+	Similarity
 }
 
-// NewCreated takes the content as it was given.
-func NewCreated(content string, c service.Created, texts Texts) Created {
-	return Created{NewLinked(c.Linked), NewFactDecision(content, c.Outcome, texts)}
+// NewCreated takes the request as it was given.
+func NewCreated(r service.CreateRequest, c service.Created, texts Texts) Created {
+	return Created{NewLinked(c.Linked), NewFactDecision(r.Content, c.Outcome, texts), NewSimilarity(r.Similarity, c.Outcome.Similar, texts)}
 }
 
 // A Relation is a link, with the memory at its other end.

@@ -50,6 +50,8 @@ func (a api) routes() []route {
 		{http.MethodDelete, "/memories/:id/links/:to", write, a.unlink, []string{"type"}},
 		{http.MethodGet, "/conflicts", read, a.conflicts, paged},
 		{http.MethodPost, "/conflicts/resolve", write, a.resolve, nil},
+		{http.MethodGet, "/duplicates", read, a.duplicates, duplicatesParams},
+		{http.MethodPost, "/merge", write, a.merge, nil},
 
 		{http.MethodPost, "/memories/:id/purge", admin, a.purge, nil},
 		{http.MethodPost, "/import", admin, a.importFile, []string{"strategy", "project", "hints", "dry_run", "skip_invalid", "date_order"}},

@@ -75,6 +75,17 @@ func (q *query) Int(name string, bounds strictjson.Range, fallback int) int {
 	return value
 }
 
+func (q *query) Float(name string) *float64 {
+	if !q.Has(name) {
+		return nil
+	}
+	value, err := strconv.ParseFloat(q.String(name, anyText), 64)
+	if err != nil {
+		q.Note(memory.Invalid(name, "must be a number"))
+	}
+	return &value
+}
+
 func (q *query) Bool(name string) bool {
 	if !q.Has(name) {
 		return false

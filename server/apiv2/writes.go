@@ -71,13 +71,16 @@ func (a api) absorb(r *request) (any, error) {
 }
 
 func (a api) create(r *request) (any, error) {
-	o := r.body(slices.Concat([]string{"content"}, filingFields)...)
+	o := r.body(slices.Concat([]string{"content"}, filingFields, similarityFields)...)
 	o.Require("content")
 	request := service.CreateRequest{Content: o.String("content", anyText), AbsorbRequest: readFiling(o, r.key())}
+	request.Similarity = readSimilarity(o)
 	return call(r, a.service.Create, request, func(created service.Created) view.Created {
-		r.status = http.StatusCreated
+		if created.Outcome.Stored {
+			r.status = http.StatusCreated
+		}
 		r.echo.Response().Header().Set(echo.HeaderLocation, fmt.Sprintf("/api/v2/%s/memories/%d", r.Store, created.Memory.ID))
-		return view.NewCreated(request.Content, created, a.texts(r))
+		return view.NewCreated(request, created, a.texts(r))
 	})
 }
 

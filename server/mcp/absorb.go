@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,7 +15,12 @@ type absorbed struct {
 	view.Absorbed
 	Decisions    []decision `json:"decisions"`
 	Contradicted int        `json:"contradicted"`
+	// SettleNear says what to do about the decisions' near memories, if there are any.
+	SettleNear string `json:"settle_near,omitempty"`
 }
+
+const settleNear = `If a fact makes one of its near memories untrue or needless, call memory_resolve with the fact's memory_id, ` +
+	`that one's id as other_id, and keep "new". Otherwise do nothing.`
 
 type decision struct {
 	view.FactDecision
@@ -40,6 +46,9 @@ func (c call) absorb(ctx context.Context) (any, error) {
 	for i, d := range answer.Absorbed.Decisions {
 		answer.Decisions = append(answer.Decisions, decision{d, targetOf(result.Outcomes[i]), raised(d, request.DryRun)})
 		answer.Contradicted += min(len(d.Conflicts), 1)
+		if len(d.Near) > 0 && !request.DryRun {
+			answer.SettleNear = settleNear
+		}
 	}
 	return answer, nil
 }
@@ -51,7 +60,7 @@ func targetOf(outcome absorb.Outcome) int64 {
 	if outcome.Action == absorb.Skipped {
 		return outcome.MemoryID
 	}
-	return outcome.RelatedTo
+	return cmp.Or(outcome.SupersededBy, outcome.RelatedTo)
 }
 
 func raised(d view.FactDecision, dryRun bool) []conflict {

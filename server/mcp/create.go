@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/view"
 )
 
 const (
@@ -18,6 +19,7 @@ func (c call) create(ctx context.Context, extra object) (service.Created, error)
 	if err != nil {
 		return service.Created{}, err
 	}
+	filing.Similarity = c.similarity()
 	return c.service.Create(ctx, c.Caller, c.Store, service.CreateRequest{Content: c.text("content"), AbsorbRequest: filing})
 }
 
@@ -27,7 +29,11 @@ func (c call) createPlain(ctx context.Context) (any, error) {
 		return nil, err
 	}
 	answer, err := written(created.Linked, created.Outcome.Redacted, created.Outcome.Warnings)
-	if err != nil || !valueOr(c.arguments, "suggest_similar", true) {
+	if err != nil {
+		return nil, err
+	}
+	found, err := fieldsOf(view.NewSimilarity(c.similarity(), created.Outcome.Similar, view.TextsIn(ctx, c.service, c.Caller, c.Store)))
+	if maps.Copy(answer, found); err != nil || !valueOr(c.arguments, "suggest_similar", true) {
 		return answer, err
 	}
 	if answer["similar_memories"], err = c.similar(ctx, created); err != nil {

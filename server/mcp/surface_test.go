@@ -40,6 +40,10 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"resolve", `{"memory_id":3,"keep":"new"}`},
 		{"update", `{"memory_id":5,"content":"Ask the vendor again"}`},
 		{"delete", `{"memory_id":4}`},
+		{"create", `{"content":"Billing runs on PostgreSQL 18","project":"billing","dedup":true}`},
+		{"create", `{"content":"Billing runs on PostgreSQL 18","project":"billing","on_similar":"warn"}`},
+		{"find_duplicates", `{}`},
+		{"merge", `{"target_id":3,"source_id":7}`},
 	} {
 		called["memory_"+call[0]] = true
 		lines = append(lines, surface.Keys("memory_"+call[0], c.call(call[0], call[1]).body)...)

@@ -29,7 +29,7 @@ var (
 	filingParams = slices.Concat([]param{
 		{name: "project", kind: aText, help: "Leave out to have it inferred"},
 		{name: "tags", kind: someNames},
-		{name: "metadata", kind: anObject, help: `Any fields. "type": "dead_end" marks a failed approach; "supersedes": ID replaces that memory; "stale_after": DATE warns from then on`},
+		{name: "metadata", kind: anObject, help: `Any fields. "type": "dead_end" marks a failed approach; "supersedes": ID replaces that memory; "stale_after": DATE warns from then on; "occurred_at": DATE is when it became true`},
 		key,
 	}, sharingParams, rarely(
 		param{name: "source", kind: aText, help: "Where it comes from"},
@@ -127,9 +127,9 @@ var defaultTools = []tool{
 	},
 	{
 		name: "memory_resolve", effect: changes, run: call.resolve,
-		help: "Settle a conflict between two memories once you know which is true; ask the user if you do not. The other one moves to history.",
+		help: "Settle a conflict, or a pair that memory_absorb showed as near, once you know which is true; ask the user if you do not. The other one moves to history.",
 		params: []param{
-			memoryID, {name: "other_id", kind: anID, help: "The other side; needed if memory_id has several conflicts"},
+			memoryID, {name: "other_id", kind: anID, help: "The other side; needed unless memory_id has just one conflict"},
 			{name: "keep", kind: oneOf(service.KeepNew, service.KeepOld, service.KeepBoth), required: true, help: "The newer memory, the older, or both if both are true"},
 			key,
 		},
@@ -153,7 +153,7 @@ func edgeType(help string) []param {
 }
 
 // furtherTools are those that the full profile adds.
-var furtherTools = []tool{
+var furtherTools = append([]tool{
 	{
 		name: "memory_semantic_search", effect: reads, run: call.semanticSearch,
 		help:   "Search by meaning alone; the score is the cosine. memory_hybrid_search is better for names and exact words.",
@@ -170,7 +170,7 @@ var furtherTools = []tool{
 		params: slices.Concat([]param{
 			content, {name: "suggest_similar", kind: aFlag, help: "Also return similar memories; default true"},
 			{name: "similarity_threshold", kind: aNumber, help: "Their least cosine; default 0.7"},
-		}, filingParams),
+		}, filingParams, similarityParams),
 	},
 	{
 		name: "memory_create_issue", effect: adds, run: call.createIssue,
@@ -196,4 +196,4 @@ var furtherTools = []tool{
 	},
 	{name: "memory_related", effect: reads, run: call.related, help: "List the memories linked to one.", params: []param{memoryID}},
 	{name: "memory_stats", effect: reads, run: call.stats, help: "Count the memories that you can read, by state, project, type, tag and month."},
-}
+}, duplicateTools...)

@@ -20,7 +20,7 @@ import (
 
 func TestProfilesListPlainSchemas(t *testing.T) {
 	unions := regexp.MustCompile(`"(anyOf|oneOf|allOf|\$ref)"|"type":\[`)
-	for profile, count := range map[string]int{"default": 8, "full": 17} {
+	for profile, count := range map[string]int{"default": 8, "full": 19} {
 		c := overStdio(t, newService(t), writer(""), profile)
 		list := must(c.ListTools(t.Context(), nil))
 		text := must(json.Marshal(list))
@@ -29,7 +29,7 @@ func TestProfilesListPlainSchemas(t *testing.T) {
 			t.Errorf("%s: %d tools in %d bytes: %s", profile, len(list.Tools), len(text), text)
 		}
 		for _, tool := range list.Tools {
-			if reads := regexp.MustCompile("search|context|get|list|related|stats").MatchString(tool.Name); tool.Annotations.ReadOnlyHint != reads {
+			if reads := regexp.MustCompile("search|context|get|list|related|stats|find").MatchString(tool.Name); tool.Annotations.ReadOnlyHint != reads {
 				t.Errorf("%s has %+v", tool.Name, tool.Annotations)
 			}
 		}
@@ -71,7 +71,7 @@ func TestAMemoryFromAbsorbToDelete(t *testing.T) {
 }
 
 func TestAConflictComesWithBothTextsUntilItIsResolved(t *testing.T) {
-	svc := servicetest.New(t, service.Options{Judges: service.Judges{Local: local.Judge}})
+	svc := servicetest.New(t, service.Options{Judges: service.Judges{Local: local.Rules}})
 	c := overStdio(t, svc, writer(""), "default")
 	c.call("absorb", `{"facts":["Billing runs on PostgreSQL 16"]}`)
 	both := func(at string) []string {

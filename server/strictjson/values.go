@@ -30,6 +30,24 @@ func (o *Object) Int(name string, bounds Range, fallback int) int {
 	return get(o, name, fallback, func(raw json.RawMessage) (int, error) { return decodeInt(name, raw, bounds) })
 }
 
+// Ints returns a field that is a list of integers.
+func (o *Object) Ints(name string, bounds Range) []int64 {
+	return get(o, name, nil, func(raw json.RawMessage) (values []int64, _ error) {
+		var items []json.RawMessage
+		if err := decodeAs(name, raw, anArray, &items); err != nil {
+			return nil, err
+		}
+		for i, item := range items {
+			value, err := decodeInt(fmt.Sprintf("%s[%d]", name, i), item, bounds)
+			if err != nil {
+				return nil, err
+			}
+			values = append(values, int64(value))
+		}
+		return values, nil
+	})
+}
+
 // Bool returns a field that is true or false.
 func (o *Object) Bool(name string) bool {
 	return get(o, name, false, func(raw json.RawMessage) (value bool, err error) {

@@ -1,0 +1,62 @@
+package memory
+
+import (
+	"cmp"
+	"time"
+)
+
+// An occurrence is metadata.occurred_at.
+type occurrence struct {
+	from, until time.Time // the day or the second; zero if there is none, or it is no time
+}
+
+func parseOccurrence(text string) occurrence {
+	from, length := parseTime(text), time.Second
+	if from.IsZero() {
+		return occurrence{}
+	}
+	if len(text) == len(time.DateOnly) {
+		length = 24 * time.Hour
+	}
+	return occurrence{from, from.Add(length - time.Microsecond)}
+}
+
+// IsTime reports whether metadata.occurred_at can be spelled so.
+func IsTime(text string) bool { return !parseTime(text).IsZero() }
+
+func (m Metadata) occurrence() occurrence {
+	if m.keys == nil {
+		return occurrence{}
+	}
+	return m.keys.occurred
+}
+
+// OccurredAtWarning says why metadata.occurred_at counts for nothing, if it is there and does. It quotes nothing.
+func (m Metadata) OccurredAtWarning() string {
+	if m.Fields()["occurred_at"] == nil || !m.occurrence().from.IsZero() {
+		return ""
+	}
+	return "metadata.occurred_at is not a date or time such as 2026-03-01 or 2026-03-01T12:00:00Z, so it is kept as plain metadata"
+}
+
+// OccurredAt is when the fact became true, or the thing happened: metadata.occurred_at, or else when it was stored.
+func (m *Memory) OccurredAt() time.Time {
+	if at := m.Metadata.occurrence().from; !at.IsZero() {
+		return at
+	}
+	return m.CreatedAt
+}
+
+// knownAsOf is the time for which the memory speaks. A day counts as its end, so that a fact of
+// today is no older than one absorbed this morning. Nothing speaks for a time after it was stored.
+func (m *Memory) knownAsOf() time.Time {
+	if until := m.Metadata.occurrence().until; !until.IsZero() && until.Before(m.CreatedAt) {
+		return until
+	}
+	return m.CreatedAt
+}
+
+// LatestFirst orders memories by the time for which they speak, then as NewestFirst does. It decides which of two facts is the newer.
+func LatestFirst(a, b *Memory) int {
+	return cmp.Or(b.knownAsOf().Compare(a.knownAsOf()), NewestFirst(a, b))
+}
