@@ -27,8 +27,8 @@ LEARNING_RATE = 1e-3
 ROUND, POOL, HARD = 320, 704, 224
 # After the first pass, a labelled pair whose loss was under this mostly sits out.
 LEARNT = 0.15
-# Where the processor has units for bfloat16, training with them takes 0.6 of the time.
-BFLOAT16 = torch.cpu._is_amx_tile_supported()
+# Where the processor has instructions for bfloat16, training with them is much faster.
+BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def base_folder(name: str = BASE) -> Path:
