@@ -1,37 +1,52 @@
 package secrets
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// A label is a name that ends in one of these. The groups are a password's, a key's and a token's.
-const labelPattern = `(?i)(?:(pass(?:word|wd|phrase)|(?:\b|_)pwd|[_.-]pass)|` +
-	`((?:api|access|secret|private|auth|signing|encryption|master|license)[_ .-]?key|[_-]secret|(?:client|app|api) ?secret)|(token|secret))`
+// A label is a name that has one of these. The groups are a password's, a key's and a token's.
+const labelPattern = `(?i)(?:(pass(?:word|wd|phrase)|(?:\b|_)pwd|[_.-]pass(?:word|wd|phrase)?)|` +
+	`((?:api|access|secret|private|auth|signing|encryption|master|license)[_ .-]?key|(?:[_-]|(?:client|app|api) ?)secret(?:[_ .-]?key)?)|(token|secret))`
 
 var (
 	labelKinds = []string{"password", "api_key", "token"}
 	labelClues = []string{"pass", "pwd", "key", "secret", "token"}
 
-	labelInText = regexp.MustCompile(labelPattern + `(\\?["'*` + "`" + `]{0,2}[ \t]*(?:=>|:=|=|:(?:\*\*)?)[ \t]*|[ \t]+is:?[ \t]+|[ \t]+)`)
+	labelInText = regexp.MustCompile(labelPattern)
 	labelAsName = regexp.MustCompile(labelPattern + `s?$`)
 	// harmlessToken ends the text before a "token" that marks a place or a request.
 	harmlessToken = regexp.MustCompile(`(?i)(?:page|next|continuation|cursor|sync|resume|idempotency|cancel|cancellation)[_ -]?$`)
 	pairStart     = regexp.MustCompile(`^[A-Za-z_]{2,32}=`)
+
+	// identityFields say which memories belong together, so two of their values must never become one.
+	identityFields = []string{"user_id", "claim_key", "thread"}
 )
 
 // A setting is how surely the words around a value make it the label's own.
 type setting int
 
 const (
-	inProse  setting = iota // "password: x" or "password is x", where x may be the next word of a sentence
+	nearby   setting = iota // "password_prod=x", where the name may be that of something about the password
+	inProse                 // "password: x" or "password is x", where x may be the next word of a sentence
 	assigned                // "password=x", a quoted value, or a field's
 )
 
 // RedactField is Redact for the value of a named field, such as one of a JSON object.
+// A redacted identity, such as a user_id, ends in # and a hash of what it was.
 func RedactField(name, value string) (clean string, kinds []string) {
+	if clean, kinds = redactValue(name, value); len(kinds) > 0 && slices.Contains(identityFields, name) {
+		sum := sha256.Sum256([]byte(value))
+		clean = fmt.Sprintf("%s#%x", clean, sum[:8])
+	}
+	return clean, kinds
+}
+
+func redactValue(name, value string) (clean string, kinds []string) {
 	if clean, kinds = Redact(value); len(kinds) > 0 {
 		return clean, kinds
 	}
@@ -55,26 +70,19 @@ func redactLabelled(text string) (clean string, kinds []string) {
 	var out strings.Builder
 	copied := 0
 	for _, match := range labelInText.FindAllStringSubmatchIndex(text, -1) {
-		separator := text[match[8]:match[9]]
-		if match[0] < copied || strings.TrimSpace(separator) == "" && !isFlag(text[:match[8]]) {
+		kind := labelKind(text, match)
+		if match[0] < copied || kind == "" {
 			continue
 		}
-		start, end, how := valueAt(text, match[1])
-		if separator == "=" {
-			how = assigned
-		}
-		if kind := labelKind(text, match); isSecret(kind, text[start:end], how) {
-			out.WriteString(text[copied:start] + marker(kind))
-			copied, kinds = end, append(kinds, kind)
+		for _, f := range labelForms {
+			if start, end, found := f.secretAfter(kind, text, match[1]); found {
+				out.WriteString(text[copied:start] + marker(kind))
+				copied, kinds = end, append(kinds, kind)
+				break
+			}
 		}
 	}
 	return out.String() + text[copied:], kinds
-}
-
-// isFlag reports whether the text ends in a flag such as --db-password, which a space parts from its value.
-func isFlag(text string) bool {
-	word := text[len(strings.TrimRightFunc(text, func(r rune) bool { return r == '-' || unicode.IsLetter(r) })):]
-	return strings.HasPrefix(word, "--")
 }
 
 // labelKind returns the kind of secret that a match of labelPattern announces, or "".
@@ -88,25 +96,41 @@ func labelKind(text string, match []int) string {
 	return ""
 }
 
-// valueAt finds the value that starts there, without its quotes or the punctuation after it.
-func valueAt(text string, at int) (start, end int, how setting) {
+// valueAt finds the value that starts there, without its quotes or the punctuation after it. It is empty if there is none.
+func valueAt(text string, at int) (start, end int, quoted bool) {
 	const longestValue = 2048 // so that a text of nothing but labels costs linear time
 	rest := text[at:min(len(text), at+longestValue)]
 	for _, quote := range []string{`"`, `'`, "`", `\"`} {
 		inner, opened := strings.CutPrefix(rest, quote)
+		if opened && closesQuotation(text[max(0, at-labelReach):at], quote, inner) {
+			return at, at, false
+		}
 		if value, _, closed := strings.Cut(inner, quote); opened && closed && !strings.Contains(value, "\n") {
-			return at + len(quote), at + len(quote) + len(value), assigned
+			return at + len(quote), at + len(quote) + len(value), true
 		}
 	}
-	return at, at + len(strings.TrimRight(rest[:bareLength(rest)], `.,;:?)]}'`)), inProse
+	return at, at + len(strings.TrimRight(rest[:bareLength(rest)], `.,;:?)]}'`)), false
 }
 
-// bareLength ends an unquoted value at white space, a quote, the next pair of a query or
+// closesQuotation reports whether a quote ends a quotation of the label itself, as in: search for "password=" first.
+// Then no word starts after it, and one starts after the quote before it.
+func closesQuotation(before, quote, after string) bool {
+	opening := strings.LastIndex(before, quote)
+	if opening < 0 || startsWord(after) {
+		return false
+	}
+	inWord := opening > 0 && startsWord(before[opening-1:])
+	return !inWord && startsWord(strings.TrimLeft(before[opening+len(quote):], "-_.?&$"))
+}
+
+func startsWord(text string) bool { return text != "" && classOf(rune(text[0])) != noClass }
+
+// bareLength ends an unquoted value at white space, a quote, a closing tag, the next pair of a query or
 // connection string, or an ideograph, as a sentence may go on without a space.
 func bareLength(text string) int {
 	for i, r := range text {
 		nextPair := strings.ContainsRune(";&,", r) && pairStart.MatchString(text[i+1:])
-		if nextPair || unicode.IsSpace(r) || r == '"' || r == '`' || r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) {
+		if nextPair || strings.HasPrefix(text[i:], "</") || unicode.IsSpace(r) || r == '"' || r == '`' || r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) {
 			return i
 		}
 	}

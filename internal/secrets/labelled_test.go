@@ -65,3 +65,70 @@ func FuzzRedact(f *testing.F) {
 		}
 	})
 }
+
+func TestAValueIsFoundInEachFormOfItsLabel(t *testing.T) {
+	for _, c := range [][2]string{
+		{"The password for the staging database is ", "."}, {"Password for staging: ", ""}, {"The passphrase of Ana's key is \"", "\""},
+		{"The token for the db password: ", ""}, {"DB_PASSWORD_PROD=", ""}, {"APP_SECRET_KEY=", ""},
+		{"CREATE USER app WITH PASSWORD '", "';"}, {"alter role app with encrypted password '", "'"}, {`Log in with the password "`, `"`},
+		{"CREATE USER 'a'@'%' IDENTIFIED BY '", "';"}, {"alter user a identified with caching_sha2_password by '", "'"}, {"CREATE USER a IDENTIFIED BY ", ";"},
+		{"<password>", "</password>"}, {`<db:Password type="plain">`, "</db:Password>"},
+		{`{"name":"DB_PASSWORD","value":"`, `"}`}, {"- name: DB_PASSWORD\n  value: ", "\n"}, {`<add key="DbPassword" value="`, `"/>`},
+		{"ENV DB_PASSWORD ", ""}, {"curl -u admin:", " https://host"}, {"Run `curl -s https://host \\\n --user 'admin:", "'`"},
+		{"mysql -p", ""}, {"mysqldump -u root -p'", "' shop"}, {"sshpass -p ", " ssh host"}, {"secret: ", ""}, {"token=", ""},
+		{`He's on "db" with password="`, `"`}, {`user="" password="!`, `"`},
+	} {
+		for _, password := range []string{horse, "xK9#mP2vL", "Winter2026!", "q7hd82kfz3"} {
+			clean, kinds := Redact(c[0] + password + c[1])
+			if len(kinds) != 1 || clean != strings.TrimSuffix(c[0], "!")+marker(kinds[0])+c[1] {
+				t.Errorf("%q became %q, %v", c[0]+password+c[1], clean, kinds)
+			}
+			if again, kinds := Redact(clean); kinds != nil {
+				t.Errorf("a second pass makes %q of %q", again, clean)
+			}
+		}
+	}
+	for _, text := range []string{"SECRET_KEY_BASE=" + strings.Repeat("9f3a", 32), "CREATE USER app WITH PASSWORD 'swordfish'"} {
+		if _, kinds := Redact(text); len(kinds) != 1 {
+			t.Errorf("%q stays", text)
+		}
+	}
+}
+
+func TestTalkOfLabelsIsLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		"Search for `api_key=` before you commit `main.go`", `The form has "password:" and "user:" fields`, `Grep for 'DB_PASSWORD=', then 'DB_USER='`,
+		`It prints "Enter password: " and waits for "Enter"`, `表单有"password:"和其他的"user:"`, "Search for `api_key=`/`password=`/`other=`",
+		"The access token is RS256-signed", "The API key is HMAC-SHA512-derived", "The password is NTLMv2-hashed", "The token is X509-compatible",
+		"The password for staging is in the vault", "The password for staging is `DB_PASSWORD`", "The secret to good bread is patience", "token: Int64Value", `token = r'[^\W]+'`,
+		"PASSWORD_MIN_LENGTH=12", "API_KEY_ID=" + filler(20), "TOKEN_EXPIRES_AT=2026-03-01T10:00:00Z", "SECRET_KEY_FILE=/run/key1",
+		"<password>${env.PASSWORD}</password>", "Pass <password> and then</b>", `{"name":"DB_PASSWORD","valueFrom":"vault1"}`, "Set ENV DB_PASSWORD before the build",
+		"curl -u user:password https://host", "curl -u $USER:$TOKEN", "mysql -u root -p shop2026", "docker run mysql -p3306:3306",
+		"The song was identified by Shazam2000", `Users are identified by "email"`, `Leave the password "blank"`,
+	} {
+		if clean, kinds := Redact(text); clean != text || kinds != nil {
+			t.Errorf("%q became %q", text, clean)
+		}
+	}
+}
+
+func TestAFieldNamedSecretOrTokenLosesAPassword(t *testing.T) {
+	for _, name := range []string{"secret", "token", "secret_key_base"} {
+		for _, password := range []string{"xK9#mP2vL", "Winter2026!", "q7hd82kfz3", "open!sesame"} {
+			if clean, kinds := RedactField(name, password); len(kinds) != 1 || clean != marker(kinds[0]) {
+				t.Errorf("%s: %q became %q", name, password, clean)
+			}
+		}
+	}
+}
+
+func TestRedactedIdentitiesStayApart(t *testing.T) {
+	for _, name := range []string{"user_id", "claim_key", "thread"} {
+		a, kinds := RedactField(name, "ghp_"+filler(36))
+		b, _ := RedactField(name, "ghp_"+filler(37))
+		same, _ := RedactField(name, "ghp_"+filler(36))
+		if again, more := RedactField(name, a); a == b || a != same || again != a || len(kinds) != 1 || more != nil || strings.Contains(a, filler(8)) {
+			t.Errorf("%s: got %q, %q and %q, and then %q", name, a, b, same, again)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-// Package secrets finds keys and tokens by their well-known shapes, or by the label before them.
+// Package secrets finds keys and tokens by their well-known shapes, or by the label or command before them.
 // Randomness alone is no evidence, so hashes, UUIDs and passwords without a label are left alone.
 package secrets
 
@@ -63,8 +63,9 @@ func Redact(text string) (clean string, kinds []string) {
 			text, kinds = replace(text, matches, marker(s.kind)), append(kinds, s.kind)
 		}
 	}
+	text, inCommands := redactCommands(text)
 	text, labelled := redactLabelled(text)
-	kinds = append(kinds, labelled...)
+	kinds = slices.Concat(kinds, inCommands, labelled)
 	slices.Sort(kinds)
 	return text, slices.Compact(kinds)
 }

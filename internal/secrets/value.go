@@ -12,15 +12,19 @@ var (
 		`\$[A-Za-z_][\w:]*$`, `\$[{(]`, `\$\w+\$`, `%[\w(]+[%)]`, `[<{\[(=]`, `[*•xX._#-]+$`, `.*(?:\*\*\*|\.\.\.|…)`,
 		`(?i:your|example|placeholder|change[_-]?me|redacted|dummy)`, `.*(?i:[_-]here$|xxxx)`,
 		`[A-Z]+(?:_[A-Z]+\d*)+$`, `[A-Za-z_][\w.]*[(\[]`, `[A-Za-z_]+(?:\.[A-Za-z_]+)+$`, `(?i:[a-z_]*(?:_password|_token|_key|_secret))$`,
-		`[~.]{0,2}/[\w.-]+(?:/[\w.-]+)*$`, `[A-Z]:\\`, `[a-z][a-z0-9+]*://`, `arn:`, `0x[0-9a-fA-F]{40}$`,
+		`[~.]{0,2}/[\w.-]+(?:/[\w.-]+)*$`, `[A-Z]:\\`, `[a-z][a-z0-9+]*://`, `arn:`, `\d{4}-\d\d-\d\dT`, `0x[0-9a-fA-F]{40}$`,
 		`(?i:sha-?\d|md5|argon2|[bs]crypt|pbkdf2|aes-?\d|base64|utf-?8|oauth2|1password|ed25519|rsa-?\d)`, `\d+\+?-?(?:char|bit|byte|digit|day|month|year)[a-z-]*$`,
 	}, "|") + `)`)
 	// remark matches a value that speaks of the secret.
 	remark = regexp.MustCompile(`(?i)^(?:true|false|null|none|nil|undefined|required|optional|string|text|unset|unknown|empty|hidden|` +
-		`missing|enabled|disabled|rotated|expired|hashed|encrypted|reset|todo|password|secret|token|value)$|` +
+		`missing|enabled|disabled|rotated|expired|hashed|encrypted|reset|todo|pass|passwd|password|secret|token|value)$|` +
 		`(?:^| )(?:a|an|the|in|is|of|to|on|at|by|for|from|see|ask|not|must|same|with|every)(?: |$)`)
 	// wordy matches a name such as prod-db-credentials-v2.
 	wordy = regexp.MustCompile(`^[a-z]+\d{0,4}(?:[-_./](?:[a-z]+\d{0,4}|\d{1,4}))*$`)
+	// camelCase matches a short name such as Int64Value.
+	camelCase = regexp.MustCompile(`^(?:[A-Z]?[a-z]{2,}\d{0,3})+$`)
+	// adjective matches a technical term that is joined to a word, such as RS256-signed.
+	adjective = regexp.MustCompile(`^(?:[A-Za-z]+\d*[-/.]|\d+[-.])+[a-z]{2,}(?:ed|ble|ant|ent|ic|ly|like|style|safe)$`)
 )
 
 // isSecret judges the value after a label of that kind. The less the label and the setting say, the more the value must.
@@ -29,14 +33,19 @@ func isSecret(kind, value string, how setting) bool {
 		return false
 	}
 	mixed := strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsFunc(value, unicode.IsDigit)
+	marked := strings.ContainsAny(value[1:len(value)-1], "!@#$%^&")
 	var plausible bool
 	switch {
-	case kind == "token" || kind == "api_key" && how == inProse:
-		plausible = mixed && len(value) >= 12 && !strings.Contains(value, " ") && !wordy.MatchString(value) || looksRandom(value)
+	case how != assigned && adjective.MatchString(value):
+		plausible = looksRandom(value)
+	case kind == "token" || how == nearby || kind == "api_key" && how == inProse:
+		isName := wordy.MatchString(value) || len(value) < 12 && camelCase.MatchString(value)
+		isPattern := !mixed && strings.ContainsAny(value, "([%")
+		plausible = len(value) >= 8 && (mixed || marked) && !strings.Contains(value, " ") && !isName && !isPattern || looksRandom(value)
 	case kind == "api_key":
 		plausible = len(value) >= 8
 	case how == inProse:
-		plausible = len(value) >= 6 && (mixed || strings.Trim(value, "0123456789") == "" || strings.ContainsAny(value[1:len(value)-1], "!@#$%^&"))
+		plausible = len(value) >= 6 && (mixed || marked || strings.Trim(value, "0123456789") == "")
 	default:
 		plausible = true
 	}
