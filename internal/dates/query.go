@@ -20,11 +20,15 @@ type Mention struct {
 func (m Mention) OneDay() bool { return m.To.Sub(m.From) <= 24*time.Hour }
 
 const (
-	month  = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`
-	day    = `(\d{1,2})(?:st|nd|rd|th)?\b`
-	year   = `((?:19|20)\d\d)\b`
-	amount = `(\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few)`
-	unit   = `(d)ays?|(w)eeks?|(m)onths?|(y)ears?|(h)ours?`
+	month   = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`
+	day     = `(\d{1,2})(?:st|nd|rd|th)?\b`
+	year    = `((?:19|20)\d\d)\b`
+	amount  = `(\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few)`
+	weekday = `(mon|tues|wednes|thurs|fri|satur|sun)day\b`
+	isoDate = year + `[-/](\d\d)[-/](\d\d)(?:T[\d:]+Z?)?\b`
+	// numericDate has its day and month in either order.
+	numericDate = `(\d{1,2})[./-](\d{1,2})[./-]` + year
+	unit        = `(d)ays?|(w)eeks?|(m)onths?|(y)ears?|(h)ours?`
 )
 
 // A phrase turns the non-empty groups of its pattern into a range, which is zero if they name no time.
@@ -40,9 +44,10 @@ func newPhrase(pattern string, relative bool, read func([]string, time.Time) Ran
 
 // phrases go from the most exact to the least.
 var phrases = []phrase{
-	newPhrase(year+`[-/](\d\d)[-/](\d\d)(?:T[\d:]+Z?)?\b`, false, func(g []string, _ time.Time) Range {
+	newPhrase(isoDate, false, func(g []string, _ time.Time) Range {
 		return oneDay(number(g[0]), time.Month(number(g[1])), number(g[2]))
 	}),
+	newPhrase(numericDate, false, eitherOrder),
 	newPhrase(day+`(?: of)? `+month+`(?:,? ?`+year+`)?`, false, func(g []string, now time.Time) Range { return calendar(g[2:], g[1], g[0], now) }),
 	newPhrase(month+` `+day+`(?:,? ?`+year+`)?`, false, func(g []string, now time.Time) Range { return calendar(g[2:], g[0], g[1], now) }),
 	newPhrase(month+`(?: of)?,? `+year, false, func(g []string, now time.Time) Range { return calendar(g[1:], g[0], "", now) }),
@@ -53,13 +58,15 @@ var phrases = []phrase{
 	newPhrase(`(?:the last|past) (?:`+unit+`)\b`, true, func(g []string, now time.Time) Range { return Range{step(now, g[0], -1), now} }),
 	newPhrase(`last (?:(w)eek|(m)onth|(y)ear)\b`, true, lastPeriod),
 	newPhrase(`this (?:(w)eek|(m)onth|(y)ear)\b`, true, func(g []string, now time.Time) Range { return period(now, g[0]) }),
-	newPhrase(`last (mon|tues|wednes|thurs|fri|satur|sun)day\b`, true, lastWeekday),
+	newPhrase(`last `+weekday, true, func(g []string, now time.Time) Range { return latestWeekday(g, step(now, "d", -1)) }),
 	newPhrase(`day before yesterday\b`, true, func(_ []string, now time.Time) Range { return period(step(now, "d", -2), "d") }),
 	newPhrase(`(?:yesterday|last night)\b`, true, func(_ []string, now time.Time) Range { return period(step(now, "d", -1), "d") }),
 	newPhrase(`(?:today|this morning)\b`, true, func(_ []string, now time.Time) Range { return period(now, "d") }),
 	newPhrase(`last `+month, false, func(g []string, now time.Time) Range {
 		return calendar(nil, g[0], "", period(now, "m").From.Add(-time.Hour))
 	}),
+	// "On Tuesday" may be a habit, so it is not relative.
+	{regexp.MustCompile(`(?i)\b(?:(since)|on) ` + weekday), false, latestWeekday},
 	{regexp.MustCompile(`(?i)\b(?:(since|after|before)|in|during) ` + month), false, func(g []string, now time.Time) Range {
 		return calendar(nil, g[0], "", now)
 	}},
@@ -76,14 +83,14 @@ var (
 )
 
 // clues spare most queries the patterns.
-var clues = strings.Fields("last past this ago yesterday today jan feb mar apr may jun jul aug sep oct nov dec 19 20")
+var clues = strings.Fields("last past this ago day jan feb mar apr may jun jul aug sep oct nov dec 19 20")
 
 // InQuery returns the most exact time that an English query mentions.
 func InQuery(query string, now time.Time) (_ Mention, found bool) {
 	if lower := strings.ToLower(query); !slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
 		return Mention{}, false
 	}
-	for _, p := range phrases {
+	for _, p := range allPhrases {
 		for _, at := range p.pattern.FindAllStringIndex(query, mostMatches) {
 			if mention, found := p.mention(query[:at[0]], query[at[0]:at[1]], query[at[1]:], now.UTC()); found {
 				return mention, true
@@ -105,8 +112,12 @@ func (p phrase) mention(before, text, after string, now time.Time) (_ Mention, f
 	if match == nil {
 		return Mention{}, false
 	}
-	r := p.read(slices.DeleteFunc(match[2:], func(group string) bool { return group == "" }), now)
+	r := p.rangeOf(match, now)
 	return Mention{Range: opened(r, match[1], now), Phrase: text, Relative: p.relative}, !r.From.IsZero()
+}
+
+func (p phrase) rangeOf(match []string, now time.Time) Range {
+	return p.read(slices.DeleteFunc(match[2:], func(group string) bool { return group == "" }), now)
 }
 
 func opened(r Range, word string, now time.Time) Range {
@@ -152,8 +163,18 @@ func lastPeriod(g []string, now time.Time) Range {
 	return r
 }
 
-func lastWeekday(g []string, now time.Time) Range {
-	at := step(now, "d", -1)
+// eitherOrder reads a day and a month, unless they make two different dates.
+func eitherOrder(g []string, _ time.Time) Range {
+	month, day := min(number(g[0]), number(g[1])), max(number(g[0]), number(g[1]))
+	if day <= 12 && day != month {
+		return Range{}
+	}
+	return oneDay(number(g[2]), time.Month(month), day)
+}
+
+// latestWeekday counts today in.
+func latestWeekday(g []string, now time.Time) Range {
+	at := now
 	for !strings.EqualFold(at.Weekday().String(), g[0]+"day") && now.Sub(at) < 8*24*time.Hour {
 		at = step(at, "d", -1)
 	}
