@@ -157,6 +157,27 @@ func TestAnUndoByTheFirstReleaseReplaysToday(t *testing.T) {
 	})
 }
 
+// Today's converters make more of these files than the first release did.
+func TestAForeignImportByTheFirstReleaseReplaysToday(t *testing.T) {
+	eachInstallation(t, func(_ *testing.T, in *installation) {
+		var imports [][]string
+		for key, text := range map[string]string{
+			"mem0":        `{"results": [{"memory": "Is away", "expiration_date": "2024-03-20"}, {"memory": "Has a pass", "expiration_date": "2999-01-31"}]}`,
+			"agentmemory": `{"exportedAt": "2024-04-01", "memories": [{"content": "The pier is closed"}], "lessons": [{"content": "Look first"}]}`,
+		} {
+			args := []string{"import", in.file(key+".json", text), "--strategy", "append", "--idempotency-key", key}
+			in.run(args...)
+			imports = append(imports, args)
+		}
+		stored := exportRecords(in.t, in.run("export", "--vectors"))
+		in.upgrade()
+		for _, args := range imports {
+			in.run(args...)
+		}
+		wantExport(in.t, in.Machine, stored)
+	})
+}
+
 func TestAShallowCloneIsToldHowToGetTheFirstRelease(t *testing.T) {
 	clone := t.TempDir()
 	sh(t, clone, `git init --quiet`)

@@ -23,7 +23,7 @@ func agentMemoryFormat(all records, lists map[string]records) *format {
 			return err
 		}
 		for _, list := range knowledgeLists {
-			if entries := lists[list.name]; entries != nil {
+			if entries := lists[list.name]; entries != nil && c.extend() {
 				if err := list.convert(c, entries, &id); err != nil {
 					return err
 				}

@@ -23,6 +23,9 @@ type converter struct {
 	header Header
 	out    *lineWriter
 	counts map[string]int // by note
+
+	// digesting says that this pass only makes the file's digest, and extended that such a pass is needed.
+	digesting, extended bool
 }
 
 // A place is where a record is in the foreign file.
@@ -44,9 +47,10 @@ func (f format) open() (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{header: Header{Format: f.name}, out: newLineWriter(records), counts: map[string]int{}}
-	if err = f.convert(c); err == nil {
-		err = c.out.finish()
+	c, err := f.run(records, false)
+	if err == nil && c.extended {
+		records.sum.Reset()
+		_, err = f.run(records.sum, true)
 	}
 	if err != nil {
 		_ = records.close()
@@ -56,6 +60,21 @@ func (f format) open() (*File, error) {
 		c.note("%s: %d.", what, c.counts[what])
 	}
 	return &File{spool: records, converted: true, header: c.header}, nil
+}
+
+func (f format) run(to io.Writer, digesting bool) (*converter, error) {
+	c := &converter{header: Header{Format: f.name}, out: newLineWriter(to), counts: map[string]int{}, digesting: digesting}
+	if err := f.convert(c); err != nil {
+		return nil, err
+	}
+	return c, c.out.finish()
+}
+
+// extend reports whether to take a step that release 0.1.0 did not, and must guard each such step that changes the records.
+// Receipts hold the digest of that release's records, so the file is converted once more for it, without those steps.
+func (c *converter) extend() bool {
+	c.extended = true
+	return !c.digesting
 }
 
 func (c *converter) note(text string, args ...any) {

@@ -38,6 +38,10 @@ func recognizeEnvelope(text func() io.Reader) (*format, error) {
 	}
 	tool, others, knowledge := e.tool(), e.others, e.knowledge()
 	return &format{tool.name, func(c *converter) error {
+		if e.list == "" && !e.isGraph() && !c.extend() { // release 0.1.0 did not convert such a file
+			_, err := io.Copy(c.out.buffer, text())
+			return err
+		}
 		for name, size := range others {
 			if knowledge[fold(name)] == nil && (!e.isGraph() || !slices.Contains(graphLists, fold(name))) {
 				c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", quote(name))] = size

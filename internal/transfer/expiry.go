@@ -18,7 +18,7 @@ func (c *converter) expire(d *draft, o *object, field string) {
 	if probe.err != nil {
 		c.count("Memories whose " + field + " cannot be read, which do not expire")
 	}
-	if end.IsZero() {
+	if end.IsZero() || !c.extend() {
 		return
 	}
 	const day = 24 * time.Hour

@@ -98,6 +98,7 @@ func (f *File) values() iter.Seq2[value, error] {
 func (f *File) Header() Header { return f.header }
 
 // Digest is equal for files with the same text, however it was encoded or compressed.
+// It is the same in every release and at any time, since an import's receipt holds it.
 func (f *File) Digest() string { return hex.EncodeToString(f.spool.sum.Sum(nil)) }
 
 // Close removes the copy.
