@@ -27,7 +27,7 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 		case p.options.Strategy == store.Replace:
 		case it.state == memory.Purged:
 			it.fate = dropped
-		case stored != nil:
+		case stored != nil && (!it.live || !expired(stored)):
 			it.fate, it.id, it.heldActive = held, stored.ID, stored.State() == memory.Active
 		// Retired memories may repeat others: that is the history of going back to a value.
 		case p.options.Strategy != store.Merge || it.state != memory.Active:
@@ -43,12 +43,30 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 	return newIDs
 }
 
-// duplicateKeys prefers, among equals, an active memory and then the highest id.
+// expired reports whether a memory is retired only because its time ran out. Nobody has then said that it is wrong.
+func expired(m *memory.Memory) bool {
+	deletion, _ := m.InForce(memory.Deleted)
+	_, superseded := m.InForce(memory.Superseded)
+	return deletion.Expired && !superseded
+}
+
+// standing orders the store's memories by how well they stand for a line that repeats them.
+func standing(m *memory.Memory) int {
+	switch {
+	case m.State() == memory.Active:
+		return 2
+	case expired(m):
+		return 0
+	}
+	return 1
+}
+
+// duplicateKeys prefers, among equals, the best standing and then the highest id.
 func duplicateKeys(snapshot *corpus.Snapshot) map[memory.DuplicateKey]*memory.Memory {
 	keys := make(map[memory.DuplicateKey]*memory.Memory, snapshot.Len())
 	for m := range snapshot.All() {
 		key := m.DuplicateKey()
-		if known := keys[key]; m.State() != memory.Purged && (known == nil || known.State() != memory.Active || m.State() == memory.Active) {
+		if known := keys[key]; m.State() != memory.Purged && (known == nil || standing(m) >= standing(known)) {
 			keys[key] = m
 		}
 	}

@@ -75,6 +75,7 @@ type item struct {
 	key           memory.DuplicateKey // set for a merge
 	filing, label string              // as in transfer.Entry
 	user          string              // metadata.user_id, set for a merge
+	live          bool                // it is active, and not past its expiry
 
 	fate fate
 	id   int64 // in the store
@@ -193,6 +194,7 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 		p.remarks[remark]++
 	}
 	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
+	it.live = it.state == memory.Active && (m.ExpiresAt.IsZero() || m.ExpiresAt.After(p.options.Now))
 	if p.options.Strategy == store.Merge {
 		it.key, it.filing, it.label, it.user = m.DuplicateKey(), entry.Filing, entry.Label, m.Metadata.UserID()
 	}

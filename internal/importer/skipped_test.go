@@ -63,3 +63,28 @@ func TestAMergeCountsTheRetirementsThatItDoesNotApply(t *testing.T) {
 		t.Errorf("an empty store gave the notes %q", notes)
 	}
 }
+
+func TestAnExpiredMemoryDoesNotHoldBackALiveOne(t *testing.T) {
+	const expired, live = `{"id":"a","memory":"Is in Lisbon","expiration_date":"2024-03-20"}`, `{"id":"b","memory":"Is in Lisbon"}`
+	page := func(memories string) string { return `{"results":[` + memories + `]}` }
+	wantWritten := func(svc *service.Service, text string, want int) {
+		t.Helper()
+		if got, _ := merge(t, svc, text); got != want {
+			t.Errorf("%s wrote %d, want %d", text, got, want)
+		}
+	}
+	svc := servicetest.New(t, service.Options{})
+	for _, want := range []int{1, 0} {
+		wantWritten(svc, page(expired), want)
+		wantWritten(svc, page(live), want)
+	}
+
+	// A deletion still holds it back, and so does the expiry that the line itself has.
+	svc = servicetest.New(t, service.Options{AllowTTL: true})
+	wantWritten(svc, `{"content":"Is in Lisbon","state":"deleted"}`+"\n"+
+		`{"content":"Is in Lisbon","retirements":[{"state":"deleted","expired":true,"at":"2024-03-21T00:00:00Z"}]}`, 2)
+	wantWritten(svc, page(live), 0)
+	for _, want := range []int{1, 0} {
+		wantWritten(svc, `{"content":"Is away","expires_at":"2024-03-21T00:00:00Z"}`, want)
+	}
+}
