@@ -60,20 +60,25 @@ func (c Condition) holds(fields map[string]any) bool {
 func (c Condition) holdsFor(got any) bool {
 	switch c.Operator {
 	case Equal:
-		return sameValue(got, c.Value)
+		return c.equals(got)
 	case Contains, ContainsInAnyCase:
 		text, isText := got.(string)
 		part := asText(c.Value)
 		if c.Operator == ContainsInAnyCase {
 			text, part = strings.ToLower(text), strings.ToLower(part)
 		}
-		return isText && strings.Contains(text, part) || sameValue(got, c.Value)
+		return isText && strings.Contains(text, part) || c.equals(got)
 	default:
 		order, ordered := compareValues(got, c.Value)
 		return ordered && (order > 0 && (c.Operator == Greater || c.Operator == AtLeast) ||
 			order < 0 && (c.Operator == Less || c.Operator == AtMost) ||
 			order == 0 && (c.Operator == AtLeast || c.Operator == AtMost))
 	}
+}
+
+// equals also takes a user_id as UserID does, so that 7 and "7" are one user.
+func (c Condition) equals(got any) bool {
+	return sameValue(got, c.Value) || c.Field == "user_id" && got != nil && c.Value != nil && asText(got) == asText(c.Value)
 }
 
 func lookUp(fields map[string]any, key string) any {

@@ -27,6 +27,20 @@ func TestMetadataOperators(t *testing.T) {
 	}
 }
 
+func TestAFilterKnowsAUserAsAbsorbDoes(t *testing.T) {
+	for _, stored := range []string{`{"user_id":7,"n":7}`, `{"user_id":"7","n":7}`} {
+		for filter, want := range map[string]bool{
+			`{"user_id":7}`: true, `{"user_id":"7"}`: true, `{"user_id":{"in":["7"]}}`: true, `{"user_id":{"ne":7}}`: false,
+			`{"user_id":"07"}`: false, `{"user_id":null}`: false, `{"n":"7"}`: false,
+		} {
+			c, err := ParseCondition(StoredMetadata(filter))
+			if err != nil || c.Matches(StoredMetadata(stored)) != want {
+				t.Errorf("%s on %s: want %t; error %v", filter, stored, want, err)
+			}
+		}
+	}
+}
+
 func TestAnOperatorThatCannotWorkIsNamed(t *testing.T) {
 	for filter, want := range map[string]string{
 		`{"a":{"$regex":"x"}}`: `"$regex"`, `{"a":{"between":[1,2]}}`: `"between"`, `{"a":{">=":1}}`: `">="`, `{"a__gte":1}`: `"__gte"`,
