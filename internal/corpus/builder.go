@@ -132,10 +132,10 @@ func (b *builder) addMemory(given *memory.Memory) {
 		if _, lapsed := s.lapsed.Delete(m.ID); lapsed { // its time may have been extended
 			m.Retirements = m.Retirements[:len(m.Retirements)-1]
 		}
-		s.wordings.Delete(hashedID{wordingHash(old.Project, memory.Wording(old.Content)), m.ID})
+		s.wordings.Delete(hashedID{wordingHash(memory.Wording(old.Content)), m.ID})
 	}
 	if m.Content != "" {
-		s.wordings.Set(hashedID{wordingHash(m.Project, memory.Wording(m.Content)), m.ID})
+		s.wordings.Set(hashedID{wordingHash(memory.Wording(m.Content)), m.ID})
 	}
 	if old == nil || old.Content != m.Content || !slices.Equal(old.Tags, m.Tags) {
 		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: m.Content, Tags: m.Tags}

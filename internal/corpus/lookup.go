@@ -19,9 +19,7 @@ func (a hashedID) less(b hashedID) bool { return a.hash < b.hash || a.hash == b.
 
 var hashSeed = maphash.MakeSeed()
 
-func wordingHash(project, wording string) uint64 {
-	return maphash.Comparable(hashSeed, [2]string{project, wording})
-}
+func wordingHash(wording string) uint64 { return maphash.String(hashSeed, wording) }
 
 func claimHash(m *memory.Memory) uint64 {
 	return maphash.Comparable(hashSeed, [2]string{m.Project, m.Metadata.ClaimKey()})
@@ -30,9 +28,18 @@ func claimHash(m *memory.Memory) uint64 {
 // Duplicates returns the memories, in any state, with the scope and wording of m, newest first.
 func (s *Snapshot) Duplicates(m *memory.Memory) []*memory.Memory {
 	wording := memory.Wording(m.Content)
-	return s.lookup(s.wordings, wordingHash(m.Project, wording), func(other *memory.Memory) bool {
+	return s.lookup(s.wordings, wordingHash(wording), func(other *memory.Memory) bool {
 		return memory.SameScope(m, other) && (other.Content == m.Content || memory.Wording(other.Content) == wording)
 	})
+}
+
+// quoted returns the newest q.Limit accepted memories whose whole text is the query.
+func (s *Snapshot) quoted(q Query) (ids []int64) {
+	found := s.lookup(s.wordings, wordingHash(memory.Wording(q.Text)), func(m *memory.Memory) bool { return q.quotes(m) && q.Accept(m) })
+	for _, m := range found[:min(len(found), q.Limit)] {
+		ids = append(ids, m.ID)
+	}
+	return ids
 }
 
 // SameClaim returns the active memories of m's project and user with its claim key, newest first.

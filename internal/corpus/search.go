@@ -46,6 +46,7 @@ type Hit struct {
 }
 
 // Search returns the best memories by both legs' scores together, with ties to the newer.
+// A memory whose whole text is the query comes first.
 // Of two in open conflict, the newer comes first unless the query chooses the older.
 // A query without words gets the newest memories.
 func (s *Snapshot) Search(q Query) []Hit {
@@ -64,10 +65,10 @@ func (s *Snapshot) Search(q Query) []Hit {
 		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
 	}
 	sortHits(hits)
-	q.quotedFirst(hits)
 	if q.Relevance != nil {
 		rescore(hits, q.Relevance)
 	}
+	q.quotedFirst(hits)
 	return s.newerFirst(hits, q, words)
 }
 
@@ -79,25 +80,28 @@ func sortHits(hits []Hit) {
 
 // quotes reports whether the query is the memory's whole text, but for letter case and the mark that ends it.
 func (q Query) quotes(m *memory.Memory) bool {
-	const ending = ".?! \n"
-	return strings.EqualFold(strings.TrimRight(q.Text, ending), strings.TrimRight(m.Content, ending))
+	bare := func(text string) string { return strings.TrimRight(strings.TrimSpace(text), ".?! \n") }
+	return strings.EqualFold(bare(q.Text), bare(m.Content))
 }
 
-// quotedFirst settles a tie for first place in favour of the text that was asked for. Scores are blind to word order and stop words.
+// quotedFirst moves the texts that were asked for to the front of sorted hits, and gives them the best score.
+// BM25 is blind to word order and stop words, and favours a shorter text or a repeated word.
 func (q Query) quotedFirst(hits []Hit) {
-	for i := 0; i < len(hits) && hits[i].Score == hits[0].Score; i++ {
-		if hit := hits[i]; q.quotes(hit.Memory) {
-			copy(hits[1:], hits[:i])
-			hits[0] = hit
-			return
+	front := 0
+	for i, hit := range hits {
+		if q.quotes(hit.Memory) {
+			hit.Score = hits[0].Score
+			copy(hits[front+1:], hits[front:i])
+			hits[front] = hit
+			front++
 		}
 	}
 }
 
-// shortlist returns both legs' best, and as many again from the time that the query mentions.
+// shortlist returns both legs' best, the texts that the query quotes, and as many again from the time that the query mentions.
 func (s *Snapshot) shortlist(words keyword.Query, q Query) []int64 {
 	perLeg := max(candidatesPerLeg, 2*q.Limit)
-	ids := s.candidates(words, q, perLeg)
+	ids := append(s.candidates(words, q, perLeg), s.quoted(q)...)
 	if q.During == nil {
 		return ids
 	}

@@ -73,3 +73,46 @@ func TestATurnIsFavouredWhenTheQueryNamesItsSpeaker(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTextAskedForComesFirst(t *testing.T) {
+	const text = "Ana pays Ben"
+	meaning := seededVector(1, 64)
+	var records memory.Records
+	for _, r := range []memory.Records{fact(1, text), vectorOf(1, seededVector(2, 64))} {
+		records.Add(r)
+	}
+	for id := int64(2); id <= 3*candidatesPerLeg; id++ { // these win both legs
+		records.Add(fact(id, "Ben pays Ana"))
+		records.Add(vectorOf(id, meaning))
+	}
+	s := emptySnapshot().With(records)
+	for _, relevance := range []func([]string) []float64{nil, func(texts []string) []float64 { return make([]float64, len(texts)) }} {
+		hits := s.Search(Query{Text: " ana pays Ben.", Vector: meaning, Limit: 2, Relevance: relevance, Accept: acceptAll})
+		if hits[0].Memory.ID != 1 || hits[0].Score < hits[1].Score {
+			t.Errorf("got %+v", hits)
+		}
+	}
+	if hits := s.Search(Query{Text: text, Limit: 1, Accept: func(m *memory.Memory) bool { return m.ID != 1 }}); hits[0].Memory.ID == 1 {
+		t.Error("the exact text got past the filter")
+	}
+}
+
+func TestAFullHashFindsItsAbbreviation(t *testing.T) {
+	for _, hash := range []string{"9fceb02d0ae598e95dc970b74767f19372d61af8", "4815162d0ae598e95dc970b74767f19372d61af8"} {
+		// To a model, one long hash is much like another.
+		query, other := seededVector(1, 64), seededVector(2, 64)
+		alike := make([]int16, len(query))
+		for i := range alike {
+			alike[i] = query[i]/2 + other[i]/2
+		}
+		var records memory.Records
+		for _, r := range []memory.Records{
+			fact(1, "Fixed in "+hash[:7]), vectorOf(1, other), fact(2, "Broken by e83c5163316f89bfbde7d9ab23ca2e25604af290"), vectorOf(2, alike),
+		} {
+			records.Add(r)
+		}
+		if hits := emptySnapshot().With(records).Search(Query{Text: hash, Vector: query, Limit: 2, Accept: acceptAll}); hits[0].Memory.ID != 1 {
+			t.Errorf("%s: got %+v", hash, hits)
+		}
+	}
+}

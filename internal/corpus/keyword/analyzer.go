@@ -50,6 +50,7 @@ const (
 	stop                   // searched only when a query has nothing else
 	hash                   // content that may be a hash, and so strong evidence
 	hashPrefix             // the start of a longer hash
+	longPrefix             // a hashPrefix of more than the usual length, and so weak further evidence
 	fragment               // a run of letters or digits in a hash, and so weak evidence
 )
 
@@ -71,8 +72,12 @@ func newAnalyzer() *analyzer { return &analyzer{words: map[string][]token{}} }
 // analyze returns the tokens of text, which are valid until the next call.
 func (a *analyzer) analyze(text string) []token {
 	a.tokens = a.tokens[:0]
-	for text = normalize(text); text != ""; {
+	whole := normalize(text)
+	for text = whole; text != ""; {
 		class, n := classAt(text)
+		if startsNegative(text) && allowsSign(whole[:len(whole)-len(text)]) {
+			class = spaced
+		}
 		switch class {
 		case spaced:
 			n = a.scanCompound(text)
@@ -114,7 +119,8 @@ func (a *analyzer) scanCompound(text string) int {
 
 // scanWord reads one word, and returns its length and that of a clitic after it.
 func (a *analyzer) scanWord(text string) (n, clitic int) {
-	n = wordLen(text)
+	n = len(text) - len(strings.TrimPrefix(text, "-")) // the sign of a negative number
+	n += wordLen(text[n:])
 	word := text[:n]
 	clitic = cliticLen(text[n:])
 	if strings.EqualFold(text[n:n+clitic], "'t") {
@@ -154,7 +160,7 @@ func (a *analyzer) scanUnspaced(text string) int {
 
 // wordTokens returns the token of a word, followed by those of its parts if it is an identifier.
 func wordTokens(word string) []token {
-	if tokens := hashTokens(word); tokens != nil {
+	if tokens := hashTokens(strings.TrimPrefix(word, "-")); tokens != nil { // so long a number is an id, and its sign says little
 		return tokens
 	}
 	if len(word) > maxWordBytes {

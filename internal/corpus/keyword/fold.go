@@ -55,7 +55,7 @@ func plainPunctuation(r rune) rune {
 	switch r {
 	case '’', '‘', 'ʼ':
 		return '\''
-	case '‐':
+	case '‐', '−':
 		return '-'
 	case zeroWidthSpace, utf8.RuneError:
 		return ' '

@@ -5,6 +5,9 @@ import "strings"
 // A hash is cited by its first digits, so it is also indexed under each prefix of these lengths.
 const shortestHash, longestHashPrefix = 6, 12
 
+// usualHashPrefix is the length that git abbreviates to. Further digits only tell alike hashes apart, and weigh little.
+const usualHashPrefix = 7
+
 // hashTokens returns the tokens of a word that may be a hash or the start of one, and otherwise nil.
 func hashTokens(word string) []token {
 	digits := strings.TrimPrefix(word, "0x")
@@ -16,7 +19,11 @@ func hashTokens(word string) []token {
 		return tokens
 	}
 	for n := shortestHash; n < len(digits) && n <= longestHashPrefix; n++ {
-		tokens = append(tokens, wordToken(digits[:n], hashPrefix))
+		r := hashPrefix
+		if n > usualHashPrefix {
+			r = longPrefix
+		}
+		tokens = append(tokens, wordToken(digits[:n], r))
 	}
 	return append(tokens, partTokens(word, fragment)...)
 }

@@ -11,7 +11,7 @@ const hashWeight = 2
 
 func (r role) weight() float64 {
 	switch r {
-	case light, character, fragment:
+	case light, character, longPrefix, fragment:
 		return weakWeight
 	case hash, hashPrefix:
 		return hashWeight
@@ -28,6 +28,8 @@ type Query struct {
 type queryTerm struct {
 	term   term
 	weight float64
+	// abbreviates is set for the start of a hash, which stands in for the hash and asks for nothing more.
+	abbreviates bool
 }
 
 // ParseQuery reads text as plain words, never as syntax. It drops stop words unless nothing else is left.
@@ -43,8 +45,9 @@ func ParseQuery(text string) Query {
 		if !seen {
 			i = len(terms)
 			position[t.term] = i
-			terms = append(terms, queryTerm{term: t.term})
+			terms = append(terms, queryTerm{term: t.term, abbreviates: true})
 		}
+		terms[i].abbreviates = terms[i].abbreviates && (t.role == hashPrefix || t.role == longPrefix)
 		terms[i].weight = max(terms[i].weight, t.role.weight())
 	}
 	return Query{terms}

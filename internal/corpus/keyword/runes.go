@@ -106,10 +106,20 @@ func joinerLen(text string) int {
 	for n < min(len(text), longest) && strings.IndexByte(`-_./:\@'&`, text[n]) >= 0 {
 		n++
 	}
-	if class, _ := classAt(text[n:]); class != spaced || text[:n] == "..." {
+	if class, _ := classAt(text[n:]); class != spaced || text[:n] == "..." || n > 1 && startsNegative(text[n-1:]) && allowsSign(text[:n-1]) {
 		return 0
 	}
 	return n
+}
+
+func startsNegative(text string) bool {
+	return len(text) > 1 && text[0] == '-' && '0' <= text[1] && text[1] <= '9'
+}
+
+// allowsSign reports whether a dash after the text can be a minus sign, and not a hyphen as in "5%-10%".
+func allowsSign(before string) bool {
+	r, size := utf8.DecodeLastRuneInString(before)
+	return size == 0 || unicode.IsSpace(r) || strings.ContainsRune("([{=:,~<>\"'`*", r)
 }
 
 // signLen measures the ending of a name such as C# or C++.
@@ -152,7 +162,7 @@ func splitIdentifier(word string) []string {
 
 func startsPart(previous, r rune, rest string) bool {
 	if unicode.IsDigit(previous) != unicode.IsDigit(r) {
-		return true
+		return previous != '-'
 	}
 	if !unicode.IsUpper(r) {
 		return false

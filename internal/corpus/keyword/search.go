@@ -35,7 +35,7 @@ func (x Index) TopK(q Query, k int, accept func(id int64) bool) []Hit {
 	return best.sorted()
 }
 
-// FullScore returns what a document of mean length scores if it holds each of q's terms once.
+// FullScore returns what a document of mean length scores if it holds each of q's terms once, a hash counting as one.
 // Over it, a score says how much of the query a document covers.
 func (x Index) FullScore(q Query) float64 {
 	documents, full := 0, 0.0
@@ -43,6 +43,9 @@ func (x Index) FullScore(q Query) float64 {
 		documents += len(s.ids)
 	}
 	for _, t := range q.terms {
+		if t.abbreviates {
+			continue
+		}
 		holders := 0
 		for _, s := range x.segments {
 			holders += len(s.lookup(t.term).docs)
