@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/memweir/memweir/internal/absorb"
@@ -53,4 +54,12 @@ func TestNamingAnotherUsersMemoryRetiresNothing(t *testing.T) {
 		service.UpdateRequest{ID: 2, Content: new("Lives in Cusco"), Metadata: new(memory.StoredMetadata(`{"user_id":"c"}`))})
 	c.check(err)
 	c.wantLive(4, 3)
+}
+
+func TestUsersWhoseIDsAreRedactedStayApart(t *testing.T) {
+	c := newClient(t, service.Options{})
+	for i, user := range []string{"a1", "b2", "a1"} {
+		c.remember(`{"claim_key":"home","user_id":"ghp_`+strings.Repeat(user, 18)+`"}`, "Lives in "+[]string{"Oslo", "Lima", "Oslo"}[i])
+	}
+	c.wantLive(2, 1)
 }
