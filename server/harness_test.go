@@ -14,10 +14,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
-	"github.com/memweir/memweir/server/tokens"
 )
 
 const (
@@ -37,7 +38,7 @@ type worker struct {
 	stop    func() error      // ends Serve's context, and returns its result
 }
 
-func newService(t *testing.T) *service.Service { return servicetest.New(t, service.Options{}) }
+func newService(t *testing.T) *service.Service { return servicetest.New(t, host.Options{}) }
 
 func start(t *testing.T, svc *service.Service, adjust ...func(*Server)) *worker {
 	t.Helper()
@@ -49,7 +50,7 @@ func startWith(t *testing.T, options Options, adjust ...func(*Server)) *worker {
 	dir := t.TempDir()
 	w := &worker{t: t, logPath: filepath.Join(dir, "log"), tokens: map[string]string{}}
 	path, stores := filepath.Join(dir, "tokens.json"), []string{"default", "unconfigured"}
-	for _, grant := range []tokens.Grant{
+	for _, grant := range []auth.Grant{
 		{Label: "writer", Stores: stores},
 		{Label: "reader", Stores: stores, Role: memory.RoleRead},
 		{Label: "agent", Stores: stores, Agent: "scout"},
@@ -57,11 +58,11 @@ func startWith(t *testing.T, options Options, adjust ...func(*Server)) *worker {
 		{Label: "admin", Stores: stores, Role: memory.RoleAdmin},
 		{Label: "outsider", Stores: []string{"other"}, Role: memory.RoleAdmin},
 	} {
-		w.tokens[grant.Label] = must(tokens.Create(path, grant))
+		w.tokens[grant.Label] = must(auth.Create(path, grant))
 	}
 	logFile := must(os.Create(w.logPath))
 	log := slog.New(slog.NewJSONHandler(logFile, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	options.Tokens, options.Log, options.Version = must(tokens.Open(path, log)), log, "1.2.3"
+	options.Tokens, options.Log, options.Version = must(auth.Open(path, log)), log, "1.2.3"
 	server := New(options)
 	for _, change := range adjust {
 		change(server)

@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 	promodel "github.com/prometheus/common/model"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/model/modeltest"
 	"github.com/memweir/memweir/internal/service"
@@ -30,7 +31,7 @@ type watched struct {
 	service *service.Service
 }
 
-func watch(t *testing.T, options service.Options) watched {
+func watch(t *testing.T, options host.Options) watched {
 	t.Helper()
 	m := metrics.New("1.2.3")
 	options.Observer = m
@@ -105,7 +106,7 @@ const (
 )
 
 func TestMetricsCountAbsorbsOnce(t *testing.T) {
-	w := watch(t, service.Options{})
+	w := watch(t, host.Options{})
 	w.moves(absorbLine, "a", firstFact, 200, rises{
 		"http_requests_total store=default method=POST route=/api/v2/:store/absorb status=200": 1,
 		"http_request_duration_seconds_count route=/api/v2/:store/absorb":                      1,
@@ -128,15 +129,15 @@ func TestMetricsCountAbsorbsOnce(t *testing.T) {
 
 func TestMetricsFollowTheCaches(t *testing.T) {
 	path := servicetest.Database(t)
-	on := func() service.StoreOptions {
-		return service.StoreOptions{Name: "default", Store: servicetest.Open(t, path, nil)}
+	on := func() host.StoreOptions {
+		return host.StoreOptions{Name: "default", Store: servicetest.Open(t, path, nil)}
 	}
-	w := watch(t, service.Options{Embedder: modeltest.Embedder(t), CacheBytes: 1,
-		Stores: []service.StoreOptions{on(), {Name: "unconfigured", MaxStaleness: time.Hour}}})
+	w := watch(t, host.Options{Embedder: modeltest.Embedder(t), CacheBytes: 1,
+		Stores: []host.StoreOptions{on(), {Name: "unconfigured", MaxStaleness: time.Hour}}})
 	const query = `{"query":"port"}`
 	w.moves(searchLine, "", query, 200, rises{"snapshot_fetches_total result=cold": 1, "query_vector_cache_total result=miss": 1})
 	w.moves(searchLine, "", query, 200, rises{"snapshot_fetches_total result=unchanged": 1, "query_vector_cache_total result=hit": 1})
-	watch(t, service.Options{Stores: []service.StoreOptions{on()}}).moves(absorbLine, "", firstFact, 200, nil)
+	watch(t, host.Options{Stores: []host.StoreOptions{on()}}).moves(absorbLine, "", firstFact, 200, nil)
 	w.moves(searchLine, "", query, 200, rises{"snapshot_fetches_total result=updated": 1, "snapshot_bytes": some, "absorbed_facts_total": 0})
 	w.moves("POST unconfigured/search", "", query, 200, rises{"snapshot_evictions_total store=default": 1})
 	w.moves("POST unconfigured/search", "", query, 200, rises{"snapshot_fetches_total result=trusted": 1, "db_round_trip_duration_seconds_count": 0})
@@ -146,7 +147,7 @@ func TestMetricsFollowTheCaches(t *testing.T) {
 }
 
 // An unreachable stands for the endpoint of a judge or an embedder that is down.
-type unreachable struct{ service.Embedder }
+type unreachable struct{ host.Embedder }
 
 func (unreachable) EmbedQuery(context.Context, string) ([]int16, error) {
 	return nil, io.ErrUnexpectedEOF
@@ -163,8 +164,8 @@ func (unreachable) Survey(context.Context, []judge.Item) ([]judge.Finding, error
 func TestMetricsCountFailures(t *testing.T) {
 	down := unreachable{modeltest.Embedder(t)}
 	missing := servicetest.Open(t, filepath.Join(t.TempDir(), "missing.db"), nil)
-	w := watch(t, service.Options{Embedder: down, Judges: service.Judges{Remote: down},
-		Stores: []service.StoreOptions{{Name: "default"}, {Name: "unconfigured", Store: missing}}})
+	w := watch(t, host.Options{Embedder: down, Judges: judge.Judges{Remote: down},
+		Stores: []host.StoreOptions{{Name: "default"}, {Name: "unconfigured", Store: missing}}})
 	w.moves(searchLine, "", `{"query":"port"}`, 200, rises{"embedder_failures_total": 1})
 	w.moves(absorbLine, "", firstFact, 200, nil)
 	w.moves(absorbLine, "", `{"facts":["The API listens on port 7070"]}`, 200, rises{"judge_failures_total": 1})
@@ -185,7 +186,7 @@ func TestMetricsCountFailures(t *testing.T) {
 }
 
 func TestMetricsCountUpkeep(t *testing.T) {
-	w := watch(t, service.Options{AllowTTL: true})
+	w := watch(t, host.Options{AllowTTL: true})
 	w.moves(absorbLine, "", firstFact, 200, nil)
 	w.moves("POST default/import?strategy=replace", "", `{"content":"Herons wade"}`, 200, rises{"absorbed_facts_total": 0})
 	w.moves("POST default/sweep", "", `{"undo_window_seconds":0}`, 200, rises{
@@ -203,7 +204,7 @@ func TestMetricsCountUpkeep(t *testing.T) {
 }
 
 func TestMetricsShowAnAdminItsStoresAndNobodysText(t *testing.T) {
-	w := watch(t, service.Options{Stores: []service.StoreOptions{{Name: "default"}, {Name: "other"}}})
+	w := watch(t, host.Options{Stores: []host.StoreOptions{{Name: "default"}, {Name: "other"}}})
 	w.do(w.request("", http.MethodGet, metrics.Path, "")).want(t, 401, "bad_token")
 	w.do(w.request("writer", http.MethodGet, metrics.Path, "")).want(t, 403, "store_forbidden")
 	w.moves(absorbLine, "", `{"facts":["canary"],"project":"canary"}`, 200, nil)
@@ -224,7 +225,7 @@ func TestMetricsShowAnAdminItsStoresAndNobodysText(t *testing.T) {
 
 func TestLivenessNeedsNoTokenAndNoStore(t *testing.T) {
 	missing := servicetest.Open(t, filepath.Join(t.TempDir(), "missing.db"), nil)
-	w := watch(t, service.Options{Stores: []service.StoreOptions{{Name: "default", Store: missing}}})
+	w := watch(t, host.Options{Stores: []host.StoreOptions{{Name: "default", Store: missing}}})
 	got := w.do(w.request("", http.MethodGet, LivenessPath, "")).want(t, 200, "")
 	if got.body["status"] != "alive" || missing.Requests() != 0 {
 		t.Errorf("got %s, after %d statements", got.text, missing.Requests())

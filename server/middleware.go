@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/server/metrics"
 	"github.com/memweir/memweir/server/wire"
 )
@@ -28,7 +29,7 @@ func (s *Server) answer(next echo.HandlerFunc) echo.HandlerFunc {
 			// A writer without deadlines is not a socket, and cannot stall.
 			_ = http.NewResponseController(response).SetWriteDeadline(time.Now().Add(s.timeouts.response))
 		})
-		var failure *wire.Error
+		var failure *api.Error
 		if err := next(c); err != nil {
 			failure = wire.SendError(c, err)
 		}
@@ -43,7 +44,7 @@ func (s *Server) answer(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // logRequest leaves out the URL and a refusal's message: both can quote what the client sent.
-func (s *Server) logRequest(c echo.Context, failure *wire.Error, took time.Duration) {
+func (s *Server) logRequest(c echo.Context, failure *api.Error, took time.Duration) {
 	call, level := wire.CallOf(c), slog.LevelInfo
 	attrs := []slog.Attr{
 		slog.String("request_id", c.Response().Header().Get(echo.HeaderXRequestID)),
@@ -59,13 +60,13 @@ func (s *Server) logRequest(c echo.Context, failure *wire.Error, took time.Durat
 	case failure == nil && (c.Path() == LivenessPath || c.Path() == metrics.Path):
 		level = slog.LevelDebug // these come every few seconds, for ever
 	case failure == nil:
-	case failure.Cause == nil:
-		attrs = append(attrs, slog.String("error", failure.Code))
+	case !failure.Code.IsFault() || failure.Cause == nil:
+		attrs = append(attrs, slog.String("error", string(failure.Code)))
 	case errors.Is(failure.Cause, context.Canceled) && c.Request().Context().Err() != nil:
 		attrs = append(attrs, slog.String("error", "client_gone"))
 	default:
 		level = slog.LevelError
-		attrs = append(attrs, slog.String("error", failure.Code), slog.String("cause", failure.Cause.Error()))
+		attrs = append(attrs, slog.String("error", string(failure.Code)), slog.String("cause", failure.Cause.Error()))
 	}
 	s.log.LogAttrs(c.Request().Context(), level, "request", attrs...)
 }

@@ -14,13 +14,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/apiv1"
 	"github.com/memweir/memweir/server/apiv2"
 	"github.com/memweir/memweir/server/console"
 	"github.com/memweir/memweir/server/mcp"
 	"github.com/memweir/memweir/server/metrics"
-	"github.com/memweir/memweir/server/tokens"
 	"github.com/memweir/memweir/server/wire"
 )
 
@@ -49,7 +49,7 @@ var defaultTimeouts = timeouts{
 // Options are a server's parts. A nil Log discards.
 type Options struct {
 	Service *service.Service
-	Tokens  *tokens.Table
+	Tokens  *auth.Table
 	Log     *slog.Logger
 	Version string // as health reports it
 	// RateLimitPerMinute bounds the requests of each token to this worker. Zero is no limit.
@@ -75,7 +75,7 @@ func New(options Options) *Server {
 		s.metrics = metrics.New(options.Version)
 	}
 	s.router.Use(s.answer, recoverPanic, refuseOtherMethods)
-	gate := wire.Gate{Service: options.Service, Tokens: options.Tokens, Limiter: wire.NewLimiter(options.RateLimitPerMinute)}
+	gate := wire.Gate{Service: options.Service, Tokens: options.Tokens, Limiter: auth.NewLimiter(options.RateLimitPerMinute)}
 	apiv1.Mount(s.router, gate, options.Version)
 	apiv2.Mount(s.router, gate, options.Version)
 	mcp.Mount(s.router, gate, mcp.Options{Profile: options.ToolProfile, Version: options.Version, Log: s.log})

@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"github.com/memweir/memweir/internal/fair"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
 // A chargeRecorder is an embedder that only tells whom its work would be charged to.
 type chargeRecorder struct {
-	service.Embedder
+	host.Embedder
 	callers chan string
 }
 
@@ -27,7 +27,7 @@ func (r chargeRecorder) EmbedDocuments(ctx context.Context, _ []string) ([]memor
 
 func TestEachTokenIsOneCallerOfTheModelOnEveryTransport(t *testing.T) {
 	recorder := chargeRecorder{callers: make(chan string, 6)}
-	w := start(t, servicetest.New(t, service.Options{Embedder: recorder}))
+	w := start(t, servicetest.New(t, host.Options{Embedder: recorder}))
 	for _, label := range []string{"writer", "admin"} { // neither has an agent
 		for path, body := range map[string]string{
 			absorbPath:               absorbBody(label, "A fact"),

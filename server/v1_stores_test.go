@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/store"
 )
@@ -24,9 +24,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func startOn(t *testing.T, location string, options service.Options, wrap func(store.Conn) store.Conn) *worker {
+func startOn(t *testing.T, location string, options host.Options, wrap func(store.Conn) store.Conn) *worker {
 	t.Helper()
-	options.Stores = []service.StoreOptions{{Name: "default", Store: servicetest.Open(t, location, wrap), Projects: []string{"shop"}}}
+	options.Stores = []host.StoreOptions{{Name: "default", Store: servicetest.Open(t, location, wrap), Projects: []string{"shop"}}}
 	return start(t, servicetest.New(t, options))
 }
 
@@ -39,14 +39,14 @@ func (r reply) wantFields(t *testing.T, want object) {
 	}
 }
 
-type renamed struct{ service.Embedder }
+type renamed struct{ host.Embedder }
 
 func (renamed) Name() string { return "another-model" }
 
 func TestSearchWithAndWithoutTheModel(t *testing.T) {
 	const fact, query = "The nightly dump of the orders database is written to cold storage", `{"query": "where do backups go"}`
 	path, embedder := servicetest.Database(t), modeltest.Embedder(t)
-	w := startOn(t, path, service.Options{Embedder: embedder}, nil)
+	w := startOn(t, path, host.Options{Embedder: embedder}, nil)
 	w.post(absorbPath, absorbBody("k", "Lunch is at noon", fact, "The logo is green")).want(t, 200, "")
 
 	got := w.post(searchPath, query).want(t, 200, "")
@@ -64,13 +64,13 @@ func TestSearchWithAndWithoutTheModel(t *testing.T) {
 		ceiling = fused
 	}
 
-	plain := startOn(t, path, service.Options{}, nil)
+	plain := startOn(t, path, host.Options{}, nil)
 	plain.post(absorbPath, absorbBody("k2", "Backups are tested monthly")).want(t, 200, "")
 	if got := plain.post(searchPath, query); !strings.Contains(got.text, `"cosine":null`) || got.body["unscored"] != 1.0 {
 		t.Error(got.text)
 	}
 
-	startOn(t, path, service.Options{Embedder: renamed{embedder}}, nil).post(searchPath, query).
+	startOn(t, path, host.Options{Embedder: renamed{embedder}}, nil).post(searchPath, query).
 		want(t, 503, "store_degraded").wantFields(t, object{"status": "degraded", "reason": "model_mismatch"})
 }
 
@@ -93,7 +93,7 @@ func TestUpdatesAndDuplicates(t *testing.T) {
 }
 
 func TestAReadOnlyStoreValidatesBeforeItRefuses(t *testing.T) {
-	w := startOn(t, servicetest.Database(t)+"?mode=ro", service.Options{}, nil)
+	w := startOn(t, servicetest.Database(t)+"?mode=ro", host.Options{}, nil)
 	w.do(w.request("reader", "GET", healthPath, "")).want(t, 200, "").wantFields(t, object{"writes": "unsupported", "projects": []any{"shop"}})
 	w.post(absorbPath, absorbBody("bad key", "x")).want(t, 400, "bad_request")
 	w.post(absorbPath, absorbBody("k", "x")).want(t, 501, "writes_unsupported").wantFields(t, object{"writes": "unsupported"})
@@ -101,7 +101,7 @@ func TestAReadOnlyStoreValidatesBeforeItRefuses(t *testing.T) {
 
 func TestADatabaseRemovedUnderTheServer(t *testing.T) {
 	path := servicetest.Database(t)
-	w := startOn(t, path, service.Options{}, nil)
+	w := startOn(t, path, host.Options{}, nil)
 	w.post(absorbPath, absorbBody("k", "before")).want(t, 200, "")
 	must(0, os.Remove(path))
 
@@ -141,7 +141,7 @@ func TestLoadHidesNoMistake(t *testing.T) {
 		{absorbPath, absorbBody("k", "x"), 2, 409, "in_progress"},
 	} {
 		entered, release, first := make(chan struct{}), make(chan struct{}), make(chan reply)
-		w := startOn(t, servicetest.Database(t), service.Options{MaxInflight: c.inflight}, func(conn store.Conn) store.Conn {
+		w := startOn(t, servicetest.Database(t), host.Options{MaxInflight: c.inflight}, func(conn store.Conn) store.Conn {
 			return heldConn{conn, sync.OnceFunc(func() { close(entered) }), release}
 		})
 		go func() { first <- w.post(c.path, c.body) }()

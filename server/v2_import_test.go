@@ -3,12 +3,12 @@ package server
 import (
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
 func TestImportTakesADateOrder(t *testing.T) {
-	u := start(t, servicetest.New(t, service.Options{})).user("admin")
+	u := start(t, servicetest.New(t, host.Options{})).user("admin")
 	const sheet = "content,date\nOwls hunt at dusk,01/02/2024"
 	u.expect("POST /import?strategy=merge", sheet, 400, "date_order")
 	u.expect("POST /import?strategy=merge&date_order=ymd", sheet, 400, "must be dmy or mdy")

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/model/modeltest"
 	"github.com/memweir/memweir/internal/service"
@@ -21,7 +22,7 @@ const (
 
 // contradicting flags each pair of near neighbours.
 func contradicting(t *testing.T) *service.Service {
-	return servicetest.New(t, service.Options{AllowTTL: true, Embedder: modeltest.Embedder(t), Judges: service.Judges{
+	return servicetest.New(t, host.Options{AllowTTL: true, Embedder: modeltest.Embedder(t), Judges: judge.Judges{
 		Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: judge.Conflicts, Reason: "scripted"} },
 	}})
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
@@ -31,7 +32,7 @@ type Call struct {
 	// Explicit stores each fact as it is, with no look at duplicates or neighbours.
 	Explicit bool
 	// Similarity is the caller's own rule for near-duplicates.
-	Similarity Similarity
+	Similarity api.Similarity
 	// Model made the facts' embeddings. It must be the store's, if the store has one.
 	Model string
 	// Floor is the cosine under which that model's pairs are unrelated, or nil if none is calibrated.
@@ -55,22 +56,11 @@ type Fact struct {
 	Rules   []memory.GateVerdict
 }
 
-// Action is what became of a fact.
-type Action string
-
-// Each fact has exactly one action.
-const (
-	Created    Action = "created"
-	Superseded Action = "superseded" // it replaced something
-	Linked     Action = "linked"     // stored beside a related or conflicting memory
-	Skipped    Action = "skipped"    // no memory went live: it is blank, or adds nothing
-)
-
 // An Outcome says what became of one fact.
 type Outcome struct {
-	Action  Action `json:"action"`
-	Reason  string `json:"reason"`
-	Project string `json:"project,omitempty"`
+	Action  api.Action `json:"action"`
+	Reason  string     `json:"reason"`
+	Project string     `json:"project,omitempty"`
 	// MemoryID is the memory that holds the fact: the new one if Stored, else its duplicate, if any.
 	MemoryID   int64   `json:"memory_id,omitempty"`
 	Stored     bool    `json:"stored"`
@@ -84,7 +74,7 @@ type Outcome struct {
 	// WordingID keeps a skipped restatement in history, from where it can be restored.
 	WordingID int64 `json:"wording_id,omitempty"`
 	// Similar is what the call's Similarity found.
-	Similar *Similar `json:"similar,omitempty"`
+	Similar *api.Similar `json:"similar,omitempty"`
 	// Provisional says that the fact is to be judged again, as the judge's model has not read it.
 	Provisional bool `json:"provisional,omitempty"`
 	// Redacted are the kinds of secret that were taken out.
@@ -156,7 +146,7 @@ func (p *planner) write(records memory.Records) {
 
 func (p *planner) absorb(fact Fact) Outcome {
 	if memory.Blank(fact.Text) {
-		return Outcome{Action: Skipped, Reason: "the fact is blank"}
+		return Outcome{Action: api.ActionSkipped, Reason: "the fact is blank"}
 	}
 	m := p.draft(fact)
 	if similar := p.similarTo(m, fact.Embedding); similar != nil {
@@ -170,7 +160,7 @@ func (p *planner) absorbDraft(m *memory.Memory, embedding memory.Embedding) Outc
 	case duplicate == nil:
 		return p.store(m, embedding)
 	case duplicate.State() == memory.Deleted:
-		return Outcome{Action: Skipped, MemoryID: duplicate.ID,
+		return Outcome{Action: api.ActionSkipped, MemoryID: duplicate.ID,
 			Reason: fmt.Sprintf("the same text was deleted on purpose as #%d; restore that to bring it back", duplicate.ID)}
 	default:
 		return p.skip(duplicate, fmt.Sprintf("a duplicate of #%d", duplicate.ID))
@@ -201,7 +191,7 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 
 // skip stores nothing, but lets the duplicate retire the targets that the call names.
 func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
-	outcome := Outcome{Action: Skipped, MemoryID: duplicate.ID}
+	outcome := Outcome{Action: api.ActionSkipped, MemoryID: duplicate.ID}
 	duplicate, lifetime := p.prolong(duplicate, &outcome)
 	duplicate, freshness := p.refresh(duplicate)
 	var rulings []ruling

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
@@ -25,17 +26,8 @@ type Review struct {
 	Recheck bool
 }
 
-// Reviewed counts what a review did.
-type Reviewed struct {
-	Flagged    int `json:"flagged"`
-	Superseded int `json:"superseded"`
-	Vetoed     int `json:"vetoed"`
-	// Failed counts the pairs that the judge gave no answer about.
-	Failed int `json:"failed"`
-}
-
 // PlanReview returns the records of what the review finds. It never raises a pair that someone has settled.
-func PlanReview(snapshot *corpus.Snapshot, review Review) (memory.Records, Reviewed) {
+func PlanReview(snapshot *corpus.Snapshot, review Review) (memory.Records, api.Reviewed) {
 	r := reviewer{planner: newPlanner(snapshot, review.Call), review: review}
 	for _, id := range review.IDs {
 		if m := r.turnTo(id); m != nil && (m.Recheck || !review.Recheck) {
@@ -51,7 +43,7 @@ func PlanReview(snapshot *corpus.Snapshot, review Review) (memory.Records, Revie
 type reviewer struct {
 	*planner
 	review Review
-	result Reviewed
+	result api.Reviewed
 }
 
 // turnTo returns the memory if it is still active, and takes on its owner's rights.
@@ -156,10 +148,4 @@ func (r *reviewer) restrain(ruling ruling) ruling {
 		ruling.Outcome, ruling.Reason = memory.OutcomeFlagged, "a near-duplicate: "+ruling.judged.Reason
 	}
 	return ruling
-}
-
-// Add adds other's counts.
-func (r *Reviewed) Add(other Reviewed) {
-	r.Flagged, r.Superseded, r.Failed = r.Flagged+other.Flagged, r.Superseded+other.Superseded, r.Failed+other.Failed
-	r.Vetoed += other.Vetoed
 }

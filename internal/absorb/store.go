@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -25,10 +26,10 @@ func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 			return p.skipRestatement(m, embedding, rulings[i])
 		}
 		if told := p.toldBefore(m, rulings[i].newer); told != nil && told.SameLabels(m.Labels) {
-			return Outcome{Action: Skipped, MemoryID: told.ID, Reason: fmt.Sprintf("a duplicate of #%d, which is in history behind #%d", told.ID, told.Successor())}
+			return Outcome{Action: api.ActionSkipped, MemoryID: told.ID, Reason: fmt.Sprintf("a duplicate of #%d, which is in history behind #%d", told.ID, told.Successor())}
 		}
 	}
-	outcome := Outcome{Action: Created, MemoryID: m.ID, Stored: true}
+	outcome := Outcome{Action: api.ActionCreated, MemoryID: m.ID, Stored: true}
 	outcome.Provisional = slices.ContainsFunc(rulings, func(r ruling) bool { return r.judged.Provisional })
 	unmeasured := embedding == nil || slices.ContainsFunc(pairs, func(c pair) bool { return c.cosine == nil })
 	m.Recheck = !p.call.Explicit && (unmeasured || outcome.Provisional)
@@ -37,17 +38,17 @@ func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 	outcome.Near = p.linkNear(m, rulings)
 	switch related := p.nearestRelated(m, pairs); {
 	case len(outcome.Supersedes) > 0:
-		outcome.Action = Superseded
+		outcome.Action = api.ActionSuperseded
 	case len(outcome.Conflicts) > 0 || outcome.SupersededBy != 0:
-		outcome.Action = Linked
+		outcome.Action = api.ActionLinked
 	case related != nil:
-		outcome.Action, outcome.RelatedTo = Linked, related.old.ID
+		outcome.Action, outcome.RelatedTo = api.ActionLinked, related.old.ID
 		if !slices.Contains(outcome.Near, related.old.ID) {
 			p.link(m, memory.LinkRelatedTo, related.old, "")
 		}
 		reasons = append(reasons, fmt.Sprintf("related to #%d (cosine %.2f)", related.old.ID, *related.cosine))
 	case len(outcome.Near) > 0:
-		outcome.Action = Linked
+		outcome.Action = api.ActionLinked
 		reasons = append(reasons, fmt.Sprintf("related to #%d", outcome.Near[0]))
 	case len(reasons) == 0:
 		reasons = []string{"a new fact"}

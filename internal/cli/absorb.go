@@ -3,24 +3,19 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-	"time"
 
-	"github.com/memweir/memweir/internal/absorb"
-	"github.com/memweir/memweir/internal/hints"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/client"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/terminal"
 )
-
-// fillTime bounds the catching up on missing vectors that follows an absorb.
-const fillTime = 3 * time.Second
 
 type absorbCmd struct {
 	Facts []string `arg:"" name:"fact" help:"One fact for each argument, so quote it. - reads one from each line of stdin."`
@@ -54,135 +49,85 @@ Examples:
 }
 
 type absorbReport struct {
-	Project string          `json:"project,omitempty"`
-	Facts   []factEvent     `json:"facts"`
-	DryRun  bool            `json:"dry_run,omitempty"`
-	Profile []service.Phase `json:"profile"`
+	Project api.NullString `json:"project,omitempty"`
+	Facts   []factReport   `json:"facts"`
+	DryRun  bool           `json:"dry_run,omitempty"`
+	Profile []api.Phase    `json:"profile"`
 }
 
-type factEvent struct {
-	Fact string `json:"fact"`
-	absorb.Outcome
-	// Near has the texts beside the ids.
-	Near []view.Side `json:"near,omitempty"`
+// A factReport is a decision without its empty fields, and with the ids alone of its conflicts.
+type factReport struct {
+	api.FactDecision
+	MemoryID   api.NullID     `json:"memory_id,omitempty"`
+	Project    api.NullString `json:"project,omitempty"`
+	Supersedes []int64        `json:"supersedes,omitempty"`
+	Redacted   []string       `json:"redacted,omitempty"`
+	Conflicts  []int64        `json:"conflicts,omitempty"`
 }
 
 func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
-	c.IdempotencyKey = cmp.Or(c.IdempotencyKey, service.NewKey()) // one for all commits, so that a retry can name it
-	requests, err := c.requests(ctx, in.stdin)
+	request, err := c.request(ctx, in)
 	if err != nil {
 		return err
 	}
-	if c.DryRun {
-		return in.rehearse(ctx, requests)
-	}
-	return in.inStore(ctx, needs{writes: true, vectors: true, judges: true, freeReads: true}, func(w workspace) error {
-		report, err := absorbAll(ctx, w, requests)
-		if err != nil {
-			return err
-		}
-		if err := in.printAbsorbed(report); err != nil {
-			return err
-		}
-		in.fetchJudgeLater(w)
-		c.noteOtherProjects(ctx, in, w, report.Project)
-		if err := modelMismatch(ctx, w); err == nil {
-			in.fillVectors(ctx, w)
-			in.recheck(ctx, w)
-		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return event.Stored }) {
-			in.note("memweir: stored without vectors: %v; %s", err, mismatchAdvice)
-		}
-		return nil
-	})
-}
-
-// noteOtherProjects explains a --supersedes that lacked its --project, as for what an agent filed under its repository.
-func (c *absorbCmd) noteOtherProjects(ctx context.Context, in *invocation, w workspace, project string) {
-	for _, id := range c.Supersedes {
-		if old, err := w.Get(ctx, w.caller, w.store, int64(id)); err == nil && project == "" && old.Memory.Project != "" {
-			in.note("To replace #%d, give --project %s, or use `%s`.", id, old.Memory.Project, in.command("update %d TEXT", id))
-		}
-	}
-}
-
-// rehearse is a dry run. Where the built-in store is yet to be created, an empty one stands in.
-func (in *invocation) rehearse(ctx context.Context, requests []service.AbsorbRequest) error {
-	work := func(w workspace) error {
-		report, err := absorbAll(ctx, w, requests)
-		if err != nil {
-			return err
-		}
-		return in.printAbsorbed(report)
-	}
-	err := in.inStore(ctx, needs{vectors: true, judges: true}, work)
-	if missing, ok := errors.AsType[missingStoreError](err); !ok || !missing.settings.BuiltIn {
+	work := func(store api.Client) error { return c.absorb(ctx, in, store, request) }
+	err = in.withClient(ctx, app.Needs{Writes: !c.DryRun, Vectors: true, Judges: true}, work)
+	if missing, ok := errors.AsType[app.MissingStoreError](err); !ok || !missing.Store.BuiltIn || !c.DryRun {
 		return err
 	}
-	scratch := *in
+	scratch := *in // The built-in store is yet to be created, so an empty one stands in.
 	if scratch.DataDir, err = os.MkdirTemp("", "memweir-dry-run-"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch.DataDir)
-	return scratch.inStore(ctx, needs{writes: true, vectors: true, judges: true}, work)
+	return scratch.withClient(ctx, app.Needs{Writes: true, Vectors: true, Judges: true}, work)
 }
 
-func (in *invocation) printAbsorbed(report absorbReport) error {
-	return in.print(report, func(w io.Writer) {
-		report.text(in, w)
-		if report.DryRun {
-			fmt.Fprintln(w, "A dry run: nothing was stored, and the new ids are not reserved.")
-		} else if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return len(event.Conflicts) > 0 }) {
-			in.noteReview()
-		}
-		if slices.ContainsFunc(report.Facts, func(event factEvent) bool { return event.Provisional }) {
-			in.note("The judge's model (%s) was not ready, so nothing was retired on its word. The facts are judged again once it is; "+
-				"`memweir init --fetch-model` waits for its download.", model.DefaultJudge)
-		}
+func (c *absorbCmd) absorb(ctx context.Context, in *invocation, store api.Client, request api.AbsorbRequest) error {
+	all, err := client.AbsorbAll(ctx, store, request)
+	if err != nil {
+		return err
+	}
+	report := absorbReport{Project: all.Decisions[0].Project, DryRun: all.DryRun, Profile: api.OrEmpty(all.Profile)}
+	report.Facts = api.Each(all.Decisions, func(d api.FactDecision) factReport {
+		conflicts := api.Each(d.Conflicts, func(pair api.FactConflict) int64 { return pair.Old.ID })
+		return factReport{d, d.MemoryID, d.Project, d.Supersedes, d.Redacted, conflicts}
 	})
+	if err := in.print(report, func(w io.Writer) { report.text(in, w) }); err != nil || c.DryRun {
+		return err
+	}
+	if report.Project == "" && !slices.ContainsFunc(report.Facts, func(fact factReport) bool { return len(fact.Supersedes) == len(c.Supersedes) }) {
+		c.noteOtherProjects(ctx, in, store)
+	}
+	if w, local := store.(*app.Workspace); local {
+		in.catchUp(ctx, w, slices.ContainsFunc(report.Facts, func(fact factReport) bool { return fact.Stored }))
+	}
+	return nil
 }
 
-// requests splits the facts into commits.
-func (c *absorbCmd) requests(ctx context.Context, stdin io.Reader) ([]service.AbsorbRequest, error) {
-	metadata, err := c.metadata()
-	if err != nil {
-		return nil, err
+// noteOtherProjects explains a --supersedes that lacked its --project, as for what an agent filed under its repository.
+func (c *absorbCmd) noteOtherProjects(ctx context.Context, in *invocation, store api.Client) {
+	for _, id := range c.Supersedes {
+		if old, err := api.Get.Call(ctx, store, api.GetRequest{ID: int64(id)}); err == nil && old.Project != "" {
+			in.note("To replace #%d, give --project %s, or use `%s`.", id, old.Project, in.command("update %d TEXT", id))
+		}
 	}
-	facts, err := gatherFacts(ctx, c.Facts, stdin)
-	if err != nil {
-		return nil, err
-	}
-	// A later commit would retire the facts of an earlier one.
-	if named, _ := metadata.Supersedes(); len(facts) > service.MaxFacts && (len(named) > 0 || metadata.ClaimKey() != "") {
-		return nil, memory.Invalid("facts", "at most %d can share a claim key or supersede together, not %d", service.MaxFacts, len(facts))
-	}
-	if c.DryRun && len(facts) > service.MaxFacts { // A later batch would not see an earlier one.
-		return nil, memory.Invalid("facts", "a dry run takes at most %d, not %d", service.MaxFacts, len(facts))
-	}
-	var requests []service.AbsorbRequest
-	here := hints.Here(".").Hints()
-	for batch := range slices.Chunk(facts, service.MaxFacts) {
-		requests = append(requests, service.AbsorbRequest{
-			Key: batchKey(c.IdempotencyKey, len(requests)), Facts: batch, DryRun: c.DryRun,
-			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Metadata: metadata, Hints: here,
-			Sharing: service.Sharing{Subjects: c.Subjects}, Lifetime: c.lifetime(),
-			Similarity: absorb.Similarity{DedupThreshold: c.DedupThreshold, OnSimilar: absorb.OnSimilar(c.OnSimilar)},
-		})
-	}
-	return requests, nil
 }
 
-func (c *absorbCmd) lifetime() service.Lifetime {
-	if c.TTL == nil {
-		return service.Lifetime{}
+func (c *absorbCmd) request(ctx context.Context, in *invocation) (r api.AbsorbRequest, err error) {
+	r = api.AbsorbRequest{
+		Key: c.IdempotencyKey, DryRun: c.DryRun, Profile: true,
+		Filing: api.Filing{
+			Project: c.Project, Source: c.Source, Context: c.Context, Tags: c.Tags, Origin: in.origin(),
+			Sharing: api.Sharing{Subjects: c.Subjects}, Lifetime: api.Lifetime{TTLSeconds: c.TTL.seconds()},
+		},
+		Similarity: api.Similarity{DedupThreshold: c.DedupThreshold, OnSimilar: api.OnSimilar(c.OnSimilar)},
 	}
-	return service.Lifetime{TTLSeconds: new(int64(time.Duration(*c.TTL) / time.Second))}
-}
-
-func batchKey(key string, batch int) string {
-	if key == "" || batch == 0 {
-		return key
+	if r.Metadata, err = c.metadata(); err != nil {
+		return r, err
 	}
-	return fmt.Sprintf("%x:%d", sha256.Sum256([]byte(key)), batch)
+	r.Facts, err = gatherFacts(ctx, c.Facts, in.stdin)
+	return r, err
 }
 
 // metadata is --metadata, with the keys that have flags of their own.
@@ -214,82 +159,32 @@ func (c *absorbCmd) metadata() (memory.Metadata, error) {
 	return memory.NewMetadata(fields)
 }
 
-func absorbAll(ctx context.Context, w workspace, requests []service.AbsorbRequest) (report absorbReport, err error) {
-	for _, request := range requests {
-		result, err := w.Absorb(ctx, w.caller, w.store, request)
-		if err != nil && len(report.Facts) > 0 {
-			err = fmt.Errorf("after the first %d facts, which were absorbed: %w", len(report.Facts), err)
-		}
-		if err != nil {
-			return report, service.WithKey(err, requests[0].Key)
-		}
-		report.Project, report.DryRun, report.Profile = result.Project, request.DryRun, addPhases(report.Profile, result.Profile)
-		for i, decision := range view.NewAbsorbed(request, result, view.TextsIn(ctx, w.Service, w.caller, w.store)).Decisions {
-			report.Facts = append(report.Facts, factEvent{decision.Fact, result.Outcomes[i], decision.Near})
-		}
-	}
-	return report, nil
-}
-
-// addPhases sums the profiles of several commits. It never returns nil.
-func addPhases(sum, more []service.Phase) []service.Phase {
-	for _, phase := range more {
-		i := slices.IndexFunc(sum, func(known service.Phase) bool { return known.Name == phase.Name })
-		if i < 0 {
-			sum = append(sum, phase)
-			continue
-		}
-		sum[i].Milliseconds += phase.Milliseconds
-		sum[i].Requests += phase.Requests
-		sum[i].ModelCalls += phase.ModelCalls
-	}
-	return orEmpty(sum)
-}
-
-// modelMismatch asks a search, since an absorb succeeds under any model.
-func modelMismatch(ctx context.Context, w workspace) error {
-	if w.embedder == nil {
-		return nil
-	}
-	_, err := w.Search(ctx, w.caller, w.store, service.SearchRequest{Query: "memweir", Limit: 1})
-	if !is[*service.ModelMismatchError](err) {
-		return nil
-	}
-	return err
-}
-
-// fillVectors never fails the command, whose facts are stored by now.
-func (in *invocation) fillVectors(ctx context.Context, w workspace) {
-	ctx, cancel := context.WithTimeout(ctx, fillTime)
-	defer cancel()
-	filled, err := w.FillVectors(ctx, w.caller, w.store)
-	if filled > 0 {
-		in.note("Filled in the vectors of %s.", memories(filled))
-	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) && err != nil {
-		in.note("Some memories still lack vectors; `memweir serve` or the next absorb goes on with them.")
-	} else if err != nil {
-		in.note("memweir: could not fill in missing vectors: %v", err)
-	}
-}
-
 func (r absorbReport) text(in *invocation, w io.Writer) {
-	for _, event := range r.Facts {
+	for _, fact := range r.Facts {
 		id := ""
-		if event.MemoryID != 0 {
-			id = fmt.Sprintf("#%d  ", event.MemoryID)
+		if fact.MemoryID != 0 {
+			id = fmt.Sprintf("#%d  ", fact.MemoryID)
 		}
-		fmt.Fprintf(w, "%-10s  %s%s\n", event.Action, id, excerpt(event.Fact))
-		fmt.Fprintf(w, "%-10s  %s\n", "", safeLine(event.Reason))
-		if len(event.Conflicts) > 0 {
-			fmt.Fprintf(w, "%-10s  open conflict with %s\n", "", idList(event.Conflicts))
+		fmt.Fprintf(w, "%-10s  %s%s\n", fact.Action, id, terminal.Excerpt(fact.Fact))
+		fmt.Fprintf(w, "%-10s  %s\n", "", terminal.Line(fact.Reason))
+		if len(fact.Conflicts) > 0 {
+			fmt.Fprintf(w, "%-10s  open conflict with %s\n", "", idList(fact.Conflicts))
 		}
-		for _, near := range event.Near {
-			fmt.Fprintf(w, "%-10s  near #%d  %s\n", "", near.ID, excerpt(near.Content))
+		for _, near := range fact.Near {
+			fmt.Fprintf(w, "%-10s  near #%d  %s\n", "", near.ID, terminal.Excerpt(near.Content))
 			if !r.DryRun {
-				fmt.Fprintf(w, "%-10s    if that is out of date: %s\n", "", in.command("review resolve %d %d --keep new", event.MemoryID, near.ID))
+				fmt.Fprintf(w, "%-10s    if that is out of date: %s\n", "", in.command("review resolve %d %d --keep new", fact.MemoryID, near.ID))
 			}
 		}
-		showWarnings(w, event.Warnings)
+		showWarnings(w, fact.Warnings)
+	}
+	if r.DryRun {
+		fmt.Fprintln(w, "A dry run: nothing was stored, and the new ids are not reserved.")
+	} else if slices.ContainsFunc(r.Facts, func(fact factReport) bool { return len(fact.Conflicts) > 0 }) {
+		in.noteReview()
+	}
+	if slices.ContainsFunc(r.Facts, func(fact factReport) bool { return fact.Provisional }) {
+		in.note("The judge's model (%s) was not ready, so nothing was retired on its word. The facts are judged again once it is; "+
+			"`memweir init --fetch-model` waits for its download.", model.DefaultJudge)
 	}
 }

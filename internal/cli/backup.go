@@ -11,9 +11,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/backup"
 	"github.com/memweir/memweir/internal/config"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 const (
@@ -42,7 +44,7 @@ Examples:
 type backupResult struct {
 	Store string `json:"store"`
 	backup.Backup
-	service.ExportResult
+	api.Exported
 	Removed []string `json:"removed"`
 }
 
@@ -50,11 +52,11 @@ func (c *backupCmd) Run(ctx context.Context, in *invocation) error {
 	if c.Dir == "" || c.Keep < 0 {
 		return usageError{errors.New("the directory must be named, and --keep must be 0 or more")}
 	}
-	cfg, err := in.settings(config.Flags{})
+	cfg, err := in.localSettings(config.Flags{})
 	if err != nil {
 		return err
 	}
-	stores, storesErr := in.someStores(cfg)
+	stores, storesErr := in.someStores(cfg.Config)
 	monitor, err := c.monitor(in)
 	if err = errors.Join(storesErr, err); err != nil {
 		return err
@@ -98,39 +100,37 @@ func (c *backupCmd) monitor(in *invocation) (*backup.Monitor, error) {
 }
 
 // backUpAll goes on after a failure, so that one bad store does not cost the others their backups.
-func (c *backupCmd) backUpAll(ctx context.Context, in *invocation, cfg config.Config, stores []config.Store) (results []backupResult, failures error) {
+func (c *backupCmd) backUpAll(ctx context.Context, in *invocation, cfg app.Builder, stores []config.Store) (results []backupResult, failures error) {
 	for _, settings := range stores {
-		result, err := c.take(ctx, in, cfg, settings)
+		result, err := c.take(ctx, cfg, settings)
 		if err == nil {
 			in.noteBackup(cfg.DataDir, result)
 			result.Removed, err = backup.Prune(result.Backup, settings.Name, c.Keep)
-			result.Removed = orEmpty(result.Removed)
+			result.Removed = api.OrEmpty(result.Removed)
 			results = append(results, result)
 		}
 		if err != nil {
-			failures = errors.Join(failures, fmt.Errorf("back up the store %s: %w", settings.Name, explainMissing(settings, err)))
+			failures = errors.Join(failures, fmt.Errorf("back up the store %s: %w", settings.Name, err))
 		}
 	}
 	return results, failures
 }
 
-func (c *backupCmd) take(ctx context.Context, in *invocation, cfg config.Config, settings config.Store) (result backupResult, err error) {
+func (c *backupCmd) take(ctx context.Context, cfg app.Builder, settings config.Store) (result backupResult, err error) {
 	dir, err := filepath.Abs(c.Dir)
 	if err != nil {
 		return result, err
 	}
-	w, err := in.openWorkspace(ctx, cfg, settings, needs{})
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = errors.Join(err, w.Close()) }()
 	result.Store = settings.Name
-	result.Backup, err = backup.Take(dir, settings.Name, time.Now(), func(to io.Writer) (_ int, err error) {
-		result.ExportResult, err = w.Export(ctx, w.caller, w.store, to, true)
-		if err == nil && result.Memories == 0 {
-			err = c.checkEmpty(dir, settings.Name)
-		}
-		return result.Memories, err
+	err = cfg.InWorkspace(ctx, settings, app.Needs{}, nil, func(w *app.Workspace) (err error) {
+		result.Backup, err = backup.Take(dir, settings.Name, time.Now(), func(to io.Writer) (_ int, err error) {
+			result.Exported, err = api.Export.Call(ctx, w, api.ExportRequest{To: api.WriteTo{Writer: to}, Vectors: true})
+			if err == nil && result.Memories == 0 {
+				err = c.checkEmpty(dir, settings.Name)
+			}
+			return result.Memories, err
+		})
+		return err
 	})
 	return result, err
 }
@@ -158,7 +158,7 @@ func (in *invocation) noteBackup(dataDir string, result backupResult) {
 
 func showBackups(w io.Writer, results []backupResult, pinged bool) {
 	for _, result := range results {
-		fmt.Fprintf(w, "Backed up and verified %s (%s, %s): %s\n", result.Store, memories(result.Memories), counted(result.Vectors, "vector"), safeText(result.Path))
+		fmt.Fprintf(w, "Backed up and verified %s (%s, %s): %s\n", result.Store, memories(result.Memories), counted(result.Vectors, "vector"), terminal.Text(result.Path))
 		for _, path := range result.Removed {
 			fmt.Fprintf(w, "  removed %s\n", filepath.Base(path))
 		}

@@ -5,8 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 func TestUpdate(t *testing.T) {
@@ -44,7 +45,7 @@ func TestDeleteAndRestore(t *testing.T) {
 	}
 	contains(t, m.ok("restore", "2"), "restored    #2", "live again")
 	contains(t, m.ok("restore", "1"), "still superseded by #2", "live        #2")
-	if live := decode[struct{ Live []view.Memory }](t, m.ok("restore", "1", "--json")).Live; len(live) != 2 {
+	if live := decode[struct{ Live []api.Memory }](t, m.ok("restore", "1", "--json")).Live; len(live) != 2 {
 		t.Errorf("live: %+v", live)
 	}
 	contains(t, m.ok("restore", "1"), "already live")
@@ -79,15 +80,15 @@ func TestOnlyAYesConfirmsAPurge(t *testing.T) {
 func TestAsOf(t *testing.T) {
 	m := newMachine(t)
 	m.ok("absorb", "The logo is green")
-	then := decode[view.Memory](t, m.ok("get", "1", "--json")).CreatedAt
+	then := decode[api.Memory](t, m.ok("get", "1", "--json")).CreatedAt
 	m.ok("update", "1", "The logo is blue")
 	for _, args := range [][]string{{"list"}, {"search", "logo"}, {"get", "2"}} {
 		stdout, stderr := m.exits(exitOK, append(args, "--as-of", then.Format(time.RFC3339Nano))...)
 		contains(t, stdout, "green")
 		lacks(t, stdout, "blue")
-		contains(t, stderr, "As of "+timestamp(then))
+		contains(t, stderr, "As of "+terminal.Time(then))
 	}
-	if got := [2]int{m.total("--as-of", "7d"), m.total("--as-of", timestamp(then))}; got != [2]int{0, 1} {
+	if got := [2]int{m.total("--as-of", "7d"), m.total("--as-of", terminal.Time(then))}; got != [2]int{0, 1} {
 		t.Errorf("totals: %v", got)
 	}
 	m.fails(exitFailure, "not_found", "live at 2001-02-03T23:59:59Z", "get", "1", "--as-of", "2001-02-03")

@@ -35,7 +35,7 @@ type root struct {
 
 	Connect connectCmd `cmd:"" group:"Agents:" help:"Set an agent up to use memweir."`
 	MCP     mcpCmd     `cmd:"" name:"mcp" group:"Agents:" help:"Serve MCP on standard input and output."`
-	Hook    hookCmd    `cmd:"" hidden:"" help:"Answer one of Claude Code's hooks."`
+	Hook    hookCmd    `cmd:"" hidden:"" help:"Answer one of an agent's hooks."`
 
 	FetchJudge fetchJudgeCmd `cmd:"" hidden:"" help:"Download the judge's model, and judge the facts that waited for it."`
 
@@ -44,6 +44,7 @@ type root struct {
 	Context contextCmd `cmd:"" group:"Memories:" help:"Gather what a task needs to know, within a budget."`
 	Get     getCmd     `cmd:"" group:"Memories:" help:"Show one memory in full."`
 	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
+	Stats   statsCmd   `cmd:"" group:"Memories:" help:"Count memories, by state, project, type and tag."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
 
 	Review     reviewCmd     `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
@@ -72,6 +73,9 @@ type globals struct {
 	Store   []string `placeholder:"NAME" help:"The store to use; needed only among several."`
 	JSON    bool     `help:"Print the result, or the error, as JSON."`
 	DataDir string   `placeholder:"DIR" help:"Where the default store and tokens are kept ($$MEMWEIR_DATA_DIR)."`
+
+	Server    string `placeholder:"URL" help:"Work through this server, with no store or model here ($$MEMWEIR_SERVER)."`
+	TokenFile string `placeholder:"FILE" help:"A file that holds a token for the server ($$MEMWEIR_TOKEN_FILE)."`
 }
 
 // A process is the world that a command runs in.

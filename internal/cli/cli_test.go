@@ -177,11 +177,11 @@ func TestAnyTextIsMadeSafe(t *testing.T) {
 	hostile := rapid.RuneFrom([]rune("\x00\a\b\t\n\r\x1b\x7f\u0085\u009b\u2028\u202e\u2066\\\"é备"))
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringOf(hostile), rapid.Just("\x9b\xff")).Draw(t, "text")
-		if line := excerpt(text); !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\a\b\t\n\r\x1b\x7f\u0085\u009b\u2028\u202e\u2066") {
+		if line := terminal.Excerpt(text); !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\a\b\t\n\r\x1b\x7f\u0085\u009b\u2028\u202e\u2066") {
 			t.Fatalf("excerpt gave %q", line)
 		}
-		if !strings.ContainsFunc(text, unsafeRune) && utf8.ValidString(text) && safeText(text) != text {
-			t.Fatalf("harmless text became %q", safeText(text))
+		if !strings.ContainsFunc(text, unsafeRune) && utf8.ValidString(text) && terminal.Text(text) != text {
+			t.Fatalf("harmless text became %q", terminal.Text(text))
 		}
 	})
 }

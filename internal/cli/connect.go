@@ -1,7 +1,8 @@
 package cli
 
 import (
-	"cmp"
+	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +12,10 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/connect"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type connectCmd struct {
@@ -28,12 +31,13 @@ type connectCmd struct {
 
 func (*connectCmd) Help() string {
 	return `It keeps the rest of the agent's file as it is, and backs it up. The MEMWEIR_ settings in effect go into the
-entry, but no secret does: give those as _FILE variables.
+entry, but no secret does: give those as _FILE variables. With --server, the agent works through that server.
 
 Examples:
 
 	memweir connect claude-code --with-hooks --capture
 	memweir connect cursor --project-file --store team
+	memweir connect claude-code --server https://memory.example.com --token-file laptop.token
 	memweir connect codex --print
 	memweir connect codex --remove`
 }
@@ -45,8 +49,8 @@ type connectedFile struct {
 	Snippet string `json:"snippet,omitempty"`
 }
 
-func (c *connectCmd) Run(in *invocation) error {
-	request, err := c.request(in)
+func (c *connectCmd) Run(ctx context.Context, in *invocation) error {
+	request, err := c.request(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -88,10 +92,10 @@ func (c *connectCmd) Run(in *invocation) error {
 func (c *connectCmd) show(w io.Writer, in *invocation, files []connectedFile) {
 	changed := false
 	for _, file := range files {
-		switch path := safeText(file.Path); {
+		switch path := terminal.Text(file.Path); {
 		case c.Print:
 			in.note("For %s:", path)
-			fmt.Fprint(w, safeText(file.Snippet))
+			fmt.Fprint(w, terminal.Text(file.Snippet))
 		case file.Changed && c.Remove:
 			fmt.Fprintf(w, "Removed memweir from %s\n", path)
 		case file.Changed:
@@ -102,7 +106,7 @@ func (c *connectCmd) show(w io.Writer, in *invocation, files []connectedFile) {
 			fmt.Fprintf(w, "Already set up in %s\n", path)
 		}
 		if changed = changed || file.Changed; file.Backup != "" {
-			fmt.Fprintf(w, "  backup  %s\n", safeText(file.Backup))
+			fmt.Fprintf(w, "  backup  %s\n", terminal.Text(file.Backup))
 		}
 	}
 	if changed {
@@ -118,10 +122,10 @@ func (in *invocation) machine() connect.Machine {
 	return connect.Machine{OS: runtime.GOOS, Home: home, Getenv: in.getenv}
 }
 
-func (c *connectCmd) request(in *invocation) (r connect.Request, err error) {
+func (c *connectCmd) request(ctx context.Context, in *invocation) (r connect.Request, err error) {
 	r = connect.Request{Agent: c.Application, SessionHook: c.WithHooks, StopHook: c.Capture, Remove: c.Remove}
 	dir, err := os.Getwd()
-	if err = cmp.Or(err, c.check()); err != nil {
+	if err != nil {
 		return r, err
 	}
 	if c.ProjectFile {
@@ -130,7 +134,7 @@ func (c *connectCmd) request(in *invocation) (r connect.Request, err error) {
 	if c.Remove {
 		return r, nil
 	}
-	if r.Flags, r.Env, err = in.carriedSettings(dir); err != nil {
+	if r.Flags, r.Env, err = c.carriedSettings(ctx, in, dir); err != nil {
 		return r, err
 	}
 	if c.Agent != "" {
@@ -142,20 +146,32 @@ func (c *connectCmd) request(in *invocation) (r connect.Request, err error) {
 	return r, err
 }
 
-// carriedSettings returns what makes another process use this one's store and models.
-func (in *invocation) carriedSettings(dir string) (flags []string, env map[string]string, err error) {
+// carriedSettings returns what makes another process use this one's server, or its store and models.
+func (c *connectCmd) carriedSettings(ctx context.Context, in *invocation, dir string) (flags []string, env map[string]string, err error) {
 	inEffect := map[string]string{}
 	recorder := *in
 	recorder.getenv = func(name string) string {
 		inEffect[name] = in.getenv(name)
 		return inEffect[name]
 	}
-	cfg, settings, err := recorder.storeSettings(config.Flags{})
+	cfg, err := recorder.settings(config.Flags{})
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(in.Store) > 0 {
-		flags = append(flags, "--store="+settings.Name)
+	if _, err := c.caller(cfg); err != nil {
+		return nil, nil, err
+	}
+	if cfg.Server.URL == "" {
+		_, err = in.oneStore(cfg)
+	} else {
+		inEffect["MEMWEIR_SERVER"], inEffect["MEMWEIR_TOKEN"] = cfg.Server.URL, ""
+		inEffect["MEMWEIR_TOKEN_FILE"], err = c.prepareServer(ctx, in, cfg)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, name := range in.Store {
+		flags = append(flags, "--store="+name)
 	}
 	if in.DataDir != "" || filepath.IsAbs(in.getenv("XDG_DATA_HOME")) { // Some agents pass on hardly any of their environment.
 		inEffect["MEMWEIR_DATA_DIR"] = cfg.DataDir
@@ -165,6 +181,40 @@ func (in *invocation) carriedSettings(dir string) (flags []string, env map[strin
 		in.note("memweir: %[1]s is a secret and is not copied; put it in a file, set %[1]s_FILE instead, and connect again", name)
 	}
 	return flags, env, err
+}
+
+// prepareServer returns the file that holds the token. It only warns of a server that does not answer, which may be down just now.
+func (c *connectCmd) prepareServer(ctx context.Context, in *invocation, cfg config.Config) (tokenFile string, _ error) {
+	server, err := in.dial(cfg.Server)
+	if err != nil {
+		return "", err
+	}
+	if !c.Print {
+		ctx, cancel := context.WithTimeout(ctx, livenessWait)
+		defer cancel()
+		if _, err := api.GetHealth.Call(ctx, server, api.None{}); err != nil {
+			in.note("memweir: warning: the agent will have no memory while this lasts: %v", err)
+		}
+	}
+	if info, err := os.Stat(cfg.Server.TokenFile); err == nil && info.Mode().IsRegular() { // and not a pipe
+		return cfg.Server.TokenFile, nil
+	}
+	if cfg.DataDir == "" {
+		return "", config.ErrNoDataDir
+	}
+	// Each agent may have a token of its own, so the name goes by the token.
+	tokenFile = filepath.Join(cfg.DataDir, fmt.Sprintf("client-%.6x.token", sha256.Sum256([]byte(cfg.Server.Token))))
+	if c.Print {
+		in.note("Without --print, the token is saved in %s.", tokenFile)
+		return tokenFile, nil
+	}
+	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
+		return "", err
+	}
+	return tokenFile, writeAtomically(tokenFile, func(to io.Writer) error {
+		_, err := fmt.Fprintln(to, cfg.Server.Token)
+		return err
+	})
 }
 
 // ownPath prefers the name that was run, since a package manager's link outlasts the version it points to.

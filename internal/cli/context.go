@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memweir/memweir/internal/pack"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type contextCmd struct {
@@ -30,43 +31,28 @@ Examples:
 }
 
 func (c *contextCmd) Run(ctx context.Context, in *invocation) error {
-	request := service.ContextRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, BudgetChars: c.Budget, Filter: c.filter()}
-	return in.inStore(ctx, needs{vectors: request.Query != ""}, func(w workspace) error {
-		result, err := w.Context(ctx, w.caller, w.store, request)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		return in.print(result, func(w io.Writer) {
-			showPack(w, result.Pack)
-			in.notePack(result)
-			in.noteAsOf(c.asOfFlag)
-		})
+	request := api.ContextRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, BudgetChars: c.Budget, Filter: c.filter()}
+	return ask(ctx, in, app.Needs{Vectors: request.Query != ""}, api.GetContext, request, func(w io.Writer, pack api.Pack) {
+		showPack(w, pack)
+		in.notePack(pack)
+		in.noteAsOf(c.asOfFlag)
 	})
 }
 
-type tier struct {
-	name  string
-	items []pack.Item
-}
-
-func tiersOf(p pack.Pack) []tier {
-	return []tier{{"hit", p.Hits}, {"supporting", p.Supporting}, {"history", p.History}, {"warning", p.Warnings}}
-}
-
-func showPack(w io.Writer, p pack.Pack) {
-	for _, tier := range tiersOf(p) {
-		for _, item := range tier.items {
-			fmt.Fprintf(w, "%-10s  #%d  %s  %s\n", tier.name, item.ID, item.CreatedAt.UTC().Format(time.DateOnly), safeLine(item.Preview))
+func showPack(w io.Writer, p api.Pack) {
+	for _, tier := range p.Tiers() {
+		for _, item := range tier.Items {
+			fmt.Fprintf(w, "%-10s  #%d  %s  %s\n", tier.Name, item.ID, item.CreatedAt.UTC().Format(time.DateOnly), terminal.Line(item.Preview))
 			if item.Note != "" {
-				fmt.Fprintf(w, "%-10s  %s\n", "", safeLine(item.Note))
+				fmt.Fprintf(w, "%-10s  %s\n", "", terminal.Line(item.Note))
 			}
 		}
 	}
 }
 
-func (in *invocation) notePack(p service.ContextPack) {
+func (in *invocation) notePack(p api.Pack) {
 	if p.Dates != nil {
-		in.note("Read the query as about %s to %s.", timestamp(p.Dates.From), timestamp(p.Dates.To))
+		in.note("Read the query as about %s to %s.", terminal.Time(p.Dates.From), terminal.Time(p.Dates.To))
 	}
 	if p.Truncated {
 		in.note("Left out for want of --budget: %s.", idList(p.Omitted))

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
+	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/contract"
 )
 
@@ -44,11 +46,10 @@ func (c *contractValidateCmd) Run(in *invocation) error {
 }
 
 type contractLiveCmd struct {
-	Base      string        `required:"" aliases:"server" placeholder:"URL" help:"The server's URL, before /api/v1."`
-	TokenFile string        `required:"" placeholder:"FILE" help:"A file that holds a token for the store."`
-	Write     bool          `help:"Check absorb too, which leaves two small memories in the store."`
-	Project   string        `placeholder:"NAME" help:"The project to use (the first declared one, or contract-check)."`
-	Timeout   time.Duration `default:"10s" help:"How long to wait for each answer."`
+	Base    string        `placeholder:"URL" help:"The server's URL, before /api/v1. --server is the same."`
+	Write   bool          `help:"Check absorb too, which leaves two small memories in the store."`
+	Project string        `placeholder:"NAME" help:"The project to use (the first declared one, or contract-check)."`
+	Timeout time.Duration `default:"10s" help:"How long to wait for each answer."`
 }
 
 func (*contractLiveCmd) Help() string {
@@ -61,11 +62,14 @@ Examples:
 }
 
 func (c *contractLiveCmd) Run(ctx context.Context, in *invocation) error {
-	store, err := in.storeOnServer()
+	if c.Base = cmp.Or(c.Base, in.Server); c.Base == "" || in.TokenFile == "" {
+		return usageError{errors.New("give --base and --token-file (see `memweir contract live --help`)")}
+	}
+	store, err := in.storeName()
 	if err != nil {
 		return err
 	}
-	target := contract.Target{Base: c.Base, Store: store, TokenFile: c.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
+	target := contract.Target{Base: c.Base, Store: cmp.Or(store, config.DefaultStore), TokenFile: in.TokenFile, Project: c.Project, Write: c.Write, Timeout: c.Timeout}
 	report, err := contract.Live(ctx, target, func(check contract.Check) {
 		if !in.JSON {
 			fmt.Fprintln(in.stdout, check)

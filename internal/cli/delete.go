@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/client"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
 )
 
 type deleteCmd struct {
@@ -27,47 +28,24 @@ Examples:
 }
 
 func (c *deleteCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{freeReads: true}, func(w workspace) error {
-		results, err := c.deleteAll(ctx, w)
-		if err != nil {
+	return in.withClient(ctx, app.Needs{}, func(store api.Client) error {
+		changes, err := client.DeleteAll(ctx, store, plainIDs(c.IDs), api.DeleteRequest{Key: c.IdempotencyKey, Reason: c.Reason})
+		if err != nil && len(changes) > 0 {
+			return fmt.Errorf("after deleting %s: %w", idList(c.IDs[:len(changes)]), err)
+		} else if err != nil {
 			return err
 		}
-		var reports []changeReport
-		for _, result := range results {
-			reports = append(reports, reportChange(result))
-		}
-		return in.print(map[string]any{"results": reports}, func(w io.Writer) {
-			for _, result := range results {
-				if result.Unchanged {
-					showEvent(w, "unchanged", result.Memory, "it is already deleted")
+		return in.print(map[string]any{"results": api.Each(changes, reportChange)}, func(w io.Writer) {
+			for _, change := range changes {
+				if m := change.Memory.Memory; change.Changed {
+					showEvent(w, "deleted", m, fmt.Sprintf("`%s` brings it back", in.command("restore %d", m.ID)))
 				} else {
-					showEvent(w, "deleted", result.Memory, fmt.Sprintf("`%s` brings it back", in.command("restore %d", result.Memory.ID)))
+					showEvent(w, "unchanged", m, "it is already deleted")
 				}
-				showRemarks(w, result)
+				showRemarks(w, change)
 			}
 		})
 	})
-}
-
-// deleteAll looks every id up first, so that a mistyped one deletes nothing.
-func (c *deleteCmd) deleteAll(ctx context.Context, w workspace) (results []service.Changed, err error) {
-	for _, id := range c.IDs {
-		if _, err := w.Get(ctx, w.caller, w.store, int64(id)); err != nil {
-			return nil, err
-		}
-	}
-	key := cmp.Or(c.IdempotencyKey, service.NewKey())
-	for i, id := range c.IDs {
-		result, err := w.Delete(ctx, w.caller, w.store, service.DeleteRequest{Key: batchKey(key, i), ID: int64(id), Reason: c.Reason})
-		if err != nil && i > 0 {
-			err = fmt.Errorf("after deleting %s: %w", idList(c.IDs[:i]), err)
-		}
-		if err != nil {
-			return nil, service.WithKey(err, key)
-		}
-		results = append(results, result)
-	}
-	return results, nil
 }
 
 type restoreCmd struct {
@@ -84,40 +62,31 @@ Examples:
 }
 
 func (c *restoreCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{freeReads: true}, func(w workspace) error {
-		result, err := w.Restore(ctx, w.caller, w.store, service.RestoreRequest{Key: c.IdempotencyKey, ID: int64(c.ID)})
+	return in.withClient(ctx, app.Needs{}, func(store api.Client) error {
+		change, err := api.Restore.Call(ctx, store, api.RestoreRequest{Key: c.IdempotencyKey, ID: int64(c.ID)})
 		if err != nil {
 			return err
 		}
-		live, err := liveVersions(ctx, w, result.Memory.ID)
+		history, err := api.GetHistory.Call(ctx, store, api.HistoryRequest{ID: int64(c.ID), VersionsOnly: true})
 		if err != nil {
 			return fmt.Errorf("memory %d is restored, but its other versions could not be read: %w", c.ID, err)
 		}
+		live := slices.DeleteFunc(history.Versions, func(m api.Memory) bool { return m.State != memory.Active })
 		report := struct {
 			changeReport
-			Live []view.Memory `json:"live"`
-		}{reportChange(result), view.Memories(live)}
-		return in.print(report, func(w io.Writer) { in.showRestored(w, result, live) })
+			Live []api.Memory `json:"live"`
+		}{reportChange(change), live}
+		return in.print(report, func(w io.Writer) { in.showRestored(w, change, live) })
 	})
 }
 
-func liveVersions(ctx context.Context, w workspace, id int64) (live []*memory.Memory, err error) {
-	versions, err := w.Versions(ctx, w.caller, w.store, id)
-	for _, m := range versions {
-		if m.State() == memory.Active {
-			live = append(live, m)
-		}
-	}
-	return live, err
-}
-
-func (in *invocation) showRestored(w io.Writer, result service.Changed, live []*memory.Memory) {
-	switch m := result.Memory; {
-	case result.Unchanged:
+func (in *invocation) showRestored(w io.Writer, result api.Change, live []api.Memory) {
+	switch m := result.Memory.Memory; {
+	case !result.Changed:
 		showEvent(w, "unchanged", m, "it is already live")
-	case m.State() == memory.Superseded:
+	case m.State == memory.Superseded:
 		showEvent(w, "restored", m, fmt.Sprintf("no longer deleted, but still superseded by #%d; `%s` again undoes that",
-			m.Successor(), in.command("restore %d", m.ID)))
+			m.SupersededBy, in.command("restore %d", m.ID)))
 	default:
 		showEvent(w, "restored", m, "it is live again")
 	}

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/doctor"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type doctorCmd struct {
@@ -46,12 +48,10 @@ func (c *doctorCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	installation, err := c.installation(in)
-	if err != nil {
+	report := doctor.NewReport(time.Now())
+	if err := c.checkMemweir(ctx, in, report); err != nil {
 		return err
 	}
-	report := doctor.NewReport(time.Now())
-	report.CheckInstallation(ctx, installation)
 	if ctx.Err() == nil {
 		report.CheckAgent(ctx, agent, options)
 	}
@@ -66,7 +66,7 @@ func (in *invocation) initDoctor(path string) error {
 		return err
 	}
 	return in.print(map[string]string{"config": path}, func(w io.Writer) {
-		fmt.Fprintf(w, "Wrote %s. Edit it, and give it to `memweir doctor --config`.\n", safeLine(path))
+		fmt.Fprintf(w, "Wrote %s. Edit it, and give it to `memweir doctor --config`.\n", terminal.Line(path))
 	})
 }
 
@@ -84,20 +84,37 @@ func (c *doctorCmd) agentConfig(in *invocation, options doctor.AgentOptions) (ag
 	return agent, nil
 }
 
-// installation refuses the settings that a server would.
-func (c *doctorCmd) installation(in *invocation) (result doctor.Installation, err error) {
-	result = doctor.Installation{BackupDir: c.BackupDir, BackupMaxAge: time.Duration(c.BackupMaxAge)}
-	if result.Config, err = in.settings(config.Flags{}); err != nil {
-		return result, err
+// checkMemweir checks the server if one is set, and otherwise the installation.
+func (c *doctorCmd) checkMemweir(ctx context.Context, in *invocation, report *doctor.Report) error {
+	cfg, err := in.settings(config.Flags{})
+	if err != nil {
+		return err
 	}
-	_, judgeErr := newJudges(result.Config.Judge, nil)
-	stores, storesErr := in.someStores(result.Config)
-	result.Embedder, err = in.newEmbedder(result.Config)
+	if cfg.Server.URL != "" {
+		server, err := in.dial(cfg.Server)
+		if err == nil {
+			report.CheckServer(ctx, cfg.Server.URL, server)
+		}
+		return err
+	}
+	installation, err := c.installation(in, in.builder(cfg))
+	if err == nil {
+		report.CheckInstallation(ctx, installation)
+	}
+	return err
+}
+
+// installation refuses the settings that a server would.
+func (c *doctorCmd) installation(in *invocation, b app.Builder) (result doctor.Installation, err error) {
+	result = doctor.Installation{Config: b.Config, BackupDir: c.BackupDir, BackupMaxAge: time.Duration(c.BackupMaxAge)}
+	_, judgeErr := b.Judges(nil)
+	stores, storesErr := in.someStores(b.Config)
+	result.Embedder, err = b.NewEmbedder()
 	var modelErr error
-	result.Judge, modelErr = in.newJudgeModel(result.Config)
+	result.Judge, modelErr = b.NewJudgeModel()
 	err = errors.Join(err, judgeErr, modelErr, storesErr)
 	for _, settings := range stores {
-		st, openErr := openStore(settings)
+		st, openErr := app.OpenStore(settings)
 		result.Stores, err = append(result.Stores, doctor.Store{Settings: settings, Store: st}), errors.Join(err, openErr)
 	}
 	return result, err
@@ -110,7 +127,7 @@ func doctorText(report *doctor.Report) string {
 		if result.Fix != "" {
 			line += ". Fix: " + result.Fix
 		}
-		fmt.Fprintf(&w, "%-4s  %s\n", result.Status, safeLine(line))
+		fmt.Fprintf(&w, "%-4s  %s\n", result.Status, terminal.Line(line))
 	}
 	fmt.Fprintf(&w, "%s, %s, %s", counted(len(report.Checks), "check"), counted(report.Warnings, "warning"), counted(report.Failures, "failure"))
 	return w.String()

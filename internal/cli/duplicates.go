@@ -6,13 +6,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type duplicatesCmd struct {
 	Threshold float64  `default:"0.85" placeholder:"COSINE" help:"How close two memories must be, from 0 to 1."`
-	Limit     int      `short:"n" default:"20" help:"How many clusters to show."`
+	Limit     limit    `short:"n" default:"20" help:"How many clusters to show."`
 	NoJudge   bool     `help:"Go by cosine alone, and keep the pairs that only look alike."`
 	Project   string   `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
 	Tags      []string `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
@@ -30,27 +31,21 @@ Examples:
 }
 
 func (c *duplicatesCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{judges: true}, func(w workspace) error {
-		found, err := w.Duplicates(ctx, w.caller, w.store, service.DuplicatesRequest{
-			Threshold: &c.Threshold, Limit: c.Limit, Unjudged: c.NoJudge,
-			Filter: service.Filter{Project: c.Project, TagsAny: c.Tags, From: c.From.at, To: c.To.at},
-		})
-		if err != nil {
-			return err
+	request := api.DuplicatesRequest{
+		Threshold: &c.Threshold, Limit: int(c.Limit), Judge: new(!c.NoJudge),
+		Filter: api.Filter{Project: c.Project, TagsAny: c.Tags, From: c.From.at, To: c.To.at},
+	}
+	return ask(ctx, in, app.Needs{Judges: true}, api.FindDuplicates, request, func(w io.Writer, report api.Duplicates) {
+		for _, cluster := range report.Clusters {
+			for _, m := range cluster.Memories {
+				fmt.Fprintf(w, "#%d  %s\n", m.ID, terminal.Excerpt(m.Content))
+			}
+			fmt.Fprintf(w, "  %s\n\n", in.command("merge %s", strings.Trim(fmt.Sprint(cluster.IDs), "[]")))
 		}
-		report := view.NewDuplicates(found)
-		return in.print(report, func(w io.Writer) {
-			for _, cluster := range report.Clusters {
-				for _, m := range cluster.Memories {
-					fmt.Fprintf(w, "#%d  %s\n", m.ID, excerpt(m.Content))
-				}
-				fmt.Fprintf(w, "  %s\n\n", in.command("merge %s", strings.Trim(fmt.Sprint(cluster.IDs), "[]")))
-			}
-			in.note("%s at a cosine of %g or more.", counted(report.Total, "cluster"), c.Threshold)
-			if unread := report.Candidates - report.Judged; unread > 0 && !c.NoJudge {
-				in.note("The judge did not read %s, which may only look alike.", counted(unread, "pair"))
-			}
-		})
+		in.note("%s at a cosine of %g or more.", counted(report.Total, "cluster"), c.Threshold)
+		if unread := report.Candidates - report.Judged; unread > 0 && !c.NoJudge {
+			in.note("The judge did not read %s, which may only look alike.", counted(unread, "pair"))
+		}
 	})
 }
 
@@ -71,18 +66,11 @@ Examples:
 }
 
 func (c *mergeCmd) Run(ctx context.Context, in *invocation) error {
-	request := service.MergeRequest{Key: c.IdempotencyKey, Content: c.Text, Force: c.Force}
-	for _, id := range c.IDs {
-		request.IDs = append(request.IDs, int64(id))
-	}
-	return in.inStore(ctx, needs{vectors: true}, func(w workspace) error {
-		result, err := w.Merge(ctx, w.caller, w.store, request)
-		if err != nil {
-			return err
-		}
-		return in.print(reportChange(result), func(w io.Writer) {
-			showEvent(w, "merged", result.Memory, "supersedes "+idList(c.IDs))
-			showRemarks(w, result)
+	request := api.MergeRequest{Key: c.IdempotencyKey, IDs: plainIDs(c.IDs), Content: c.Text, Force: c.Force}
+	return call(ctx, in, app.Needs{Vectors: true}, api.Merge, request, func(change api.Change) error {
+		return in.print(reportChange(change), func(w io.Writer) {
+			showEvent(w, "merged", change.Memory.Memory, "supersedes "+idList(c.IDs))
+			showRemarks(w, change)
 		})
 	})
 }

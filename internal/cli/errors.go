@@ -11,9 +11,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/config"
-	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 )
 
 const (
@@ -44,7 +44,7 @@ var synonyms = map[string]string{
 	"add": "absorb", "remember": "absorb", "save": "absorb", "store": "absorb", "create": "absorb",
 	"find": "search", "query": "search", "recall": "search", "show": "get", "ls": "list", "log": "history",
 	"edit": "update", "forget": "delete", "rm": "delete", "remove": "delete", "undo": "restore",
-	"conflicts": "review", "resolve": "review resolve", "start": "serve", "status": "doctor", "gate": "module",
+	"conflicts": "review", "resolve": "review resolve", "start": "serve", "status": "doctor", "count": "stats", "gate": "module",
 }
 
 // explain improves on the parser's words for the mistakes that are common in a command.
@@ -67,39 +67,40 @@ func explain(command, message string) (problem, advice string) {
 
 // fail reports an error and returns the exit status. Under --json the error is the result.
 func (in *invocation) fail(err error) int {
+	told := api.ErrorOf(err)
 	code, status := classify(err)
 	message := err.Error()
-	if is[*service.ModelMismatchError](err) {
+	if told.Code == api.StoreDegraded && told.Cause != nil {
 		message += "; " + mismatchAdvice
+	} else if detail := strings.TrimSpace(told.Reason + " " + told.Detail); detail != "" && told.Cause == nil { // a server's
+		message += " (" + detail + ")"
 	}
 	if errors.Is(err, context.Canceled) {
 		message = "interrupted: " + message
 	}
-	retry := service.RetryOf(err)
-	if retry.Key != "" {
-		message += "; run the same command again with --idempotency-key " + retry.Key
+	if told.Key != "" {
+		message += "; run the same command again with --idempotency-key " + told.Key
 	}
-	body := struct {
-		Code    string `json:"error"`
-		Message string `json:"message"`
-		service.Retry
-	}{code, message, retry}
+	body := api.Error{Code: code, Message: message, Retry: told.Retry, Key: told.Key}
 	if !in.JSON || in.print(body, func(io.Writer) {}) != nil {
 		in.note("memweir: %s", strings.ReplaceAll(message, "\n", "\n         "))
 	}
 	return status
 }
 
-func classify(err error) (code string, status int) {
-	switch {
+func classify(err error) (code api.Code, status int) {
+	switch code := api.CodeOf(err); {
+	case is[usageError](err):
+		return api.BadRequest, exitUsage
 	case is[*config.Error](err):
 		return "bad_config", exitUsage
-	case is[usageError](err), is[*memory.InvalidError](err):
-		return "bad_request", exitUsage
-	case is[missingStoreError](err):
-		return "store_unavailable", exitFailure
+	case code == api.BadRequest:
+		return code, exitUsage
+	case is[app.MissingStoreError](err):
+		return api.StoreUnavailable, exitFailure
+	default:
+		return code, exitFailure
 	}
-	return service.Code(err), exitFailure
 }
 
 func is[E error](err error) bool {

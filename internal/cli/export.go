@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/tempfile"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type exportCmd struct {
@@ -33,10 +35,10 @@ func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
 	if kind := strings.ToLower(filepath.Ext(c.File)); kind == ".csv" || kind == ".md" {
 		return usageError{fmt.Errorf("an export is JSON Lines, not %s; name a file such as memories.jsonl", kind)}
 	}
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		var result service.ExportResult
+	return in.withClient(ctx, app.Needs{}, func(store api.Client) error {
+		var result api.Exported
 		export := func(to io.Writer) (err error) {
-			result, err = w.Export(ctx, w.caller, w.store, to, c.Vectors)
+			result, err = api.Export.Call(ctx, store, api.ExportRequest{To: api.WriteTo{Writer: to}, Vectors: c.Vectors})
 			return err
 		}
 		if c.File == "" || c.File == "-" {
@@ -50,14 +52,14 @@ func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
 		}
 		return in.print(result, func(w io.Writer) {
 			fmt.Fprintf(w, "Exported %s, %s, %s and %s to %s.\n", memories(result.Memories), counted(result.Vectors, "vector"),
-				counted(result.Links, "link"), counted(result.Decisions, "decision"), safeLine(c.File))
+				counted(result.Links, "link"), counted(result.Decisions, "decision"), terminal.Line(c.File))
 		})
 	})
 }
 
 // exportToStdout escapes what a terminal would act on. Pipes get the same bytes as files.
 func (in *invocation) exportToStdout(export func(io.Writer) error) error {
-	if !isTerminal(in.stdout) {
+	if !terminal.Is(in.stdout) {
 		return export(in.stdout)
 	}
 	var text strings.Builder
@@ -66,7 +68,7 @@ func (in *invocation) exportToStdout(export func(io.Writer) error) error {
 	}
 	out := &stickyWriter{w: in.stdout}
 	for line := range strings.Lines(text.String()) {
-		fmt.Fprintln(out, safeJSON(strings.TrimSuffix(line, "\n")))
+		fmt.Fprintln(out, terminal.JSON(strings.TrimSuffix(line, "\n")))
 	}
 	return out.err
 }

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type historyCmd struct {
@@ -32,33 +33,27 @@ Examples:
 }
 
 func (c *historyCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		history, err := w.HistoryPage(ctx, w.caller, w.store, service.HistoryRequest{ID: int64(c.ID), Limit: c.Limit, Cursor: c.Cursor})
-		if err != nil {
-			return err
-		}
-		return in.print(view.NewHistory(history), func(w io.Writer) { c.show(w, history) })
-	})
+	return ask(ctx, in, app.Needs{}, api.GetHistory, api.HistoryRequest{ID: int64(c.ID), Limit: c.Limit, Cursor: c.Cursor}, c.show)
 }
 
-func (c *historyCmd) show(w io.Writer, history service.History) {
+func (c *historyCmd) show(w io.Writer, history api.History) {
 	for _, m := range history.Versions {
-		state := string(m.State())
-		if m.State() == memory.Superseded {
-			state += fmt.Sprintf(" by #%d", m.Successor())
+		state := string(m.State)
+		if m.State == memory.Superseded {
+			state += fmt.Sprintf(" by #%d", m.SupersededBy)
 		}
-		fmt.Fprintf(w, "#%d  %s  %s  %s\n%s\n", m.ID, timestamp(m.CreatedAt), safeLine(m.Author), state, indent(m.Content, "    "))
+		fmt.Fprintf(w, "#%d  %s  %s  %s\n%s\n", m.ID, terminal.Time(m.CreatedAt), terminal.Line(m.Author), state, terminal.Indent(m.Content, "    "))
 	}
 	events, hidden := c.events(history)
 	for _, e := range events {
-		fmt.Fprintf(w, "\n%s  %s  %s\n", timestamp(e.at), safeLine(e.by), safeLine(e.what))
+		fmt.Fprintf(w, "\n%s  %s  %s\n", terminal.Time(e.at), terminal.Line(e.by), terminal.Line(e.what))
 		showGates(w, e.decision)
 	}
 	if hidden > 0 {
 		fmt.Fprintf(w, "\nDecisions that kept both memories: %d; --all shows them.\n", hidden)
 	}
-	if history.Next != "" {
-		fmt.Fprintf(w, "\nThere are later versions; --cursor %s shows them.\n", history.Next)
+	if history.NextCursor != "" {
+		fmt.Fprintf(w, "\nThere are later versions; --cursor %s shows them.\n", history.NextCursor)
 	}
 }
 
@@ -70,7 +65,7 @@ type event struct {
 }
 
 // events returns what happened, oldest first, and the number of decisions left out.
-func (c *historyCmd) events(history service.History) (events []event, hidden int) {
+func (c *historyCmd) events(history api.History) (events []event, hidden int) {
 	for _, d := range history.Decisions {
 		if d.Outcome == memory.OutcomeKept && !c.All && !slices.ContainsFunc(d.Gates, moduleSpoke) {
 			hidden++
@@ -98,7 +93,7 @@ func describeEdit(edit memory.Edit) string {
 func moduleSpoke(v memory.GateVerdict) bool { return v.Module != "" && v.Verdict != "pass" }
 
 // retirementEvents leaves out the supersessions that a decision tells of. An imported one has none.
-func retirementEvents(m *memory.Memory, decisions []memory.Decision) (events []event) {
+func retirementEvents(m api.Memory, decisions []memory.Decision) (events []event) {
 	for _, r := range m.Retirements {
 		what := fmt.Sprintf("#%d %s", m.ID, r.State)
 		if r.Successor != 0 {
@@ -121,13 +116,13 @@ func retirementEvents(m *memory.Memory, decisions []memory.Decision) (events []e
 
 func showGates(w io.Writer, d memory.Decision) {
 	if d.Context != "" {
-		fmt.Fprintf(w, "    %-8s %s\n", "context", excerpt(d.Context))
+		fmt.Fprintf(w, "    %-8s %s\n", "context", terminal.Excerpt(d.Context))
 	}
 	for _, gate := range d.Gates {
 		text := verdictText(gate)
 		if gate.Confidence > 0 {
 			text += fmt.Sprintf(" (%.0f%% sure)", math.Floor(100*gate.Confidence))
 		}
-		fmt.Fprintf(w, "    %-8s %s\n", safeLine(gate.Gate), safeLine(text))
+		fmt.Fprintf(w, "    %-8s %s\n", terminal.Line(gate.Gate), terminal.Line(text))
 	}
 }

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/memweir/memweir/internal/hints"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/terminal"
 	"github.com/memweir/memweir/internal/transfer"
 	"github.com/memweir/memweir/store"
 )
@@ -42,23 +43,17 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 		return usageError{fmt.Errorf("%w (see `memweir import --help`)", err)}
 	}
 	if c.Undo {
-		return in.inStore(ctx, needs{}, func(w workspace) error { return c.undo(ctx, in, w) })
+		return c.undo(ctx, in)
 	}
 	file, err := c.open(ctx, in)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return in.inStore(ctx, needs{writes: true, vectors: !c.DryRun}, func(w workspace) error {
-		report, err := w.Import(ctx, w.caller, w.store, service.ImportRequest{
-			File: file, Strategy: store.Strategy(c.Strategy), Project: c.Project, SkipInvalid: c.SkipInvalid,
-			DryRun: c.DryRun, Key: c.IdempotencyKey, Hints: hints.Here(".").Hints(), Progress: in.progressBar("Staging memories"),
-		})
-		if err != nil {
-			return err
-		}
-		return in.print(report, func(w io.Writer) { in.showImport(w, report) })
-	})
+	return ask(ctx, in, app.Needs{Writes: true, Vectors: !c.DryRun}, api.Import, api.ImportRequest{
+		File: file, Strategy: c.Strategy, Project: c.Project, SkipInvalid: c.SkipInvalid,
+		DryRun: c.DryRun, Key: c.IdempotencyKey, Origin: in.origin(), Progress: terminal.Progress(in.stderr, "Staging memories"),
+	}, in.showImport)
 }
 
 func (c *importCmd) checkFlags() error {
@@ -80,18 +75,14 @@ func (c *importCmd) checkFlags() error {
 	return nil
 }
 
-func (c *importCmd) undo(ctx context.Context, in *invocation, w workspace) error {
-	result, err := w.UndoReplace(ctx, w.caller, w.store, service.UndoRequest{Key: c.IdempotencyKey, Force: c.Force})
-	if err != nil {
-		return err
-	}
-	return in.print(result, func(w io.Writer) {
-		fmt.Fprintf(w, "Restored the store as it was at %s.\n", timestamp(result.ReplacedAt))
+func (c *importCmd) undo(ctx context.Context, in *invocation) error {
+	return ask(ctx, in, app.Needs{}, api.UndoImport, api.UndoRequest{Key: c.IdempotencyKey, Force: c.Force}, func(w io.Writer, result api.Undone) {
+		fmt.Fprintf(w, "Restored the store as it was at %s.\n", terminal.Time(result.ReplacedAt))
 		fmt.Fprintf(w, "That displaced %s; `%s` swaps back.\n", memories(result.Displaced), in.command("import --undo --force"))
 	})
 }
 
-func (in *invocation) showImport(w io.Writer, r service.ImportReport) {
+func (in *invocation) showImport(w io.Writer, r api.ImportReport) {
 	in.note("Read the file as %s.", r.Format)
 	verb := "Imported"
 	if r.DryRun {
@@ -114,13 +105,13 @@ func (in *invocation) showImport(w io.Writer, r service.ImportReport) {
 		}
 	}
 	for _, problem := range r.Problems {
-		fmt.Fprintf(w, "    line %d: %s\n", problem.Line, safeLine(problem.Message))
+		fmt.Fprintf(w, "    line %d: %s\n", problem.Line, terminal.Line(problem.Message))
 	}
 	if more := r.Refused - len(r.Problems); more > 0 {
 		fmt.Fprintf(w, "    and %d more\n", more)
 	}
 	for _, note := range r.Notes {
-		fmt.Fprintln(w, safeLine(note))
+		fmt.Fprintln(w, terminal.Line(note))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -40,7 +40,7 @@ func TestASecondMergeOfAnyFormatAddsNothing(t *testing.T) {
 		memoraDatabase(t, "sqlite", "memora.sql"): 5, memoraDatabase(t, "sqlite", "memora-tangled.sql"): 8,
 	} {
 		m := newMachine(t)
-		first, before := decode[service.ImportReport](t, m.ok("import", file, "--strategy", "merge", "--json")), m.ok("export")
+		first, before := decode[api.ImportReport](t, m.ok("import", file, "--strategy", "merge", "--json")), m.ok("export")
 		if m.ok("import", file, "--strategy", "merge"); first.Written != want || m.ok("export") != before {
 			t.Errorf("%s: the first merge wrote %d, and the second left\n%s", file, first.Written, m.ok("export"))
 		}

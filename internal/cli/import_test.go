@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 )
 
 func importFile(t *testing.T, lines ...string) string {
@@ -32,7 +32,7 @@ func TestImportReportsWhatItDid(t *testing.T) {
 	contains(t, stderr, "2 of 2")
 	contains(t, m.ok("export"), `"Port 80","project":"ops"`, `"Port 443","project":"web"`)
 
-	again := decode[service.ImportReport](t, m.ok("import", file, "--strategy", "merge", "--skip-invalid", "-p", "ops", "--json"))
+	again := decode[api.ImportReport](t, m.ok("import", file, "--strategy", "merge", "--skip-invalid", "-p", "ops", "--json"))
 	if again.Written != 0 || again.Skipped != 2 || again.Refused != 1 {
 		t.Errorf("a second merge reported %+v", again)
 	}

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type initCmd struct {
@@ -46,28 +47,28 @@ type initExtras struct {
 func (e initExtras) text(w io.Writer) {
 	for _, name := range []string{e.Model, e.JudgeModel} {
 		if name != "" {
-			fmt.Fprintf(w, "The model %s is ready\n", safeText(name))
+			fmt.Fprintf(w, "The model %s is ready\n", terminal.Text(name))
 		}
 	}
 	if e.TokensFile != "" {
-		fmt.Fprintf(w, "The tokens file %s is ready\n", safeText(e.TokensFile))
+		fmt.Fprintf(w, "The tokens file %s is ready\n", terminal.Text(e.TokensFile))
 	}
 }
 
 // Run goes on after a failure, so that one bad store does not hold up the others.
 func (c initCmd) Run(ctx context.Context, in *invocation) error {
-	cfg, err := in.settings(config.Flags{})
+	b, err := in.localSettings(config.Flags{})
 	if err != nil {
 		return err
 	}
-	stores, err := in.someStores(cfg)
+	stores, err := in.someStores(b.Config)
 	if err != nil {
 		return err
 	}
 	var results []initResult
-	ready, failures := c.prepare(ctx, in, cfg)
+	ready, failures := c.prepare(ctx, b)
 	for _, settings := range stores {
-		created, err := initStore(ctx, settings, in.logger(cfg.Log))
+		created, err := app.InitStore(ctx, settings, b.Logger())
 		if failures = errors.Join(failures, err); err == nil {
 			results = append(results, initResult{settings.Name, created})
 		}
@@ -87,26 +88,26 @@ func (c initCmd) Run(ctx context.Context, in *invocation) error {
 	}))
 }
 
-func (c initCmd) prepare(ctx context.Context, in *invocation, cfg config.Config) (ready initExtras, err error) {
+func (c initCmd) prepare(ctx context.Context, b app.Builder) (ready initExtras, err error) {
 	var modelErr, tokensErr error
 	if c.FetchModel {
-		modelErr = ready.fetchModels(ctx, in, cfg)
+		modelErr = ready.fetchModels(ctx, b)
 	}
 	if c.FirstToken {
-		if _, tokensErr = openTokens(cfg, in.logger(cfg.Log)); tokensErr == nil {
-			ready.TokensFile = cfg.TokensFile
+		if _, tokensErr = b.OpenTokens(); tokensErr == nil {
+			ready.TokensFile = b.TokensFile
 		}
 	}
 	return ready, errors.Join(modelErr, tokensErr)
 }
 
 // fetchModels loads each model, so that one that cannot run is found now.
-func (e *initExtras) fetchModels(ctx context.Context, in *invocation, cfg config.Config) error {
-	embedder, err := in.newEmbedder(cfg)
+func (e *initExtras) fetchModels(ctx context.Context, b app.Builder) error {
+	embedder, err := b.NewEmbedder()
 	if err != nil {
 		return err
 	}
-	judge, err := in.newJudgeModel(cfg)
+	judge, err := b.NewJudgeModel()
 	if err != nil {
 		return err
 	}
@@ -127,39 +128,4 @@ func (e *initExtras) fetchModels(ctx context.Context, in *invocation, cfg config
 		e.JudgeModel = judge.Name()
 	}
 	return nil
-}
-
-// migrateBuiltIn brings the built-in store to this binary's format, so that an upgrade stops no agent.
-// Any other store may be shared with older binaries, and waits for init.
-func migrateBuiltIn(ctx context.Context, settings config.Store, log *slog.Logger) error {
-	if !settings.BuiltIn {
-		return nil
-	}
-	st, err := openStore(settings)
-	if err != nil {
-		return err
-	}
-	copyPath, err := st.MigrateFile(ctx, settings.URL)
-	if copyPath != "" {
-		log.Warn("copied the store before migrating it; delete the copy once it is not needed", "copy", copyPath)
-	}
-	if err = errors.Join(err, st.Close()); err != nil {
-		return fmt.Errorf("migrate the store %s: %w", settings.Name, err)
-	}
-	return nil
-}
-
-func initStore(ctx context.Context, settings config.Store, log *slog.Logger) (created bool, err error) {
-	if err := migrateBuiltIn(ctx, settings, log); err != nil {
-		return false, err
-	}
-	st, err := openStore(settings)
-	if err != nil {
-		return false, err
-	}
-	created, err = st.Init(ctx)
-	if err = errors.Join(err, st.Close()); err != nil {
-		return false, fmt.Errorf("set up the store %s: %w", settings.Name, err)
-	}
-	return created, nil
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/store"
 )
 
 func TestEveryLineEndEndsAFact(t *testing.T) {
@@ -41,7 +42,7 @@ func TestEveryWriteSaysThatItRedacts(t *testing.T) {
 		{"update", "1", "The password is " + secret}, {"update", "3", "--metadata", `{"password":"` + secret + `"}`},
 		{"delete", "3", "--reason", "password=" + secret},
 	} {
-		args = append(args, "--idempotency-key", service.NewKey())
+		args = append(args, "--idempotency-key", api.NewKey())
 		text := m.ok(args...)
 		contains(t, text, "redacted: password")
 		lacks(t, text, secret)
@@ -64,10 +65,10 @@ func TestAnUnknownOutcomeNamesAKeyThatTheCommandTakes(t *testing.T) {
 	m := newMachine(t)
 	var out, errs stream
 	in := &invocation{process: m.process(&out, &errs), globals: globals{JSON: true}}
-	in.fail(service.WithKey(fmt.Errorf("write: %w", service.ErrOutcomeUnknown), "k1"))
+	in.fail(api.WithKey(fmt.Errorf("write: %w", store.ErrOutcomeUnknown), "k1"))
 	contains(t, out.String(), `"retry":"same_key"`, `"idempotency_key":"k1"`, "--idempotency-key k1")
 	out = stream{}
-	in.fail(service.WithKey(errors.New("a plain fault"), "k1"))
+	in.fail(api.WithKey(errors.New("a plain fault"), "k1"))
 	lacks(t, out.String(), "k1")
 
 	m.ok("absorb", "First version")

@@ -1,17 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 // An invocation is what every command is given: its streams and the global flags.
@@ -22,8 +22,26 @@ type invocation struct {
 
 // settings reads the configuration, under the command's own flags and the global ones.
 func (in *invocation) settings(flags config.Flags) (config.Config, error) {
-	flags.DataDir = in.DataDir
-	return config.Load(in.getenv, flags)
+	flags.DataDir, flags.Server, flags.TokenFile = in.DataDir, in.Server, in.TokenFile
+	cfg, err := config.Load(in.getenv, flags)
+	if err != nil && in.Server+in.TokenFile != "" {
+		err = usageError{err}
+	}
+	return cfg, err
+}
+
+// localSettings is settings for a command that cannot work through a server.
+func (in *invocation) localSettings(flags config.Flags) (app.Builder, error) {
+	if in.Server != "" || strings.TrimSpace(in.getenv("MEMWEIR_SERVER")) != "" {
+		return app.Builder{}, usageError{errors.New("this command needs the store itself, and cannot work through a server; " +
+			"run it where the store is, without --server or MEMWEIR_SERVER")}
+	}
+	cfg, err := in.settings(flags)
+	return in.builder(cfg), err
+}
+
+func (in *invocation) builder(cfg config.Config) app.Builder {
+	return app.Builder{Config: cfg, Stderr: in.stderr}
 }
 
 // oneStore returns the store that --store names, or the only one.
@@ -41,20 +59,6 @@ func (in *invocation) storeName() (string, error) {
 		return "", usageError{errors.New("--store: this command works on one store")}
 	}
 	return strings.Join(in.Store, ""), nil
-}
-
-// storeOnServer is for a store that this process has no settings of.
-func (in *invocation) storeOnServer() (string, error) {
-	name, err := in.storeName()
-	return cmp.Or(name, config.DefaultStore), err
-}
-
-// storeSettings is settings and oneStore together.
-func (in *invocation) storeSettings(flags config.Flags) (cfg config.Config, settings config.Store, err error) {
-	if cfg, err = in.settings(flags); err == nil {
-		settings, err = in.oneStore(cfg)
-	}
-	return cfg, settings, err
 }
 
 // someStores returns the stores that --store names, or all of them.
@@ -84,7 +88,7 @@ func (in *invocation) print(value any, text func(w io.Writer)) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, safeJSON(string(data)))
+	fmt.Fprintln(out, terminal.JSON(string(data)))
 	return out.err
 }
 
@@ -103,7 +107,7 @@ func (s *stickyWriter) Write(p []byte) (n int, _ error) {
 
 // note tells the user something that is not the result.
 func (in *invocation) note(format string, args ...any) {
-	fmt.Fprintln(in.stderr, safeText(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(in.stderr, terminal.Text(fmt.Sprintf(format, args...)))
 }
 
 // command spells out another command for the user to run on the same store.
@@ -112,21 +116,15 @@ func (in *invocation) command(format string, args ...any) string {
 	for _, name := range in.Store {
 		line += " --store " + name
 	}
-	if in.DataDir != "" {
-		line += " --data-dir " + shellQuote(runtime.GOOS, in.DataDir)
+	for _, flag := range [][2]string{{"--data-dir", in.DataDir}, {"--server", in.Server}, {"--token-file", in.TokenFile}} {
+		if flag[1] != "" {
+			line += " " + flag[0] + " " + terminal.ShellQuote(runtime.GOOS, flag[1])
+		}
 	}
-	return safeText(line)
+	return terminal.Text(line)
 }
 
 // noteReview points to the command that settles the conflicts just shown.
 func (in *invocation) noteReview() {
 	in.note("Both sides of a conflict stay live until `%s` settles it.", in.command("review"))
-}
-
-func (in *invocation) logger(cfg config.Log) *slog.Logger {
-	options := &slog.HandlerOptions{Level: cfg.Level}
-	if cfg.JSON {
-		return slog.New(slog.NewJSONHandler(in.stderr, options))
-	}
-	return slog.New(slog.NewTextHandler(in.stderr, options))
 }

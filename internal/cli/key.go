@@ -5,7 +5,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 )
 
 // keyFlag lets a write be retried.
@@ -18,5 +18,5 @@ func withUsableKey(parsed *kong.Context, err error) error {
 	if slices.ContainsFunc(parsed.Flags(), func(flag *kong.Flag) bool { return flag.Name == "idempotency-key" }) {
 		return err
 	}
-	return service.WithKey(err, "")
+	return api.WithKey(err, "")
 }

@@ -6,13 +6,14 @@ import (
 	"io"
 	"time"
 
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type listCmd struct {
-	Limit  int `short:"n" default:"20" help:"How many memories to show."`
-	Offset int `placeholder:"N" help:"How many to pass over first."`
+	Limit  limit `short:"n" default:"20" help:"How many memories to show."`
+	Offset int   `placeholder:"N" help:"How many to pass over first."`
 	filterFlags
 }
 
@@ -21,17 +22,13 @@ func (*listCmd) Help() string {
 
 	memweir list
 	memweir list --project billing --all
-	memweir list --as-of 7d
+	memweir list --as-of 7d --author reviewer
 	memweir list -n 100 --offset 100 --json`
 }
 
 func (c *listCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		page, err := w.List(ctx, w.caller, w.store, service.ListRequest{Limit: c.Limit, Offset: c.Offset, Filter: c.filter()})
-		if err != nil {
-			return err
-		}
-		report := map[string]any{"memories": view.Memories(page.Memories), "total": page.Total}
+	return call(ctx, in, app.Needs{}, api.List, api.ListRequest{Limit: int(c.Limit), Offset: c.Offset, Filter: c.filter()}, func(page api.Page) error {
+		report := map[string]any{"memories": page.Memories, "total": page.Total}
 		if page.Note != "" {
 			report["note"] = page.Note
 		}
@@ -39,14 +36,14 @@ func (c *listCmd) Run(ctx context.Context, in *invocation) error {
 	})
 }
 
-func (c *listCmd) show(w io.Writer, in *invocation, page service.ListResult) {
+func (c *listCmd) show(w io.Writer, in *invocation, page api.Page) {
 	var rows [][]string
 	for _, m := range page.Memories {
-		rows = append(rows, memoryRow(m, m.CreatedAt.UTC().Format(time.DateOnly)))
+		rows = append(rows, memoryRow(m.Memory, m.CreatedAt.UTC().Format(time.DateOnly)))
 	}
-	table(w, memoryHeadings("CREATED"), rows)
+	terminal.Table(w, memoryHeadings("CREATED"), rows)
 	for _, m := range page.Memories {
-		showStale(w, m)
+		showStale(w, m.Memory)
 	}
 	in.noteAsOf(c.asOfFlag)
 	switch next := c.Offset + len(rows); {

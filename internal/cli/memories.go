@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 // filterFlags narrow search, list and context alike.
@@ -18,15 +17,16 @@ type filterFlags struct {
 	Type     string       `placeholder:"WORD" help:"Only memories of this type; none is for plain facts."`
 	Metadata metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields. It takes operators, such as gte, in and OR."`
 	Subject  string       `placeholder:"NAME" help:"Only memories about this subject, or about none."`
+	Author   string       `placeholder:"NAME" help:"Only memories written by this agent, or with a token of this label."`
 	From     outset       `placeholder:"TIME" help:"Only memories since then, by --at or else their creation: a time as for --as-of."`
 	To       moment       `placeholder:"TIME" help:"Only memories until then."`
 	All      bool         `short:"a" help:"Include memories that are no longer active."`
 	asOfFlag
 }
 
-func (f filterFlags) filter() service.Filter {
-	return service.Filter{
-		Project: f.Project, TagsAny: f.Tags, Type: f.Type, Metadata: f.Metadata.fields, Subject: f.Subject,
+func (f filterFlags) filter() api.Filter {
+	return api.Filter{
+		Project: f.Project, TagsAny: f.Tags, Type: f.Type, Metadata: f.Metadata.fields, Subject: f.Subject, Author: f.Author,
 		From: f.From.at, To: f.To.at, AllStates: f.All, AsOf: f.AsOf.at,
 	}
 }
@@ -39,9 +39,9 @@ func (f *metadataFlag) UnmarshalText(text []byte) (err error) {
 }
 
 // showStale warns of a memory that is past its metadata.stale_after.
-func showStale(w io.Writer, m *memory.Memory) {
-	if warning := m.StaleWarning(time.Now()); warning != "" {
-		fmt.Fprintf(w, "#%d is %s\n", m.ID, warning)
+func showStale(w io.Writer, m api.Memory) {
+	if m.StaleWarning != "" {
+		fmt.Fprintf(w, "#%d is %s\n", m.ID, m.StaleWarning)
 	}
 }
 
@@ -50,23 +50,23 @@ func memoryHeadings(own string) []string {
 	return []string{"ID", own, "STATE", "PROJECT", "TYPE", "TAGS", "MEMORY"}
 }
 
-func memoryRow(m *memory.Memory, own string) []string {
+func memoryRow(m api.Memory, own string) []string {
 	state := ""
-	if m.State() != memory.Active {
-		state = string(m.State())
+	if m.State != memory.Active {
+		state = string(m.State)
 	}
-	return []string{fmt.Sprint(m.ID), own, state, m.Project, clip(m.Type(), 20), clip(strings.Join(m.Tags, ","), 30), excerpt(m.Content)}
+	return []string{fmt.Sprint(m.ID), own, state, string(m.Project), terminal.Clip(m.Metadata.Type(), 20), terminal.Clip(strings.Join(m.Tags, ","), 30), terminal.Excerpt(m.Content)}
 }
 
 // describeState says whether the memory is served, and if not, since when and why.
-func describeState(m *memory.Memory) string {
-	retirement, retired := m.InForce(m.State())
-	text := string(m.State())
+func describeState(m api.Memory) string {
+	retirement, retired := m.Retirements.InForce(m.State)
+	text := string(m.State)
 	if retirement.Successor != 0 {
 		text += fmt.Sprintf(" by #%d", retirement.Successor)
 	}
 	if retired {
-		text += " at " + timestamp(retirement.At)
+		text += " at " + terminal.Time(retirement.At)
 	}
 	if retirement.Reason != "" {
 		text += ": " + retirement.Reason
@@ -81,16 +81,16 @@ func describeLabels(l memory.Labels) string {
 	return fmt.Sprintf("tags %s; metadata %s", strings.Join(l.Tags, ", "), l.Metadata)
 }
 
-func describeRival(r view.Rival) string {
+func describeRival(r api.Rival) string {
 	if r.Newer {
-		return fmt.Sprintf("the newer #%d: %s", r.ID, excerpt(r.Content))
+		return fmt.Sprintf("the newer #%d: %s", r.ID, terminal.Excerpt(r.Content))
 	}
-	return fmt.Sprintf("the older #%d: %s", r.ID, excerpt(r.Content))
+	return fmt.Sprintf("the older #%d: %s", r.ID, terminal.Excerpt(r.Content))
 }
 
 // showEvent says what happened to a memory, in the layout of absorb.
-func showEvent(w io.Writer, what string, m *memory.Memory, detail string) {
-	fmt.Fprintf(w, "%-10s  #%d  %s\n%-10s  %s\n", what, m.ID, excerpt(m.Content), "", safeLine(detail))
+func showEvent(w io.Writer, what string, m api.Memory, detail string) {
+	fmt.Fprintf(w, "%-10s  #%d  %s\n%-10s  %s\n", what, m.ID, terminal.Excerpt(m.Content), "", terminal.Line(detail))
 }
 
 func idList[ID ~int64](ids []ID) string {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/api"
 )
 
 const backupFact = "The nightly dump of the orders database is written to cold storage"
@@ -94,7 +94,7 @@ func TestAFactChanges(t *testing.T) {
 	contains(t, history, "PostgreSQL 16", "PostgreSQL 18", "SQLite", "#2 superseded #1", "the upgrade", "project  ")
 	lacks(t, history, "type gate")
 	contains(t, m.ok("history", "4", "--all"), "#3 kept #2: the type gate")
-	if got := decode[struct{ Versions []view.Memory }](t, m.ok("history", "2", "--json")); len(got.Versions) != 3 || *got.Versions[0].SupersededBy != 2 {
+	if got := decode[struct{ Versions []api.Memory }](t, m.ok("history", "2", "--json")); len(got.Versions) != 3 || *got.Versions[0].SupersededBy != 2 {
 		t.Errorf("got %+v", got)
 	}
 	m.fails(exitFailure, "not_found", "memory 9", "get", "9")
@@ -198,7 +198,7 @@ func TestStoredTextCannotDriveTheTerminal(t *testing.T) {
 		contains(t, text, `evil\x1b[2J\r\u009b\u202e\a`)
 		lacks(t, text+m.ok(append(args, "--json")...), "\x1b", "\r", "\u009b", "\u202e", "\a")
 	}
-	if got := decode[view.Memory](t, m.ok("get", "1", "--json")).Content; got != hostile {
+	if got := decode[api.Memory](t, m.ok("get", "1", "--json")).Content; got != hostile {
 		t.Errorf("--json changed the text to %q", got)
 	}
 }

@@ -14,8 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type moduleCmd struct {
@@ -37,12 +38,12 @@ type moduleFile struct {
 	Config string `placeholder:"JSON|@FILE" help:"The module's config, a JSON object."`
 }
 
-func (f moduleFile) candidate() (c service.Candidate, err error) {
+func (f moduleFile) candidate() (c api.Candidate, err error) {
 	if c.Config, err = f.config(); err != nil {
 		return c, err
 	}
 	if _, err := os.Stat(f.path()); errors.Is(err, fs.ErrNotExist) && isDir(f.File) {
-		return c, usageError{fmt.Errorf("there is no %s; `memweir module build %s` makes it", f.path(), shellQuote(runtime.GOOS, f.File))}
+		return c, usageError{fmt.Errorf("there is no %s; `memweir module build %s` makes it", f.path(), terminal.ShellQuote(runtime.GOOS, f.File))}
 	}
 	c.Code, err = readFile(f.path(), memory.MaxModuleBytes)
 	return c, err

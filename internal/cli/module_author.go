@@ -13,6 +13,7 @@ import (
 
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/terminal"
 	"github.com/memweir/memweir/wasm"
 	"github.com/memweir/memweir/wasm/cases"
 	"github.com/memweir/memweir/wasm/scaffold"
@@ -46,7 +47,7 @@ func (c *moduleInitCmd) Run(in *invocation) error {
 	return in.print(map[string]string{"name": name, "lang": c.Lang, "dir": dir}, func(w io.Writer) {
 		fmt.Fprintf(w, "Started the module %s. Next:\n", name)
 		for _, step := range []string{"build", "test", "deploy"} {
-			fmt.Fprintf(w, "  %s\n", in.command("module %s %s", step, shellQuote(runtime.GOOS, c.Name)))
+			fmt.Fprintf(w, "  %s\n", in.command("module %s %s", step, terminal.ShellQuote(runtime.GOOS, c.Name)))
 		}
 	})
 }
@@ -71,7 +72,7 @@ func (c *moduleBuildCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.print(map[string]string{"file": file}, func(w io.Writer) { fmt.Fprintln(w, safeText(file)) })
+	return in.print(map[string]string{"file": file}, func(w io.Writer) { fmt.Fprintln(w, terminal.Text(file)) })
 }
 
 // A noteWriter passes on another program's output as notes, by whole lines so that no character is cut in two.
@@ -164,7 +165,7 @@ func (r testReport) text() string {
 		if !result.Passed {
 			status, answer = "FAIL", fmt.Sprintf("want %s, got %s", testAnswer(result.Hook, result.Want), answer)
 		}
-		fmt.Fprintf(w, "%-4s  %s  (%s)\n      %s\n", status, safeLine(result.Name), milliseconds(result.Microseconds), safeLine(answer))
+		fmt.Fprintf(w, "%-4s  %s  (%s)\n      %s\n", status, terminal.Line(result.Name), milliseconds(result.Microseconds), terminal.Line(answer))
 		showLog(w, "      ", result.Log)
 	}
 	fmt.Fprintf(w, "%d passed, %d failed", r.Passed, r.Failed)

@@ -8,19 +8,20 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 // candidateFlags are what deploy and replay share.
 type candidateFlags struct {
 	moduleFile
-	serverFlags
 	Name       string `placeholder:"NAME" help:"Its name in the store; by default, the file's."`
 	MayApprove bool   `help:"Let its approval supersede a memory."`
 }
 
-func (f candidateFlags) named() (service.Candidate, error) {
+func (f candidateFlags) named() (api.Candidate, error) {
 	c, err := f.candidate()
 	c.Name, c.MayApprove = cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(f.path()), ".wasm")), f.MayApprove
 	if err == nil && f.Name == "" && !memory.ValidName(c.Name) {
@@ -51,15 +52,12 @@ func (c *moduleDeployCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	candidate.Shadow = c.Shadow
-	return operate(ctx, in, c.serverFlags, needs{writes: true},
-		func(o operator) (memory.Module, error) {
-			return o.DeployModule(ctx, memory.Admin(), o.store, "", candidate)
-		},
+	return ask(ctx, in, app.Needs{Writes: true}, api.DeployModule, api.DeployRequest{Candidate: candidate},
 		func(w io.Writer, m memory.Module) {
 			showModule(w, "Deployed", m)
 			if n := len(m.Versions); c.Shadow && n > 1 && !m.Versions[n-2].Shadow {
 				in.note("The live version of %s no longer decides. `%s` brings it back; another --name runs a shadow beside it.",
-					m.Name, in.command("module rollback %s%s", m.Name, c.spelledOut()))
+					m.Name, in.command("module rollback %s", m.Name))
 			}
 		})
 }
@@ -80,12 +78,10 @@ func (c *moduleReplayCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return operate(ctx, in, c.serverFlags, needs{}, func(o operator) (service.Replay, error) {
-		return o.ReplayModule(ctx, memory.Admin(), o.store, candidate)
-	}, showReplay)
+	return ask(ctx, in, app.Needs{}, api.ReplayModule, candidate, showReplay)
 }
 
-type moduleListCmd struct{ serverFlags }
+type moduleListCmd struct{}
 
 func (*moduleListCmd) Help() string {
 	return `Examples:
@@ -95,13 +91,7 @@ func (*moduleListCmd) Help() string {
 }
 
 func (c *moduleListCmd) Run(ctx context.Context, in *invocation) error {
-	type listing struct {
-		Modules []memory.Module `json:"modules"`
-	}
-	return operate(ctx, in, c.serverFlags, needs{}, func(o operator) (listing, error) {
-		modules, err := o.Modules(ctx, memory.Admin(), o.store)
-		return listing{orEmpty(modules)}, err
-	}, func(w io.Writer, l listing) {
+	return ask(ctx, in, app.Needs{}, api.ListModules, api.None{}, func(w io.Writer, l api.Modules) {
 		if moduleTable(w, l.Modules); len(l.Modules) == 0 {
 			in.note("No modules. `memweir module init NAME` starts one.")
 		}
@@ -110,8 +100,7 @@ func (c *moduleListCmd) Run(ctx context.Context, in *invocation) error {
 
 type moduleLogsCmd struct {
 	Name  string `arg:"" optional:"" help:"The module; by default, all."`
-	Limit int    `short:"n" default:"20" help:"How many calls to show, up to 1000."`
-	serverFlags
+	Limit limit  `short:"n" default:"20" help:"How many calls to show, up to 1000."`
 }
 
 func (*moduleLogsCmd) Help() string {
@@ -124,22 +113,20 @@ Examples:
 }
 
 func (c *moduleLogsCmd) Run(ctx context.Context, in *invocation) error {
-	type listing struct {
-		Calls []service.ModuleCall `json:"calls"`
-	}
-	return operate(ctx, in, c.serverFlags, needs{}, func(o operator) (listing, error) {
-		calls, err := o.ModuleLogs(ctx, memory.Admin(), o.store, c.Name, c.Limit)
-		return listing{orEmpty(calls)}, err
-	}, func(w io.Writer, l listing) {
+	show := func(w io.Writer, l api.ModuleCalls) {
 		if showCalls(w, l.Calls); len(l.Calls) == 0 {
 			in.note("No calls are recorded yet.")
 		}
-	})
+	}
+	request := api.LogsRequest{Limit: int(c.Limit)}
+	if c.Name == "" {
+		return ask(ctx, in, app.Needs{}, api.GetAllModuleLogs, request, show)
+	}
+	return ask(ctx, in, app.Needs{}, api.GetModuleLogs, api.ModuleLogsRequest{Name: c.Name, LogsRequest: request}, show)
 }
 
 type moduleRollbackCmd struct {
 	Name string `arg:"" help:"The module."`
-	serverFlags
 }
 
 func (*moduleRollbackCmd) Help() string {
@@ -151,16 +138,12 @@ Examples:
 }
 
 func (c *moduleRollbackCmd) Run(ctx context.Context, in *invocation) error {
-	return operate(ctx, in, c.serverFlags, needs{},
-		func(o operator) (memory.Module, error) {
-			return o.RollbackModule(ctx, memory.Admin(), o.store, "", c.Name)
-		},
+	return ask(ctx, in, app.Needs{}, api.RollbackModule, api.ModuleRequest{Name: c.Name},
 		func(w io.Writer, m memory.Module) { showModule(w, "Rolled back", m) })
 }
 
 type moduleRemoveCmd struct {
 	Name string `arg:"" help:"The module."`
-	serverFlags
 }
 
 func (*moduleRemoveCmd) Help() string {
@@ -170,11 +153,8 @@ func (*moduleRemoveCmd) Help() string {
 }
 
 func (c *moduleRemoveCmd) Run(ctx context.Context, in *invocation) error {
-	return operate(ctx, in, c.serverFlags, needs{},
-		func(o operator) (memory.Module, error) {
-			return o.RemoveModule(ctx, memory.Admin(), o.store, "", c.Name)
-		},
+	return ask(ctx, in, app.Needs{}, api.RemoveModule, api.ModuleRequest{Name: c.Name},
 		func(w io.Writer, m memory.Module) {
-			fmt.Fprintf(w, "Removed %s. `%s` brings it back.\n", safeLine(m.Name), in.command("module rollback %s%s", m.Name, c.spelledOut()))
+			fmt.Fprintf(w, "Removed %s. `%s` brings it back.\n", terminal.Line(m.Name), in.command("module rollback %s", m.Name))
 		})
 }

@@ -8,8 +8,10 @@ import (
 	"io"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 const beyondPurge = "exports, copies of the database, a provider's backups (such as D1's Time Travel), " +
@@ -31,23 +33,23 @@ Examples:
 }
 
 func (c *purgeCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		versions, err := w.Versions(ctx, w.caller, w.store, int64(c.ID))
+	return in.withClient(ctx, app.Needs{}, func(store api.Client) error {
+		history, err := api.GetHistory.Call(ctx, store, api.HistoryRequest{ID: int64(c.ID), VersionsOnly: true})
 		if err != nil {
 			return err
 		}
 		report := purgeReport{Versions: []int64{}, NotReached: beyondPurge}
-		for _, m := range versions {
-			if m.ID != int64(c.ID) && m.State() != memory.Purged {
+		for _, m := range history.Versions {
+			if m.ID != int64(c.ID) && m.State != memory.Purged {
 				report.Versions = append(report.Versions, m.ID)
-			} else if m.ID == int64(c.ID) && !c.Yes && isTerminal(in.stdin) {
+			} else if m.ID == int64(c.ID) && !c.Yes && terminal.Is(in.stdin) {
 				err = in.confirmPurge(ctx, m)
 			}
 		}
 		if err != nil {
 			return err
 		}
-		if report.PurgeResult, err = w.Purge(ctx, w.caller, w.store, int64(c.ID)); err != nil {
+		if report.Purged, err = api.Purge.Call(ctx, store, api.MemoryRequest{ID: int64(c.ID)}); err != nil {
 			return err
 		}
 		return in.print(report, report.text)
@@ -55,7 +57,7 @@ func (c *purgeCmd) Run(ctx context.Context, in *invocation) error {
 }
 
 type purgeReport struct {
-	service.PurgeResult
+	api.Purged
 	Versions   []int64 `json:"other_versions"`
 	NotReached string  `json:"not_reached"`
 }
@@ -72,8 +74,8 @@ func (r purgeReport) text(w io.Writer) {
 }
 
 // confirmPurge gives up when ctx ends, which a read from a terminal would not notice.
-func (in *invocation) confirmPurge(ctx context.Context, m *memory.Memory) error {
-	fmt.Fprintf(in.stderr, "#%d  %s\nDestroy it for good? This cannot be undone. [y/N] ", m.ID, excerpt(m.Content))
+func (in *invocation) confirmPurge(ctx context.Context, m api.Memory) error {
+	fmt.Fprintf(in.stderr, "#%d  %s\nDestroy it for good? This cannot be undone. [y/N] ", m.ID, terminal.Excerpt(m.Content))
 	answers := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(in.stdin).ReadString('\n') // no answer is a no

@@ -7,9 +7,12 @@ import (
 	"io"
 	"time"
 
+	"github.com/memweir/memweir/internal/admin"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/model"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 // proofTime is how long an endpoint has to show that it serves the model.
@@ -30,7 +33,7 @@ Examples:
 }
 
 type reembedReport struct {
-	service.ReembedResult
+	admin.ReembedResult
 	Settings workerSettings `json:"settings"`
 }
 
@@ -41,23 +44,27 @@ type workerSettings struct {
 }
 
 func (c *reembedCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{vectors: true, flags: config.Flags{Model: c.Model}}, func(w workspace) error {
-		if err := proveEmbedder(ctx, w.embedder); err != nil {
+	b, err := in.localSettings(config.Flags{Model: c.Model})
+	if err != nil {
+		return err
+	}
+	return in.inWorkspace(ctx, b.Config, app.Needs{Vectors: true}, func(w *app.Workspace) error {
+		if err := proveEmbedder(ctx, w.Embedder); err != nil {
 			return fmt.Errorf("the new model cannot be had, so the store is unchanged: %w", err)
 		}
-		result, err := w.Reembed(ctx, w.caller, w.store, in.progressBar("Embedding"))
+		result, err := w.Service.Reembed(ctx, w.Store.Name, terminal.Progress(in.stderr, "Embedding"))
 		if err != nil && result.Embedded > 0 {
 			return fmt.Errorf("%w; the new vectors of %s are kept, and the same command goes on from there", err, memories(result.Embedded))
 		} else if err != nil {
 			return err
 		}
-		report := reembedReport{result, workerSettings{w.cfg.Embedder.Kind, cmp.Or(w.cfg.Embedder.Model, model.DefaultModel)}}
+		report := reembedReport{result, workerSettings{b.Embedder.Kind, cmp.Or(b.Embedder.Model, model.DefaultModel)}}
 		return in.print(report, report.text)
 	})
 }
 
 // proveEmbedder keeps even a store with nothing to embed from switching to a model that does not work.
-func proveEmbedder(ctx context.Context, embedder service.Embedder) error {
+func proveEmbedder(ctx context.Context, embedder host.Embedder) error {
 	switch embedder := embedder.(type) {
 	case nil:
 		return nil // the service refuses that
@@ -75,12 +82,12 @@ func (r reembedReport) text(w io.Writer) {
 	if r.Kept > 0 {
 		fmt.Fprintf(w, "; %d had a vector already", r.Kept)
 	}
-	fmt.Fprintf(w, ". The store's model is %s", safeLine(r.To))
+	fmt.Fprintf(w, ". The store's model is %s", terminal.Line(r.To))
 	if r.From != "" && r.From != r.To {
-		fmt.Fprintf(w, ", in place of %s", safeLine(r.From))
+		fmt.Fprintf(w, ", in place of %s", terminal.Line(r.From))
 	}
 	fmt.Fprintf(w, ".\nEvery worker and command on this store now needs MEMWEIR_EMBEDDER=%s MEMWEIR_EMBEDDING_MODEL=%s",
-		r.Settings.Embedder, safeLine(r.Settings.Model))
+		r.Settings.Embedder, terminal.Line(r.Settings.Model))
 	if r.Settings.Embedder == config.EmbedderOpenAI {
 		fmt.Fprint(w, " and this endpoint's MEMWEIR_EMBEDDING_BASE_URL and MEMWEIR_EMBEDDING_API_KEY")
 	}

@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/memweir/memweir/internal/corpus"
-	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/client"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type reviewCmd struct {
@@ -31,7 +32,7 @@ Examples:
 
 type reviewListCmd struct {
 	Project string `short:"p" placeholder:"NAME" help:"Only conflicts in this project."`
-	Limit   int    `short:"n" default:"20" help:"How many conflicts to show."`
+	Limit   limit  `short:"n" default:"20" help:"How many conflicts to show."`
 	Offset  int    `placeholder:"N" help:"How many to pass over first."`
 }
 
@@ -45,45 +46,40 @@ Examples:
 }
 
 func (c *reviewListCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		page, err := w.Conflicts(ctx, w.caller, w.store, service.ListRequest{Limit: c.Limit, Offset: c.Offset, Filter: service.Filter{Project: c.Project}})
-		if err != nil {
-			return err
+	request := api.ConflictsRequest{Limit: int(c.Limit), Offset: c.Offset, Filter: api.Filter{Project: c.Project}}
+	return ask(ctx, in, app.Needs{}, api.ListConflicts, request, func(w io.Writer, page api.Conflicts) {
+		for _, conflict := range page.Conflicts {
+			in.showConflict(w, conflict)
 		}
-		return in.print(map[string]any{"conflicts": view.Conflicts(page.Conflicts), "total": page.Total}, func(w io.Writer) {
-			for _, conflict := range page.Conflicts {
-				in.showConflict(w, conflict)
-			}
-			switch next := c.Offset + len(page.Conflicts); {
-			case page.Total == 0:
-				in.note("No open conflicts.")
-			case next < page.Total:
-				in.note("%s; --offset %d shows the next.", counted(page.Total, "open conflict"), next)
-			default:
-				in.note("%s.", counted(page.Total, "open conflict"))
-			}
-		})
+		switch next := c.Offset + len(page.Conflicts); {
+		case page.Total == 0:
+			in.note("%s", cmp.Or(page.Note, "No open conflicts."))
+		case next < page.Total:
+			in.note("%s; --offset %d shows the next.", counted(page.Total, "open conflict"), next)
+		default:
+			in.note("%s.", counted(page.Total, "open conflict"))
+		}
 	})
 }
 
-func (in *invocation) showConflict(w io.Writer, c corpus.Conflict) {
-	width := in.width()
-	sideBySide(w, width, side("old", c.Old), side("new", c.New))
-	for _, line := range wrap(fmt.Sprintf("Raised %s: %s", timestamp(c.Link.CreatedAt), c.Link.Reason), width) {
+func (in *invocation) showConflict(w io.Writer, c api.Conflict) {
+	width := terminal.Width(in.stdout, in.getenv("COLUMNS"))
+	terminal.SideBySide(w, width, side("old", c.Old), side("new", c.New))
+	for _, line := range terminal.Wrap(fmt.Sprintf("Raised %s: %s", terminal.Time(c.RaisedAt), c.Reason), width) {
 		fmt.Fprintln(w, line)
 	}
-	for _, keep := range []service.Keep{service.KeepNew, service.KeepOld, service.KeepBoth} {
+	for _, keep := range []api.Keep{api.KeepNew, api.KeepOld, api.KeepBoth} {
 		fmt.Fprintf(w, "  %s\n", in.command("review resolve %d %d --keep %s", c.New.ID, c.Old.ID, keep))
 	}
 	fmt.Fprintln(w)
 }
 
-func side(name string, m *memory.Memory) []string {
+func side(name string, m api.Memory) []string {
 	origin := "by " + m.Author
 	if m.Project != "" {
-		origin += " in " + m.Project
+		origin += " in " + string(m.Project)
 	}
-	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, timestamp(m.CreatedAt)), origin, clip(m.Content, 1000)}
+	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, terminal.Time(m.CreatedAt)), origin, terminal.Clip(m.Content, 1000)}
 }
 
 type reviewResolveCmd struct {
@@ -104,24 +100,24 @@ Examples:
 }
 
 func (c *reviewResolveCmd) Run(ctx context.Context, in *invocation) error {
-	request := service.ResolveRequest{Key: c.IdempotencyKey, ID: int64(c.ID), OtherID: int64(c.Other), Keep: service.Keep(c.Keep), Force: c.Force}
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		result, err := w.Resolve(ctx, w.caller, w.store, request)
-		if errors.Is(err, service.ErrNotFound) {
+	request := api.ResolveRequest{Key: c.IdempotencyKey, ID: int64(c.ID), OtherID: int64(c.Other), Keep: api.Keep(c.Keep), Force: c.Force}
+	return in.withClient(ctx, app.Needs{}, func(store api.Client) error {
+		result, err := api.Resolve.Call(ctx, store, request)
+		if errors.Is(err, api.ErrNotFound) {
 			return fmt.Errorf("%w; `%s` shows the open conflicts, and `%s` retires a memory that is in none", err, in.command("review"), in.command("delete ID"))
 		}
 		if err != nil {
 			return err
 		}
 		report := struct {
-			Keep service.Keep `json:"keep"`
+			Keep api.Keep `json:"keep"`
 			changeReport
 		}{request.Keep, reportChange(result)}
 		return in.print(report, func(w io.Writer) {
-			if m := result.Memory; request.Keep == service.KeepBoth {
+			if m := result.Memory.Memory; request.Keep == api.KeepBoth {
 				fmt.Fprintln(w, "Both stay live, and the pair will not be raised again.")
 			} else {
-				showEvent(w, "retired", m, fmt.Sprintf("superseded by #%d; `%s` brings it back", m.Successor(), in.command("restore %d", m.ID)))
+				showEvent(w, "retired", m, fmt.Sprintf("superseded by #%d; `%s` brings it back", m.SupersededBy, in.command("restore %d", m.ID)))
 			}
 		})
 	})
@@ -142,13 +138,13 @@ Examples:
 }
 
 func (c *reviewScanCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{judges: true}, func(w workspace) error {
-		if w.judge != nil {
-			if err := w.judge.Load(ctx); err != nil && ctx.Err() == nil {
+	return in.withClient(ctx, app.Needs{Judges: true}, func(store api.Client) error {
+		if w, local := store.(*app.Workspace); local && w.Judge != nil {
+			if err := w.Judge.Load(ctx); err != nil && ctx.Err() == nil {
 				in.note("memweir: scanning by rule alone, which retires only exact duplicates: %v", err)
 			}
 		}
-		result, err := w.Scan(ctx, w.caller, w.store, service.ScanRequest{Auto: c.Auto, Restart: c.Restart, Progress: in.progressBar("Scanning")})
+		result, err := client.ScanAll(ctx, store, api.ScanRequest{Auto: c.Auto, Restart: c.Restart}, terminal.Progress(in.stderr, "Scanning"))
 		if err != nil && result.Scanned > 0 {
 			err = fmt.Errorf("after %s, which the next scan will not repeat: %w", memories(result.Scanned), err)
 		}
@@ -159,7 +155,7 @@ func (c *reviewScanCmd) Run(ctx context.Context, in *invocation) error {
 	})
 }
 
-func (in *invocation) showScan(w io.Writer, r service.ScanResult) {
+func (in *invocation) showScan(w io.Writer, r api.Scanned) {
 	fmt.Fprintf(w, "Scanned %s: %s flagged, %d superseded.\n", memories(r.Scanned), counted(r.Flagged, "pair"), r.Superseded)
 	if r.Resumed > 0 {
 		in.note("An interrupted scan had already looked at %s.", memories(r.Resumed))

@@ -84,7 +84,7 @@ func TestColumnsFitAndLoseNothing(t *testing.T) {
 		width := rapid.IntRange(2, 160).Draw(t, "width")
 		left, right := rapid.StringMatching(`[a語 \n]{0,200}`).Draw(t, "left"), rapid.StringMatching(`[b語 \x1b]{0,200}`).Draw(t, "right")
 		var out strings.Builder
-		sideBySide(&out, width, []string{left}, []string{right})
+		terminal.SideBySide(&out, width, []string{left}, []string{right})
 		for line := range strings.SplitSeq(out.String(), "\n") {
 			if len([]rune(line))+strings.Count(line, "語") > width || strings.Contains(line, "\x1b") {
 				t.Fatalf("bad line %q", line)

@@ -7,15 +7,16 @@ import (
 	"io"
 	"strings"
 
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type searchCmd struct {
 	Query []string `arg:"" help:"What to look for, in plain words. It needs no quotes."`
 
-	Limit  int  `short:"n" default:"5" help:"How many memories to show."`
-	Rerank bool `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
+	Limit  limit `short:"n" default:"5" help:"How many memories to show."`
+	Rerank bool  `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
 	filterFlags
 }
 
@@ -28,41 +29,23 @@ Examples:
 	memweir search -n 20 --project billing --json "database version"`
 }
 
-type hitView struct {
-	Rank   int      `json:"rank"`
-	Cosine *float64 `json:"cosine"`
-	view.Memory
-	Conflicts []view.Rival `json:"conflicts"`
-}
-
-type searchReport struct {
-	Results  []hitView `json:"results"`
-	Model    string    `json:"embedding_model"`
-	Unscored int       `json:"unscored"`
-	Note     string    `json:"note,omitempty"`
-}
-
 func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
-	request := service.SearchRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, Rerank: c.Rerank, Filter: c.filter()}
-	return in.inStore(ctx, needs{vectors: true, reranks: c.Rerank}, func(w workspace) error {
-		result, err := w.Search(ctx, w.caller, w.store, request)
-		if err = cmp.Or(err, ctx.Err()); err != nil { // An interrupted download leaves a search by keyword.
-			return err
-		}
-		report := searchReport{Results: []hitView{}, Model: result.Model, Unscored: result.Unscored, Note: result.Note}
-		for i, hit := range result.Hits {
-			report.Results = append(report.Results, hitView{i + 1, hit.Cosine, view.NewMemory(hit.Memory), view.Rivals(hit.Memory.ID, result.Conflicts[hit.Memory.ID])})
-		}
+	request := api.SearchRequest{Query: strings.Join(c.Query, " "), Limit: int(c.Limit), Rerank: c.Rerank, Filter: c.filter()}
+	return call(ctx, in, app.Needs{Vectors: true, Reranks: c.Rerank}, api.Search, request, func(found api.Found) error {
+		report := struct {
+			api.Found
+			TookMS int `json:"took_ms,omitempty"` // is left out, so that the same search prints the same
+		}{Found: found}
 		return in.print(report, func(w io.Writer) {
-			in.showHits(w, result)
-			in.showRivals(w, report.Results)
+			in.showHits(w, found)
+			in.showRivals(w, found.Results)
 			in.noteAsOf(c.asOfFlag)
 		})
 	})
 }
 
 // showRivals names each open conflict of the hits once.
-func (in *invocation) showRivals(w io.Writer, hits []hitView) {
+func (in *invocation) showRivals(w io.Writer, hits []api.Hit) {
 	shown := map[int64]bool{}
 	for _, hit := range hits {
 		for _, rival := range hit.Conflicts {
@@ -77,23 +60,23 @@ func (in *invocation) showRivals(w io.Writer, hits []hitView) {
 	}
 }
 
-func (in *invocation) showHits(w io.Writer, result service.SearchResult) {
+func (in *invocation) showHits(w io.Writer, result api.Found) {
 	var rows [][]string
-	for _, hit := range result.Hits {
+	for _, hit := range result.Results {
 		cosine := ""
 		if hit.Cosine != nil {
 			cosine = fmt.Sprintf("%.2f", *hit.Cosine)
 		}
 		rows = append(rows, memoryRow(hit.Memory, cosine))
 	}
-	table(w, memoryHeadings("COSINE"), rows)
-	for _, hit := range result.Hits {
+	terminal.Table(w, memoryHeadings("COSINE"), rows)
+	for _, hit := range result.Results {
 		showStale(w, hit.Memory)
 	}
 	if len(rows) == 0 {
 		in.note("%s", cmp.Or(result.Note, "No memory matches."))
 	}
-	if result.Model == "none" {
+	if result.EmbeddingModel == "none" {
 		in.note("Searched by keyword only, without an embedding model.")
 	} else if result.Unscored > 0 {
 		in.note("Only keywords can find %s, until `memweir serve` or the next absorb fills in the missing vectors.", memories(result.Unscored))

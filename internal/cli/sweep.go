@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"time"
 
-	"github.com/memweir/memweir/internal/dates"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 )
 
 type sweepCmd struct {
@@ -26,26 +25,9 @@ Examples:
 }
 
 func (c *sweepCmd) Run(ctx context.Context, in *invocation) error {
-	return in.inStore(ctx, needs{}, func(w workspace) error {
-		swept, err := w.Sweep(ctx, w.caller, w.store, service.SweepRequest{
-			ImportAge: (*time.Duration)(c.OlderThan), UndoWindow: (*time.Duration)(c.UndoWindow),
-		})
-		if err != nil {
-			return err
-		}
-		return in.print(swept, func(w io.Writer) {
-			fmt.Fprintf(w, "Swept %s and %s: %s.\n",
-				counted(swept.Imports, "dead import"), counted(swept.Generations, "replaced generation"), counted(swept.Rows, "row"))
-		})
+	request := api.SweepRequest{ImportAgeSeconds: c.OlderThan.seconds(), UndoWindowSeconds: c.UndoWindow.seconds()}
+	return ask(ctx, in, app.Needs{}, api.Sweep, request, func(w io.Writer, swept api.Swept) {
+		fmt.Fprintf(w, "Swept %s and %s: %s.\n",
+			counted(swept.Imports, "dead import"), counted(swept.Generations, "replaced generation"), counted(swept.Rows, "row"))
 	})
-}
-
-// An age is a duration that is not negative, and may begin with days.
-type age time.Duration
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (a *age) UnmarshalText(text []byte) error {
-	d, err := dates.Duration(string(text))
-	*a = age(d)
-	return err
 }

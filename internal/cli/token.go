@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/server/tokens"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type tokenCmd struct {
@@ -32,11 +34,11 @@ Examples:
 }
 
 func (c *tokenCmd) settings(in *invocation) (config.Config, error) {
-	cfg, err := in.settings(config.Flags{TokensFile: c.TokensFile})
-	if err == nil && cfg.TokensFile == "" {
+	b, err := in.localSettings(config.Flags{TokensFile: c.TokensFile})
+	if err == nil && b.TokensFile == "" {
 		err = config.ErrNoDataDir
 	}
-	return cfg, err
+	return b.Config, err
 }
 
 type tokenCreateCmd struct {
@@ -64,13 +66,13 @@ func (c *tokenCreateCmd) Run(in *invocation, parent *tokenCmd) error {
 	if err != nil {
 		return err
 	}
-	token, err := tokens.Create(cfg.TokensFile, grant)
+	token, err := auth.Create(cfg.TokensFile, grant)
 	if err != nil {
 		return err
 	}
 	result := struct {
 		Token string `json:"token"`
-		tokens.Grant
+		auth.Grant
 	}{token, grant}
 	return in.print(result, func(w io.Writer) {
 		in.note("Made a token with the role %s on %s. It cannot be shown again.", grant.Role, strings.Join(grant.Stores, ", "))
@@ -78,15 +80,15 @@ func (c *tokenCreateCmd) Run(in *invocation, parent *tokenCmd) error {
 	})
 }
 
-func (c *tokenCreateCmd) grant(in *invocation, cfg config.Config) (tokens.Grant, error) {
+func (c *tokenCreateCmd) grant(in *invocation, cfg config.Config) (auth.Grant, error) {
 	if c.Shared && c.Agent == "" {
-		return tokens.Grant{}, usageError{errors.New("--shared needs --agent")}
+		return auth.Grant{}, usageError{errors.New("--shared needs --agent")}
 	}
 	stores, err := in.someStores(cfg)
 	if len(in.Store) == 0 { // Among several stores, a token gets only those that are named.
 		_, err = in.oneStore(cfg)
 	}
-	return tokens.Grant{
+	return auth.Grant{
 		Stores: config.StoreNames(stores), Role: memory.Role(c.Role), Agent: c.Agent, Shared: c.Shared, Label: c.Label,
 	}, err
 }
@@ -105,14 +107,14 @@ func (tokenListCmd) Run(in *invocation, parent *tokenCmd) error {
 	if err != nil {
 		return err
 	}
-	entries, err := tokens.List(cfg.TokensFile)
+	entries, err := auth.List(cfg.TokensFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	entries = slices.DeleteFunc(entries, func(e tokens.Entry) bool {
+	entries = slices.DeleteFunc(entries, func(e auth.Entry) bool {
 		return slices.ContainsFunc(in.Store, func(store string) bool { return !slices.Contains(e.Stores, store) })
 	})
-	return in.print(map[string]any{"tokens": orEmpty(entries)}, func(w io.Writer) {
+	return in.print(map[string]any{"tokens": api.OrEmpty(entries)}, func(w io.Writer) {
 		if len(entries) == 0 {
 			in.note("No tokens. `memweir token create` makes one.")
 			return
@@ -121,7 +123,7 @@ func (tokenListCmd) Run(in *invocation, parent *tokenCmd) error {
 	})
 }
 
-func tokenTable(w io.Writer, entries []tokens.Entry) {
+func tokenTable(w io.Writer, entries []auth.Entry) {
 	var rows [][]string
 	for _, e := range entries {
 		if e.Shared {
@@ -129,7 +131,7 @@ func tokenTable(w io.Writer, entries []tokens.Entry) {
 		}
 		rows = append(rows, []string{e.ShortHash(), string(e.Role), strings.Join(e.Stores, ","), e.Agent, e.Label})
 	}
-	table(w, []string{"HASH", "ROLE", "STORES", "AGENT", "LABEL"}, rows)
+	terminal.Table(w, []string{"HASH", "ROLE", "STORES", "AGENT", "LABEL"}, rows)
 }
 
 type tokenRevokeCmd struct {
@@ -150,7 +152,7 @@ func (c *tokenRevokeCmd) Run(in *invocation, parent *tokenCmd) error {
 	if err != nil {
 		return err
 	}
-	revoked, err := tokens.Revoke(cfg.TokensFile, c.Name)
+	revoked, err := auth.Revoke(cfg.TokensFile, c.Name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return memory.Invalid("token", "there are none yet in %s", cfg.TokensFile)
 	}
@@ -158,6 +160,6 @@ func (c *tokenRevokeCmd) Run(in *invocation, parent *tokenCmd) error {
 		return err
 	}
 	return in.print(map[string]any{"revoked": revoked}, func(w io.Writer) {
-		fmt.Fprintln(w, safeLine("Revoked "+revoked.ShortHash()+" "+revoked.Label))
+		fmt.Fprintln(w, terminal.Line("Revoked "+revoked.ShortHash()+" "+revoked.Label))
 	})
 }

@@ -7,9 +7,11 @@ import (
 	"io"
 	"strings"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/secrets"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 type updateCmd struct {
@@ -35,28 +37,28 @@ Examples:
 
 // A changeReport is a memory as a command left it.
 type changeReport struct {
-	Memory  view.Memory `json:"memory"`
-	Changed bool        `json:"changed"`
+	Memory  api.Memory `json:"memory"`
+	Changed bool       `json:"changed"`
 	// Redacted are the kinds of secret that were taken out.
 	Redacted []string `json:"redacted,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func reportChange(c service.Changed) changeReport {
-	return changeReport{view.NewMemory(c.Memory), !c.Unchanged, c.Redacted, c.Warnings}
+func reportChange(c api.Change) changeReport {
+	return changeReport{c.Memory.Memory, c.Changed, c.Redacted, c.Warnings}
 }
 
 // showRemarks goes under a change's event.
-func showRemarks(w io.Writer, c service.Changed) {
+func showRemarks(w io.Writer, c api.Change) {
 	if len(c.Redacted) > 0 {
-		fmt.Fprintf(w, "%-10s  %s\n", "", service.RedactionNote(c.Redacted))
+		fmt.Fprintf(w, "%-10s  %s\n", "", secrets.Note(c.Redacted))
 	}
 	showWarnings(w, c.Warnings)
 }
 
 func showWarnings(w io.Writer, warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintf(w, "%-10s  warning: %s\n", "", safeLine(warning))
+		fmt.Fprintf(w, "%-10s  warning: %s\n", "", terminal.Line(warning))
 	}
 }
 
@@ -65,29 +67,25 @@ func (c *updateCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.inStore(ctx, needs{vectors: c.Text != nil}, func(w workspace) error {
-		result, err := w.Update(ctx, w.caller, w.store, request)
-		if err != nil {
-			return err
-		}
+	return call(ctx, in, app.Needs{Vectors: c.Text != nil}, api.Update, request, func(result api.Change) error {
 		return in.print(reportChange(result), func(w io.Writer) {
-			switch m := result.Memory; {
-			case result.Unchanged:
+			switch m := result.Memory.Memory; {
+			case !result.Changed:
 				showEvent(w, "unchanged", m, "it is already so")
 			case m.ID != request.ID:
 				showEvent(w, "updated", m, fmt.Sprintf("supersedes #%d", request.ID))
 			default:
-				showEvent(w, "updated", m, describeLabels(m.Labels))
+				showEvent(w, "updated", m, describeLabels(memory.Labels{Tags: m.Tags, Metadata: m.Metadata}))
 			}
 			showRemarks(w, result)
 		})
 	})
 }
 
-func (c *updateCmd) request(ctx context.Context, stdin io.Reader) (service.UpdateRequest, error) {
-	r := service.UpdateRequest{Key: c.IdempotencyKey, ID: int64(c.ID), Content: c.Text, ReplaceMetadata: c.ReplaceMetadata, Force: c.Force}
+func (c *updateCmd) request(ctx context.Context, stdin io.Reader) (api.UpdateRequest, error) {
+	r := api.UpdateRequest{Key: c.IdempotencyKey, ID: int64(c.ID), Content: c.Text, ReplaceMetadata: c.ReplaceMetadata, Force: c.Force}
 	if c.ClearTags || len(c.Tags) > 0 {
-		r.Tags = new(orEmpty(c.Tags))
+		r.Tags = new(api.OrEmpty(c.Tags))
 	}
 	switch {
 	case c.Metadata != nil:

@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"net"
 	"net/url"
 	"os"
-	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/memweir/memweir/internal/config"
-	"github.com/memweir/memweir/server/tokens"
+	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/terminal"
 )
 
 // A welcome is what serve prints once it is ready.
@@ -33,7 +30,7 @@ func (h welcome) text(w io.Writer) {
 	}
 	token := "make one with `memweir token create`"
 	if h.TokenFile != "" {
-		token = safeText(h.TokenFile + "\n\nTry it:\n  " + h.Curl)
+		token = terminal.Text(h.TokenFile + "\n\nTry it:\n  " + h.Curl)
 	}
 	// One write, so that a script that waits for the first line finds the rest.
 	fmt.Fprintf(w, "memweir %s is serving on %s\n  console %[2]s/\n  stores  %s\n  search  %s\n  token   %s\n\n",
@@ -41,25 +38,13 @@ func (h welcome) text(w io.Writer) {
 }
 
 // offerToken adds the first token's path and a request, provided that the request would be let in.
-func (h *welcome) offerToken(path string, table *tokens.Table) {
+func (h *welcome) offerToken(path string, table *auth.Table) {
 	token, _ := os.ReadFile(path) // without the file there is nothing to offer
 	caller, _ := table.Lookup(strings.TrimSpace(string(token)))
 	if i := slices.IndexFunc(h.Stores, caller.Granted); i >= 0 {
 		h.TokenFile = path
 		h.Curl = curlLine(runtime.GOOS, path, h.URL+"/api/v1/"+h.Stores[i]+"/health")
 	}
-}
-
-// firstTokenPath is where the first admin token is kept. Each tokens file has
-// its own, so that making one never overwrites the only copy of another.
-func firstTokenPath(cfg config.Config) string {
-	switch {
-	case cfg.DataDir == "":
-		return cfg.TokensFile + ".admin-token"
-	case cfg.TokensFile == filepath.Join(cfg.DataDir, config.TokensFileName):
-		return filepath.Join(cfg.DataDir, "admin.token")
-	}
-	return filepath.Join(cfg.DataDir, fmt.Sprintf("admin-%.4x.token", sha256.Sum256([]byte(cfg.TokensFile))))
 }
 
 // baseURL is where a client on this machine reaches the listener.
@@ -73,24 +58,10 @@ func localURL(address string) string {
 	return (&url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}).String()
 }
 
-var plainWord = regexp.MustCompile(`^[\w/.:-]+$`)
-
-// shellQuote makes one word for a POSIX shell, or on Windows for PowerShell.
-func shellQuote(goos, word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	quotedQuote := `'\''`
-	if goos == "windows" {
-		quotedQuote = "''"
-	}
-	return "'" + strings.ReplaceAll(word, "'", quotedQuote) + "'"
-}
-
 func curlLine(goos, tokenFile, address string) string {
 	curl := "curl"
 	if goos == "windows" {
 		curl = "curl.exe"
 	}
-	return fmt.Sprintf(`%s -H "Authorization: Bearer $(cat %s)" %s`, curl, shellQuote(goos, tokenFile), shellQuote(goos, address))
+	return fmt.Sprintf(`%s -H "Authorization: Bearer $(cat %s)" %s`, curl, terminal.ShellQuote(goos, tokenFile), terminal.ShellQuote(goos, address))
 }

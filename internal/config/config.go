@@ -19,6 +19,9 @@ import (
 
 // Config is every setting, checked and with its default filled in.
 type Config struct {
+	// With a Server, only DataDir, Project, ToolProfile and Log are read besides.
+	Server Server
+
 	DataDir     string // absolute; "" if the user has no home and named none
 	Addr        string
 	Stores      []Store // sorted by name, never empty
@@ -58,6 +61,8 @@ type Flags struct {
 	Addr       string
 	TokensFile string
 	Model      string
+	Server     string
+	TokenFile  string
 }
 
 // An Error is a setting that cannot be used.
@@ -77,6 +82,16 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	r := &reader{getenv: getenv}
 	var c Config
 	c.DataDir = parse(r, r.own("DATA_DIR").or("--data-dir", flags.DataDir), defaultDataDir(runtime.GOOS, getenv), absolute)
+	c.ToolProfile = parse(r, r.own("TOOL_PROFILE"), "default", oneOf("default", "full"))
+	c.Log = Log{
+		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
+		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",
+	}
+	var remote bool
+	if c.Server, remote = readServer(r, flags); remote {
+		c.Project = parse(r, r.own("PROJECT"), "", defaultProject(nil))
+		return c, errors.Join(r.errs...)
+	}
 	c.Addr = parse(r, r.own("ADDR").or("--addr", flags.Addr), "127.0.0.1:8920", address)
 	c.Stores = readStores(r, c.DataDir)
 	c.Project = parse(r, r.own("PROJECT"), "", defaultProject(c.Stores))
@@ -86,16 +101,11 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.CacheBytes = int64(parse(r, r.inherited("CORPUS_CACHE_BUDGET_MB"), 384, between(1, math.MaxInt32))) << 20
 	c.ImportLease = parse(r, r.own("IMPORT_LEASE"), time.Minute, lease)
 	c.AllowTTL = parse(r, r.own("ALLOW_TTL"), false, onOrOff)
-	c.ToolProfile = parse(r, r.own("TOOL_PROFILE"), "default", oneOf("default", "full"))
 	c.RateLimit = parse(r, r.own("RATE_LIMIT_PER_MINUTE"), 0, between(0, math.MaxInt32))
 	c.Embedder = readEmbedder(r, flags.Model)
 	c.RerankModel = r.own("RERANK_MODEL").value
 	c.Judge = readJudge(r, c.Embedder)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
-	c.Log = Log{
-		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
-		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",
-	}
 	return c, errors.Join(r.errs...)
 }
 

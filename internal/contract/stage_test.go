@@ -14,12 +14,12 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/server"
-	"github.com/memweir/memweir/server/tokens"
 	"github.com/memweir/memweir/store"
 )
 
@@ -31,7 +31,7 @@ type stage struct {
 	location string
 	projects []string
 	wrap     func(store.Conn) store.Conn
-	options  service.Options
+	options  host.Options
 }
 
 // newStage returns the server in that state, ready for the request that comes next.
@@ -84,18 +84,18 @@ var (
 
 func (s *stage) start() http.Handler {
 	options := s.options
-	options.Stores = []service.StoreOptions{{Name: "default", Store: servicetest.Open(s.t, s.location, s.wrap), Projects: s.projects}}
+	options.Stores = []host.StoreOptions{{Name: "default", Store: servicetest.Open(s.t, s.location, s.wrap), Projects: s.projects}}
 	return server.New(server.Options{Service: servicetest.New(s.t, options), Tokens: s.tokens(), Version: "test"})
 }
 
-func (s *stage) tokens() *tokens.Table {
+func (s *stage) tokens() *auth.Table {
 	hash := func(kind string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(testTokens[kind]))) }
 	path := tokenFile(s.t, string(encode(map[string]any{
 		hash("writer"):      []string{"default", "unconfigured"},
 		hash("other_agent"): map[string]any{"stores": []string{"default", "unconfigured"}, "agent": "other"},
 		hash("reader"):      map[string]any{"stores": []string{"default"}, "role": "read"},
 	})))
-	table, err := tokens.Open(path, nil)
+	table, err := auth.Open(path, nil)
 	must(s.t, err)
 	return table
 }
@@ -189,7 +189,7 @@ func (s *stage) beforeEmbedding(hook func()) {
 }
 
 type hookedEmbedder struct {
-	service.Embedder
+	host.Embedder
 	hook func()
 }
 
@@ -203,6 +203,6 @@ func (e hookedEmbedder) EmbedDocuments(ctx context.Context, texts []string) ([]m
 	return e.Embedder.EmbedDocuments(ctx, texts)
 }
 
-type renamedEmbedder struct{ service.Embedder }
+type renamedEmbedder struct{ host.Embedder }
 
 func (renamedEmbedder) Name() string { return "old-model" }

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/backup"
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/model"
-	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/server/tokens"
 	"github.com/memweir/memweir/store"
 )
 
@@ -26,8 +26,8 @@ const (
 type Installation struct {
 	Config   config.Config
 	Stores   []Store
-	Embedder service.Embedder // nil if there is none; not yet loaded
-	Judge    *model.Judge     // likewise
+	Embedder host.Embedder // nil if there is none; not yet loaded
+	Judge    *model.Judge  // likewise
 	// BackupDir is where backups are looked for. Without it, the notes in the data directory count.
 	BackupDir    string
 	BackupMaxAge time.Duration // 0 is no check
@@ -53,9 +53,9 @@ func (r *Report) CheckInstallation(ctx context.Context, in Installation) {
 
 func (r *Report) checkTokens(cfg config.Config) {
 	c := r.check("tokens", "")
-	entries, err := tokens.List(cfg.TokensFile)
+	entries, err := auth.List(cfg.TokensFile)
 	uncovered := slices.DeleteFunc(config.StoreNames(cfg.Stores), func(name string) bool {
-		return slices.ContainsFunc(entries, func(e tokens.Entry) bool { return slices.Contains(e.Stores, name) })
+		return slices.ContainsFunc(entries, func(e auth.Entry) bool { return slices.Contains(e.Stores, name) })
 	})
 	switch {
 	case cfg.TokensFile == "":
@@ -71,7 +71,7 @@ func (r *Report) checkTokens(cfg config.Config) {
 	}
 }
 
-func (r *Report) checkEmbedder(ctx context.Context, embedder service.Embedder) {
+func (r *Report) checkEmbedder(ctx context.Context, embedder host.Embedder) {
 	c := r.check("model", "")
 	if embedder == nil {
 		c.ok("none is configured, so search goes by keyword")

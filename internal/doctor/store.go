@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
@@ -28,16 +30,17 @@ const (
 // A storeCheck is the checks of one store.
 type storeCheck struct {
 	*Report
-	name    string
-	store   *store.Store
-	service *service.Service
+	name   string
+	store  *store.Store
+	client api.Client
 }
 
 // checkStore leaves out the checks that an earlier failure makes pointless.
 func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
 	s := storeCheck{Report: r, name: st.Settings.Name, store: st.Store.Inspection()}
-	s.service = service.New(service.Options{Stores: []service.StoreOptions{{Name: s.name, Store: s.store, MaxStaleness: time.Hour}}})
-	defer s.service.Close()
+	svc := service.New(host.Options{Stores: []host.StoreOptions{{Name: s.name, Store: s.store, MaxStaleness: time.Hour}}})
+	defer svc.Close()
+	s.client = svc.As(memory.Admin(), s.name)
 	_, err := s.store.Head(ctx)
 	if errors.Is(err, store.ErrMissing) && st.Settings.BuiltIn {
 		s.notYetCreated(in, st.Settings)
@@ -127,8 +130,8 @@ func (s storeCheck) sound(name, good string, problems []string, err error) bool 
 	return false
 }
 
-func (s storeCheck) checkContents(ctx context.Context, embedder service.Embedder) {
-	stats, err := s.service.Stats(ctx, memory.Admin(), s.name)
+func (s storeCheck) checkContents(ctx context.Context, embedder host.Embedder) {
+	stats, err := api.GetStats.Call(ctx, s.client, api.None{})
 	if err != nil {
 		s.check("vectors", s.name).fail(reachFix, "%v", err)
 		return
@@ -138,7 +141,7 @@ func (s storeCheck) checkContents(ctx context.Context, embedder service.Embedder
 	s.checkLease(stats.Imports)
 }
 
-func (s storeCheck) checkVectors(stats service.Stats, embedder service.Embedder) {
+func (s storeCheck) checkVectors(stats api.Stats, embedder host.Embedder) {
 	switch c := s.check("vectors", s.name); {
 	case embedder == nil && stats.Model == "":
 		c.ok("none are wanted")
@@ -153,7 +156,7 @@ func (s storeCheck) checkVectors(stats service.Stats, embedder service.Embedder)
 	}
 }
 
-func (s storeCheck) checkMarkers(imports []store.ImportStatus) {
+func (s storeCheck) checkMarkers(imports []api.ImportStatus) {
 	dead := 0
 	for _, im := range imports {
 		if im.State == "stalled" || im.State == "killed" {
@@ -167,7 +170,7 @@ func (s storeCheck) checkMarkers(imports []store.ImportStatus) {
 	}
 }
 
-func (s storeCheck) checkLease(imports []store.ImportStatus) {
+func (s storeCheck) checkLease(imports []api.ImportStatus) {
 	c := s.check("import_lease", s.name)
 	for _, im := range imports {
 		if im.State != "running" {
@@ -184,10 +187,11 @@ func (s storeCheck) checkLease(imports []store.ImportStatus) {
 }
 
 func (s storeCheck) checkModules(ctx context.Context) {
-	modules, err := s.service.Modules(ctx, memory.Admin(), s.name)
-	var calls []service.ModuleCall
+	deployed, err := api.ListModules.Call(ctx, s.client, api.None{})
+	modules := deployed.Modules
+	var logs api.ModuleCalls
 	if err == nil && len(modules) > 0 {
-		calls, err = s.service.ModuleLogs(ctx, memory.Admin(), s.name, "", recentCalls)
+		logs, err = api.GetAllModuleLogs.Call(ctx, s.client, api.LogsRequest{Limit: recentCalls})
 	}
 	if c := s.check("modules", s.name); err != nil {
 		c.fail(reachFix, "%v", err)
@@ -196,12 +200,12 @@ func (s storeCheck) checkModules(ctx context.Context) {
 		c.ok("none is deployed")
 	}
 	for _, module := range modules {
-		s.checkModule(module, calls)
+		s.checkModule(module, logs.Calls)
 	}
 }
 
 // checkModule counts only the failures of the code that now runs.
-func (s storeCheck) checkModule(module memory.Module, calls []service.ModuleCall) {
+func (s storeCheck) checkModule(module memory.Module, calls []api.ModuleCall) {
 	var reasons []string
 	for _, call := range calls {
 		if call.Module == module.Name && call.Verdict == absorb.VerdictFailed &&

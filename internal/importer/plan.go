@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/transfer"
 	"github.com/memweir/memweir/store"
@@ -37,12 +38,6 @@ type Options struct {
 	Now time.Time
 }
 
-// A Problem is one refused line.
-type Problem struct {
-	Line    int    `json:"line"`
-	Message string `json:"message"`
-}
-
 // A Plan is a validated file.
 type Plan struct {
 	file    *transfer.File
@@ -52,7 +47,7 @@ type Plan struct {
 	order    []*item         // as in the file
 	byFileID map[int64]*item // those that have an id in the file
 	refused  map[int]bool    // ordinals
-	problems []Problem
+	problems []api.ImportProblem
 	redacted map[int]bool   // the ordinals that held a secret
 	remarks  map[string]int // how many memories each remark is about
 	code     codeCheck
@@ -212,12 +207,12 @@ func (p *Plan) refuse(ordinal, line int, problem error) {
 	}
 	p.refused[ordinal] = true
 	if len(p.problems) < maxProblems {
-		p.problems = append(p.problems, Problem{Line: line, Message: problem.Error()})
+		p.problems = append(p.problems, api.ImportProblem{Line: line, Message: problem.Error()})
 	}
 }
 
 func (p *Plan) verdict() error {
-	slices.SortStableFunc(p.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(p.problems, func(a, b api.ImportProblem) int { return cmp.Compare(a.Line, b.Line) })
 	emptyReplace := p.options.Strategy == store.Replace && len(p.order) == 0
 	switch {
 	case len(p.refused) > 0 && (!p.options.SkipInvalid || emptyReplace):

@@ -7,24 +7,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
 
-// Counts say what an import writes, skips and refuses.
-type Counts struct {
-	Written int `json:"written"` // memories
-	// Skipped are the memories that a merge found in the store or earlier in the file, and stubs of purged ones.
-	Skipped   int `json:"skipped"`
-	Refused   int `json:"refused"` // invalid lines
-	Links     int `json:"links"`
-	Decisions int `json:"decisions"`
-	// Conflicts are supersessions of the store's own memories, which a merge flags instead.
-	Conflicts int `json:"conflicts"`
-}
-
 // Problems returns the first of the refused lines.
-func (p *Plan) Problems() []Problem { return p.problems }
+func (p *Plan) Problems() []api.ImportProblem { return p.problems }
 
 // Notes returns what a person should know about the file, besides its refused lines.
 func (p *Plan) Notes() []string {
@@ -55,8 +44,8 @@ func (p *Plan) Selected() (count int) {
 }
 
 // Emit reads the file again and passes on each line's records, under the ids that Number gave.
-func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (Counts, error) {
-	counts := Counts{Refused: len(p.refused), Skipped: len(p.order) - p.Selected()}
+func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (api.ImportCounts, error) {
+	counts := api.ImportCounts{Refused: len(p.refused), Skipped: len(p.order) - p.Selected()}
 	ordinal, linked := 0, map[memory.Link]bool{}
 	for entry, err := range p.file.Entries() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -164,7 +153,7 @@ func (p *Plan) withStoreIDs(metadata memory.Metadata) memory.Metadata {
 
 // referenceRecords keeps a link or decision only if it is about a memory being
 // written: an import changes nothing among the memories that the store has.
-func (p *Plan) referenceRecords(records memory.Records, counts *Counts) memory.Records {
+func (p *Plan) referenceRecords(records memory.Records, counts *api.ImportCounts) memory.Records {
 	if !p.verbatim() { // adding memories to a store must not change its policy
 		records.Modules, records.Chunks = nil, nil
 	}

@@ -4,11 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/internal/transfer"
-	"github.com/memweir/memweir/store"
 )
 
 func merge(t *testing.T, into *service.Service, text string) (written int, notes string) {
@@ -18,7 +19,7 @@ func merge(t *testing.T, into *service.Service, text string) (written int, notes
 		t.Fatalf("%q: %v", text, err)
 	}
 	defer file.Close()
-	report, err := into.Import(t.Context(), memory.Admin(), "default", service.ImportRequest{File: file, Strategy: store.Merge})
+	report, err := api.Import.Call(t.Context(), into.As(memory.Admin(), "default"), api.ImportRequest{File: file, Strategy: "merge"})
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
@@ -38,7 +39,7 @@ func TestAMergeKeepsWhatWasFiledApart(t *testing.T) {
 		{`{"exportedAt":"","memories":[{"content":"Tea","project":"/a/web"},{"content":"Tea","project":"/b/web"}]}`, 2, ""},
 		{`{"content":"Tea","metadata":{"a":1}}` + strings.Repeat("\n"+`{"content":"Tea"}`, 7), 1, "line 6, and 2 more."},
 	} {
-		svc := servicetest.New(t, service.Options{})
+		svc := servicetest.New(t, host.Options{})
 		first, notes := merge(t, svc, c.text)
 		if first != c.written || !strings.Contains(notes, c.note) {
 			t.Errorf("%q wrote %d, with the notes %q", c.text, first, notes)
@@ -50,7 +51,7 @@ func TestAMergeKeepsWhatWasFiledApart(t *testing.T) {
 }
 
 func TestAMergeCountsTheRetirementsThatItDoesNotApply(t *testing.T) {
-	svc := servicetest.New(t, service.Options{})
+	svc := servicetest.New(t, host.Options{})
 	merge(t, svc, "- Port 80\n- Port 81\n- Wrong")
 	const file = `{"id":1,"content":"Port 80","state":"superseded","superseded_by":2}
 		{"id":2,"content":"Port 81"}
@@ -59,7 +60,7 @@ func TestAMergeCountsTheRetirementsThatItDoesNotApply(t *testing.T) {
 	if _, notes := merge(t, svc, file); !strings.Contains(notes, "active in the store: 2.") || !strings.Contains(notes, "--strategy replace") {
 		t.Errorf("got the notes %q", notes)
 	}
-	if _, notes := merge(t, servicetest.New(t, service.Options{}), file); notes != "" {
+	if _, notes := merge(t, servicetest.New(t, host.Options{}), file); notes != "" {
 		t.Errorf("an empty store gave the notes %q", notes)
 	}
 }
@@ -73,14 +74,14 @@ func TestAnExpiredMemoryDoesNotHoldBackALiveOne(t *testing.T) {
 			t.Errorf("%s wrote %d, want %d", text, got, want)
 		}
 	}
-	svc := servicetest.New(t, service.Options{})
+	svc := servicetest.New(t, host.Options{})
 	for _, want := range []int{1, 0} {
 		wantWritten(svc, page(expired), want)
 		wantWritten(svc, page(live), want)
 	}
 
 	// A deletion still holds it back, and so does the expiry that the line itself has.
-	svc = servicetest.New(t, service.Options{AllowTTL: true})
+	svc = servicetest.New(t, host.Options{AllowTTL: true})
 	wantWritten(svc, `{"content":"Is in Lisbon","state":"deleted"}`+"\n"+
 		`{"content":"Is in Lisbon","retirements":[{"state":"deleted","expired":true,"at":"2024-03-21T00:00:00Z"}]}`, 2)
 	wantWritten(svc, page(live), 0)

@@ -13,7 +13,7 @@ type Decision struct {
 	Caller      string        `json:"caller,omitempty"`
 	Context     string        `json:"context,omitempty"`
 	Cosine      *float64      `json:"cosine"` // nil if either had no vector
-	Gates       []GateVerdict `json:"gates"`
+	Gates       []GateVerdict `json:"gates" form:"nullable"`
 	Outcome     Outcome       `json:"outcome"`
 	Reason      string        `json:"reason"`
 	// Proposed is what the outcome was before the modules, if they changed it.
@@ -34,11 +34,10 @@ const (
 
 // A GateVerdict is one gate's answer about a pair.
 type GateVerdict struct {
-	Gate    string `json:"gate"`
-	Verdict string `json:"verdict"`
-	Reason  string `json:"reason,omitempty"`
-	// Confidence is the local judge's probability that its verdict is right.
-	Confidence float64 `json:"confidence,omitempty"`
+	Gate       string  `json:"gate"`
+	Verdict    string  `json:"verdict"`
+	Reason     string  `json:"reason,omitempty"`
+	Confidence float64 `json:"confidence,omitempty" doc:"The local judge's probability that its verdict is right."`
 
 	// The rest is set for a module.
 	Module       string `json:"module,omitempty"`
@@ -46,5 +45,5 @@ type GateVerdict struct {
 	Shadow       bool   `json:"shadow,omitempty"`
 	MayApprove   bool   `json:"may_approve,omitempty"`
 	Log          string `json:"log,omitempty"`
-	Microseconds int64  `json:"microseconds,omitempty"`
+	Microseconds int64  `json:"microseconds,omitempty" range:"0.."`
 }

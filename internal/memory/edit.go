@@ -44,6 +44,13 @@ func (m *Memory) Prolong(until, at time.Time, by string) Records {
 	return records
 }
 
+// With returns the metadata with those fields too.
+func (m Metadata) With(more map[string]any) (Metadata, error) {
+	fields := m.Fields()
+	maps.Copy(fields, more)
+	return NewMetadata(fields)
+}
+
 // Patched returns the metadata with the patch's fields, and without those that the patch sets to null.
 func (m Metadata) Patched(patch Metadata) (Metadata, error) {
 	fields := m.Fields()

@@ -24,9 +24,8 @@ const (
 
 // A Module is an operator's policy code under one name.
 type Module struct {
-	Name string `json:"name"`
-	// Versions are its deployments, the present one last.
-	Versions []Deployment `json:"versions"`
+	Name     string       `json:"name"`
+	Versions []Deployment `json:"versions" doc:"Its deployments, the present one last."`
 	// Removed leaves a tombstone, from which a rollback brings the module back.
 	Removed bool `json:"removed,omitempty"`
 }
@@ -47,7 +46,7 @@ func (m Module) With(d Deployment) Module {
 type Deployment struct {
 	SHA256 string          `json:"sha256"`
 	Size   int             `json:"size"`
-	Hooks  []string        `json:"hooks"`
+	Hooks  []string        `json:"hooks" enum:"gate,project"`
 	Config json.RawMessage `json:"config"`
 	// MayApprove lets its approval count as evidence.
 	MayApprove bool `json:"may_approve"`

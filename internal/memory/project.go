@@ -39,19 +39,21 @@ func (p Projects) Named(explicit string, metadata Metadata) (string, error) {
 }
 
 // Infer returns the project of a write that names none: the one declared project
-// among its tags, else the fallback if the store allows it, else "".
-func (p Projects) Infer(tags []string, fallback string) string {
+// among its tags, else the first fallback that the store allows, else "".
+func (p Projects) Infer(tags []string, fallbacks ...string) string {
 	var tagged []string
 	for _, project := range p {
 		if slices.ContainsFunc(tags, func(tag string) bool { return tagUnder(tag, project) && !typedTag(tag) }) {
 			tagged = append(tagged, project)
 		}
 	}
-	switch {
-	case len(tagged) == 1:
+	if len(tagged) == 1 {
 		return tagged[0]
-	case p.Check("project", fallback) == nil:
-		return fallback
+	}
+	for _, fallback := range fallbacks {
+		if p.Check("project", fallback) == nil {
+			return fallback
+		}
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -14,13 +15,25 @@ var (
 )
 
 type taskField struct {
-	key    string
-	values []string
+	key, usual string
+	values     []string
 }
 
 var taskFields = map[string][]taskField{
-	"todo":  {{"status", TaskStatuses}, {"priority", TodoPriorities}},
-	"issue": {{"status", TaskStatuses}, {"severity", IssueSeverities}},
+	"todo":  {{"status", "open", TaskStatuses}, {"priority", "medium", TodoPriorities}},
+	"issue": {{"status", "open", TaskStatuses}, {"severity", "minor", IssueSeverities}},
+}
+
+// AsTask returns the fields of a new todo or issue: the named ones, over the metadata's, over the usual values.
+func (m Metadata) AsTask(typ string, named map[string]any) map[string]any {
+	fields := map[string]any{}
+	for _, field := range taskFields[typ] {
+		fields[field.key] = field.usual
+	}
+	maps.Copy(fields, m.Fields())
+	maps.Copy(fields, named)
+	fields["type"] = typ
+	return fields
 }
 
 // TaskWarnings names the fields of a todo or an issue that have an unknown value. Programs

@@ -7,39 +7,13 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 )
 
 // DeadEnd is the type of a memory about an approach that was tried and failed.
 const DeadEnd = "dead_end"
-
-// A Pack is memories in four tiers. Each is in it once, except that a hit may also have warnings.
-type Pack struct {
-	Hits       []Item `json:"hits"`
-	Supporting []Item `json:"supporting"` // a typed link away from a hit
-	History    []Item `json:"history"`    // what the hits replaced
-	Warnings   []Item `json:"warnings"`   // open conflicts, stale facts and dead ends
-
-	// Used counts the characters of previews and notes in each tier, and BudgetUsed in all.
-	Used       map[string]int `json:"used"`
-	BudgetUsed int            `json:"budget_used"`
-	// Omitted are the memories that did not fit.
-	Omitted   []int64 `json:"omitted"`
-	Truncated bool    `json:"truncated"`
-}
-
-// An Item is one memory of a pack.
-type Item struct {
-	ID        int64     `json:"id"`
-	Score     float64   `json:"score,omitempty"`
-	Preview   string    `json:"preview"`
-	Tags      []string  `json:"tags"`
-	Type      string    `json:"type,omitempty"`
-	CreatedAt time.Time `json:"created_at"`
-	// Note says why it is here, unless it is a plain hit.
-	Note string `json:"note,omitempty"`
-}
 
 // Material is what a pack is made from.
 type Material struct {
@@ -54,8 +28,8 @@ type Material struct {
 
 // Fill gives dead ends up to a quarter of the budget and hits up to three quarters,
 // then adds what bears on those hits, and gives what is left to more hits. A hit never comes without its warnings.
-func Fill(m Material) Pack {
-	f := filler{Material: m, placed: map[int64]bool{}, pack: Pack{Hits: []Item{}, Supporting: []Item{}, History: []Item{}, Warnings: []Item{},
+func Fill(m Material) api.Pack {
+	f := filler{Material: m, placed: map[int64]bool{}, pack: api.Pack{Hits: []api.PackItem{}, Supporting: []api.PackItem{}, History: []api.PackItem{}, Warnings: []api.PackItem{},
 		Used: map[string]int{hits: 0, supporting: 0, history: 0, warnings: 0}, Omitted: []int64{}}}
 	for _, hit := range m.DeadEnds {
 		f.place(m.Budget/4, f.deadEnd(hit.Memory))
@@ -77,7 +51,7 @@ func Fill(m Material) Pack {
 	}
 	f.pack.Omitted = slices.DeleteFunc(f.pack.Omitted, func(id int64) bool { return f.placed[id] })
 	f.pack.Truncated = len(f.pack.Omitted) > 0
-	slices.SortStableFunc(f.pack.Hits, func(a, b Item) int { return f.rank(a.ID) - f.rank(b.ID) })
+	slices.SortStableFunc(f.pack.Hits, func(a, b api.PackItem) int { return f.rank(a.ID) - f.rank(b.ID) })
 	return f.pack
 }
 
@@ -85,13 +59,13 @@ const hits, supporting, history, warnings = "hits", "supporting", "history", "wa
 
 type filler struct {
 	Material
-	pack   Pack
+	pack   api.Pack
 	placed map[int64]bool
 }
 
 type entry struct {
 	tier string
-	Item
+	api.PackItem
 }
 
 func (e entry) cost() int { return utf8.RuneCountInString(e.Preview) + utf8.RuneCountInString(e.Note) }
@@ -102,7 +76,7 @@ func (f *filler) entry(tier string, m *memory.Memory, note string) entry {
 	if most := min(f.PreviewChars, f.Budget/2); utf8.RuneCountInString(preview) > most {
 		preview = string([]rune(preview)[:max(most, 1)-1]) + "…"
 	}
-	return entry{tier, Item{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), CreatedAt: m.CreatedAt, Note: note}}
+	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), CreatedAt: m.CreatedAt, Note: note}}
 }
 
 func (f *filler) rank(id int64) int {
@@ -119,9 +93,9 @@ func (f *filler) place(limit int, entries ...entry) {
 	case f.placed[id]:
 	case f.pack.BudgetUsed+cost <= limit:
 		f.placed[id] = true
-		tiers := map[string]*[]Item{hits: &f.pack.Hits, supporting: &f.pack.Supporting, history: &f.pack.History, warnings: &f.pack.Warnings}
+		tiers := map[string]*[]api.PackItem{hits: &f.pack.Hits, supporting: &f.pack.Supporting, history: &f.pack.History, warnings: &f.pack.Warnings}
 		for _, e := range entries {
-			*tiers[e.tier] = append(*tiers[e.tier], e.Item)
+			*tiers[e.tier] = append(*tiers[e.tier], e.PackItem)
 			f.pack.Used[e.tier] += e.cost()
 		}
 		f.pack.BudgetUsed += cost
@@ -140,7 +114,7 @@ func (f *filler) placeHit(hit corpus.Hit, limit int) {
 	}
 	for _, c := range f.Snapshot.ConflictsOf(m.ID) {
 		// A side that is already a hit has brought this conflict with it.
-		if other := c.Other(m.ID); f.Visible(other) && !slices.ContainsFunc(f.pack.Hits, func(i Item) bool { return i.ID == other.ID }) && len(entries) < 5 {
+		if other := c.Other(m.ID); f.Visible(other) && !slices.ContainsFunc(f.pack.Hits, func(i api.PackItem) bool { return i.ID == other.ID }) && len(entries) < 5 {
 			entries = append(entries, f.entry(warnings, other, fmt.Sprintf("in open conflict with #%d; #%d is the newer", m.ID, c.New.ID)))
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 )
 
 func TestProjectResolutionOrder(t *testing.T) {
@@ -27,10 +27,11 @@ func TestProjectResolutionOrder(t *testing.T) {
 		{nil, "any", "", "", "shop", "any"},
 		{nil, "", "", "", "shop", ""},
 	} {
-		c := newClient(t, service.Options{DefaultProject: tc.fallback, Stores: []service.StoreOptions{{Name: "default", Projects: tc.declared}}})
-		result := c.absorb(service.AbsorbRequest{Facts: []string{"The blog is slow"},
-			Project: tc.explicit, Metadata: memory.StoredMetadata(tc.metadata), Tags: strings.Fields(tc.tags)})
-		got, err := c.svc.Get(t.Context(), c.caller, "default", 1)
+		c := newClient(t, host.Options{DefaultProject: tc.fallback, Stores: []host.StoreOptions{{Name: "default", Projects: tc.declared}}})
+		result := c.absorb(api.AbsorbRequest{
+			Facts: []string{"The blog is slow"}, Filing: api.Filing{Project: tc.explicit, Metadata: memory.StoredMetadata(tc.metadata), Tags: strings.Fields(tc.tags)},
+		})
+		got, err := api.Get.Call(t.Context(), c.svc.As(c.caller, "default"), api.GetRequest{ID: 1})
 		if c.check(err); got.Memory.Project != tc.want || result.Project != tc.want {
 			t.Errorf("%+v: filed under %q, reported as %q", tc, got.Memory.Project, result.Project)
 		}
@@ -39,22 +40,22 @@ func TestProjectResolutionOrder(t *testing.T) {
 
 func TestABadAbsorbNamesItsFieldAndStoresNothing(t *testing.T) {
 	tags, _ := memory.ParseTagPolicy("ops")
-	c := newClient(t, service.Options{Tags: tags, Stores: []service.StoreOptions{{Name: "default", Projects: []string{"shop"}}}})
+	c := newClient(t, host.Options{Tags: tags, Stores: []host.StoreOptions{{Name: "default", Projects: []string{"shop"}}}})
 	facts := []string{"fine"}
 	for _, tc := range []struct {
 		field   string
-		request service.AbsorbRequest
+		request api.AbsorbRequest
 	}{
-		{"facts", service.AbsorbRequest{}},
-		{"facts[1]", service.AbsorbRequest{Facts: []string{"fine", "\xff"}}},
-		{"project", service.AbsorbRequest{Facts: facts, Project: "blog"}},
-		{"tags[1]", service.AbsorbRequest{Facts: facts, Tags: []string{"ops", "dev"}}},
-		{"source", service.AbsorbRequest{Facts: facts, Source: strings.Repeat("s", memory.MaxSourceChars+1)}},
-		{"metadata.project", service.AbsorbRequest{Facts: facts, Metadata: memory.StoredMetadata(`{"project":"blog"}`)}},
-		{"metadata.project", service.AbsorbRequest{Facts: facts, Metadata: memory.StoredMetadata(`{"project":["shop"]}`)}},
-		{"metadata.supersedes", service.AbsorbRequest{Facts: facts, Metadata: memory.StoredMetadata(`{"supersedes":1}`)}},
+		{"facts", api.AbsorbRequest{}},
+		{"facts[1]", api.AbsorbRequest{Facts: []string{"fine", "\xff"}}},
+		{"project", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Project: "blog"}}},
+		{"tags[1]", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Tags: []string{"ops", "dev"}}}},
+		{"source", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Source: strings.Repeat("s", memory.MaxSourceChars+1)}}},
+		{"metadata.project", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"project":"blog"}`)}}},
+		{"metadata.project", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"project":["shop"]}`)}}},
+		{"metadata.supersedes", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":1}`)}}},
 	} {
-		if _, err := c.svc.Absorb(t.Context(), c.caller, "default", tc.request); blamedField(err) != tc.field {
+		if _, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), tc.request); blamedField(err) != tc.field {
 			t.Errorf("got %v, want a refusal of %s", err, tc.field)
 		}
 	}
@@ -62,14 +63,14 @@ func TestABadAbsorbNamesItsFieldAndStoresNothing(t *testing.T) {
 }
 
 func TestSimilarFactsAreLinkedAndNeverLost(t *testing.T) {
-	c := newClient(t, service.Options{Embedder: modeltest.Embedder(t)})
+	c := newClient(t, host.Options{Embedder: modeltest.Embedder(t)})
 	for _, pair := range [][2]string{
 		{"Billing runs on PostgreSQL 16", "Billing runs on PostgreSQL 18"},
 		{"I love olives", "I hate olives"},
 		{"Staging listens on 8080", "Production listens on 9090"},
 	} {
-		old := c.remember("", pair[0]).Outcomes[0]
-		if got := c.remember("", pair[1]).Outcomes[0]; got.Action != absorb.Linked || got.RelatedTo != old.MemoryID {
+		old := c.remember("", pair[0]).Decisions[0]
+		if got := c.remember("", pair[1]).Decisions[0]; got.Action != api.ActionLinked || got.RelatedTo != old.MemoryID {
 			t.Errorf("%q: %+v", pair, got)
 		}
 	}
@@ -79,7 +80,7 @@ func TestSimilarFactsAreLinkedAndNeverLost(t *testing.T) {
 }
 
 func TestBoilerplateIsStoredOnce(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	for range 10 {
 		c.remember("", "Always run the tests. Then open a pull request.")
 	}
@@ -87,12 +88,12 @@ func TestBoilerplateIsStoredOnce(t *testing.T) {
 }
 
 func TestGoingBackLeavesAThreeStepHistoryWithItsDecisions(t *testing.T) {
-	c := newClient(t, service.Options{}).as("ann")
+	c := newClient(t, host.Options{}).as("ann")
 	for _, fact := range []string{"The editor is vim", "The editor is emacs", "The editor is vim"} {
-		c.absorb(service.AbsorbRequest{Facts: []string{fact}, Context: "set-up", Metadata: memory.StoredMetadata(`{"claim_key":"editor"}`)})
+		c.absorb(api.AbsorbRequest{Facts: []string{fact}, Filing: api.Filing{Context: "set-up", Metadata: memory.StoredMetadata(`{"claim_key":"editor"}`)}})
 	}
 	c.wantLive(3)
-	history, err := c.svc.History(t.Context(), c.caller, "default", 1)
+	history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1})
 	if c.check(err); !slices.Equal(idsOf(history.Versions), []int64{1, 2, 3}) || len(history.Decisions) != 2 {
 		t.Fatalf("got %+v", history)
 	}

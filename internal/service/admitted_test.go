@@ -7,16 +7,16 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/transfer"
-	"github.com/memweir/memweir/store"
 )
 
 // A parkingEmbedder holds its first call until it is released, and counts all.
 type parkingEmbedder struct {
-	service.Embedder
+	host.Embedder
 	calls           atomic.Int64
 	parked, release chan struct{}
 }
@@ -31,20 +31,20 @@ func (e *parkingEmbedder) EmbedDocuments(context.Context, []string) ([]memory.Em
 
 func TestARefusedWriteHasDoneNoWork(t *testing.T) {
 	embedder := &parkingEmbedder{Embedder: modeltest.Embedder(t), parked: make(chan struct{}), release: make(chan struct{})}
-	c := newClient(t, service.Options{Embedder: embedder, MaxInflight: 1})
+	c := newClient(t, host.Options{Embedder: embedder, MaxInflight: 1})
 	file, err := transfer.Options{}.Open(strings.NewReader(`{"content": "Fine"}` + "\n" + `{"content": ""}`))
 	c.check(err)
 	defer file.Close()
 	done := make(chan error)
 	go func() {
-		_, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"Holds the one place"}})
+		_, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"Holds the one place"}})
 		done <- err
 	}()
 	<-embedder.parked
-	_, updateErr := c.svc.Update(t.Context(), c.caller, "default", service.UpdateRequest{ID: 1, Content: new("A new text")})
+	_, updateErr := api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 1, Content: new("A new text")})
 	// Had the file been read, its second line would be the refusal.
-	_, importErr := c.svc.Import(t.Context(), c.caller, "default", service.ImportRequest{File: file, Strategy: store.Append})
-	if !errors.Is(updateErr, service.ErrBusy) || !errors.Is(importErr, service.ErrBusy) || embedder.calls.Load() != 1 {
+	_, importErr := api.Import.Call(t.Context(), c.svc.As(c.caller, "default"), api.ImportRequest{File: file, Strategy: "append"})
+	if !errors.Is(updateErr, api.ErrBusy) || !errors.Is(importErr, api.ErrBusy) || embedder.calls.Load() != 1 {
 		t.Errorf("update: %v; import: %v; %d calls of the embedder", updateErr, importErr, embedder.calls.Load())
 	}
 	close(embedder.release)

@@ -11,10 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
@@ -25,58 +26,58 @@ const (
 	newPort = "The billing service listens on port 9090"
 )
 
-func always(verdict judge.Verdict) service.Judges {
-	return service.Judges{Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: verdict, Reason: "scripted"} }}
+func always(verdict judge.Verdict) judge.Judges {
+	return judge.Judges{Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: verdict, Reason: "scripted"} }}
 }
 
-func judgedClient(t *testing.T, judges service.Judges) client {
-	return newClient(t, service.Options{Embedder: modeltest.Embedder(t), Judges: judges})
+func judgedClient(t *testing.T, judges judge.Judges) client {
+	return newClient(t, host.Options{Embedder: modeltest.Embedder(t), Judges: judges})
 }
 
-func (c client) changed(result service.Changed, err error) service.Changed {
+func (c client) changed(result api.Change, err error) api.Change {
 	c.Helper()
 	c.check(err)
 	return result
 }
 
-func (c client) update(request service.UpdateRequest) (service.Changed, error) {
-	return c.svc.Update(c.Context(), c.caller, "default", request)
+func (c client) update(request api.UpdateRequest) (api.Change, error) {
+	return api.Update.Call(c.Context(), c.svc.As(c.caller, "default"), request)
 }
 
 func (c client) delete(id int64) {
 	c.Helper()
-	c.changed(c.svc.Delete(c.Context(), c.caller, "default", service.DeleteRequest{ID: id}))
+	c.changed(api.Delete.Call(c.Context(), c.svc.As(c.caller, "default"), api.DeleteRequest{ID: id}))
 }
 
 func (c client) restore(id int64) {
 	c.Helper()
-	c.changed(c.svc.Restore(c.Context(), c.caller, "default", service.RestoreRequest{ID: id}))
+	c.changed(api.Restore.Call(c.Context(), c.svc.As(c.caller, "default"), api.RestoreRequest{ID: id}))
 }
 
 func (c client) wantConflicts(want int) {
 	c.Helper()
-	if list, err := c.svc.Conflicts(c.Context(), c.caller, "default", service.ListRequest{Limit: 100}); err != nil || list.Total != want {
+	if list, err := api.ListConflicts.Call(c.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 100}); err != nil || list.Total != want {
 		c.Errorf("%d conflicts, %v; want %d", list.Total, err, want)
 	}
 }
 
-func (c client) scan(request service.ScanRequest) service.ScanResult {
+func (c client) scan(request api.ScanRequest) api.Scanned {
 	c.Helper()
-	result, err := c.svc.Scan(c.Context(), c.caller, "default", request)
+	result, err := api.Scan.Call(c.Context(), c.svc.As(c.caller, "default"), request)
 	c.check(err)
 	return result
 }
 
 func TestEachWayToSettleAConflict(t *testing.T) {
-	for keep, live := range map[service.Keep][]int64{service.KeepNew: {2}, service.KeepOld: {1}, service.KeepBoth: {2, 1}} {
+	for keep, live := range map[api.Keep][]int64{api.KeepNew: {2}, api.KeepOld: {1}, api.KeepBoth: {2, 1}} {
 		c := judgedClient(t, always(judge.Conflicts))
 		c.remember("", oldPort, newPort)
 		c.wantConflicts(1)
 		c.wantFirst("which port does the billing service listen on", newPort)
 		c.wantFirst(oldPort, oldPort)
-		c.changed(c.svc.Resolve(t.Context(), c.caller, "default", service.ResolveRequest{ID: 1, Keep: keep}))
+		c.changed(api.Resolve.Call(t.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 1, Keep: keep}))
 		c.wantLive(live...)
-		c.scan(service.ScanRequest{Auto: true})
+		c.scan(api.ScanRequest{Auto: true})
 		c.wantConflicts(0)
 		c.wantSound()
 	}
@@ -87,12 +88,12 @@ func TestAnUndoneSupersessionIsNotRaisedAgain(t *testing.T) {
 	c.remember("", oldPort, newPort)
 	c.delete(2)
 	c.wantLive()
-	if outcome := c.remember("", newPort).Outcomes[0]; outcome.Stored || !strings.Contains(outcome.Reason, "deleted") {
+	if outcome := c.remember("", newPort).Decisions[0]; outcome.Stored || !strings.Contains(outcome.Reason, "deleted") {
 		t.Errorf("absorbing deleted text gave %+v", outcome)
 	}
 	c.restore(2)
 	c.restore(1)
-	c.scan(service.ScanRequest{Auto: true})
+	c.scan(api.ScanRequest{Auto: true})
 	c.wantLive(2, 1)
 	c.wantConflicts(0)
 	c.wantSound()
@@ -102,19 +103,19 @@ func TestAScanNeverRetiresARestoredMemory(t *testing.T) {
 	c := judgedClient(t, always(judge.Replaces))
 	c.remember("", oldPort, newPort, newPort+"1")
 	c.restore(1)
-	c.scan(service.ScanRequest{Auto: true})
+	c.scan(api.ScanRequest{Auto: true})
 	c.wantLive(3, 1)
 }
 
 func TestWithoutVectorsTheJudgeOnlyFlagsUntilTheyArrive(t *testing.T) {
 	embedder := &switchedEmbedder{Embedder: modeltest.Embedder(t)}
 	embedder.off.Store(true)
-	c := newClient(t, service.Options{Embedder: embedder, Judges: always(judge.Replaces)})
+	c := newClient(t, host.Options{Embedder: embedder, Judges: always(judge.Replaces)})
 	c.remember("", oldPort, newPort)
 	c.wantLive(2, 1)
 	c.wantConflicts(1)
 	embedder.off.Store(false)
-	_, err := c.svc.FillVectors(t.Context(), c.caller, "default")
+	_, err := c.svc.FillVectors(t.Context(), "default")
 	c.check(err)
 	c.recheck()
 	c.wantLive(2)
@@ -128,15 +129,15 @@ func TestAScanMarksUnlessAutoAndResumes(t *testing.T) {
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	if _, err := c.svc.Scan(ctx, c.caller, "default", service.ScanRequest{Progress: func(int, int) { interrupt() }}); !errors.Is(err, context.Canceled) {
+	if _, err := api.Scan.Call(ctx, c.svc.As(c.caller, "default"), api.ScanRequest{Progress: func(int, int) { interrupt() }}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the interrupted scan gave %v", err)
 	}
-	if result := c.scan(service.ScanRequest{}); result.Resumed != 2 || result.Scanned != 2 || result.Flagged != 1 {
+	if result := c.scan(api.ScanRequest{}); result.Resumed != 2 || result.Scanned != 2 || result.Flagged != 1 {
 		t.Errorf("the resumed scan gave %+v", result)
 	}
 	c.wantLive(4, 3, 2, 1)
 	c.wantConflicts(2)
-	if result := c.scan(service.ScanRequest{Auto: true}); result.Superseded != 2 {
+	if result := c.scan(api.ScanRequest{Auto: true}); result.Superseded != 2 {
 		t.Errorf("with auto it gave %+v", result)
 	}
 	c.wantLive(4, 2)
@@ -144,29 +145,29 @@ func TestAScanMarksUnlessAutoAndResumes(t *testing.T) {
 }
 
 func TestUpdateAndTimeTravel(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.remember(`{"a":1,"b":2}`, oldPort)
 	patch := memory.StoredMetadata(`{"a":null,"c":3}`)
-	if m := c.changed(c.update(service.UpdateRequest{ID: 1, Metadata: &patch})).Memory; m.ID != 1 || m.Metadata.String() != `{"b":2,"c":3}` {
+	if m := c.changed(c.update(api.UpdateRequest{ID: 1, Metadata: &patch})).Memory; m.ID != 1 || m.Metadata.String() != `{"b":2,"c":3}` {
 		t.Errorf("the patch gave %+v", m)
 	}
 	before := time.Now()
 	time.Sleep(time.Millisecond)
-	if m := c.changed(c.update(service.UpdateRequest{ID: 1, Content: new(newPort)})).Memory; m.ID != 2 || m.Metadata.String() != `{"b":2,"c":3}` {
+	if m := c.changed(c.update(api.UpdateRequest{ID: 1, Content: new(newPort)})).Memory; m.ID != 2 || m.Metadata.String() != `{"b":2,"c":3}` {
 		t.Errorf("the edit gave %+v", m)
 	}
-	if _, err := c.update(service.UpdateRequest{ID: 1, Content: new("again")}); service.Code(err) != "conflict" {
+	if _, err := c.update(api.UpdateRequest{ID: 1, Content: new("again")}); api.CodeOf(err) != "conflict" {
 		t.Errorf("editing an old version gave %v", err)
 	}
-	c.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{AsOf: before}}, 1, 1)
-	if then, err := c.svc.GetAsOf(t.Context(), c.caller, "default", 2, before); err != nil || then.Memory.ID != 1 {
+	c.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{AsOf: before}}, 1, 1)
+	if then, err := api.Get.Call(t.Context(), c.svc.As(c.caller, "default"), api.GetRequest{ID: 2, AsOf: before}); err != nil || then.Memory.ID != 1 {
 		t.Errorf("as of before the edit: %+v, %v", then, err)
 	}
-	history, err := c.svc.History(t.Context(), c.caller, "default", 2)
+	history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 2})
 	if err != nil || len(history.Edits) != 1 || history.Edits[0].Metadata.String() != `{"a":1,"b":2}` || history.Decisions[0].OldRevision != 1 {
 		t.Errorf("history is %+v, %v", history, err)
 	}
-	restored := newClient(t, service.Options{})
+	restored := newClient(t, host.Options{})
 	if restored.importLines(store.Replace, c.export(false)); restored.export(false) != c.export(false) {
 		t.Error("edits do not survive an export")
 	}
@@ -176,30 +177,30 @@ func TestDryRunWritesNothing(t *testing.T) {
 	c := judgedClient(t, always(judge.Replaces))
 	c.remember("", oldPort)
 	before := c.export(true)
-	result := c.absorb(service.AbsorbRequest{Facts: []string{newPort}, DryRun: true})
-	if !slices.Equal(result.Outcomes[0].Supersedes, []int64{1}) || c.export(true) != before || len(result.Profile) == 0 {
+	result := c.absorb(api.AbsorbRequest{Facts: []string{newPort}, DryRun: true})
+	if !slices.Equal(result.Decisions[0].Supersedes, []int64{1}) || c.export(true) != before || len(result.Profile) == 0 {
 		t.Errorf("got %+v", result)
 	}
 }
 
 func TestPurgeLeavesTheTextNowhere(t *testing.T) {
 	const secret = "hunter2zebra"
-	quoting := service.Judges{Local: func(p judge.Pair) judge.Answer {
+	quoting := judge.Judges{Local: func(p judge.Pair) judge.Answer {
 		return judge.Answer{Verdict: judge.Replaces, Reason: p.Old + " / " + p.New}
 	}}
 	storetest.Each(t, func(t *testing.T, location string) {
 		_, conn := storetest.Init(t, location)
-		c := newClient(t, service.Options{Embedder: modeltest.Embedder(t), Judges: quoting,
-			Stores: []service.StoreOptions{{Name: "default", Store: servicetest.Open(t, location, nil)}}})
+		c := newClient(t, host.Options{Embedder: modeltest.Embedder(t), Judges: quoting,
+			Stores: []host.StoreOptions{{Name: "default", Store: servicetest.Open(t, location, nil)}}})
 		other := clientAt(t, location, nil)
 		c.remember("", "The admin password is unset")
-		c.absorb(service.AbsorbRequest{Key: "k", Facts: []string{"The admin password is " + secret}, Context: secret, Tags: []string{secret}})
-		c.changed(c.update(service.UpdateRequest{ID: 2, Tags: &[]string{}}))
+		c.absorb(api.AbsorbRequest{Key: "k", Facts: []string{"The admin password is " + secret}, Filing: api.Filing{Context: secret, Tags: []string{secret}}})
+		c.changed(c.update(api.UpdateRequest{ID: 2, Tags: &[]string{}}))
 		c.remember("", "The admin password is in the vault")
 		c.importLines(store.Replace, c.export(true))
 		other.wantLive(3)
 
-		_, err := c.svc.Purge(t.Context(), c.caller, "default", 2)
+		_, err := api.Purge.Call(t.Context(), c.svc.As(c.caller, "default"), api.MemoryRequest{ID: 2})
 		c.check(err)
 		rows, err := conn.Run(t.Context(), store.Statement{Args: []string{secret}, SQL: `SELECT kind, body FROM memweir_records WHERE instr(common || body, ?1) > 0
 			UNION ALL SELECT 'receipt', response FROM memweir_receipts WHERE instr(response, ?1) > 0`})
@@ -212,11 +213,11 @@ func TestPurgeLeavesTheTextNowhere(t *testing.T) {
 				t.Errorf("%s still holds the text", file)
 			}
 		}
-		if hits := other.search(secret, service.Filter{AllStates: true}).Hits; len(hits) > 0 {
+		if hits := other.search(secret, api.Filter{AllStates: true}).Hits; len(hits) > 0 {
 			t.Errorf("another worker still finds %+v", hits[0].Memory)
 		}
 		c.wantSound()
-		_, err = c.svc.UndoReplace(t.Context(), c.caller, "default", service.UndoRequest{Force: true})
+		_, err = api.UndoImport.Call(t.Context(), c.svc.As(c.caller, "default"), api.UndoRequest{Force: true})
 		c.check(err)
 		if m := c.get(2).Memory; m.State() != memory.Purged {
 			t.Errorf("the earlier generation has %+v", m)

@@ -1,79 +1,48 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/dates"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/pack"
 )
 
-// A ContextRequest asks for what a task needs to know. A zero number takes its default.
-type ContextRequest struct {
-	// Query describes the task. If it has no word, the hits are the newest memories.
-	Query string
-	// Limit bounds the direct hits (25), BudgetChars the whole pack (12,000), and PreviewChars each text (600).
-	Limit, BudgetChars, PreviewChars int
-	Filter
-}
-
-// A ContextPack is a filled budget.
-type ContextPack struct {
-	pack.Pack
-	// Dates is the time that the query was read to mention.
-	Dates *dates.Mention `json:"dates,omitempty"`
-	// Note says why nothing was found, where the request is the likely cause.
-	Note string `json:"note,omitempty"`
-}
-
-// Context returns the hits for a task, with what supports them, what they replaced, and what to beware of.
-func (s *Service) Context(ctx context.Context, caller memory.Caller, storeName string, r ContextRequest) (ContextPack, error) {
-	r.Limit, r.BudgetChars, r.PreviewChars = cmp.Or(r.Limit, 25), cmp.Or(r.BudgetChars, 12_000), cmp.Or(r.PreviewChars, 600)
-	return read(ctx, s, caller, storeName, r.check, func(st *openStore, snapshot *corpus.Snapshot) (result ContextPack, _ error) {
-		accept, err := r.resolve(snapshot, caller)
-		if err != nil {
-			return result, err
-		}
-		finder := contextFinder{snapshot: snapshot}
-		if corpus.HasWords(r.Query) {
-			finder.text = strings.TrimSpace(r.Query)
-			finder.vector = s.queryVector(ctx, finder.text)
-			if err := s.checkModel(snapshot, finder.vector); err != nil {
-				return result, err
-			}
-		}
-		now := time.Now()
-		direct := func(m *memory.Memory) bool { return m.Type() != pack.DeadEnd && accept(m) }
-		hits := finder.find(r.Limit, direct)
-		if mention, found := dates.InQuery(r.Query, now); found && r.From.IsZero() && r.To.IsZero() {
-			result.Dates, hits = &mention, finder.within(mention, r.Limit, direct, hits)
-		}
-		if len(hits) == 0 {
-			result.Note = r.projectNote(st, snapshot, caller)
-		}
-		result.Pack = pack.Fill(pack.Material{
-			Snapshot: snapshot, Hits: hits, Budget: r.BudgetChars, PreviewChars: r.PreviewChars, Now: now,
-			DeadEnds: finder.find(5, Filter{Project: r.Project, Subject: r.Subject, AsOf: r.AsOf, Type: pack.DeadEnd}.accept(caller, memory.Condition{})),
-			Visible:  Filter{Subject: r.Subject, AllStates: true}.accept(caller, memory.Condition{}),
-		})
-		return result, nil
-	})
-}
-
-func (r ContextRequest) check(st *openStore) error {
-	const maxBudget = 1_000_000
-	switch {
-	case r.BudgetChars < 1 || r.BudgetChars > maxBudget:
-		return memory.Invalid("budget_chars", "must be from 1 to %d", maxBudget)
-	case r.PreviewChars < 1:
-		return memory.Invalid("preview_chars", "must be positive")
+// contextPack returns the hits for a task, with what supports them, what they replaced, and what to beware of.
+func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ContextRequest) (api.Pack, error) {
+	accept, err := resolveFilter(c, snapshot, r.Filter)
+	if err != nil {
+		return api.Pack{}, err
 	}
-	return cmp.Or(memory.CheckText("query", r.Query, 0, maxQueryChars), checkLimit(r.Limit), r.Filter.check(st))
+	finder := contextFinder{snapshot: snapshot}
+	if corpus.HasWords(r.Query) {
+		finder.text = strings.TrimSpace(r.Query)
+		finder.vector = c.QueryVector(ctx, finder.text)
+		if err := c.CheckModel(snapshot, finder.vector); err != nil {
+			return api.Pack{}, err
+		}
+	}
+	now := time.Now()
+	direct := func(m *memory.Memory) bool { return m.Type() != pack.DeadEnd && accept(m) }
+	hits := finder.find(r.Limit, direct)
+	var period *dates.Mention
+	if mention, found := dates.InQuery(r.Query, now); found && r.From.IsZero() && r.To.IsZero() {
+		period, hits = &mention, finder.within(mention, r.Limit, direct, hits)
+	}
+	deadEnds := filter{Project: r.Project, Subject: r.Subject, AsOf: r.AsOf, Type: pack.DeadEnd}
+	filled := pack.Fill(pack.Material{
+		Snapshot: snapshot, Hits: hits, Budget: r.BudgetChars, PreviewChars: r.PreviewChars, Now: now,
+		DeadEnds: finder.find(5, deadEnds.accept(c.Caller, memory.Condition{})),
+		Visible:  filter{Subject: r.Subject, AllStates: true}.accept(c.Caller, memory.Condition{}),
+	})
+	filled.Dates, filled.Note = period, projectNote(c, snapshot, r.Project, len(hits))
+	return filled, nil
 }
 
 type contextFinder struct {

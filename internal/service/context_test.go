@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memweir/memweir/internal/pack"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/store"
 )
 
-func packIDs(items []pack.Item) (ids []int64) {
+func packIDs(items []api.PackItem) (ids []int64) {
 	for _, item := range items {
 		ids = append(ids, item.ID)
 	}
@@ -19,15 +19,15 @@ func packIDs(items []pack.Item) (ids []int64) {
 	return ids
 }
 
-func (c client) pack(request service.ContextRequest) service.ContextPack {
+func (c client) pack(request api.ContextRequest) api.Pack {
 	c.Helper()
-	result, err := c.svc.Context(c.Context(), c.caller, "default", request)
+	result, err := api.GetContext.Call(c.Context(), c.svc.As(c.caller, "default"), request)
 	c.check(err)
 	return result
 }
 
 func TestAContextPackHasFourTiersWithinItsBudget(t *testing.T) {
-	c := judgedClient(t, service.Judges{})
+	c := judgedClient(t, judge.Judges{})
 	c.importLines(store.Replace,
 		`{"id":1,"content":"Billing runs on PostgreSQL 16","superseded_by":2}`,
 		`{"id":2,"content":"Billing runs on PostgreSQL 18","metadata":{"stale_after":"2020-01-01"}}`,
@@ -36,7 +36,7 @@ func TestAContextPackHasFourTiersWithinItsBudget(t *testing.T) {
 		`{"id":5,"content":"The cat sleeps on the sofa"}`,
 		`{"id":6,"content":"Tulips bloom in spring"}`,
 		`{"kind":"link","from":3,"to":2,"type":"supports"}`, `{"kind":"link","from":6,"to":2,"type":"contradicts"}`)
-	request := service.ContextRequest{Query: "which database does billing run on"}
+	request := api.ContextRequest{Query: "which database does billing run on"}
 	p := c.pack(request)
 	if got := fmt.Sprint(packIDs(p.Hits), packIDs(p.Supporting), packIDs(p.History), packIDs(p.Warnings), p.Truncated); got != "[2 6] [3] [1] [2 2 4] false" {
 		t.Errorf("got %s", got)
@@ -51,15 +51,15 @@ func TestAContextPackHasFourTiersWithinItsBudget(t *testing.T) {
 }
 
 func TestAContextPackReadsDates(t *testing.T) {
-	c := judgedClient(t, service.Judges{})
+	c := judgedClient(t, judge.Judges{})
 	for _, age := range []int{60, 7} {
 		c.importLines(store.Append, fmt.Sprintf(`{"content":"We decided on plan %d","created_at":%q}`, age, time.Now().AddDate(0, 0, -age).Format(time.RFC3339)))
 	}
-	if p := c.pack(service.ContextRequest{Query: "what did we decide last week"}); !slices.Equal(packIDs(p.Hits), []int64{2}) || p.Dates == nil {
+	if p := c.pack(api.ContextRequest{Query: "what did we decide last week"}); !slices.Equal(packIDs(p.Hits), []int64{2}) || p.Dates == nil {
 		t.Errorf("got %+v", p)
 	}
 	c.importLines(store.Append, `{"content":"We decided on lunch"}`)
-	if p := c.pack(service.ContextRequest{Query: "today I carry out the plan that we decided on"}); len(p.Hits) != 3 || p.Hits[0].ID != 3 {
+	if p := c.pack(api.ContextRequest{Query: "today I carry out the plan that we decided on"}); len(p.Hits) != 3 || p.Hits[0].ID != 3 {
 		t.Errorf("a task for today gets %v", packIDs(p.Hits))
 	}
 }

@@ -3,54 +3,67 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// A CreateRequest stores one memory as it is. Its Facts are left empty.
-type CreateRequest struct {
-	Content string
-	AbsorbRequest
-}
-
-// Created is a new memory, and what storing it did.
-type Created struct {
-	Linked
-	Outcome absorb.Outcome
-}
-
-// Create asks no judge, and skips a duplicate only by the request's own Similarity. It does retire the targets that
+// create asks no judge, and skips a duplicate only by the request's own Similarity. It does retire the targets that
 // its metadata names. An issue or a todo gets its typed tag.
-func (s *Service) Create(ctx context.Context, caller memory.Caller, storeName string, request CreateRequest) (Created, error) {
-	st, err := s.open(caller, storeName, memory.RoleWrite)
-	if err == nil {
-		err = memory.CheckContent("content", request.Content)
+func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created, error) {
+	if err := memory.CheckContent("content", r.Content); err != nil {
+		return api.Created{}, err
 	}
+	absorbed, err := runAbsorb(ctx, c, absorbRequest{api.AbsorbRequest{Key: r.Key, Facts: []string{r.Content}, Filing: r.Filing, Similarity: r.Similarity}, true})
 	if err != nil {
-		return Created{}, err
+		return api.Created{}, err
 	}
-	request.Facts, request.Explicit, request.DryRun = []string{request.Content}, true, false
-	result, err := s.Absorb(ctx, caller, storeName, request.AbsorbRequest)
-	if err != nil {
-		return Created{}, err
+	created := api.Created{Decision: absorbed.Decisions[0]}
+	if created.Memory, err = showWritten(ctx, c, int64(created.Decision.MemoryID)); err != nil {
+		return api.Created{}, err
 	}
-	snapshot, err := s.ownSnapshot(ctx, st)
-	if err != nil {
-		return Created{}, err
+	if r.Similarity != (api.Similarity{}) {
+		created.Deduplication = deduplication(ctx, c, r.Similarity, created.Decision.Similar)
 	}
-	m, err := find(snapshot, caller, result.Outcomes[0].MemoryID)
-	if err != nil {
-		return Created{}, err
+	if r.SuggestSimilar {
+		if created.SimilarMemories, err = similarTo(ctx, c, created.Memory.Memory, r.SimilarityThreshold); err != nil {
+			created.Warning = "the memory is stored, but the search for similar ones failed: " + string(api.CodeOf(err))
+		}
 	}
-	return Created{Linked: linked(snapshot, caller, m), Outcome: result.Outcomes[0]}, nil
+	return created, nil
 }
 
-// withTypedTag holds an explicit memory's tags to its type and project.
-func withTypedTag(call absorb.Call, project string) (absorb.Call, error) {
-	typ := call.Labels.Metadata.Type()
-	tags, err := memory.WithTypedTag(call.Labels.Tags, typ, project)
-	err = cmp.Or(memory.CheckTypedTags(call.Labels.Tags, typ, project), err)
-	call.Labels.Tags = tags
-	return call, err
+// deduplication takes the request's rule, and what it found, which may be nil.
+func deduplication(ctx context.Context, c host.Call, rule api.Similarity, found *api.Similar) api.Deduplication {
+	d := api.Deduplication{DedupHit: new(found != nil && found.Action == api.Skip), DedupThreshold: rule.DedupThreshold}
+	if found != nil {
+		existing, _ := showWritten(ctx, c, found.ID) // its text is "" if it cannot be read any more
+		d.SimilarExisting = &api.SimilarExisting{Side: api.Side{ID: found.ID, Content: existing.Content}, Score: found.Score}
+	}
+	if *d.DedupHit {
+		d.DedupScore, d.DedupThreshold = &found.Score, &found.Threshold
+	}
+	return d
+}
+
+// similarTo never returns a nil list. leastCosine may be nil.
+func similarTo(ctx context.Context, c host.Call, m api.Memory, leastCosine *float64) ([]api.Hit, error) {
+	const most, queryChars, usualCosine = 5, 1000, 0.7
+	found, err := search(ctx, c, api.SearchRequest{
+		Query: fmt.Sprintf("%.*s", queryChars, m.Content), Limit: most + 1, SemanticWeight: new(1.0), MinCosine: cmp.Or(leastCosine, new(usualCosine)),
+	})
+	others := slices.DeleteFunc(api.OrEmpty(found.Results), func(hit api.Hit) bool { return hit.ID == m.ID })
+	return others[:min(len(others), most)], err
+}
+
+// addTypedTag holds an explicit memory's tags to its type and project.
+func addTypedTag(labels *memory.Labels, project string) (err error) {
+	if err := memory.CheckTypedTags(labels.Tags, labels.Metadata.Type(), project); err != nil {
+		return err
+	}
+	labels.Tags, err = memory.WithTypedTag(labels.Tags, labels.Metadata.Type(), project)
+	return err
 }

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 )
 
 const (
-	// UsualDuplicateThreshold is the least cosine of a pair, if a request gives none.
-	UsualDuplicateThreshold = 0.85
 	// maxCompared bounds the memories of one request, as each is held against all.
 	maxCompared = 20_000
 	// alikeEach is how many of its nearest each memory is paired with. Clusters grow by chains of pairs.
@@ -24,75 +24,40 @@ const (
 	maxJudgedPairs = 200
 )
 
-// A DuplicatesRequest looks for live memories that say the same.
-type DuplicatesRequest struct {
-	Threshold *float64
-	Limit     int // of clusters
-	// Unjudged goes by cosine alone. Otherwise the judge takes out the pairs that only look alike.
-	Unjudged bool
-	Filter
-}
-
-// Duplicates are clusters of memories, the closest first.
-type Duplicates struct {
-	Clusters []Cluster
-	// Total counts the clusters beyond the limit too.
-	Total int
-	// Candidates counts the pairs that reached the threshold, and Judged those that a model read.
-	Candidates, Judged int
-	// ByLLM says that the judge is an LLM.
-	ByLLM bool
-}
-
-// A Cluster is memories of one scope, oldest first, and the pairs that join them, the closest first.
-type Cluster struct {
-	Memories []*memory.Memory
-	Pairs    []AlikePair
-}
-
-// An AlikePair is two memories that seem to say the same.
-type AlikePair struct {
-	Old, New   *memory.Memory
-	Similarity float64
-	Answer     judge.Answer // zero if no model read it
-}
-
-// Duplicates changes nothing. It leaves out the pairs that someone chose to keep apart.
-func (s *Service) Duplicates(ctx context.Context, caller memory.Caller, storeName string, request DuplicatesRequest) (Duplicates, error) {
-	return read(ctx, s, caller, storeName, request.check, func(_ *openStore, snapshot *corpus.Snapshot) (Duplicates, error) {
-		accept, err := request.resolve(snapshot, caller)
-		if err != nil {
-			return Duplicates{}, err
-		}
-		pairs, err := alikePairs(ctx, snapshot, accept, *cmp.Or(request.Threshold, new(UsualDuplicateThreshold)))
-		if err != nil {
-			return Duplicates{}, err
-		}
-		result := Duplicates{Candidates: len(pairs), ByLLM: s.judges.Remote != nil}
-		if !request.Unjudged {
-			pairs, result.Judged = s.withoutLookalikes(ctx, pairs)
-		}
-		clusters := clustersOf(pairs)
-		result.Clusters, result.Total = clusters[:min(len(clusters), request.Limit)], len(clusters)
-		return result, nil
-	})
-}
-
-func (r DuplicatesRequest) check(st *openStore) error {
-	if r.Limit < 1 || r.Limit > 1000 {
-		return memory.Invalid("limit", "must be from 1 to 1000")
+// findDuplicates changes nothing. It leaves out the pairs that someone chose to keep apart.
+func findDuplicates(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.DuplicatesRequest) (api.Duplicates, error) {
+	r.AllStates, r.AsOf = false, time.Time{}
+	accept, err := resolveFilter(c, snapshot, r.Filter)
+	if err != nil {
+		return api.Duplicates{}, err
 	}
-	if r.AllStates || !r.AsOf.IsZero() {
-		return memory.Invalid("filter", "duplicates are sought among the memories that are live now")
+	pairs, err := alikePairs(ctx, snapshot, accept, *r.Threshold)
+	if err != nil {
+		return api.Duplicates{}, err
 	}
-	if err := absorb.CheckThreshold("threshold", r.Threshold); err != nil {
-		return err
+	found := api.Duplicates{Candidates: len(pairs), ByLLM: c.Judges.Remote != nil}
+	if *r.Judge {
+		pairs, found.Judged = withoutLookalikes(ctx, c, snapshot, pairs)
 	}
-	return r.Filter.check(st)
+	clusters := clustersOf(pairs)
+	found.Total = len(clusters)
+	found.Clusters = api.Each(pageOf(clusters, 0, r.Limit), func(pairs []api.AlikePair) api.Cluster { return showCluster(snapshot, pairs) })
+	return found, nil
+}
+
+func showCluster(snapshot *corpus.Snapshot, pairs []api.AlikePair) api.Cluster {
+	var members []*memory.Memory
+	for _, p := range pairs {
+		members = append(members, snapshot.Get(p.Old), snapshot.Get(p.New))
+	}
+	slices.SortFunc(members, func(a, b *memory.Memory) int { return memory.NewestFirst(b, a) })
+	members = slices.Compact(members)
+	ids := api.Each(members, func(m *memory.Memory) int64 { return m.ID })
+	return api.Cluster{IDs: ids, Similarity: pairs[0].Similarity, Memories: api.Each(members, show), Pairs: pairs}
 }
 
 // alikePairs returns each pair once, the closest first.
-func alikePairs(ctx context.Context, snapshot *corpus.Snapshot, accept func(*memory.Memory) bool, least float64) (pairs []AlikePair, _ error) {
+func alikePairs(ctx context.Context, snapshot *corpus.Snapshot, accept func(*memory.Memory) bool, least float64) (pairs []api.AlikePair, _ error) {
 	var compared []*memory.Memory
 	for m := range snapshot.All() {
 		if accept(m) {
@@ -109,39 +74,45 @@ func alikePairs(ctx context.Context, snapshot *corpus.Snapshot, accept func(*mem
 		earlier := func(other *memory.Memory) bool { return other.ID < m.ID && accept(other) }
 		for _, hit := range snapshot.Alike(m, snapshot.Embedding(m.ID), alikeEach, earlier) {
 			if hit.Score >= least && !slices.ContainsFunc(snapshot.Between(m.ID, hit.Memory.ID), memory.Link.Settles) {
-				pairs = append(pairs, AlikePair{Old: hit.Memory, New: m, Similarity: hit.Score})
+				pairs = append(pairs, api.AlikePair{Old: hit.Memory.ID, New: m.ID, Similarity: hit.Score})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b AlikePair) int { return cmp.Compare(b.Similarity, a.Similarity) })
+	slices.SortStableFunc(pairs, func(a, b api.AlikePair) int { return cmp.Compare(b.Similarity, a.Similarity) })
 	return pairs, nil
 }
 
 // withoutLookalikes has the judge read the closest pairs. One that it does not read stays.
-func (s *Service) withoutLookalikes(ctx context.Context, pairs []AlikePair) (_ []AlikePair, judged int) {
-	if s.judges.batch() == nil || len(pairs) == 0 {
+func withoutLookalikes(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, pairs []api.AlikePair) (kept []api.AlikePair, judged int) {
+	if c.Judges.Batch() == nil || len(pairs) == 0 {
 		return pairs, 0
 	}
-	asked := make([]judge.Pair, min(len(pairs), maxJudgedPairs))
-	for i := range asked {
-		asked[i] = judge.Pair{Old: pairs[i].Old.Content, New: pairs[i].New.Content, Cosine: &pairs[i].Similarity, Crowd: new(usualCrowd)}
-	}
-	answers, _ := s.judges.askPromptly(ctx, asked)
+	answers, _ := c.Judges.AskPromptly(ctx, api.Each(pageOf(pairs, 0, maxJudgedPairs), func(p api.AlikePair) judge.Pair {
+		return judge.Pair{Old: snapshot.Get(p.Old).Content, New: snapshot.Get(p.New).Content, Cosine: &p.Similarity, Crowd: new(usualCrowd)}
+	}))
 	for i, answer := range answers {
+		const likely = 0.5 // that they overlap, though each has a detail of its own
 		// The learned judge gives no confidence for a text that is too long for it.
-		unread := answer.Provisional || answer.Verdict == judge.Failed || s.judges.Remote == nil && answer.Verdict == judge.Unrelated && answer.Confidence == 0
-		if !unread {
-			pairs[i].Answer, judged = answer, judged+1
+		tooLong := c.Judges.Remote == nil && answer.Verdict == judge.Unrelated && answer.Confidence == 0
+		same, p := answer.Verdict == judge.Duplicate || answer.Verdict == judge.Restates, pairs[i]
+		switch {
+		case answer.Provisional || answer.Verdict == judge.Failed || tooLong:
+			kept = append(kept, p)
+			continue
+		case answer.Doubt >= likely || same && answer.Doubt > 0:
+			p.Verdict, p.Confidence = "similar", answer.Doubt
+		case same:
+			p.Verdict, p.Confidence, p.Reason = "duplicate", answer.Confidence, answer.Reason
+		}
+		if judged++; p.Verdict != "" {
+			kept = append(kept, p)
 		}
 	}
-	return slices.DeleteFunc(pairs, func(p AlikePair) bool {
-		const likely = 0.5 // that they overlap, though each has a detail of its own
-		return !slices.Contains([]judge.Verdict{"", judge.Duplicate, judge.Restates}, p.Answer.Verdict) && p.Answer.Doubt < likely
-	}), judged
+	return append(kept, pairs[len(answers):]...), judged
 }
 
-// clustersOf joins the pairs that share a memory. Clusters come in the order of their first pairs.
-func clustersOf(pairs []AlikePair) (clusters []Cluster) {
+// clustersOf groups the pairs that share a memory. Clusters come in the order of their first pairs.
+func clustersOf(pairs []api.AlikePair) (clusters [][]api.AlikePair) {
 	parent := map[int64]int64{}
 	var root func(id int64) int64
 	root = func(id int64) int64 {
@@ -152,21 +123,16 @@ func clustersOf(pairs []AlikePair) (clusters []Cluster) {
 		return id
 	}
 	for _, p := range pairs {
-		if a, b := root(p.Old.ID), root(p.New.ID); a != b {
+		if a, b := root(p.Old), root(p.New); a != b {
 			parent[max(a, b)] = min(a, b)
 		}
 	}
 	places := map[int64]int{}
 	for _, p := range pairs {
-		if _, begun := places[root(p.Old.ID)]; !begun {
-			places[root(p.Old.ID)], clusters = len(clusters), append(clusters, Cluster{})
+		if _, begun := places[root(p.Old)]; !begun {
+			places[root(p.Old)], clusters = len(clusters), append(clusters, nil)
 		}
-		c := &clusters[places[root(p.Old.ID)]]
-		c.Pairs, c.Memories = append(c.Pairs, p), append(c.Memories, p.Old, p.New)
-	}
-	for i, c := range clusters {
-		slices.SortFunc(c.Memories, func(a, b *memory.Memory) int { return memory.NewestFirst(b, a) })
-		clusters[i].Memories = slices.Compact(c.Memories)
+		clusters[places[root(p.Old)]] = append(clusters[places[root(p.Old)]], p)
 	}
 	return clusters
 }

@@ -7,14 +7,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
 func (c client) wantFilled(want int) {
 	c.Helper()
-	filled, err := c.svc.FillVectors(c.Context(), c.caller, "default")
+	filled, err := c.svc.FillVectors(c.Context(), "default")
 	if c.check(err); filled != want {
 		c.Errorf("filled in %d vectors, want %d", filled, want)
 	}
@@ -29,7 +30,7 @@ func TestVectorsAreFilledInOnceThereIsAModel(t *testing.T) {
 	}
 	without.remember("", facts...)
 	without.wantFilled(0)
-	if got := without.search("dump", service.Filter{}); got.Model != "none" || got.Unscored != 66 || len(got.Hits) != 1 || got.Hits[0].Cosine != nil {
+	if got := without.search("dump", api.Filter{}); got.Model != "none" || got.Unscored != 66 || len(got.Hits) != 1 || got.Hits[0].Cosine != nil {
 		t.Fatalf("got %+v", got)
 	}
 
@@ -37,7 +38,7 @@ func TestVectorsAreFilledInOnceThereIsAModel(t *testing.T) {
 	with.wantFilled(66)
 	with.wantFilled(0)
 	with.wantFirst("backups", nightlyDump)
-	if got := without.search("dump", service.Filter{}); got.Unscored != 0 {
+	if got := without.search("dump", api.Filter{}); got.Unscored != 0 {
 		t.Errorf("%d are still unscored", got.Unscored)
 	}
 }
@@ -45,7 +46,7 @@ func TestVectorsAreFilledInOnceThereIsAModel(t *testing.T) {
 func TestMaintainFillsInAfterTheModelArrives(t *testing.T) {
 	embedder := &switchedEmbedder{Embedder: modeltest.Embedder(t)}
 	embedder.off.Store(true)
-	c := newClient(t, service.Options{Embedder: embedder})
+	c := newClient(t, host.Options{Embedder: embedder})
 	c.remember("", nightlyDump)
 	c.wantFilled(0)
 
@@ -55,14 +56,14 @@ func TestMaintainFillsInAfterTheModelArrives(t *testing.T) {
 	defer cancel()
 	upkeep.Go(func() { c.svc.Maintain(ctx) })
 	embedder.off.Store(false)
-	for c.search("dump", service.Filter{}).Unscored > 0 {
+	for c.search("dump", api.Filter{}).Unscored > 0 {
 		c.check(ctx.Err())
 		time.Sleep(10 * time.Millisecond)
 	}
 	c.wantFirst("backups", nightlyDump)
 }
 
-type renamedEmbedder struct{ service.Embedder }
+type renamedEmbedder struct{ host.Embedder }
 
 func (renamedEmbedder) Name() string { return "another-model" }
 
@@ -70,8 +71,8 @@ func TestAnotherModelsVectorsAreNeverMixedIn(t *testing.T) {
 	path, embedder := servicetest.Database(t), modeltest.Embedder(t)
 	right, wrong := clientAt(t, path, embedder), clientAt(t, path, renamedEmbedder{embedder})
 	right.remember("", "The logo must be blue")
-	_, err := wrong.svc.Search(t.Context(), wrong.caller, "default", service.SearchRequest{Query: "logo", Limit: 1})
-	if service.Code(err) != "store_degraded" {
+	_, err := api.Search.Call(t.Context(), wrong.svc.As(wrong.caller, "default"), api.SearchRequest{Query: "logo", Limit: 1})
+	if api.CodeOf(err) != "store_degraded" {
 		t.Errorf("got %v", err)
 	}
 	wrong.remember("", nightlyDump)

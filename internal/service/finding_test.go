@@ -6,15 +6,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 )
 
 func withAndWithoutAModel(t *testing.T, test func(c client)) {
-	t.Run("model", func(t *testing.T) { test(newClient(t, service.Options{Embedder: modeltest.Embedder(t)})) })
-	t.Run("none", func(t *testing.T) { test(newClient(t, service.Options{})) })
+	t.Run("model", func(t *testing.T) { test(newClient(t, host.Options{Embedder: modeltest.Embedder(t)})) })
+	t.Run("none", func(t *testing.T) { test(newClient(t, host.Options{})) })
 }
 
 // importRivals stores texts, oldest first, each in open conflict with the three before it.
@@ -75,20 +76,20 @@ func TestAHashIsFoundByItsStart(t *testing.T) {
 func TestTagsAreSearchedAndMatchInAnyCase(t *testing.T) {
 	withAndWithoutAModel(t, func(c client) {
 		const tagged = "Ask Priya before changing the limits"
-		c.absorb(service.AbsorbRequest{Facts: []string{tagged}, Tags: []string{"Zephyr"}})
+		c.absorb(api.AbsorbRequest{Facts: []string{tagged}, Filing: api.Filing{Tags: []string{"Zephyr"}}})
 		c.remember("", "The mobile app is written in Kotlin")
 		c.wantFirst("zephyr", tagged)
-		if hits := c.pack(service.ContextRequest{Query: "zephyr"}).Hits; len(hits) == 0 || hits[0].ID != 1 {
+		if hits := c.pack(api.ContextRequest{Query: "zephyr"}).Hits; len(hits) == 0 || hits[0].ID != 1 {
 			c.Errorf("got %+v", hits)
 		}
-		for _, filter := range []service.Filter{{TagsAny: []string{"zephyr"}}, {TagsAll: []string{"ZEPHYR"}}, {Project: "zephyr"}} {
-			c.wantListed(service.ListRequest{Limit: 9, Filter: filter}, 1, 1)
+		for _, filter := range []api.Filter{{TagsAny: []string{"zephyr"}}, {TagsAll: []string{"ZEPHYR"}}, {Project: "zephyr"}} {
+			c.wantListed(api.ListRequest{Limit: 9, Filter: filter}, 1, 1)
 		}
-		c.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{TagsNone: []string{"zephyr"}}}, 1, 2)
-		c.changed(c.update(service.UpdateRequest{ID: 1, Tags: &[]string{"team/quota"}}))
-		c.changed(c.update(service.UpdateRequest{ID: 2, Tags: &[]string{"zephyr"}}))
+		c.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{TagsNone: []string{"zephyr"}}}, 1, 2)
+		c.changed(c.update(api.UpdateRequest{ID: 1, Tags: &[]string{"team/quota"}}))
+		c.changed(c.update(api.UpdateRequest{ID: 2, Tags: &[]string{"zephyr"}}))
 		c.wantFirst("quota", tagged)
-		if hits := c.pack(service.ContextRequest{Query: "zephyr"}).Hits; !slices.Equal(packIDs(hits), []int64{2}) {
+		if hits := c.pack(api.ContextRequest{Query: "zephyr"}).Hits; !slices.Equal(packIDs(hits), []int64{2}) {
 			c.Errorf("after the tag moved: %+v", hits)
 		}
 	})
@@ -102,11 +103,11 @@ func TestAPackAboutADayHasThatDay(t *testing.T) {
 			fmt.Sprintf(`{"id":3,"content":"Repotted the ferns","created_at":%q}`, time.Now().AddDate(0, 0, -2).Format(time.RFC3339)),
 			`{"id":4,"content":"We did nothing yesterday","created_at":"2025-01-01"}`)
 		for query, want := range map[string]int64{"What happened on 18 March 2026?": 1, "2026-03-18": 1, "what did we do 2 days ago": 3, "recap the last 5 days": 3} {
-			if hits := c.pack(service.ContextRequest{Query: query}).Hits; len(hits) == 0 || hits[0].ID != want {
+			if hits := c.pack(api.ContextRequest{Query: query}).Hits; len(hits) == 0 || hits[0].ID != want {
 				c.Errorf("%q: %+v", query, hits)
 			}
 		}
-		if ids := packIDs(c.pack(service.ContextRequest{Query: "the team's newsletter of 18 March 2026"}).Hits); !slices.Contains(ids, 1) || !slices.Contains(ids, 2) {
+		if ids := packIDs(c.pack(api.ContextRequest{Query: "the team's newsletter of 18 March 2026"}).Hits); !slices.Contains(ids, 1) || !slices.Contains(ids, 2) {
 			c.Errorf("got %v", ids)
 		}
 	})
@@ -118,7 +119,7 @@ func TestAQueryWithoutWordsGivesTheNewest(t *testing.T) {
 			`{"id":3,"content":"three","created_at":"2026-03-02"}`)
 		for _, query := range []string{"*", ".*", "%"} {
 			c.wantFirst(query, "one")
-			if ids := packIDs(c.pack(service.ContextRequest{Query: query, Limit: 2}).Hits); !slices.Equal(ids, []int64{1, 3}) {
+			if ids := packIDs(c.pack(api.ContextRequest{Query: query, Limit: 2}).Hits); !slices.Equal(ids, []int64{1, 3}) {
 				c.Errorf("%q: %v", query, ids)
 			}
 		}
@@ -126,16 +127,16 @@ func TestAQueryWithoutWordsGivesTheNewest(t *testing.T) {
 }
 
 func TestAMissingProjectIsNamedWithOnlyReadableNeighbours(t *testing.T) {
-	c := newClient(t, service.Options{})
-	c.as("ann").absorb(service.AbsorbRequest{Facts: []string{"Fix the login page"}, Project: "shop-web"})
+	c := newClient(t, host.Options{})
+	c.as("ann").absorb(api.AbsorbRequest{Facts: []string{"Fix the login page"}, Filing: api.Filing{Project: "shop-web"}})
 	for _, test := range [][3]string{
 		{"ann", "shop_web", "There is no project shop_web. Did you mean shop-web?"}, {"ann", "shop-web", ""},
 		{"bob", "shop_web", "There is no project shop_web."}, {"bob", "shop-web", "There is no project shop-web."},
 	} {
-		agent, filter := c.as(test[0]), service.Filter{Project: test[1], Type: "todo"}
-		page, err := c.svc.List(t.Context(), agent.caller, "default", service.ListRequest{Limit: 1, Filter: filter})
+		agent, filter := c.as(test[0]), api.Filter{Project: test[1], Type: "todo"}
+		page, err := api.List.Call(t.Context(), c.svc.As(agent.caller, "default"), api.ListRequest{Limit: 1, Filter: filter})
 		c.check(err)
-		for _, note := range []string{page.Note, agent.search("login", filter).Note, agent.pack(service.ContextRequest{Filter: filter}).Note} {
+		for _, note := range []string{page.Note, agent.search("login", filter).Note, agent.pack(api.ContextRequest{Filter: filter}).Note} {
 			if note != test[2] {
 				t.Errorf("%q: got %q", test, note)
 			}
@@ -144,12 +145,12 @@ func TestAMissingProjectIsNamedWithOnlyReadableNeighbours(t *testing.T) {
 }
 
 func TestStoredKeysThatLookLikeOperatorsStillMatch(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	const stored = `{"$schema":"v1","rule":{"regex":"a+"}}`
 	c.as("ann").remember(stored, "Names start with a")
-	request := service.ListRequest{Limit: 9, Filter: service.Filter{Metadata: memory.StoredMetadata(stored)}}
+	request := api.ListRequest{Limit: 9, Filter: api.Filter{Metadata: memory.StoredMetadata(stored)}}
 	c.as("ann").wantListed(request, 1, 1)
-	if _, err := c.svc.List(t.Context(), c.as("bob").caller, "default", request); blamedField(err) != "metadata" {
+	if _, err := api.List.Call(t.Context(), c.svc.As(c.as("bob").caller, "default"), request); blamedField(err) != "metadata" {
 		t.Errorf("one who cannot read it got %v", err)
 	}
 }

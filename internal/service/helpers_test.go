@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/service"
@@ -20,14 +22,14 @@ type client struct {
 	caller memory.Caller
 }
 
-func newClient(t *testing.T, options service.Options) client {
+func newClient(t *testing.T, options host.Options) client {
 	return client{T: t, svc: servicetest.New(t, options), caller: memory.Admin()}
 }
 
 // clientAt is a process of its own on the database at path.
-func clientAt(t *testing.T, path string, embedder service.Embedder) client {
-	return newClient(t, service.Options{Embedder: embedder,
-		Stores: []service.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}})
+func clientAt(t *testing.T, path string, embedder host.Embedder) client {
+	return newClient(t, host.Options{Embedder: embedder,
+		Stores: []host.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}})
 }
 
 func (c client) as(agent string) client {
@@ -42,37 +44,37 @@ func (c client) check(err error) {
 	}
 }
 
-func (c client) absorb(request service.AbsorbRequest) service.AbsorbResult {
+func (c client) absorb(request api.AbsorbRequest) api.Absorbed {
 	c.Helper()
-	result, err := c.svc.Absorb(c.Context(), c.caller, "default", request)
+	result, err := api.Absorb.Call(c.Context(), c.svc.As(c.caller, "default"), request)
 	c.check(err)
 	return result
 }
 
-func (c client) remember(metadata string, facts ...string) service.AbsorbResult {
+func (c client) remember(metadata string, facts ...string) api.Absorbed {
 	c.Helper()
-	return c.absorb(service.AbsorbRequest{Facts: facts, Metadata: memory.StoredMetadata(metadata)})
+	return c.absorb(api.AbsorbRequest{Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(metadata)}})
 }
 
-func (c client) search(query string, filter service.Filter) service.SearchResult {
+func (c client) search(query string, filter api.Filter) api.Found {
 	c.Helper()
-	result, err := c.svc.Search(c.Context(), c.caller, "default", service.SearchRequest{Query: query, Limit: 10, Filter: filter})
+	result, err := api.Search.Call(c.Context(), c.svc.As(c.caller, "default"), api.SearchRequest{Query: query, Limit: 10, Filter: filter})
 	c.check(err)
 	return result
 }
 
 func (c client) wantFirst(query, content string) {
 	c.Helper()
-	if hits := c.search(query, service.Filter{}).Hits; len(hits) == 0 {
+	if hits := c.search(query, api.Filter{}).Hits; len(hits) == 0 {
 		c.Errorf("%q finds nothing", query)
 	} else if hits[0].Memory.Content != content {
 		c.Errorf("%q finds %.80q first, want %.80q", query, hits[0].Memory.Content, content)
 	}
 }
 
-func (c client) wantListed(request service.ListRequest, total int, want ...int64) {
+func (c client) wantListed(request api.ListRequest, total int, want ...int64) {
 	c.Helper()
-	result, err := c.svc.List(c.Context(), c.caller, "default", request)
+	result, err := api.List.Call(c.Context(), c.svc.As(c.caller, "default"), request)
 	c.check(err)
 	if got := idsOf(result.Memories); !slices.Equal(got, want) || result.Total != total {
 		c.Errorf("%+v lists %v of %d, want %v of %d", request, got, result.Total, want, total)
@@ -81,7 +83,7 @@ func (c client) wantListed(request service.ListRequest, total int, want ...int64
 
 func (c client) wantLive(newestFirst ...int64) {
 	c.Helper()
-	c.wantListed(service.ListRequest{Limit: 100}, len(newestFirst), newestFirst...)
+	c.wantListed(api.ListRequest{Limit: 100}, len(newestFirst), newestFirst...)
 }
 
 func idsOf(memories []*memory.Memory) (ids []int64) {
@@ -100,7 +102,7 @@ func blamedField(err error) string {
 
 // A switchedEmbedder is the real model, which a test can turn off.
 type switchedEmbedder struct {
-	service.Embedder
+	host.Embedder
 	off     atomic.Bool
 	queries atomic.Int64
 }

@@ -7,43 +7,14 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// History is a memory's lineage.
-type History struct {
-	// Versions are the memory and all that supersessions join it to, oldest first.
-	Versions []*memory.Memory
-	// Decisions are those about any version, oldest first.
-	Decisions []memory.Decision
-	// Edits are the patches of any version's tags and metadata.
-	Edits []memory.Edit
-	// Next is the cursor of the next page, or "" if there is none.
-	Next string
-}
-
-// MaxHistoryPage is the most versions that a page can be asked to hold.
-const MaxHistoryPage = 1000
-
-// A HistoryRequest asks for a lineage, or with a Limit or a Cursor for one page of it.
-type HistoryRequest struct {
-	ID int64
-	// Limit counts versions. With a Cursor it is 100 if zero.
-	Limit int
-	// Cursor is the Next of the page before.
-	Cursor string
-}
-
-func (r HistoryRequest) check(*openStore) error {
-	if r.Limit < 0 || r.Limit > MaxHistoryPage {
-		return memory.Invalid("limit", "must be from 1 to %d", MaxHistoryPage)
-	}
-	return nil
-}
-
-// page returns the versions that the request asks for, and the cursor of those after them.
-func (r HistoryRequest) page(versions []*memory.Memory) (_ []*memory.Memory, next string, _ error) {
+// versionPage returns the versions that the request asks for, and the cursor of those after them.
+func versionPage(r api.HistoryRequest, versions []*memory.Memory) (_ []*memory.Memory, next string, _ error) {
 	cursorOf := func(m *memory.Memory) string { return strconv.FormatInt(m.ID, 10) }
 	limit := r.Limit
 	if r.Cursor != "" {
@@ -59,47 +30,36 @@ func (r HistoryRequest) page(versions []*memory.Memory) (_ []*memory.Memory, nex
 	return versions[:limit], cursorOf(versions[limit-1]), nil
 }
 
-// History returns what a memory replaced, what replaced it, and why.
-func (s *Service) History(ctx context.Context, caller memory.Caller, storeName string, id int64) (History, error) {
-	return s.HistoryPage(ctx, caller, storeName, HistoryRequest{ID: id})
-}
-
-// HistoryPage is History for some of the versions. Each decision and edit is on exactly one page:
-// a decision between two versions on that of its new memory.
-func (s *Service) HistoryPage(ctx context.Context, caller memory.Caller, storeName string, request HistoryRequest) (History, error) {
-	return read(ctx, s, caller, storeName, request.check, func(st *openStore, snapshot *corpus.Snapshot) (History, error) {
-		all, err := versionsOf(snapshot, caller, request.ID)
-		if err != nil {
-			return History{}, err
+// history returns what a memory replaced, what replaced it, and why. Each decision and edit is on exactly one page.
+func history(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.HistoryRequest) (api.History, error) {
+	all, err := versionsOf(c, snapshot, r.ID)
+	if err != nil {
+		return api.History{}, err
+	}
+	page, next, err := versionPage(r, all)
+	if err != nil {
+		return api.History{}, err
+	}
+	inLineage, onPage := idSet(all), idSet(page)
+	var records memory.Records
+	if !r.VersionsOnly {
+		if records, err = c.DB.History(ctx, snapshot.Head(), slices.Sorted(maps.Keys(onPage))); err != nil {
+			return api.History{}, c.Unavailable(ctx, err)
 		}
-		page, next, err := request.page(all)
-		if err != nil {
-			return History{}, err
-		}
-		inLineage, onPage := idSet(all), idSet(page)
-		records, err := st.store.History(ctx, snapshot.Head(), slices.Sorted(maps.Keys(onPage)))
-		if err != nil {
-			return History{}, unavailable(ctx, st, err)
-		}
-		decisions := slices.DeleteFunc(records.Decisions, func(d memory.Decision) bool {
-			return inLineage[d.New] && !onPage[d.New] || !readable(snapshot, caller, d.New) || !readable(snapshot, caller, d.Old)
-		})
-		return History{Versions: page, Decisions: decisions, Edits: readableEdits(snapshot, caller, records.Edits), Next: next}, nil
+	}
+	decisions := slices.DeleteFunc(records.Decisions, func(d memory.Decision) bool {
+		return inLineage[d.New] && !onPage[d.New] || !c.Sees(snapshot, d.New) || !c.Sees(snapshot, d.Old)
 	})
+	return api.History{
+		Versions: api.Each(page, show), Decisions: api.OrEmpty(decisions), Edits: api.OrEmpty(readableEdits(c, snapshot, records.Edits)), NextCursor: next,
+	}, nil
 }
 
-// Versions returns a History's versions alone, which costs no request beyond the snapshot's.
-func (s *Service) Versions(ctx context.Context, caller memory.Caller, storeName string, id int64) ([]*memory.Memory, error) {
-	return read(ctx, s, caller, storeName, nil, func(_ *openStore, snapshot *corpus.Snapshot) ([]*memory.Memory, error) {
-		return versionsOf(snapshot, caller, id)
-	})
-}
-
-func versionsOf(snapshot *corpus.Snapshot, caller memory.Caller, id int64) (versions []*memory.Memory, _ error) {
-	if _, err := find(snapshot, caller, id); err != nil {
+func versionsOf(c host.Call, snapshot *corpus.Snapshot, id int64) (versions []*memory.Memory, _ error) {
+	if _, err := c.Find(snapshot, id); err != nil {
 		return nil, err
 	}
-	for _, id := range lineage(snapshot, caller, id) {
+	for _, id := range lineage(c, snapshot, id) {
 		versions = append(versions, snapshot.Get(id))
 	}
 	slices.SortFunc(versions, func(a, b *memory.Memory) int { return memory.LatestFirst(b, a) })
@@ -115,7 +75,7 @@ func idSet(memories []*memory.Memory) map[int64]bool {
 }
 
 // readableEdits leaves out the labels of the revisions that the caller could not read. The edits are in order.
-func readableEdits(snapshot *corpus.Snapshot, caller memory.Caller, edits []memory.Edit) (shown []memory.Edit) {
+func readableEdits(c host.Call, snapshot *corpus.Snapshot, edits []memory.Edit) (shown []memory.Edit) {
 	var then memory.Memory
 	for _, edit := range slices.Backward(edits) {
 		if then.ID != edit.ID {
@@ -124,7 +84,7 @@ func readableEdits(snapshot *corpus.Snapshot, caller memory.Caller, edits []memo
 		if edit.Access != nil {
 			then.Access = *edit.Access
 		}
-		if caller.MayRead(&then) {
+		if c.Caller.MayRead(&then) {
 			shown = append(shown, edit)
 		}
 	}
@@ -132,11 +92,12 @@ func readableEdits(snapshot *corpus.Snapshot, caller memory.Caller, edits []memo
 	return shown
 }
 
-func lineage(snapshot *corpus.Snapshot, caller memory.Caller, id int64) []int64 {
+// lineage returns id, and then all that supersessions join it to, the nearest first.
+func lineage(c host.Call, snapshot *corpus.Snapshot, id int64) []int64 {
 	ids, seen := []int64{id}, map[int64]bool{id: true}
 	for i := 0; i < len(ids); i++ {
 		for _, link := range snapshot.About(ids[i]).Links { // an undone supersession is history too
-			if other := link.Other(ids[i]); link.Type == memory.LinkSupersedes && !seen[other] && readable(snapshot, caller, other) {
+			if other := link.Other(ids[i]); link.Type == memory.LinkSupersedes && !seen[other] && c.Sees(snapshot, other) {
 				ids, seen[other] = append(ids, other), true
 			}
 		}

@@ -11,26 +11,27 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/transfer"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
 
-func (c client) tryImport(request service.ImportRequest, lines ...string) (service.ImportReport, error) {
+func (c client) tryImport(request api.ImportRequest, lines ...string) (api.ImportReport, error) {
 	c.Helper()
 	file, err := transfer.Open(strings.NewReader(strings.Join(lines, "\n")))
 	c.check(err)
 	defer file.Close()
 	request.File = file
-	return c.svc.Import(c.Context(), c.caller, "default", request)
+	return api.Import.Call(c.Context(), c.svc.As(c.caller, "default"), request)
 }
 
-func (c client) importLines(strategy store.Strategy, lines ...string) service.ImportReport {
+func (c client) importLines(strategy store.Strategy, lines ...string) api.ImportReport {
 	c.Helper()
-	report, err := c.tryImport(service.ImportRequest{Strategy: strategy}, lines...)
+	report, err := c.tryImport(api.ImportRequest{Strategy: string(strategy)}, lines...)
 	c.check(err)
 	c.wantSound()
 	return report
@@ -39,7 +40,7 @@ func (c client) importLines(strategy store.Strategy, lines ...string) service.Im
 func (c client) export(withVectors bool) string {
 	c.Helper()
 	var out bytes.Buffer
-	_, err := c.svc.Export(c.Context(), memory.Admin(), "default", &out, withVectors)
+	_, err := api.Export.Call(c.Context(), c.svc.As(memory.Admin(), "default"), api.ExportRequest{To: api.WriteTo{Writer: &out}, Vectors: withVectors})
 	c.check(err)
 	return out.String()
 }
@@ -51,9 +52,9 @@ func (c client) wantSound() {
 	}
 }
 
-func (c client) get(id int64) service.Linked {
+func (c client) get(id int64) api.LinkedMemory {
 	c.Helper()
-	found, err := c.svc.Get(c.Context(), c.caller, "default", id)
+	found, err := api.Get.Call(c.Context(), c.svc.As(c.caller, "default"), api.GetRequest{ID: id})
 	c.check(err)
 	return found
 }
@@ -67,13 +68,13 @@ func (c client) withHistory() client {
 	return c
 }
 
-func clientOn(t *testing.T, location string, embedder service.Embedder) client {
+func clientOn(t *testing.T, location string, embedder host.Embedder) client {
 	storetest.Init(t, location)
 	return clientAt(t, location, embedder)
 }
 
 func TestExportThenReplaceGivesTheSameExport(t *testing.T) {
-	origin := newClient(t, service.Options{Embedder: modeltest.Embedder(t)}).withHistory()
+	origin := newClient(t, host.Options{Embedder: modeltest.Embedder(t)}).withHistory()
 	exported := origin.export(true)
 	storetest.Each(t, func(t *testing.T, location string) {
 		c := clientOn(t, location, nil)
@@ -83,7 +84,7 @@ func TestExportThenReplaceGivesTheSameExport(t *testing.T) {
 		if again := c.export(true); again != exported {
 			t.Errorf("the second export differs:\n%s\n%s", again, exported)
 		}
-		history, err := c.svc.History(t.Context(), c.caller, "default", 3)
+		history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 3})
 		if err != nil || len(history.Versions) != 3 || len(history.Decisions) < 2 {
 			t.Errorf("history is %+v, %v", history, err)
 		}
@@ -91,8 +92,8 @@ func TestExportThenReplaceGivesTheSameExport(t *testing.T) {
 }
 
 func TestReplaceWithoutVectorsEmbedsAgain(t *testing.T) {
-	origin := newClient(t, service.Options{Embedder: modeltest.Embedder(t)}).withHistory()
-	c := newClient(t, service.Options{Embedder: modeltest.Embedder(t)})
+	origin := newClient(t, host.Options{Embedder: modeltest.Embedder(t)}).withHistory()
+	c := newClient(t, host.Options{Embedder: modeltest.Embedder(t)})
 	c.importLines(store.Replace, origin.export(false))
 	if c.export(true) != origin.export(true) {
 		t.Error("the vectors differ from the origin's")
@@ -105,7 +106,7 @@ func TestAppendRemapsIDsAndLeavesTheStoreAsItWas(t *testing.T) {
 		before := c.export(false)
 		c.importLines(store.Append, before)
 		c.wantLive(8, 4, 7, 3)
-		if got := c.get(5).Memory.Successor(); got != 6 {
+		if got := c.get(5).Memory.SupersededBy; got != 6 {
 			t.Errorf("the copy of memory 1 is superseded by %d", got)
 		}
 		for _, line := range strings.Split(before, "\n")[1:] {
@@ -113,15 +114,15 @@ func TestAppendRemapsIDsAndLeavesTheStoreAsItWas(t *testing.T) {
 				t.Errorf("the store lost %s", line)
 			}
 		}
-		if id := c.remember("", "a later fact").MemoryIDs(); !slices.Equal(id, []int64{9}) {
+		if id := c.remember("", "a later fact").MemoryIDs; !slices.Equal(id, []int64{9}) {
 			t.Errorf("the next memory got %v", id)
 		}
 	})
 }
 
 func TestMergeTwiceAddsNothing(t *testing.T) {
-	file := newClient(t, service.Options{}).withHistory().export(false)
-	c := newClient(t, service.Options{})
+	file := newClient(t, host.Options{}).withHistory().export(false)
+	c := newClient(t, host.Options{})
 	if report := c.importLines(store.Merge, file); report.Written != 4 {
 		t.Errorf("the first merge gave %+v", report)
 	}
@@ -135,28 +136,30 @@ func TestMergeTwiceAddsNothing(t *testing.T) {
 }
 
 func TestMergeFlagsWhatItWouldHaveToRetire(t *testing.T) {
-	origin, c := newClient(t, service.Options{}), newClient(t, service.Options{})
+	origin, c := newClient(t, host.Options{}), newClient(t, host.Options{})
 	origin.remember("", "port 80")
 	origin.remember(`{"supersedes":1}`, "port 443")
 	c.remember("", "port 80")
 	if report := c.importLines(store.Merge, origin.export(false)); report.Conflicts != 1 {
 		t.Errorf("got %+v", report)
 	}
-	if links := c.get(1).Links; len(links) != 1 || links[0].Type != memory.LinkContradicts || c.get(1).Memory.State() != memory.Active {
+	if links := c.get(1).Links; len(links) != 1 || links[0].Type != memory.LinkContradicts || c.get(1).Memory.State != memory.Active {
 		t.Errorf("memory 1 has the links %+v", links)
 	}
 }
 
 func TestMergeChecksAgainBeforeItPublishes(t *testing.T) {
-	c, raced := newClient(t, service.Options{}), false
-	report, err := c.tryImport(service.ImportRequest{Strategy: store.Merge, Progress: func(int, int) {
-		if !raced {
-			raced = true
-			c.remember("", "two")
-		}
-	}}, `{"content":"one"}`, `{"content":"two"}`)
+	c, raced := newClient(t, host.Options{}), false
+	report, err := c.tryImport(api.ImportRequest{
+		Strategy: "merge", Progress: func(int, int) {
+			if !raced {
+				raced = true
+				c.remember("", "two")
+			}
+		},
+	}, `{"content":"one"}`, `{"content":"two"}`)
 	c.check(err)
-	list, _ := c.svc.List(t.Context(), c.caller, "default", service.ListRequest{Limit: 10})
+	list, _ := api.List.Call(t.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 10})
 	if report.Written != 1 || report.Skipped != 1 || list.Total != 2 {
 		t.Errorf("got %+v and %d memories", report, list.Total)
 	}
@@ -170,13 +173,13 @@ func TestABadLineIsNamedAndNothingIsWritten(t *testing.T) {
 		`{"id":7,"content":"x","state":"superseded","superseded_by":7}`,
 	} {
 		tags, _ := memory.ParseTagPolicy("ops")
-		c := newClient(t, service.Options{Tags: tags, Stores: []service.StoreOptions{{Name: "default", Projects: []string{"web"}}}})
+		c := newClient(t, host.Options{Tags: tags, Stores: []host.StoreOptions{{Name: "default", Projects: []string{"web"}}}})
 		lines := []string{`{"id":1,"content":"good"}`, bad, `{"content":"also good"}`}
-		if _, err := c.tryImport(service.ImportRequest{Strategy: store.Append}, lines...); err == nil || !strings.Contains(err.Error(), "line 2:") {
+		if _, err := c.tryImport(api.ImportRequest{Strategy: "append"}, lines...); err == nil || !strings.Contains(err.Error(), "line 2:") {
 			t.Errorf("%s gave %v", bad, err)
 		}
 		c.wantLive()
-		report, err := c.tryImport(service.ImportRequest{Strategy: store.Append, SkipInvalid: true}, lines...)
+		report, err := c.tryImport(api.ImportRequest{Strategy: "append", SkipInvalid: true}, lines...)
 		if err != nil || report.Written != 2 || report.Refused != 1 || report.Problems[0].Line != 2 {
 			t.Errorf("skipping %s gave %+v, %v", bad, report, err)
 		}
@@ -184,32 +187,32 @@ func TestABadLineIsNamedAndNothingIsWritten(t *testing.T) {
 }
 
 func TestSupersessionsInAFileMustHoldTogether(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	cycle := []string{`{"id":1,"content":"a","superseded_by":2}`, `{"id":2,"content":"b","superseded_by":1}`}
 	for _, lines := range [][]string{cycle, cycle[:1]} {
-		if _, err := c.tryImport(service.ImportRequest{Strategy: store.Replace}, lines...); blamedField(err) != "file" {
+		if _, err := c.tryImport(api.ImportRequest{Strategy: "replace"}, lines...); blamedField(err) != "file" {
 			t.Errorf("%q gave %v", lines, err)
 		}
 	}
-	_, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, SkipInvalid: true}, cycle...)
+	_, err := c.tryImport(api.ImportRequest{Strategy: "replace", SkipInvalid: true}, cycle...)
 	c.check(err)
 	c.wantSound()
 	c.wantLive()
 }
 
 func TestDryRunAndARepeatedKeyWriteNothing(t *testing.T) {
-	c := newClient(t, service.Options{})
-	report, err := c.tryImport(service.ImportRequest{Strategy: store.Append, DryRun: true}, `{"content":"one"}`)
+	c := newClient(t, host.Options{})
+	report, err := c.tryImport(api.ImportRequest{Strategy: "append", DryRun: true}, `{"content":"one"}`)
 	if err != nil || report.Written != 1 {
 		t.Errorf("got %+v, %v", report, err)
 	}
 	c.wantLive()
 	for range 2 {
-		_, err := c.tryImport(service.ImportRequest{Strategy: store.Append, Key: "k"}, `{"content":"one"}`)
+		_, err := c.tryImport(api.ImportRequest{Strategy: "append", Key: "k"}, `{"content":"one"}`)
 		c.check(err)
 	}
 	c.wantLive(1)
-	if _, err := c.tryImport(service.ImportRequest{Strategy: store.Append, Key: "k"}, `{"content":"two"}`); !errors.Is(err, service.ErrKeyConflict) {
+	if _, err := c.tryImport(api.ImportRequest{Strategy: "append", Key: "k"}, `{"content":"two"}`); !errors.Is(err, api.ErrKeyConflict) {
 		t.Errorf("another file under the key gave %v", err)
 	}
 }
@@ -218,14 +221,16 @@ func TestAReplaceHoldsOffWritesAndOtherImports(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		c, other := clientOn(t, location, nil), clientAt(t, location, nil)
 		c.remember("", "old")
-		_, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, Progress: func(int, int) {
-			_, absorbErr := other.svc.Absorb(t.Context(), other.caller, "default", service.AbsorbRequest{Facts: []string{"late"}})
-			_, importErr := other.tryImport(service.ImportRequest{Strategy: store.Append}, `{"content":"late"}`)
-			if service.Code(absorbErr) != "in_progress" || service.Code(importErr) != "import_in_progress" {
-				t.Errorf("meanwhile an absorb gave %v, and an import %v", absorbErr, importErr)
-			}
-			other.wantLive(1)
-		}}, `{"id":40,"content":"new"}`)
+		_, err := c.tryImport(api.ImportRequest{
+			Strategy: "replace", Progress: func(int, int) {
+				_, absorbErr := api.Absorb.Call(t.Context(), other.svc.As(other.caller, "default"), api.AbsorbRequest{Facts: []string{"late"}})
+				_, importErr := other.tryImport(api.ImportRequest{Strategy: "append"}, `{"content":"late"}`)
+				if api.CodeOf(absorbErr) != "in_progress" || api.CodeOf(importErr) != "import_in_progress" {
+					t.Errorf("meanwhile an absorb gave %v, and an import %v", absorbErr, importErr)
+				}
+				other.wantLive(1)
+			},
+		}, `{"id":40,"content":"new"}`)
 		c.check(err)
 		other.wantLive(40)
 	})
@@ -235,7 +240,7 @@ func TestUndoingAReplace(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		c := clientOn(t, location, nil)
 		undo := func(force bool) string {
-			_, err := c.svc.UndoReplace(t.Context(), c.caller, "default", service.UndoRequest{Force: force})
+			_, err := api.UndoImport.Call(t.Context(), c.svc.As(c.caller, "default"), api.UndoRequest{Force: force})
 			return fmt.Sprint(err)
 		}
 		want := func(got, part string) {
@@ -252,17 +257,17 @@ func TestUndoingAReplace(t *testing.T) {
 		want(undo(true), "<nil>")
 		c.wantLive(1)
 		want(undo(false), "already undone")
-		if ids := c.remember("", "the next id never falls").MemoryIDs(); ids[0] != 42 {
+		if ids := c.remember("", "the next id never falls").MemoryIDs; ids[0] != 42 {
 			t.Errorf("got id %v", ids)
 		}
 		want(undo(true), "<nil>")
 		c.wantLive(41, 40)
 
-		swept, err := c.svc.Sweep(t.Context(), c.caller, "default", service.SweepRequest{})
+		swept, err := api.Sweep.Call(t.Context(), c.svc.As(c.caller, "default"), api.SweepRequest{})
 		if err != nil || swept != (store.Swept{}) {
 			t.Errorf("inside the undo window the sweep gave %+v, %v", swept, err)
 		}
-		swept, err = c.svc.Sweep(t.Context(), c.caller, "default", service.SweepRequest{UndoWindow: new(time.Duration(0))})
+		swept, err = api.Sweep.Call(t.Context(), c.svc.As(c.caller, "default"), api.SweepRequest{UndoWindow: new(time.Duration(0))})
 		if err != nil || swept.Generations != 1 || swept.Rows == 0 {
 			t.Errorf("past it the sweep gave %+v, %v", swept, err)
 		}
@@ -273,9 +278,9 @@ func TestUndoingAReplace(t *testing.T) {
 }
 
 func TestAnEmptyFileReplacesNothing(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.remember("", "kept")
-	if _, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, SkipInvalid: true}, `{"content":""}`); blamedField(err) != "file" {
+	if _, err := c.tryImport(api.ImportRequest{Strategy: "replace", SkipInvalid: true}, `{"content":""}`); blamedField(err) != "file" {
 		t.Errorf("got %v", err)
 	}
 	c.wantLive(1)
@@ -287,7 +292,7 @@ func TestReembedResumesAndSwitchesOnce(t *testing.T) {
 		old.remember("", nightlyDump)
 		next := clientAt(t, location, renamedEmbedder{modeltest.Embedder(t)})
 		raced := false
-		result, err := next.svc.Reembed(t.Context(), next.caller, "default", func(int, int) {
+		result, err := next.svc.Reembed(t.Context(), "default", func(int, int) {
 			if !raced {
 				raced = true
 				old.remember("", "written meanwhile")
@@ -297,10 +302,10 @@ func TestReembedResumesAndSwitchesOnce(t *testing.T) {
 		if err != nil || result.Embedded != 2 || result.To != "another-model" {
 			t.Fatalf("got %+v, %v", result, err)
 		}
-		if found := next.search("backups", service.Filter{}); found.Unscored != 0 || found.Model != "another-model" {
+		if found := next.search("backups", api.Filter{}); found.Unscored != 0 || found.Model != "another-model" {
 			t.Errorf("afterwards a search gave %+v", found)
 		}
-		if result, err = next.svc.Reembed(t.Context(), next.caller, "default", nil); err != nil || result.Embedded != 0 || result.Kept != 2 {
+		if result, err = next.svc.Reembed(t.Context(), "default", nil); err != nil || result.Embedded != 0 || result.Kept != 2 {
 			t.Errorf("run again it gave %+v, %v", result, err)
 		}
 		next.wantSound()
@@ -308,9 +313,9 @@ func TestReembedResumesAndSwitchesOnce(t *testing.T) {
 }
 
 func TestATruncatedExportNeverReplaces(t *testing.T) {
-	c := newClient(t, service.Options{}).withHistory()
+	c := newClient(t, host.Options{}).withHistory()
 	lines := strings.Split(c.export(false), "\n")[:3]
-	if _, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, SkipInvalid: true}, lines...); blamedField(err) != "records" {
+	if _, err := c.tryImport(api.ImportRequest{Strategy: "replace", SkipInvalid: true}, lines...); blamedField(err) != "records" {
 		t.Errorf("got %v", err)
 	}
 	c.wantLive(4, 3)
@@ -321,10 +326,10 @@ func TestFilledVectorsDoNotStandInTheWayOfAnUndo(t *testing.T) {
 	c, filler := clientOn(t, path, nil), clientAt(t, path, modeltest.Embedder(t))
 	c.importLines(store.Replace, `{"content":"new"}`)
 	c.importLines(store.Merge, `{"content":"new"}`)
-	if filled, err := filler.svc.FillVectors(t.Context(), c.caller, "default"); filled != 1 {
+	if filled, err := filler.svc.FillVectors(t.Context(), "default"); filled != 1 {
 		t.Fatalf("filled %d, %v", filled, err)
 	}
-	_, err := c.svc.UndoReplace(t.Context(), c.caller, "default", service.UndoRequest{})
+	_, err := api.UndoImport.Call(t.Context(), c.svc.As(c.caller, "default"), api.UndoRequest{})
 	c.check(err)
 	c.wantLive()
 }
@@ -353,7 +358,7 @@ func TestAWriteThatAReplaceRefusesDoesNotTakeTheReplaceWithIt(t *testing.T) {
 		late.Go(func() { w.expectError("second", store.ErrReplaceInProgress) })
 		waitForQueue(1)
 	}
-	_, err := c.tryImport(service.ImportRequest{Strategy: store.Replace, Progress: interfere}, `{"id":40,"content":"new"}`)
+	_, err := c.tryImport(api.ImportRequest{Strategy: "replace", Progress: interfere}, `{"id":40,"content":"new"}`)
 	late.Wait()
 	c.check(err)
 	c.wantLive(40)
@@ -362,11 +367,11 @@ func TestAWriteThatAReplaceRefusesDoesNotTakeTheReplaceWithIt(t *testing.T) {
 // wantRestorable holds the store to what a backup needs: its export imports again.
 func (c client) wantRestorable() {
 	c.Helper()
-	newClient(c.T, service.Options{}).importLines(store.Replace, c.export(false))
+	newClient(c.T, host.Options{}).importLines(store.Replace, c.export(false))
 }
 
 func TestAMergeOfRepeatsLeavesNothingAboutAMemoryAndItself(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	const at = `"at":"2026-01-01T00:00:00Z"`
 	c.importLines(store.Merge,
 		`{"id":1,"content":"port 80","retirements":[{"state":"superseded","successor":2,"undone_at":"2026-01-02T00:00:00Z",`+at+`}]}`,
@@ -374,13 +379,13 @@ func TestAMergeOfRepeatsLeavesNothingAboutAMemoryAndItself(t *testing.T) {
 		`{"kind":"decision","new":2,"old":1,"outcome":"superseded",`+at+`}`,
 		`{"kind":"edit","id":2,"revision":0,"tags":["of the repeat"],`+at+`}`)
 	c.wantRestorable()
-	if history, err := c.svc.History(t.Context(), c.caller, "default", 1); err != nil || len(history.Decisions)+len(history.Edits) > 0 {
+	if history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1}); err != nil || len(history.Decisions)+len(history.Edits) > 0 {
 		t.Errorf("history is %+v, %v", history, err)
 	}
 }
 
 func TestAppendCarriesNamedTargetsToTheNewIDs(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.remember("", "one", "two")
 	c.importLines(store.Append, `{"id":1,"content":"port 80","superseded_by":2}`, `{"id":2,"content":"port 443","metadata":{"supersedes":1}}`,
 		`{"id":3,"state":"purged"}`, `{"content":"a list","metadata":{"n":1,"supersedes":["1",3,77]}}`,

@@ -9,13 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/judge/local"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 )
 
@@ -34,12 +34,12 @@ func (m *lateModel) Await(ctx context.Context) error {
 
 func learnedClient(t *testing.T) (client, *lateModel) {
 	m := &lateModel{Judge: modeltest.Judge(t)}
-	return judgedClient(t, service.Judges{Learned: local.Learned{Model: m}}), m
+	return judgedClient(t, judge.Judges{Learned: local.Learned{Model: m}}), m
 }
 
-func (c client) recheck() absorb.Reviewed {
+func (c client) recheck() api.Reviewed {
 	c.Helper()
-	reviewed, err := c.svc.Recheck(c.Context(), c.caller, "default")
+	reviewed, err := c.svc.Recheck(c.Context(), "default")
 	c.check(err)
 	return reviewed
 }
@@ -48,19 +48,19 @@ func TestTheLearnedJudgeKeepsAStoreTrue(t *testing.T) {
 	c, _ := learnedClient(t)
 	c.remember("", "The nightly export is written to an FTP server", "The user likes jazz", "The user likes techno", "The team holds no meetings on Wednesdays")
 	c.remember("", "The nightly export goes to an S3 bucket; the FTP server is gone")
-	skipped := c.remember("", "Wednesday is the team's meeting-free day").Outcomes[0]
+	skipped := c.remember("", "Wednesday is the team's meeting-free day").Decisions[0]
 	c.wantLive(5, 4, 3, 2)
 	c.wantConflicts(0)
 
-	history, err := c.svc.History(c.Context(), c.caller, "default", 1)
+	history, err := api.GetHistory.Call(c.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1})
 	c.check(err)
 	gates := history.Decisions[slices.IndexFunc(history.Decisions, func(d memory.Decision) bool { return d.New == 5 && d.Old == 1 })].Gates
 	if last := gates[len(gates)-1]; last.Verdict != "replaces" || last.Confidence < 0.5 || last.Confidence > 1 {
 		t.Errorf("the judge's verdict is recorded as %+v", last)
 	}
-	copied := newClient(t, service.Options{})
+	copied := newClient(t, host.Options{})
 	copied.importLines(store.Replace, c.export(false))
-	if copiedHistory, err := copied.svc.History(c.Context(), c.caller, "default", 1); err != nil || !reflect.DeepEqual(copiedHistory.Decisions, history.Decisions) {
+	if copiedHistory, err := api.GetHistory.Call(c.Context(), copied.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1}); err != nil || !reflect.DeepEqual(copiedHistory.Decisions, history.Decisions) {
 		t.Errorf("an export brings back %+v, %v", copiedHistory.Decisions, err)
 	}
 	c.restore(skipped.WordingID)
@@ -71,39 +71,39 @@ func TestFactsAreJudgedAgainWhenTheModelArrives(t *testing.T) {
 	c, m := learnedClient(t)
 	m.missing.Store(true)
 	result := c.remember("", oldPort, newPort, "The user likes jazz", "The user likes techno")
-	if !result.Outcomes[1].Provisional || c.recheck() != (absorb.Reviewed{}) {
-		t.Errorf("without the model: %+v", result.Outcomes)
+	if !result.Decisions[1].Provisional || c.recheck() != (api.Reviewed{}) {
+		t.Errorf("without the model: %+v", result.Decisions)
 	}
 	c.wantLive(4, 3, 2, 1)
 	c.wantConflicts(2)
 
 	m.missing.Store(false)
-	if got := c.recheck(); got != (absorb.Reviewed{Superseded: 1}) {
+	if got := c.recheck(); got != (api.Reviewed{Superseded: 1}) {
 		t.Errorf("with it: %+v", got)
 	}
 	c.wantLive(4, 3, 2)
 	c.wantConflicts(0)
-	listed, err := c.svc.List(c.Context(), c.caller, "default", service.ListRequest{Limit: 10})
+	listed, err := api.List.Call(c.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 10})
 	if c.check(err); slices.ContainsFunc(listed.Memories, func(m *memory.Memory) bool { return m.Recheck }) {
 		t.Error("a fact would be judged a third time")
 	}
 }
 
 func TestOneCallSettlesANearMemory(t *testing.T) {
-	unsure := service.Judges{Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: judge.Unrelated, Doubt: 0.1} }}
-	for keep, live := range map[service.Keep][]int64{service.KeepNew: {3, 2}, service.KeepOld: {3, 1}, service.KeepBoth: {3, 2, 1}} {
+	unsure := judge.Judges{Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: judge.Unrelated, Doubt: 0.1} }}
+	for keep, live := range map[api.Keep][]int64{api.KeepNew: {3, 2}, api.KeepOld: {3, 1}, api.KeepBoth: {3, 2, 1}} {
 		c := judgedClient(t, unsure)
-		if near := c.remember("", oldPort, newPort, "Bananas ripen faster in a paper bag").Outcomes[1].Near; !slices.Equal(near, []int64{1}) {
+		if near := c.remember("", oldPort, newPort, "Bananas ripen faster in a paper bag").Decisions[1].Near; !slices.Equal(near, []int64{1}) {
 			t.Fatalf("near: %v", near)
 		}
 		c.wantConflicts(0)
-		resolve := func(other int64) (service.Changed, error) {
-			return c.svc.Resolve(c.Context(), c.caller, "default", service.ResolveRequest{ID: 2, OtherID: other, Keep: keep})
+		resolve := func(other int64) (api.Change, error) {
+			return api.Resolve.Call(c.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 2, OtherID: other, Keep: keep})
 		}
 		c.changed(resolve(1))
 		c.wantLive(live...)
 		for _, other := range []int64{1, 3} { // one is settled, and the other was never near
-			if _, err := resolve(other); !errors.Is(err, service.ErrNotFound) {
+			if _, err := resolve(other); !errors.Is(err, api.ErrNotFound) {
 				t.Errorf("keep %s, with #%d: %v", keep, other, err)
 			}
 		}
@@ -114,14 +114,14 @@ func TestDatesGoByWhenAThingOccurred(t *testing.T) {
 	c := judgedClient(t, always(judge.Conflicts))
 	c.remember("", newPort)
 	c.remember(`{"occurred_at":"2021-02-01"}`, oldPort)
-	if odd := c.remember(`{"occurred_at":"last spring"}`, "Bananas ripen faster in a paper bag").Outcomes[0]; len(odd.Warnings) != 1 {
+	if odd := c.remember(`{"occurred_at":"last spring"}`, "Bananas ripen faster in a paper bag").Decisions[0]; len(odd.Warnings) != 1 {
 		t.Errorf("a time that cannot be read gives the warnings %q", odd.Warnings)
 	}
 	c.wantFirst("which port does billing listen on", newPort)
 	year := time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
-	c.wantListed(service.ListRequest{Limit: 10, Filter: service.Filter{To: year}}, 1, 2)
-	c.wantListed(service.ListRequest{Limit: 10, Filter: service.Filter{From: year}}, 2, 3, 1)
-	c.wantListed(service.ListRequest{Limit: 10, Filter: service.Filter{AsOf: year}}, 0)
-	c.changed(c.svc.Resolve(c.Context(), c.caller, "default", service.ResolveRequest{ID: 1, OtherID: 2, Keep: service.KeepNew}))
+	c.wantListed(api.ListRequest{Limit: 10, Filter: api.Filter{To: year}}, 1, 2)
+	c.wantListed(api.ListRequest{Limit: 10, Filter: api.Filter{From: year}}, 2, 3, 1)
+	c.wantListed(api.ListRequest{Limit: 10, Filter: api.Filter{AsOf: year}}, 0)
+	c.changed(api.Resolve.Call(c.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 1, OtherID: 2, Keep: api.KeepNew}))
 	c.wantLive(3, 1)
 }

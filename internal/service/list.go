@@ -8,79 +8,45 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// A ListRequest asks for one page of memories.
-type ListRequest struct {
-	Limit, Offset int
-	// Cursor is the Next of the page before. Unlike an offset, it holds while others write.
-	Cursor string
-	// Containing takes the memories whose text has it, in any letter case.
-	Containing string
-	Filter
-}
-
-// A ListResult is one page, newest first, and the number of memories on all pages.
-type ListResult struct {
-	Memories []*memory.Memory
-	// Conflicts are the open ones of each memory that has any.
-	Conflicts map[int64][]corpus.Conflict
-	Total     int
-	Next      string // "" on the last page
-	// Note says why nothing was found, where the request is the likely cause.
-	Note string
-}
-
-// List returns the memories that pass the filter.
-func (s *Service) List(ctx context.Context, caller memory.Caller, storeName string, request ListRequest) (ListResult, error) {
-	return read(ctx, s, caller, storeName, request.check, func(st *openStore, snapshot *corpus.Snapshot) (result ListResult, _ error) {
-		accept, err := request.resolve(snapshot, caller)
-		if err != nil {
-			return result, err
-		}
-		var rest []*memory.Memory
-		part := strings.ToLower(request.Containing)
-		after, _ := parseCursor(request.Cursor) // checked
-		for m := range snapshot.All() {
-			if !accept(m) || part != "" && !strings.Contains(strings.ToLower(m.Content), part) {
-				continue
-			}
-			if result.Total++; after == nil || memory.NewestFirst(after, m) < 0 {
-				rest = append(rest, m)
-			}
-		}
-		if result.Total == 0 {
-			result.Note = request.projectNote(st, snapshot, caller)
-		}
-		slices.Reverse(rest) // nearly in order by now
-		slices.SortFunc(rest, memory.NewestFirst)
-		result.Memories = pageOf(rest, request)
-		if len(rest)-request.Limit > request.Offset {
-			result.Next = cursorAfter(result.Memories[len(result.Memories)-1])
-		}
-		result.Conflicts = conflictsByID(snapshot, caller, result.Memories)
-		return result, nil
-	})
-}
-
-func (r ListRequest) check(st *openStore) error {
-	if r.Offset < 0 {
-		return memory.Invalid("offset", "must not be negative")
+func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListRequest) (page api.Page, _ error) {
+	after, err := parseCursor(r.Cursor)
+	if err != nil {
+		return page, err
 	}
-	if _, err := parseCursor(r.Cursor); err != nil {
-		return err
+	accept, err := resolveFilter(c, snapshot, r.Filter)
+	if err != nil {
+		return page, err
 	}
-	if err := checkLimit(r.Limit); err != nil {
-		return err
+	var rest []*memory.Memory
+	part := strings.ToLower(r.Containing)
+	for m := range snapshot.All() {
+		if !accept(m) || part != "" && !strings.Contains(strings.ToLower(m.Content), part) {
+			continue
+		}
+		if page.Total++; after == nil || memory.NewestFirst(after, m) < 0 {
+			rest = append(rest, m)
+		}
 	}
-	return r.Filter.check(st)
+	slices.Reverse(rest) // nearly in order by now
+	slices.SortFunc(rest, memory.NewestFirst)
+	shown := pageOf(rest, r.Offset, r.Limit)
+	if len(rest)-r.Limit > r.Offset {
+		page.NextCursor = api.NullString(cursorAfter(shown[len(shown)-1]))
+	}
+	page.Memories = api.Each(shown, func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) })
+	page.Note = projectNote(c, snapshot, r.Project, page.Total)
+	return page, nil
 }
 
-func pageOf[T any](all []T, request ListRequest) []T {
-	rest := all[min(request.Offset, len(all)):]
-	return rest[:min(request.Limit, len(rest))]
+func pageOf[T any](all []T, offset, limit int) []T {
+	rest := all[min(offset, len(all)):]
+	return rest[:min(limit, len(rest))]
 }
 
 func cursorAfter(m *memory.Memory) string {

@@ -5,8 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/fair"
+	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
 
@@ -24,12 +26,13 @@ func (s *Service) Maintain(ctx context.Context) {
 	ctx = fair.WithCaller(ctx, "upkeep")
 	var chores sync.WaitGroup
 	defer chores.Wait()
-	for _, st := range s.stores {
+	for _, name := range s.StoresOf(upkeepCaller) {
+		c, _ := s.Authorize(upkeepCaller, name, memory.RoleAdmin) // it may use every store
 		chores.Go(func() {
-			_, _ = st.source.Snapshot(ctx) // health reports a store that cannot be read
-			if !st.store.ReadOnly() {
-				chores.Go(func() { repeat(ctx, func() time.Duration { return s.sweepChore(ctx, st) }) })
-				repeat(ctx, func() time.Duration { return s.fillChore(ctx, st) })
+			_, _ = c.Snapshot(ctx) // health reports a store that cannot be read
+			if !c.DB.ReadOnly() {
+				chores.Go(func() { repeat(ctx, func() time.Duration { return sweepChore(ctx, c) }) })
+				repeat(ctx, func() time.Duration { return catchUpChore(ctx, c) })
 			}
 		})
 	}
@@ -46,36 +49,36 @@ func repeat(ctx context.Context, chore func() time.Duration) {
 	}
 }
 
-func (s *Service) sweepChore(ctx context.Context, st *openStore) time.Duration {
-	swept, err := st.store.Sweep(ctx, store.StaleImportAge, store.UndoWindow)
+func sweepChore(ctx context.Context, c host.Call) time.Duration {
+	swept, err := c.DB.Sweep(ctx, store.StaleImportAge, store.UndoWindow)
 	if swept != (store.Swept{}) {
-		s.log.Info("swept", "store", st.name, "imports", swept.Imports, "generations", swept.Generations, "rows", swept.Rows)
+		c.Log.Info("swept", "store", c.Name, "imports", swept.Imports, "generations", swept.Generations, "rows", swept.Rows)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.log.Warn("could not sweep", "store", st.name, "error", err)
+		c.Log.Warn("could not sweep", "store", c.Name, "error", err)
 	}
 	return sweepInterval
 }
 
-func (s *Service) fillChore(ctx context.Context, st *openStore) time.Duration {
-	if err := s.recordExpiries(ctx, st); err != nil && ctx.Err() == nil {
-		s.log.Warn("could not record expiries", "store", st.name, "error", err)
+func catchUpChore(ctx context.Context, c host.Call) time.Duration {
+	if err := recordExpiries(ctx, c); err != nil && ctx.Err() == nil {
+		c.Log.Warn("could not record expiries", "store", c.Name, "error", err)
 		return upkeepBackoff
 	}
-	filled, err := s.fillVectors(ctx, st, st.source.Cached())
+	filled, err := fillVectors(ctx, c)
 	if filled > 0 {
-		s.log.Info("filled in vectors", "store", st.name, "memories", filled)
+		c.Log.Info("filled in vectors", "store", c.Name, "memories", filled)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.log.Warn("could not fill in vectors", "store", st.name, "error", err)
+		c.Log.Warn("could not fill in vectors", "store", c.Name, "error", err)
 		return upkeepBackoff
 	}
-	reviewed, err := s.recheck(ctx, st)
-	if reviewed != (absorb.Reviewed{}) {
-		s.log.Info("judged facts again", "store", st.name, "superseded", reviewed.Superseded, "flagged", reviewed.Flagged)
+	reviewed, err := recheck(ctx, c)
+	if reviewed != (api.Reviewed{}) {
+		c.Log.Info("judged facts again", "store", c.Name, "superseded", reviewed.Superseded, "flagged", reviewed.Flagged)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.log.Warn("could not judge facts again", "store", st.name, "error", err)
+		c.Log.Warn("could not judge facts again", "store", c.Name, "error", err)
 		return upkeepBackoff
 	}
 	return upkeepInterval

@@ -7,9 +7,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
@@ -20,15 +21,15 @@ func gateSaying(verdict string) []byte {
 	return wasmtest.Gate(`{"verdict":"` + verdict + `","reason":"by rule"}`)
 }
 
-func (c client) deploy(candidate service.Candidate) {
+func (c client) deploy(candidate api.Candidate) {
 	c.Helper()
-	_, err := c.svc.DeployModule(c.Context(), c.caller, "default", "", candidate)
+	_, err := api.DeployModule.Call(c.Context(), c.svc.As(c.caller, "default"), api.DeployRequest{Candidate: candidate})
 	c.check(err)
 }
 
 func TestWhatModulesMakeOfAPair(t *testing.T) {
-	type modules = []service.Candidate
-	approver := service.Candidate{Name: "a", Code: gateSaying("approve"), MayApprove: true}
+	type modules = []api.Candidate
+	approver := api.Candidate{Name: "a", Code: gateSaying("approve"), MayApprove: true}
 	for name, tc := range map[string]struct {
 		judged    judge.Verdict
 		modules   modules
@@ -48,12 +49,12 @@ func TestWhatModulesMakeOfAPair(t *testing.T) {
 			for _, module := range tc.modules {
 				c.deploy(module)
 			}
-			if told := c.remember("", oldPort, newPort).Outcomes[1].Reason; !strings.Contains(told, tc.told) {
+			if told := c.remember("", oldPort, newPort).Decisions[1].Reason; !strings.Contains(told, tc.told) {
 				t.Errorf("the caller is told %q", told)
 			}
 			c.wantLive(tc.live...)
 			c.wantConflicts(tc.conflicts)
-			calls, err := c.svc.ModuleLogs(t.Context(), c.caller, "default", "a", 10)
+			calls, err := api.GetModuleLogs.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleLogsRequest{Name: "a", LogsRequest: api.LogsRequest{Limit: 10}})
 			if err != nil || len(calls) != 1 || calls[0].Old != 1 {
 				t.Errorf("the log has %+v, %v", calls, err)
 			}
@@ -63,17 +64,17 @@ func TestWhatModulesMakeOfAPair(t *testing.T) {
 
 func TestAVetoHoldsOnEveryPathUnlessForced(t *testing.T) {
 	c := judgedClient(t, always(judge.Conflicts))
-	c.deploy(service.Candidate{Name: "keep", Code: gateSaying("veto")})
+	c.deploy(api.Candidate{Name: "keep", Code: gateSaying("veto")})
 	c.remember("", oldPort, newPort)
 	c.remember(`{"supersedes":1}`, "Bananas are yellow")
-	_, editErr := c.update(service.UpdateRequest{ID: 1, Content: new("edited")})
-	_, resolveErr := c.svc.Resolve(t.Context(), c.caller, "default", service.ResolveRequest{ID: 1, Keep: service.KeepNew})
-	_, forceErr := c.as("ada").update(service.UpdateRequest{ID: 1, Content: new("edited"), Force: true})
-	if service.Code(editErr) != "conflict" || service.Code(resolveErr) != "conflict" || service.Code(forceErr) != "store_forbidden" {
+	_, editErr := c.update(api.UpdateRequest{ID: 1, Content: new("edited")})
+	_, resolveErr := api.Resolve.Call(t.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 1, Keep: api.KeepNew})
+	_, forceErr := c.as("ada").update(api.UpdateRequest{ID: 1, Content: new("edited"), Force: true})
+	if api.CodeOf(editErr) != "conflict" || api.CodeOf(resolveErr) != "conflict" || api.CodeOf(forceErr) != "store_forbidden" {
 		t.Errorf("got %v; %v; %v", editErr, resolveErr, forceErr)
 	}
 	c.wantLive(3, 2, 1)
-	c.changed(c.update(service.UpdateRequest{ID: 1, Content: new("edited"), Force: true}))
+	c.changed(c.update(api.UpdateRequest{ID: 1, Content: new("edited"), Force: true}))
 	c.wantLive(4, 3, 2)
 }
 
@@ -81,19 +82,19 @@ func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		c, other := clientOn(t, location, nil), clientAt(t, location, nil)
 		other.remember(`{"claim_key":"k"}`, "one")
-		c.deploy(service.Candidate{Name: "keep", Code: gateSaying("veto"), Config: []byte(`{"n": 1}`)})
-		c.deploy(service.Candidate{Name: "keep", Code: gateSaying("pass")})
-		if _, err := c.svc.DeployModule(t.Context(), c.caller, "default", "", service.Candidate{Name: "keep", Code: []byte("text")}); blamedField(err) != "module" {
+		c.deploy(api.Candidate{Name: "keep", Code: gateSaying("veto"), Config: []byte(`{"n": 1}`)})
+		c.deploy(api.Candidate{Name: "keep", Code: gateSaying("pass")})
+		if _, err := api.DeployModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.DeployRequest{Candidate: api.Candidate{Name: "keep", Code: []byte("text")}}); blamedField(err) != "module" {
 			t.Errorf("a bad module gave %v", err)
 		}
-		module, err := c.svc.RollbackModule(t.Context(), c.caller, "default", "", "keep")
+		module, err := api.RollbackModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleRequest{Name: "keep"})
 		if err != nil || string(module.Current().Config) != `{"n":1}` {
 			t.Fatalf("the rollback gave %+v, %v", module, err)
 		}
 		other.remember(`{"claim_key":"k"}`, "two")
 		other.wantLive(2, 1)
 
-		restored := newClient(t, service.Options{})
+		restored := newClient(t, host.Options{})
 		if restored.importLines(store.Replace, c.export(false)); restored.export(false) != c.export(false) {
 			t.Error("the second export differs")
 		}
@@ -101,7 +102,7 @@ func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
 		restored.remember(`{"supersedes":7}`, "vetoed")
 		restored.wantLive(8, 7)
 
-		_, err = c.svc.RemoveModule(t.Context(), c.caller, "default", "", "keep")
+		_, err = api.RemoveModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleRequest{Name: "keep"})
 		c.check(err)
 		other.remember(`{"claim_key":"k"}`, "three")
 		other.wantLive(3)
@@ -110,30 +111,30 @@ func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
 }
 
 func TestProjectRules(t *testing.T) {
-	c := newClient(t, service.Options{DefaultProject: "home", Stores: []service.StoreOptions{{Name: "default", Projects: []string{"web", "home"}}}})
-	c.deploy(service.Candidate{Name: "a", Code: wasmtest.Project(`{"project":null,"reason":""}`)})
+	c := newClient(t, host.Options{DefaultProject: "home", Stores: []host.StoreOptions{{Name: "default", Projects: []string{"web", "home"}}}})
+	c.deploy(api.Candidate{Name: "a", Code: wasmtest.Project(`{"project":null,"reason":""}`)})
 	if got := c.remember("", "one").Project; got != "home" {
 		t.Errorf("with no answer the project is %q", got)
 	}
-	c.deploy(service.Candidate{Name: "b", Code: wasmtest.Project(`{"project":"web","reason":""}`)})
-	c.deploy(service.Candidate{Name: "c", Code: wasmtest.Project(`{"project":"undeclared","reason":""}`)})
+	c.deploy(api.Candidate{Name: "b", Code: wasmtest.Project(`{"project":"web","reason":""}`)})
+	c.deploy(api.Candidate{Name: "c", Code: wasmtest.Project(`{"project":"undeclared","reason":""}`)})
 	c.remember("", "two")
 	c.importLines(store.Append, `{"content":"three"}`)
-	c.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{Project: "web"}}, 2, 3, 2)
+	c.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{Project: "web"}}, 2, 3, 2)
 
-	_, err := c.svc.RemoveModule(t.Context(), c.caller, "default", "", "b")
+	_, err := api.RemoveModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleRequest{Name: "b"})
 	c.check(err)
-	if _, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"four"}}); service.Code(err) != "module_failed" {
+	if _, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"four"}}); api.CodeOf(err) != "module_failed" {
 		t.Errorf("an undeclared project gave %v", err)
 	}
-	c.absorb(service.AbsorbRequest{Facts: []string{"four"}, Project: "home"})
+	c.absorb(api.AbsorbRequest{Facts: []string{"four"}, Filing: api.Filing{Project: "home"}})
 }
 
 func TestReplayShowsWhatWouldChange(t *testing.T) {
 	c := judgedClient(t, always(judge.Replaces))
 	c.remember("", oldPort, newPort, "Bananas are yellow")
 	before := c.export(false)
-	replay, err := c.svc.ReplayModule(t.Context(), c.caller, "default", service.Candidate{Name: "keep", Code: gateSaying("veto")})
+	replay, err := api.ReplayModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.Candidate{Name: "keep", Code: gateSaying("veto")})
 	if err != nil || replay.Replayed != 1 || len(replay.Changes) != 1 || replay.Changes[0].WouldBe != memory.OutcomeKept || c.export(false) != before {
 		t.Errorf("got %+v, %v", replay, err)
 	}
@@ -156,12 +157,12 @@ func TestModuleLogsReadOnlyTheLastCalls(t *testing.T) {
 		storetest.Init(t, location)
 		var rows atomic.Int64
 		st := servicetest.Open(t, location, func(conn store.Conn) store.Conn { return rowCounter{conn, &rows} })
-		c := newClient(t, service.Options{Stores: []service.StoreOptions{{Name: "default", Store: st}}})
+		c := newClient(t, host.Options{Stores: []host.StoreOptions{{Name: "default", Store: st}}})
 		c.importLines(store.Append, lines...)
-		c.deploy(service.Candidate{Name: "a", Code: gateSaying("pass")})
+		c.deploy(api.Candidate{Name: "a", Code: gateSaying("pass")})
 		for name, want := range map[string][]string{"a": {"05.5", "06"}, "": {"06", "07"}} {
 			rows.Store(0)
-			calls, err := c.svc.ModuleLogs(t.Context(), c.caller, "default", name, 2)
+			calls, err := api.GetModuleLogs.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleLogsRequest{Name: name, LogsRequest: api.LogsRequest{Limit: 2}})
 			if err != nil || len(calls) != 2 || calls[0].Log != want[0] || calls[1].Log != want[1] || rows.Load() > 20 {
 				t.Errorf("the calls of %q are %+v, %v, from %d rows", name, calls, err, rows.Load())
 			}

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
@@ -14,28 +15,28 @@ func TestListPagesNewestFirstAcrossProcesses(t *testing.T) {
 	reader.wantLive()
 	writer.remember("", "one", "two", "three")
 	writer.remember(`{"supersedes":2}`, "four")
-	reader.wantListed(service.ListRequest{Limit: 2}, 3, 4, 3)
-	reader.wantListed(service.ListRequest{Limit: 2, Offset: 2}, 3, 1)
-	reader.wantListed(service.ListRequest{Limit: 2, Offset: 9}, 3)
-	reader.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{AllStates: true}}, 4, 4, 3, 2, 1)
-	if hits := reader.search("two", service.Filter{}).Hits; len(hits) > 0 {
+	reader.wantListed(api.ListRequest{Limit: 2}, 3, 4, 3)
+	reader.wantListed(api.ListRequest{Limit: 2, Offset: 2}, 3, 1)
+	reader.wantListed(api.ListRequest{Limit: 2, Offset: 9}, 3)
+	reader.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{AllStates: true}}, 4, 4, 3, 2, 1)
+	if hits := reader.search("two", api.Filter{}).Hits; len(hits) > 0 {
 		t.Errorf("a superseded memory was found: %+v", hits)
 	}
 }
 
 func TestAPrivateMemoryLeavesNoTraceForOthers(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	ann, bob := c.as("ann"), c.as("bob")
 	c.remember("", "open to all")
 	ann.remember(`{"supersedes":1}`, "private")
 	bob.wantLive(1)
-	_, getErr := c.svc.Get(t.Context(), bob.caller, "default", 2)
-	_, historyErr := c.svc.History(t.Context(), bob.caller, "default", 2)
-	if !errors.Is(getErr, service.ErrNotFound) || !errors.Is(historyErr, service.ErrNotFound) {
+	_, getErr := api.Get.Call(t.Context(), c.svc.As(bob.caller, "default"), api.GetRequest{ID: 2})
+	_, historyErr := api.GetHistory.Call(t.Context(), c.svc.As(bob.caller, "default"), api.HistoryRequest{ID: 2})
+	if !errors.Is(getErr, api.ErrNotFound) || !errors.Is(historyErr, api.ErrNotFound) {
 		t.Errorf("got %v and %v", getErr, historyErr)
 	}
 	for agent, want := range map[string]int{"ann": 1, "bob": 0} {
-		history, err := c.svc.History(t.Context(), c.as(agent).caller, "default", 1)
+		history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.as(agent).caller, "default"), api.HistoryRequest{ID: 1})
 		if c.check(err); len(history.Decisions) != want {
 			t.Errorf("%s sees %+v", agent, history.Decisions)
 		}

@@ -4,34 +4,28 @@ import (
 	"context"
 	"errors"
 	"time"
-)
 
-// A Reranker reads a query together with each text, which is slower than comparing vectors, and more exact.
-type Reranker interface {
-	// Load returns at once if the model is ready.
-	Load(ctx context.Context) error
-	// Relevance returns a logit for each text.
-	Relevance(ctx context.Context, query string, texts []string) ([]float64, error)
-}
+	"github.com/memweir/memweir/internal/host"
+)
 
 // rerankerWait is how long a search waits for the reranker's download, which then goes on without it.
 const rerankerWait = 20 * time.Second
 
 // relevance returns nil where the reranker does not answer: the hits then keep their usual order.
-func (s *Service) relevance(ctx context.Context, query string, texts []string) (logits []float64) {
-	err := s.awaitReranker(ctx)
+func relevance(ctx context.Context, c host.Call, query string, texts []string) (logits []float64) {
+	err := awaitReranker(ctx, c)
 	if err == nil {
-		logits, err = s.reranker.Relevance(ctx, query, texts)
+		logits, err = c.Reranker.Relevance(ctx, query, texts)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.log.WarnContext(ctx, "going on without reranking", "error", err)
+		c.Log.WarnContext(ctx, "going on without reranking", "error", err)
 	}
 	return logits
 }
 
-func (s *Service) awaitReranker(ctx context.Context) error {
+func awaitReranker(ctx context.Context, c host.Call) error {
 	loaded := make(chan error, 1)
-	go func() { loaded <- s.reranker.Load(s.life) }()
+	go func() { loaded <- c.Reranker.Load(c.Life) }()
 	select {
 	case err := <-loaded:
 		return err

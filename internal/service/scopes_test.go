@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
@@ -28,11 +30,11 @@ func probes() map[string][]probe {
 		caller = memory.Caller
 	)
 	const name = "default"
-	everything := service.Filter{AllStates: true}
-	absorbing := func(request service.AbsorbRequest) probe {
+	everything := api.Filter{AllStates: true}
+	absorbing := func(request api.AbsorbRequest) probe {
 		return func(x ctx, s svc, c caller) (any, error) {
 			result, err := s.Absorb(x, c, name, request)
-			if err == nil && (!result.Outcomes[0].Stored || result.Outcomes[0].RelatedTo > 1) {
+			if err == nil && (!result.Decisions[0].Stored || result.Decisions[0].RelatedTo > 1) {
 				return privateFact, nil
 			}
 			return result, err
@@ -47,29 +49,29 @@ func probes() map[string][]probe {
 	one := func(p probe) []probe { return []probe{p} }
 	return map[string][]probe{
 		"Absorb": {
-			absorbing(service.AbsorbRequest{Facts: []string{privateFact}, Key: "adas"}),
-			absorbing(service.AbsorbRequest{Facts: []string{privateFact}, DryRun: true}),
-			absorbing(service.AbsorbRequest{Facts: []string{"x"}, Metadata: memory.StoredMetadata(`{"supersedes":2}`)}),
-			absorbing(service.AbsorbRequest{Facts: []string{"x"}, Metadata: memory.StoredMetadata(`{"claim_key":"vault"}`)}),
+			absorbing(api.AbsorbRequest{Facts: []string{privateFact}, Key: "adas"}),
+			absorbing(api.AbsorbRequest{Facts: []string{privateFact}, DryRun: true}),
+			absorbing(api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":2}`)}}),
+			absorbing(api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"claim_key":"vault"}`)}}),
 		},
 		"Create": one(func(x ctx, s svc, c caller) (any, error) {
-			_, err := s.Create(x, c, name, service.CreateRequest{Content: "x", AbsorbRequest: service.AbsorbRequest{Sharing: service.Sharing{Owner: "ada"}}})
+			_, err := s.Create(x, c, name, api.CreateRequest{Content: "x", Filing: api.Filing{Sharing: api.Sharing{Owner: "ada"}}})
 			if err == nil {
 				return privateFact, nil
 			}
 			return nil, err
 		}),
 		"Search": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Search(x, c, name, service.SearchRequest{Query: privateFact, Limit: 9, Filter: everything})
+			return s.Search(x, c, name, api.SearchRequest{Query: privateFact, Limit: 9, Filter: everything})
 		}),
 		"Context": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Context(x, c, name, service.ContextRequest{Query: "vault"})
+			return s.Context(x, c, name, api.ContextRequest{Query: "vault"})
 		}),
 		"List": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.List(x, c, name, service.ListRequest{Limit: 9, Filter: everything})
+			return s.List(x, c, name, api.ListRequest{Limit: 9, Filter: everything})
 		}),
 		"Conflicts": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Conflicts(x, c, name, service.ListRequest{Limit: 9})
+			return s.Conflicts(x, c, name, api.ListRequest{Limit: 9})
 		}),
 		"Stats": one(func(x ctx, s svc, c caller) (any, error) {
 			stats, err := s.Stats(x, c, name)
@@ -84,32 +86,32 @@ func probes() map[string][]probe {
 		"History":   byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.History(x, c, name, id) }),
 		"Versions":  byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Versions(x, c, name, id) }),
 		"HistoryPage": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.HistoryPage(x, c, name, service.HistoryRequest{ID: id, Limit: 10})
+			return s.HistoryPage(x, c, name, api.HistoryRequest{ID: id, Limit: 10})
 		}),
 		"Related": byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Related(x, c, name, id) }),
 		"Update": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Update(x, c, name, service.UpdateRequest{ID: id, Tags: &[]string{"t"}})
+			return s.Update(x, c, name, api.UpdateRequest{ID: id, Tags: &[]string{"t"}})
 		}),
 		"Delete": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Delete(x, c, name, service.DeleteRequest{ID: id})
+			return s.Delete(x, c, name, api.DeleteRequest{ID: id})
 		}),
 		"Restore": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Restore(x, c, name, service.RestoreRequest{ID: id})
+			return s.Restore(x, c, name, api.RestoreRequest{ID: id})
 		}),
 		"Resolve": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Resolve(x, c, name, service.ResolveRequest{ID: id, Keep: service.KeepOld})
+			return s.Resolve(x, c, name, api.ResolveRequest{ID: id, Keep: api.KeepOld})
 		}),
 		"Link": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Link(x, c, name, service.LinkRequest{From: id, To: 3 - id, Type: memory.LinkSupersedes})
+			return s.Link(x, c, name, api.LinkRequest{From: id, To: 3 - id, Type: memory.LinkSupersedes})
 		}),
 		"Unlink": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Unlink(x, c, name, service.LinkRequest{From: id, To: 3 - id})
+			return s.Unlink(x, c, name, api.LinkRequest{From: id, To: 3 - id})
 		}),
 		"Duplicates": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Duplicates(x, c, name, service.DuplicatesRequest{Threshold: new(0.0), Limit: 9, Unjudged: true})
+			return s.Duplicates(x, c, name, api.DuplicatesRequest{Threshold: new(0.0), Limit: 9, Unjudged: true})
 		}),
 		"Merge": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Merge(x, c, name, service.MergeRequest{IDs: []int64{id, 3 - id}})
+			return s.Merge(x, c, name, api.MergeRequest{IDs: []int64{id, 3 - id}})
 		}),
 		"Export": one(func(x ctx, s svc, c caller) (any, error) { return s.Export(x, c, name, io.Discard, false) }),
 		"Purge":  one(func(x ctx, s svc, c caller) (any, error) { return s.Purge(x, c, name, 2) }),
@@ -129,9 +131,9 @@ func privateStore(t *testing.T) client {
 	c := judgedClient(t, always(judge.Conflicts))
 	c.remember("", "The vault is in the cellar")
 	ada := c.as("ada")
-	ada.absorb(service.AbsorbRequest{Key: "adas", Facts: []string{privateFact}, Tags: []string{"zebra"}, Context: "zebra"})
+	ada.absorb(api.AbsorbRequest{Key: "adas", Facts: []string{privateFact}, Filing: api.Filing{Tags: []string{"zebra"}, Context: "zebra"}})
 	ada.remember(`{"claim_key":"vault"}`, privateFact+" no more")
-	ada.changed(ada.svc.Link(t.Context(), ada.caller, "default", service.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts}))
+	ada.changed(api.Link.Call(t.Context(), ada.svc.As(ada.caller, "default"), api.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts}))
 	return c
 }
 
@@ -165,7 +167,7 @@ func TestNoOperationLeaksOrOverwritesAPrivateMemory(t *testing.T) {
 }
 
 func TestTheScopeTableCoversEveryOperation(t *testing.T) {
-	c := newClient(t, service.Options{}).as("bob")
+	c := newClient(t, host.Options{}).as("bob")
 	for method := range reflect.TypeOf(c.svc).Methods() {
 		switch name := method.Name; {
 		case slices.Contains(adminOnly, name):
@@ -174,7 +176,7 @@ func TestTheScopeTableCoversEveryOperation(t *testing.T) {
 				args = append(args, reflect.Zero(method.Type.In(i)))
 			}
 			results := method.Func.Call(args)
-			if err, _ := results[len(results)-1].Interface().(error); service.Code(err) != "store_forbidden" {
+			if err, _ := results[len(results)-1].Interface().(error); api.CodeOf(err) != "store_forbidden" {
 				t.Errorf("%s gave a writer %v", name, err)
 			}
 		case probes()[name] == nil && !slices.Contains(withoutMemories, name):
@@ -184,53 +186,53 @@ func TestTheScopeTableCoversEveryOperation(t *testing.T) {
 }
 
 func TestSharing(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	ada, bob := c.as("ada"), c.as("bob")
-	share := func(fact string, sharing service.Sharing) {
-		ada.absorb(service.AbsorbRequest{Facts: []string{fact}, Sharing: sharing})
+	share := func(fact string, sharing api.Sharing) {
+		ada.absorb(api.AbsorbRequest{Facts: []string{fact}, Filing: api.Filing{Sharing: sharing}})
 	}
-	share("to read", service.Sharing{Readers: []string{"bob"}, Subjects: []string{"eve"}})
-	share("to write", service.Sharing{Writers: []string{"*"}, Subjects: []string{"max"}})
-	share("private", service.Sharing{})
+	share("to read", api.Sharing{Readers: []string{"bob"}, Subjects: []string{"eve"}})
+	share("to write", api.Sharing{Writers: []string{"*"}, Subjects: []string{"max"}})
+	share("private", api.Sharing{})
 	bob.wantLive(2, 1)
-	ada.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{Subject: "eve"}}, 2, 3, 1)
-	_, deleteErr := bob.svc.Delete(t.Context(), bob.caller, "default", service.DeleteRequest{ID: 1})
-	_, shareErr := bob.update(service.UpdateRequest{ID: 2, Sharing: service.Sharing{Writers: []string{"bob"}}})
-	if service.Code(deleteErr) != "forbidden" || service.Code(shareErr) != "forbidden" {
+	ada.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{Subject: "eve"}}, 2, 3, 1)
+	_, deleteErr := api.Delete.Call(t.Context(), bob.svc.As(bob.caller, "default"), api.DeleteRequest{ID: 1})
+	_, shareErr := bob.update(api.UpdateRequest{ID: 2, Sharing: api.Sharing{Writers: []string{"bob"}}})
+	if api.CodeOf(deleteErr) != "forbidden" || api.CodeOf(shareErr) != "forbidden" {
 		t.Errorf("a reader's delete gave %v, and a writer's sharing %v", deleteErr, shareErr)
 	}
-	if m := bob.changed(bob.update(service.UpdateRequest{ID: 2, Content: new("edited")})).Memory; m.Owner != "ada" || m.Author != "bob" {
+	if m := bob.changed(bob.update(api.UpdateRequest{ID: 2, Content: new("edited")})).Memory; m.Owner != "ada" || m.Author != "bob" {
 		t.Errorf("the edit gave %+v", m)
 	}
-	ada.changed(ada.update(service.UpdateRequest{ID: 3, Sharing: service.Sharing{Readers: []string{"bob"}}}))
+	ada.changed(ada.update(api.UpdateRequest{ID: 3, Sharing: api.Sharing{Readers: []string{"bob"}}}))
 	bob.wantLive(4, 3, 1)
-	restored := newClient(t, service.Options{})
+	restored := newClient(t, host.Options{})
 	if restored.importLines("replace", c.export(false)); restored.export(false) != c.export(false) {
 		t.Error("the second export differs")
 	}
 }
 
 func TestRevokingAccessCoversEveryVersionAndSharingShowsNoEarlierLabels(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	ada, bob := c.as("ada"), c.as("bob")
-	ada.absorb(service.AbsorbRequest{Facts: []string{"first"}, Sharing: service.Sharing{Writers: []string{"bob"}}})
-	ada.changed(ada.update(service.UpdateRequest{ID: 1, Content: new("second")}))
-	ada.changed(ada.update(service.UpdateRequest{ID: 2, Sharing: service.Sharing{Writers: []string{}}}))
-	bob.wantListed(service.ListRequest{Limit: 9, Filter: service.Filter{AllStates: true}}, 0)
+	ada.absorb(api.AbsorbRequest{Facts: []string{"first"}, Filing: api.Filing{Sharing: api.Sharing{Writers: []string{"bob"}}}})
+	ada.changed(ada.update(api.UpdateRequest{ID: 1, Content: new("second")}))
+	ada.changed(ada.update(api.UpdateRequest{ID: 2, Sharing: api.Sharing{Writers: []string{}}}))
+	bob.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{AllStates: true}}, 0)
 
-	ada.changed(ada.update(service.UpdateRequest{ID: 2, Tags: &[]string{"layoff"}}))
-	ada.changed(ada.update(service.UpdateRequest{ID: 2, Tags: &[]string{}}))
-	ada.changed(ada.update(service.UpdateRequest{ID: 2, Sharing: service.Sharing{Readers: []string{"bob"}}}))
-	if history, err := bob.svc.History(t.Context(), bob.caller, "default", 2); err != nil || strings.Contains(fmt.Sprint(history.Edits), "layoff") {
+	ada.changed(ada.update(api.UpdateRequest{ID: 2, Tags: &[]string{"layoff"}}))
+	ada.changed(ada.update(api.UpdateRequest{ID: 2, Tags: &[]string{}}))
+	ada.changed(ada.update(api.UpdateRequest{ID: 2, Sharing: api.Sharing{Readers: []string{"bob"}}}))
+	if history, err := api.GetHistory.Call(t.Context(), bob.svc.As(bob.caller, "default"), api.HistoryRequest{ID: 2}); err != nil || strings.Contains(fmt.Sprint(history.Edits), "layoff") {
 		t.Errorf("got %+v, %v", history.Edits, err)
 	}
 }
 
 func TestReadersNarrowASharedTokensDefault(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	carol := c.as("carol")
 	carol.caller.Shared = true
 	carol.remember("", "for all")
-	carol.absorb(service.AbsorbRequest{Facts: []string{"for ada"}, Sharing: service.Sharing{Readers: []string{"ada"}}})
+	carol.absorb(api.AbsorbRequest{Facts: []string{"for ada"}, Filing: api.Filing{Sharing: api.Sharing{Readers: []string{"ada"}}}})
 	c.as("bob").wantLive(1)
 }

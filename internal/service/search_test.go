@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/model/modeltest"
-	"github.com/memweir/memweir/internal/service"
 )
 
 const nightlyDump = "The nightly dump of the orders database is written to cold storage"
@@ -24,19 +25,19 @@ var unrelatedFacts = []string{
 
 func TestSearchFindsByMeaning(t *testing.T) {
 	embedder := modeltest.Embedder(t)
-	c := newClient(t, service.Options{Embedder: embedder})
+	c := newClient(t, host.Options{Embedder: embedder})
 	c.remember("", nightlyDump)
 	c.remember("", unrelatedFacts...)
 	c.wantFirst("where do backups go", nightlyDump)
 	c.wantFirst("8080", "Staging listens on port 8080")
-	result := c.search("where do backups go", service.Filter{})
+	result := c.search("where do backups go", api.Filter{})
 	if result.Model != embedder.Name() || result.Unscored != 0 || result.Hits[0].Cosine == nil {
 		t.Errorf("got %+v", result)
 	}
 }
 
 func TestSearchFindsTheEndOfALongMemory(t *testing.T) {
-	c := newClient(t, service.Options{Embedder: modeltest.Embedder(t)})
+	c := newClient(t, host.Options{Embedder: modeltest.Embedder(t)})
 	long := strings.Repeat("The committee reviewed the quarterly budget and approved the minutes. ", 28) +
 		"Our dog was taken to the veterinarian because he had a broken leg."
 	c.remember("", long)
@@ -45,7 +46,7 @@ func TestSearchFindsTheEndOfALongMemory(t *testing.T) {
 }
 
 func TestAQueryIsWordsInAnyScript(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	found := map[string]string{
 		"cache:warm": "Run cache:warm first", `say "hi`: "Bots say hi", "(draft": "The plan is a draft", "retry OR": "Retry twice",
 		"don't": "Don't panic", "docs/setup": "See docs/setup", "pre-commit": "Install pre-commit",
@@ -62,17 +63,17 @@ func TestAQueryIsWordsInAnyScript(t *testing.T) {
 }
 
 func TestHiddenMemoriesDoNotShortenAPage(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	series := func(form string, n int) (facts []string) {
 		for i := range n {
 			facts = append(facts, fmt.Sprintf(form, i))
 		}
 		return facts
 	}
-	c.absorb(service.AbsorbRequest{Facts: series("a deploy among many other words %d", 10), Project: "shop", Tags: []string{"ops"}})
-	c.as("ann").absorb(service.AbsorbRequest{Facts: series("deploy %d", 60), Project: "shop", Tags: []string{"ops"}})
-	c.absorb(service.AbsorbRequest{Facts: series("deploy %d", 60), Project: "blog"})
-	for _, filter := range []service.Filter{{Project: "shop"}, {Project: "ops"}, {TagsAny: []string{"dev", "ops"}}} {
+	c.absorb(api.AbsorbRequest{Facts: series("a deploy among many other words %d", 10), Filing: api.Filing{Project: "shop", Tags: []string{"ops"}}})
+	c.as("ann").absorb(api.AbsorbRequest{Facts: series("deploy %d", 60), Filing: api.Filing{Project: "shop", Tags: []string{"ops"}}})
+	c.absorb(api.AbsorbRequest{Facts: series("deploy %d", 60), Filing: api.Filing{Project: "blog"}})
+	for _, filter := range []api.Filter{{Project: "shop"}, {Project: "ops"}, {TagsAny: []string{"dev", "ops"}}} {
 		result := c.as("bob").search("deploy", filter)
 		if len(result.Hits) != 10 || result.Unscored != 70 {
 			t.Fatalf("%+v: %d hits, %d unscored", filter, len(result.Hits), result.Unscored)
@@ -87,35 +88,35 @@ func TestHiddenMemoriesDoNotShortenAPage(t *testing.T) {
 
 func TestQueryVectorsAreCachedButFailuresAreNot(t *testing.T) {
 	embedder := &switchedEmbedder{Embedder: modeltest.Embedder(t)}
-	c := newClient(t, service.Options{Embedder: embedder})
+	c := newClient(t, host.Options{Embedder: embedder})
 	for i, step := range []struct {
 		off     bool
 		model   string
 		queries int64
 	}{{true, "none", 1}, {false, embedder.Name(), 2}, {true, embedder.Name(), 2}} {
 		embedder.off.Store(step.off)
-		if got := c.search("backups", service.Filter{}); got.Model != step.model || embedder.queries.Load() != step.queries {
+		if got := c.search("backups", api.Filter{}); got.Model != step.model || embedder.queries.Load() != step.queries {
 			t.Errorf("step %d: model %s after %d queries", i, got.Model, embedder.queries.Load())
 		}
 	}
 }
 
 func TestABadSearchNamesItsField(t *testing.T) {
-	c := newClient(t, service.Options{})
-	for field, request := range map[string]service.SearchRequest{
+	c := newClient(t, host.Options{})
+	for field, request := range map[string]api.SearchRequest{
 		"query":   {Query: " \n", Limit: 1},
 		"limit":   {Query: "a"},
-		"project": {Query: "a", Limit: 1, Filter: service.Filter{Project: "Not Valid"}},
+		"project": {Query: "a", Limit: 1, Filter: api.Filter{Project: "Not Valid"}},
 	} {
-		if _, err := c.svc.Search(t.Context(), c.caller, "default", request); blamedField(err) != field {
+		if _, err := api.Search.Call(t.Context(), c.svc.As(c.caller, "default"), request); blamedField(err) != field {
 			t.Errorf("got %v, want a refusal of %s", err, field)
 		}
 	}
 }
 
 func TestASemanticWeightMustBeANumber(t *testing.T) {
-	c := newClient(t, service.Options{})
-	_, err := c.svc.Search(t.Context(), c.caller, "default", service.SearchRequest{Query: "port", Limit: 1, SemanticWeight: new(math.NaN())})
+	c := newClient(t, host.Options{})
+	_, err := api.Search.Call(t.Context(), c.svc.As(c.caller, "default"), api.SearchRequest{Query: "port", Limit: 1, SemanticWeight: new(math.NaN())})
 	if blamedField(err) != "semantic_weight" {
 		t.Errorf("got %v", err)
 	}

@@ -1,49 +1,84 @@
 package service
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// Sharing says whose a memory is to be, and whom it is about. A nil list takes the caller's default.
-type Sharing struct {
-	// Owner must be the caller's own agent, unless the caller is an admin.
-	Owner    string   `json:"owner,omitempty"`
-	Readers  []string `json:"readers,omitzero"`
-	Writers  []string `json:"writers,omitzero"`
-	Subjects []string `json:"subjects,omitzero"`
-}
+const openToAll = "a memory without an owner is open to all; write it with a token that is bound to an agent"
 
-// access returns the access of a new memory.
-func (s Sharing) access(caller memory.Caller) (memory.Access, error) {
-	access := caller.DefaultAccess()
-	if s.Owner != "" && s.Owner != caller.Agent {
-		if caller.Role != memory.RoleAdmin {
-			return access, fmt.Errorf("%w: owner: a token cannot write as another agent", ErrNotWriter)
+// newAccess returns the access of a new memory.
+func newAccess(writer memory.Caller, s api.Sharing) (memory.Access, error) {
+	access := writer.DefaultAccess()
+	if s.Owner != "" && s.Owner != writer.Agent {
+		if writer.Role != memory.RoleAdmin {
+			return access, fmt.Errorf("%w: owner: a token cannot write as another agent", api.ErrNotWriter)
 		}
 		access.Owner = s.Owner
 	}
-	return s.over(access)
+	return withLists(access, s)
 }
 
-const openToAll = "a memory without an owner is open to all; write it with a token that is bound to an agent"
+// patchedAccess returns m's access with the lists that s gives, which only the owner or an admin may change.
+func patchedAccess(writer memory.Caller, m *memory.Memory, s api.Sharing) (memory.Access, error) {
+	access, err := withLists(m.Access, s)
+	switch {
+	case s.Owner != "" && s.Owner != m.Owner:
+		return access, memory.Invalid("owner", "cannot be changed")
+	case err != nil:
+		return access, err
+	case limitsInVain(s, access) && s.Readers != nil:
+		return access, memory.Invalid("readers", openToAll)
+	case limitsInVain(s, access):
+		return access, memory.Invalid("writers", openToAll)
+	case !m.SameAccess(access) && m.Owner != "" && m.Owner != writer.Agent && writer.Role != memory.RoleAdmin:
+		return access, fmt.Errorf("%w: only %s or an admin can change who memory %d is shared with", api.ErrNotWriter, m.Owner, m.ID)
+	}
+	return access, checkAgreement(s)
+}
+
+// withLists returns the access with the lists that s gives.
+func withLists(access memory.Access, s api.Sharing) (memory.Access, error) {
+	given := func(names, otherwise []string) []string {
+		if names == nil {
+			return otherwise
+		}
+		return slices.Compact(slices.Sorted(slices.Values(names)))
+	}
+	if limits(s.Readers) {
+		access.Writers = writersWithin(access, s.Readers)
+	}
+	access.Readers, access.Writers, access.Subjects = given(s.Readers, access.Readers), given(s.Writers, access.Writers), given(s.Subjects, access.Subjects)
+	switch {
+	case access.Owner != "":
+		return access, nil
+	case len(access.Readers) > 0 && limits(access.Readers):
+		return access, memory.Invalid("readers", openToAll)
+	case len(access.Writers) > 0 && limits(access.Writers):
+		return access, memory.Invalid("writers", openToAll)
+	}
+	return memory.Access{Subjects: access.Subjects}, nil
+}
 
 // limits reports whether a list was given that leaves somebody out.
 func limits(names []string) bool { return names != nil && !slices.Contains(names, memory.Everyone) }
 
 // checkAgreement refuses lists of which one undoes the other.
-func (s Sharing) checkAgreement() error {
+func checkAgreement(s api.Sharing) error {
 	if limits(s.Readers) && slices.Contains(s.Writers, memory.Everyone) {
 		return memory.Invalid("writers", `writers may read, so "*" would open the memory to all whatever the readers; name the writers, or leave readers out`)
 	}
 	return nil
 }
 
-// inVain reports whether s asks for a limit that a memory with that access cannot have.
-func (s Sharing) inVain(access memory.Access) bool {
+// limitsInVain reports whether s asks for a limit that a memory with that access cannot have.
+func limitsInVain(s api.Sharing, access memory.Access) bool {
 	return access.Owner == "" && (limits(s.Readers) || limits(s.Writers))
 }
 
@@ -57,33 +92,15 @@ func writersWithin(access memory.Access, readers []string) []string {
 	})
 }
 
-// over returns the access with the lists that s gives.
-func (s Sharing) over(access memory.Access) (memory.Access, error) {
-	const maxNames, maxNameChars = 100, 128
-	err := memory.CheckText("owner", s.Owner, 0, maxNameChars)
-	set := func(field string, names []string, into *[]string) {
-		for _, name := range names {
-			err = cmp.Or(err, memory.CheckText(field, name, 1, maxNameChars))
-		}
-		if len(names) > maxNames {
-			err = memory.Invalid(field, "has %d entries; the limit is %d", len(names), maxNames)
-		}
-		if names != nil {
-			*into = slices.Compact(slices.Sorted(slices.Values(names)))
+// reshared gives m's other versions its new readers and writers, or those who lose access could still read and restore them.
+func reshared(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory, access memory.Access, now time.Time) (records memory.Records) {
+	for _, id := range lineage(c, snapshot, m.ID)[1:] {
+		version := snapshot.Get(id)
+		shared := version.Access
+		shared.Readers, shared.Writers = access.Readers, access.Writers
+		if !m.SameAccess(access) && version.Owner == m.Owner && version.State() != memory.Purged && !version.SameAccess(shared) {
+			records.Add(version.Relabel(version.Labels, shared, now, c.Caller.Name()))
 		}
 	}
-	if limits(s.Readers) {
-		access.Writers = writersWithin(access, s.Readers)
-	}
-	set("readers", s.Readers, &access.Readers)
-	set("writers", s.Writers, &access.Writers)
-	set("subjects", s.Subjects, &access.Subjects)
-	for field, names := range map[string]*[]string{"readers": &access.Readers, "writers": &access.Writers} {
-		if access.Owner == "" && len(*names) > 0 && !slices.Contains(*names, memory.Everyone) {
-			err = cmp.Or(err, memory.Invalid(field, openToAll))
-		} else if access.Owner == "" {
-			*names = nil
-		}
-	}
-	return access, err
+	return records
 }

@@ -4,30 +4,31 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 )
 
 func TestNarrowingTheReadersShutsTheWritersOut(t *testing.T) {
 	everyone, bob, carol := []string{"*"}, []string{"bob"}, []string{"carol"}
 	for name, test := range map[string]struct {
-		before   service.Sharing
+		before   api.Sharing
 		readers  []string
 		bobStays bool
 	}{
-		"shared to private":     {service.Sharing{Readers: everyone, Writers: everyone}, []string{}, false},
-		"shared to one":         {service.Sharing{Readers: everyone, Writers: everyone}, carol, false},
-		"a writer, to private":  {service.Sharing{Writers: bob}, []string{}, false},
-		"a reader who is taken": {service.Sharing{Readers: bob, Writers: bob}, carol, false},
-		"a reader is added":     {service.Sharing{Writers: bob}, carol, true},
+		"shared to private":     {api.Sharing{Readers: everyone, Writers: everyone}, []string{}, false},
+		"shared to one":         {api.Sharing{Readers: everyone, Writers: everyone}, carol, false},
+		"a writer, to private":  {api.Sharing{Writers: bob}, []string{}, false},
+		"a reader who is taken": {api.Sharing{Readers: bob, Writers: bob}, carol, false},
+		"a reader is added":     {api.Sharing{Writers: bob}, carol, true},
 	} {
-		c := newClient(t, service.Options{}).as("ana")
-		c.absorb(service.AbsorbRequest{Facts: []string{"First version"}, Sharing: test.before})
-		_, err := c.svc.Update(t.Context(), c.caller, "default", service.UpdateRequest{ID: 1, Content: new("Second version")})
+		c := newClient(t, host.Options{}).as("ana")
+		c.absorb(api.AbsorbRequest{Facts: []string{"First version"}, Filing: api.Filing{Sharing: test.before}})
+		_, err := api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 1, Content: new("Second version")})
 		c.check(err)
-		_, err = c.svc.Update(t.Context(), c.caller, "default", service.UpdateRequest{ID: 2, Sharing: service.Sharing{Readers: test.readers}})
+		_, err = api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 2, Sharing: api.Sharing{Readers: test.readers}})
 		c.check(err)
 		for _, id := range []int64{1, 2} {
-			if _, err := c.svc.Get(t.Context(), c.as("bob").caller, "default", id); errors.Is(err, service.ErrNotFound) == test.bobStays {
+			if _, err := api.Get.Call(t.Context(), c.svc.As(c.as("bob").caller, "default"), api.GetRequest{ID: id}); errors.Is(err, api.ErrNotFound) == test.bobStays {
 				t.Errorf("%s: bob's get of %d gives %v", name, id, err)
 			}
 		}
@@ -35,19 +36,19 @@ func TestNarrowingTheReadersShutsTheWritersOut(t *testing.T) {
 }
 
 func TestALimitThatCannotHoldIsNeverSilent(t *testing.T) {
-	admin := newClient(t, service.Options{})
+	admin := newClient(t, host.Options{})
 	ana := admin.as("ana")
-	private, undone := service.Sharing{Readers: []string{}}, service.Sharing{Readers: []string{}, Writers: []string{"*"}}
-	if got := admin.absorb(service.AbsorbRequest{Facts: []string{"Nobody's"}, Sharing: private}); len(got.Outcomes[0].Warnings) != 1 {
+	private, undone := api.Sharing{Readers: []string{}}, api.Sharing{Readers: []string{}, Writers: []string{"*"}}
+	if got := admin.absorb(api.AbsorbRequest{Facts: []string{"Nobody's"}, Filing: api.Filing{Sharing: private}}); len(got.Decisions[0].Warnings) != 1 {
 		t.Errorf("got %+v", got)
 	}
-	ana.absorb(service.AbsorbRequest{Facts: []string{"Ana's"}, Sharing: service.Sharing{Writers: []string{"*"}}})
-	if got := ana.remember("", "Ana's"); !got.Outcomes[0].Stored {
+	ana.absorb(api.AbsorbRequest{Facts: []string{"Ana's"}, Filing: api.Filing{Sharing: api.Sharing{Writers: []string{"*"}}}})
+	if got := ana.remember("", "Ana's"); !got.Decisions[0].Stored {
 		t.Errorf("a private fact passes for a duplicate of an open one: %+v", got)
 	}
-	_, ownerless := ana.svc.Update(t.Context(), ana.caller, "default", service.UpdateRequest{ID: 1, Sharing: private})
-	_, patched := ana.svc.Update(t.Context(), ana.caller, "default", service.UpdateRequest{ID: 2, Sharing: undone})
-	_, absorbed := ana.svc.Absorb(t.Context(), ana.caller, "default", service.AbsorbRequest{Facts: []string{"More"}, Sharing: undone})
+	_, ownerless := api.Update.Call(t.Context(), ana.svc.As(ana.caller, "default"), api.UpdateRequest{ID: 1, Sharing: private})
+	_, patched := api.Update.Call(t.Context(), ana.svc.As(ana.caller, "default"), api.UpdateRequest{ID: 2, Sharing: undone})
+	_, absorbed := api.Absorb.Call(t.Context(), ana.svc.As(ana.caller, "default"), api.AbsorbRequest{Facts: []string{"More"}, Filing: api.Filing{Sharing: undone}})
 	if blamedField(ownerless) != "readers" || blamedField(patched) != "writers" || blamedField(absorbed) != "writers" {
 		t.Errorf("got %v; %v; %v", ownerless, patched, absorbed)
 	}

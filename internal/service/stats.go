@@ -4,59 +4,38 @@ import (
 	"context"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
 
-// Stats count the memories that the caller may read. The maps count the active ones; "" is none.
-type Stats struct {
-	Active     int `json:"active"`
-	Superseded int `json:"superseded"`
-	Deleted    int `json:"deleted"`
-	Expired    int `json:"expired"` // among the deleted
-	Purged     int `json:"purged"`
-	Stale      int `json:"stale"`
-	Unscored   int `json:"unscored"`
-	Conflicts  int `json:"conflicts"`
-
-	Projects map[string]int `json:"projects"`
-	Types    map[string]int `json:"types"`
-	Tags     map[string]int `json:"tags"`
-	Months   map[string]int `json:"months"` // of creation, as 2026-12, in UTC
-	Ages     map[string]int `json:"ages"`   // under a day, week, month or year, or older
-
-	Model string `json:"embedding_model"`
-	// Imports are the last ones, for an admin.
-	Imports []store.ImportStatus `json:"imports,omitempty"`
+func stats(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, _ api.None) (api.Stats, error) {
+	s := api.Stats{
+		Projects: map[string]int{}, Types: map[string]int{}, Tags: map[string]int{}, Months: map[string]int{}, Ages: map[string]int{},
+		Store: c.Name, Unscored: countUnscored(c, snapshot), Model: snapshot.Head().Model,
+	}
+	now := time.Now()
+	for m := range snapshot.All() {
+		if c.Caller.MayRead(m) {
+			count(&s, m, now)
+		}
+	}
+	for pair := range snapshot.Conflicts() {
+		if c.Caller.MayRead(pair.New) && c.Caller.MayRead(pair.Old) {
+			s.Conflicts++
+		}
+	}
+	if c.Caller.Role != memory.RoleAdmin {
+		return s, nil
+	}
+	imports, err := c.DB.Imports(ctx)
+	s.Imports = api.Each(imports, func(status store.ImportStatus) api.ImportStatus { return api.ImportStatus(status) })
+	return s, c.Unavailable(ctx, err)
 }
 
-// Stats counts a store.
-func (s *Service) Stats(ctx context.Context, caller memory.Caller, storeName string) (Stats, error) {
-	return read(ctx, s, caller, storeName, nil, func(st *openStore, snapshot *corpus.Snapshot) (stats Stats, err error) {
-		stats = Stats{Projects: map[string]int{}, Types: map[string]int{}, Tags: map[string]int{}, Months: map[string]int{}, Ages: map[string]int{},
-			Unscored: countUnscored(snapshot, caller), Model: snapshot.Head().Model}
-		now := time.Now()
-		for m := range snapshot.All() {
-			if caller.MayRead(m) {
-				stats.count(m, now)
-			}
-		}
-		for c := range snapshot.Conflicts() {
-			if caller.MayRead(c.New) && caller.MayRead(c.Old) {
-				stats.Conflicts++
-			}
-		}
-		if caller.Role == memory.RoleAdmin {
-			if stats.Imports, err = st.store.Imports(ctx); err != nil {
-				return Stats{}, unavailable(ctx, st, err)
-			}
-		}
-		return stats, nil
-	})
-}
-
-func (s *Stats) count(m *memory.Memory, now time.Time) {
+func count(s *api.Stats, m *memory.Memory, now time.Time) {
 	switch m.State() {
 	case memory.Superseded:
 		s.Superseded++

@@ -8,32 +8,33 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 )
 
 func TestATimeToLiveIsRefusedUnlessAllowedAndSane(t *testing.T) {
 	for _, tc := range []struct {
 		allow    bool
-		lifetime service.Lifetime
+		lifetime api.Lifetime
 		field    string
 	}{
-		{false, service.Lifetime{TTLSeconds: new(int64(600))}, "ttl_seconds"},
-		{true, service.Lifetime{TTLSeconds: new(int64(6))}, "ttl_seconds"},
-		{true, service.Lifetime{TTLSeconds: new(int64(1 << 62))}, "ttl_seconds"},
-		{true, service.Lifetime{ExpiresAt: time.Now()}, "expires_at"},
-		{true, service.Lifetime{TTLSeconds: new(int64(60))}, ""},
+		{false, api.Lifetime{TTLSeconds: new(int64(600))}, "ttl_seconds"},
+		{true, api.Lifetime{TTLSeconds: new(int64(6))}, "ttl_seconds"},
+		{true, api.Lifetime{TTLSeconds: new(int64(1 << 62))}, "ttl_seconds"},
+		{true, api.Lifetime{ExpiresAt: time.Now()}, "expires_at"},
+		{true, api.Lifetime{TTLSeconds: new(int64(60))}, ""},
 	} {
-		c := newClient(t, service.Options{AllowTTL: tc.allow})
-		if _, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"x"}, Lifetime: tc.lifetime}); blamedField(err) != tc.field {
+		c := newClient(t, host.Options{AllowTTL: tc.allow})
+		if _, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Lifetime: tc.lifetime}}); blamedField(err) != tc.field {
 			t.Errorf("%+v gave %v", tc, err)
 		}
 	}
 }
 
 func TestExpiryIsASoftDelete(t *testing.T) {
-	c := newClient(t, service.Options{AllowTTL: true})
+	c := newClient(t, host.Options{AllowTTL: true})
 	line := func(text string, in time.Duration) string {
 		return fmt.Sprintf(`{"content":%q,"expires_at":%q}`, text, time.Now().Add(in).Format(time.RFC3339))
 	}
@@ -47,7 +48,7 @@ func TestExpiryIsASoftDelete(t *testing.T) {
 			t.Fatal("the expiries were never recorded")
 		}
 	}
-	if stats, err := c.svc.Stats(t.Context(), c.caller, "default"); err != nil || stats.Expired != 2 {
+	if stats, err := api.GetStats.Call(t.Context(), c.svc.As(c.caller, "default"), api.None{}); err != nil || stats.Expired != 2 {
 		t.Errorf("got %+v, %v", stats, err)
 	}
 	c.restore(1)
@@ -60,12 +61,12 @@ func TestExpiryIsASoftDelete(t *testing.T) {
 }
 
 func TestSecretsNeverReachTheStore(t *testing.T) {
-	c, key := newClient(t, service.Options{}), "ghp_"+strings.Repeat("aB3x", 9)
-	result := c.absorb(service.AbsorbRequest{Facts: []string{"CI uses " + key}, Context: key, Tags: []string{key}, Metadata: memory.StoredMetadata(`{"` + key + `":["TOKEN_` + key + `"]}`)})
-	if outcome := result.Outcomes[0]; !slices.Equal(outcome.Redacted, []string{"github_token"}) || !strings.Contains(outcome.Reason, "redacted") {
+	c, key := newClient(t, host.Options{}), "ghp_"+strings.Repeat("aB3x", 9)
+	result := c.absorb(api.AbsorbRequest{Facts: []string{"CI uses " + key}, Filing: api.Filing{Context: key, Tags: []string{key}, Metadata: memory.StoredMetadata(`{"` + key + `":["TOKEN_` + key + `"]}`)}})
+	if outcome := result.Decisions[0]; !slices.Equal(outcome.Redacted, []string{"github_token"}) || !strings.Contains(outcome.Reason, "redacted") {
 		t.Errorf("got %+v", outcome)
 	}
-	c.changed(c.update(service.UpdateRequest{ID: 1, Content: new("Now " + key)}))
+	c.changed(c.update(api.UpdateRequest{ID: 1, Content: new("Now " + key)}))
 	c.importLines(store.Append, `{"content":"`+key+`"}`)
 	if export := c.export(false); strings.Contains(export, key) {
 		t.Error(export)
@@ -79,10 +80,11 @@ func withShortPassword(chars int) string {
 }
 
 func TestRedactionKeepsLabelsWithinTheirLimits(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.remember("", "old")
-	c.absorb(service.AbsorbRequest{Facts: []string{"new"}, Metadata: memory.StoredMetadata(`{"supersedes":1}`), Tags: []string{withShortPassword(memory.MaxTagChars)},
-		Source: withShortPassword(memory.MaxSourceChars), Context: withShortPassword(memory.MaxContextChars)})
+	c.absorb(api.AbsorbRequest{
+		Facts: []string{"new"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":1}`), Tags: []string{withShortPassword(memory.MaxTagChars)}, Source: withShortPassword(memory.MaxSourceChars), Context: withShortPassword(memory.MaxContextChars)},
+	})
 	c.importLines(store.Append, `{"content":"imported","source":"`+withShortPassword(memory.MaxSourceChars)+`"}`)
 	c.wantRestorable()
 	if export := c.export(false); strings.Contains(export, "u:p@") {
@@ -91,13 +93,14 @@ func TestRedactionKeepsLabelsWithinTheirLimits(t *testing.T) {
 }
 
 func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	create := func(content, metadata string, tags ...string) error {
-		_, err := c.svc.Create(t.Context(), c.caller, "default", service.CreateRequest{Content: content,
-			AbsorbRequest: service.AbsorbRequest{Tags: tags, Metadata: memory.StoredMetadata(metadata)}})
+		_, err := api.Create.Call(t.Context(), c.svc.As(c.caller, "default"), api.CreateRequest{
+			Content: content, Filing: api.Filing{Tags: tags, Metadata: memory.StoredMetadata(metadata)},
+		})
 		return err
 	}
-	update := func(request service.UpdateRequest) error {
+	update := func(request api.UpdateRequest) error {
 		_, err := c.update(request)
 		return err
 	}
@@ -107,9 +110,10 @@ func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
 	for i := range memory.MaxTags {
 		tags = append(tags, fmt.Sprint(i))
 	}
-	_, importErr := c.tryImport(service.ImportRequest{Strategy: store.Append}, `{"content":"`+text+`"}`)
-	_, absorbErr := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"c"},
-		Tags: append([]string{"todos"}, tags...), Metadata: memory.StoredMetadata(`{"type":"todo"}`)})
+	_, importErr := c.tryImport(api.ImportRequest{Strategy: "append"}, `{"content":"`+text+`"}`)
+	_, absorbErr := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{
+		Facts: []string{"c"}, Filing: api.Filing{Tags: append([]string{"todos"}, tags...), Metadata: memory.StoredMetadata(`{"type":"todo"}`)},
+	})
 	for i, refused := range []struct {
 		field string
 		err   error
@@ -117,9 +121,9 @@ func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
 		{"facts[0]", create(text, "")},
 		{"metadata", create("a", metadata)},
 		{"tags", create("b", `{"type":"todo"}`, tags...)},
-		{"tags", update(service.UpdateRequest{ID: 1, Tags: &tags})},
-		{"metadata", update(service.UpdateRequest{ID: 1, Metadata: new(memory.StoredMetadata(metadata)), ReplaceMetadata: true})},
-		{"content", update(service.UpdateRequest{ID: 1, Content: &text})},
+		{"tags", update(api.UpdateRequest{ID: 1, Tags: &tags})},
+		{"metadata", update(api.UpdateRequest{ID: 1, Metadata: new(memory.StoredMetadata(metadata)), ReplaceMetadata: true})},
+		{"content", update(api.UpdateRequest{ID: 1, Content: &text})},
 		{"file", importErr},
 		{"tags", absorbErr},
 	} {
@@ -132,10 +136,11 @@ func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
 
 func TestCreateAppliesTheTypedTag(t *testing.T) {
 	tags, _ := memory.ParseTagPolicy("ops,other/*")
-	c := newClient(t, service.Options{Tags: tags})
-	create := func(tags ...string) (service.Created, error) {
-		return c.svc.Create(t.Context(), c.caller, "default", service.CreateRequest{Content: "Fix it",
-			AbsorbRequest: service.AbsorbRequest{Project: "web", Tags: tags, Metadata: memory.StoredMetadata(`{"type":"todo"}`)}})
+	c := newClient(t, host.Options{Tags: tags})
+	create := func(tags ...string) (api.Created, error) {
+		return api.Create.Call(t.Context(), c.svc.As(c.caller, "default"), api.CreateRequest{
+			Content: "Fix it", Filing: api.Filing{Project: "web", Tags: tags, Metadata: memory.StoredMetadata(`{"type":"todo"}`)},
+		})
 	}
 	for id := range int64(2) {
 		if created, err := create("ops"); err != nil || created.Memory.ID != id+1 || !slices.Equal(created.Memory.Tags, []string{"ops", "web/todos"}) {
@@ -145,40 +150,40 @@ func TestCreateAppliesTheTypedTag(t *testing.T) {
 	if _, err := create("other/todos"); blamedField(err) != "tags" {
 		t.Errorf("a forged tag gave %v", err)
 	}
-	if got := c.changed(c.update(service.UpdateRequest{ID: 1, Tags: &[]string{}})).Memory.Tags; !slices.Equal(got, []string{"web/todos"}) {
+	if got := c.changed(c.update(api.UpdateRequest{ID: 1, Tags: &[]string{}})).Memory.Tags; !slices.Equal(got, []string{"web/todos"}) {
 		t.Errorf("clearing the tags left %q", got)
 	}
 }
 
 func TestFiltersAndCursors(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.importLines(store.Append,
 		`{"content":"one","tags":["a","b"],"metadata":{"n":1.0,"deep":{"k":["x"]}},"created_at":"2026-01-01T23:30:00Z"}`,
 		`{"content":"Two","tags":["a"],"metadata":{"type":"todo"},"created_at":"2026-01-03T00:00:00Z"}`)
 	day := time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
-	for id, filters := range map[int64][]service.Filter{
-		1: {{TagsAll: []string{"a", "b"}}, {Type: service.NoType}, {To: day}, {Metadata: memory.StoredMetadata(`{"deep.k":"x","n":1}`)}},
+	for id, filters := range map[int64][]api.Filter{
+		1: {{TagsAll: []string{"a", "b"}}, {Type: api.NoType}, {To: day}, {Metadata: memory.StoredMetadata(`{"deep.k":"x","n":1}`)}},
 		2: {{TagsNone: []string{"b"}}, {Type: "todo"}, {From: day}, {Metadata: memory.StoredMetadata(`{"n":null}`)}},
 	} {
 		for _, filter := range filters {
-			c.wantListed(service.ListRequest{Limit: 9, Filter: filter}, 1, id)
+			c.wantListed(api.ListRequest{Limit: 9, Filter: filter}, 1, id)
 		}
 	}
-	c.wantListed(service.ListRequest{Limit: 9, Containing: "tw"}, 1, 2)
-	first, err := c.svc.List(t.Context(), c.caller, "default", service.ListRequest{Limit: 1})
+	c.wantListed(api.ListRequest{Limit: 9, Containing: "tw"}, 1, 2)
+	first, err := api.List.Call(t.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 1})
 	c.check(err)
 	c.remember("", "written between the pages")
-	c.wantListed(service.ListRequest{Limit: 1, Cursor: first.Next}, 3, 1)
+	c.wantListed(api.ListRequest{Limit: 1, Cursor: first.Next}, 3, 1)
 }
 
 func TestConfirmingAStaleFactRenewsIt(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.remember(`{"stale_after":"2020-01-01"}`, "three nodes")
 	c.remember(`{"stale_after":"2999-01-01"}`, "three nodes")
 	if warning := c.get(1).Memory.StaleWarning(time.Now()); warning != "" {
 		t.Error(warning)
 	}
-	_, err := c.svc.Absorb(t.Context(), c.caller, "default", service.AbsorbRequest{Facts: []string{"x"}, Metadata: memory.StoredMetadata(`{"stale_after":"soon"}`)})
+	_, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"stale_after":"soon"}`)}})
 	if blamedField(err) != "metadata.stale_after" {
 		t.Errorf("got %v", err)
 	}

@@ -8,14 +8,14 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
 
 // On the bubble's clock only plans take time, so a wait counts the slow plans that went first.
 func TestWriteWaitsForOneSlowPlanOfAnotherCaller(t *testing.T) {
-	for name, outcome := range map[string]error{"that lands": nil, "that is refused": service.ErrConflict} {
+	for name, outcome := range map[string]error{"that lands": nil, "that is refused": api.ErrConflict} {
 		t.Run(name, func(t *testing.T) {
 			storetest.InBubble(t, filepath.Join(t.TempDir(), "store.db"), func(t *testing.T, conn store.Conn) {
 				w := faultyWorkerOn(t, conn, time.Minute)

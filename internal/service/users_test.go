@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 )
 
 func judgingClient(t *testing.T) client {
@@ -23,10 +23,10 @@ func TestUsersNeverMeet(t *testing.T) {
 			c.remember(plain, "The user lives in "+[]string{"Oslo", "Lima"}[i], "Tea is served cold")
 			c.remember(keyed, "Subscribed to "+[]string{"Basic", "Premium"}[i])
 		}
-		scan, err := c.svc.Scan(t.Context(), c.caller, "default", service.ScanRequest{Auto: true})
+		scan, err := api.Scan.Call(t.Context(), c.svc.As(c.caller, "default"), api.ScanRequest{Auto: true})
 		c.check(err)
-		conflicts, err := c.svc.Conflicts(t.Context(), c.caller, "default", service.ListRequest{Limit: 10})
-		if err != nil || conflicts.Total > 0 || scan.Reviewed != (absorb.Reviewed{}) {
+		conflicts, err := api.ListConflicts.Call(t.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 10})
+		if err != nil || conflicts.Total > 0 || scan.Reviewed != (api.Reviewed{}) {
 			t.Errorf("%v: %d conflicts, scan %+v, %v", users, conflicts.Total, scan, err)
 		}
 		c.wantLive(6, 5, 4, 3, 2, 1)
@@ -39,25 +39,24 @@ func TestOtherUsersDoNotCrowdOutAUsersOwnFact(t *testing.T) {
 	for i := range 12 {
 		c.remember(fmt.Sprintf(`{"user_id":"other%d"}`, i), "The user lives in Lima")
 	}
-	if got := c.remember(`{"user_id":"7"}`, "The user lives in Lima").Outcomes[0]; fmt.Sprint(got.Supersedes) != "[1]" {
+	if got := c.remember(`{"user_id":"7"}`, "The user lives in Lima").Decisions[0]; fmt.Sprint(got.Supersedes) != "[1]" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestNamingAnotherUsersMemoryRetiresNothing(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	c.remember(`{"user_id":"a"}`, "Lives in Oslo")
 	c.remember(`{"supersedes":1,"user_id":"b"}`, "Lives in Lima")
 	c.wantLive(2, 1)
 	c.remember(`{"supersedes":1}`, "Lives in Bergen")
-	_, err := c.svc.Update(t.Context(), c.caller, "default",
-		service.UpdateRequest{ID: 2, Content: new("Lives in Cusco"), Metadata: new(memory.StoredMetadata(`{"user_id":"c"}`))})
+	_, err := api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 2, Content: new("Lives in Cusco"), Metadata: new(memory.StoredMetadata(`{"user_id":"c"}`))})
 	c.check(err)
 	c.wantLive(4, 3)
 }
 
 func TestUsersWhoseIDsAreRedactedStayApart(t *testing.T) {
-	c := newClient(t, service.Options{})
+	c := newClient(t, host.Options{})
 	for i, user := range []string{"a1", "b2", "a1"} {
 		c.remember(`{"claim_key":"home","user_id":"ghp_`+strings.Repeat(user, 18)+`"}`, "Lives in "+[]string{"Oslo", "Lima", "Oslo"}[i])
 	}

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
@@ -34,9 +36,9 @@ func newFaultyWorker(t *testing.T, location string) faultyWorker {
 func faultyWorkerOn(t *testing.T, database store.Conn, patience time.Duration) faultyWorker {
 	t.Helper()
 	conn := storetest.Wrap(database)
-	stores := []service.StoreOptions{{Name: "default", Store: store.New(conn, false)}}
-	w := faultyWorker{servicetest.New(t, service.Options{Patience: patience, Stores: stores}), conn, t}
-	if _, err := w.List(t.Context(), memory.Admin(), "default", service.ListRequest{Limit: 1}); err != nil {
+	stores := []host.StoreOptions{{Name: "default", Store: store.New(conn, false)}}
+	w := faultyWorker{servicetest.New(t, host.Options{StoreTimeout: patience, Stores: stores}), conn, t}
+	if _, err := api.List.Call(t.Context(), w.As(memory.Admin(), "default"), api.ListRequest{Limit: 1}); err != nil {
 		t.Fatal(err)
 	}
 	conn.Follow(nil)
@@ -48,19 +50,19 @@ func eachInBubble(t *testing.T, test func(t *testing.T, database store.Conn)) {
 	storetest.Each(t, func(t *testing.T, location string) { storetest.InBubble(t, location, test) })
 }
 
-func (w faultyWorker) absorb(key string, facts ...string) (service.AbsorbResult, error) {
-	return w.Absorb(w.t.Context(), memory.Admin(), "default", service.AbsorbRequest{Key: key, Facts: facts})
+func (w faultyWorker) absorb(key string, facts ...string) (api.Absorbed, error) {
+	return api.Absorb.Call(w.t.Context(), w.As(memory.Admin(), "default"), api.AbsorbRequest{Key: key, Facts: facts})
 }
 
 // expectStored absorbs one fact, named by its key. A second write of it would be a duplicate, and store nothing.
 func (w faultyWorker) expectStored(key string) (id int64) {
 	w.t.Helper()
 	result, err := w.absorb(key, "fact "+key)
-	if err != nil || len(result.MemoryIDs()) != 1 {
+	if err != nil || len(result.MemoryIDs) != 1 {
 		w.t.Errorf("absorb %s: %+v, %v", key, result, err)
 		return 0
 	}
-	return result.MemoryIDs()[0]
+	return result.MemoryIDs[0]
 }
 
 func (w faultyWorker) expectError(key string, want error) {
@@ -205,12 +207,12 @@ func TestWaitingWritesShareACommit(t *testing.T) {
 				if err != nil {
 					t.Error(err)
 				}
-				stored.Add(int32(len(result.MemoryIDs())))
+				stored.Add(int32(len(result.MemoryIDs)))
 			}
 			bad := func() {
 				metadata, _ := memory.ParseMetadata([]byte(`{"supersedes": 99}`))
-				_, err := w.Absorb(t.Context(), memory.Admin(), "default", service.AbsorbRequest{Facts: []string{"x"}, Metadata: metadata})
-				if service.Code(err) == "bad_request" {
+				_, err := api.Absorb.Call(t.Context(), w.As(memory.Admin(), "default"), api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: metadata}})
+				if api.CodeOf(err) == "bad_request" {
 					invalid.Add(1)
 				}
 			}
@@ -264,12 +266,12 @@ func TestKeyServesOneRequest(t *testing.T) {
 		w := newFaultyWorker(t, location)
 		w.Follow(func(n int, _ store.Statement) storetest.Fault {
 			if n == 2 {
-				w.expectError("a", service.ErrInProgress)
+				w.expectError("a", api.ErrInProgress)
 			}
 			return storetest.None
 		})
 		w.expectStored("a")
-		if _, err := w.absorb("a", "another fact"); !errors.Is(err, service.ErrKeyConflict) {
+		if _, err := w.absorb("a", "another fact"); !errors.Is(err, api.ErrKeyConflict) {
 			t.Errorf("error %v", err)
 		}
 		w.expectCommitted(1, 1)
@@ -305,9 +307,9 @@ func TestHealthFollowsTheStoreDownAndUp(t *testing.T) {
 		for _, step := range []struct {
 			fault  storetest.Fault
 			status string
-		}{{storetest.None, service.StatusOK}, {storetest.Busy, service.StatusDown}, {storetest.Hang, service.StatusDown}, {storetest.None, service.StatusOK}} {
+		}{{storetest.None, api.StatusOK}, {storetest.Busy, api.StatusDown}, {storetest.Hang, api.StatusDown}, {storetest.None, api.StatusOK}} {
 			w.Follow(faultsInTurn(step.fault))
-			if health, err := w.Health(t.Context(), memory.Admin(), "default"); err != nil || health.Status != step.status {
+			if health, err := api.GetHealth.Call(t.Context(), w.As(memory.Admin(), "default"), api.None{}); err != nil || health.Status != step.status {
 				t.Errorf("with the fault %q, health is %+v, %v", step.fault, health, err)
 			}
 		}

@@ -6,6 +6,7 @@ package transfer
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"io"
 	"iter"
@@ -39,21 +40,14 @@ type File struct {
 	converted bool // the spool holds what a converter wrote
 	multiline bool // its records need not be one to a line
 	header    Header
-	promised  int64 // the records that an export's header counts
+	digest    string // if it is not the spool's
+	promised  int64  // the records that an export's header counts
 }
 
 // Options settle what a file's content leaves open.
 type Options struct {
 	// DateOrder is DayFirst or MonthFirst. Without it, a CSV date that reads both ways is invalid.
 	DateOrder string
-}
-
-// Check refuses a value that means nothing.
-func (o Options) Check() error {
-	if o.DateOrder != "" && o.DateOrder != DayFirst && o.DateOrder != MonthFirst {
-		return memory.Invalid("date_order", "must be %s or %s", DayFirst, MonthFirst)
-	}
-	return nil
 }
 
 // Open reads all of r, and tells its format by its content. A file that cannot be imported at all gives a *memory.InvalidError.
@@ -67,6 +61,9 @@ func (o Options) Open(r io.Reader) (*File, error) {
 	}
 	if bytes.HasPrefix(start, []byte(sqliteMagic)) {
 		return openSQLiteCopy(in, inWALMode(start))
+	}
+	if bytes.HasPrefix(start, []byte(convertedMark)) {
+		return openConverted(in)
 	}
 	copied, err := newSpool(false)
 	if err != nil {
@@ -99,7 +96,7 @@ func (f *File) Header() Header { return f.header }
 
 // Digest is equal for files with the same text, however it was encoded or compressed.
 // It is the same in every release and at any time, since an import's receipt holds it.
-func (f *File) Digest() string { return hex.EncodeToString(f.spool.sum.Sum(nil)) }
+func (f *File) Digest() string { return cmp.Or(f.digest, hex.EncodeToString(f.spool.sum.Sum(nil))) }
 
 // Close removes the copy.
 func (f *File) Close() error { return f.spool.close() }

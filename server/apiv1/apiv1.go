@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/strictjson"
 	"github.com/memweir/memweir/server/wire"
 )
@@ -25,18 +25,17 @@ var (
 	tagChars     = strictjson.Range{Min: 1, Max: 100}
 )
 
-type api struct {
+type version1 struct {
 	gate    wire.Gate
-	service *service.Service
 	version string
 }
 
 // Mount adds the three routes. Health reports version as the server's own.
 func Mount(router *echo.Echo, gate wire.Gate, version string) {
-	a := api{gate: gate, service: gate.Service, version: version}
-	router.GET("/api/v1/:store/health", gate.RequireUncounted(memory.RoleRead, a.health))
-	router.POST("/api/v1/:store/search", gate.RequireUncounted(memory.RoleRead, a.search))
-	router.POST("/api/v1/:store/absorb", gate.RequireUncounted(memory.RoleWrite, a.absorb))
+	v := version1{gate, version}
+	router.GET("/api/v1/:store/health", gate.RequireUncounted(memory.RoleRead, v.health))
+	router.POST("/api/v1/:store/search", gate.RequireUncounted(memory.RoleRead, v.search))
+	router.POST("/api/v1/:store/absorb", gate.RequireUncounted(memory.RoleWrite, v.absorb))
 }
 
 func readRequest[T any](c echo.Context, decode func([]byte) (T, error)) (request T, err error) {
@@ -49,25 +48,15 @@ func readRequest[T any](c echo.Context, decode func([]byte) (T, error)) (request
 
 // withinRate runs an operation, unless the token is over its rate. The contract puts a 400 before a 429, so
 // even then the service sees the request, but under a context that has ended: it validates, and commits nothing.
-func withinRate[Request, Result any](gate wire.Gate, c echo.Context, request Request,
-	operation func(context.Context, memory.Caller, string, Request) (Result, error),
-) (none Result, _ error) {
-	call, limited := wire.CallOf(c), gate.Count(c)
+func withinRate[Request, Result any](gate wire.Gate, c echo.Context, op api.Typed[Request, Result], request Request) (none Result, _ error) {
+	client, limited := gate.Client(wire.CallOf(c)), gate.Count(c)
 	if limited == nil {
-		return operation(c.Request().Context(), call.Caller, call.Store, request)
+		return op.Call(c.Request().Context(), client, request)
 	}
 	ended, end := context.WithCancel(c.Request().Context())
 	end()
-	if _, err := operation(ended, call.Caller, call.Store, request); service.Code(err) == "bad_request" {
+	if _, err := op.Call(ended, client, request); api.CodeOf(err) == api.BadRequest {
 		return none, err
 	}
 	return none, limited
-}
-
-// orEmpty keeps a list from being sent as null.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
 }

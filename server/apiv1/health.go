@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/server/wire"
 )
 
@@ -23,24 +23,24 @@ type healthResponse struct {
 	Detail          string    `json:"detail,omitempty"`
 }
 
-func (a api) health(c echo.Context, call wire.Call) error {
-	health, err := a.service.Health(c.Request().Context(), call.Caller, call.Store)
+func (v version1) health(c echo.Context, call wire.Call) error {
+	health, err := api.GetHealth.Call(c.Request().Context(), v.gate.Client(call), api.None{})
 	if err != nil {
 		return err
 	}
 	status, writes := http.StatusOK, "transactional"
-	if health.Status != service.StatusOK {
+	if health.Status != api.StatusOK {
 		status = http.StatusServiceUnavailable
 	}
 	if health.ReadOnly {
 		writes = "unsupported"
 	}
 	err = wire.JSON(c, status, healthResponse{
-		Status: health.Status, Store: call.Store, Version: a.version, APIVersion: apiVersion, ContractVersion: contractVersion,
+		Status: health.Status, Store: call.Store, Version: v.version, APIVersion: apiVersion, ContractVersion: contractVersion,
 		Writes: writes, Projects: health.Projects, Mode: searchMode, Reason: health.Reason, Detail: health.Detail,
 	})
 	if err != nil {
 		return err
 	}
-	return health.Err // the response has gone, so this reaches only the log
+	return health.Cause // the response has gone, so this reaches only the log
 }

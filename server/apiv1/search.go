@@ -8,8 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/memweir/memweir/internal/corpus"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/server/strictjson"
 	"github.com/memweir/memweir/server/wire"
 )
@@ -18,7 +17,7 @@ import (
 const maxFused = 0.08
 
 type searchRequest struct {
-	service.SearchRequest
+	api.SearchRequest
 	previewChars int
 }
 
@@ -27,7 +26,7 @@ type searchResponse struct {
 	Mode           string      `json:"mode"`
 	EmbeddingModel string      `json:"embedding_model"`
 	Unscored       int         `json:"unscored"`
-	TookMS         int64       `json:"took_ms"`
+	TookMS         int         `json:"took_ms"`
 	Results        []searchHit `json:"results"`
 }
 
@@ -41,22 +40,19 @@ type searchHit struct {
 	Rank      int      `json:"rank"`
 }
 
-func (a api) search(c echo.Context, _ wire.Call) error {
+func (v version1) search(c echo.Context, _ wire.Call) error {
 	request, err := readRequest(c, decodeSearch)
 	if err != nil {
 		return err
 	}
-	result, err := withinRate(a.gate, c, request.SearchRequest, a.service.Search)
+	result, err := withinRate(v.gate, c, api.Search, request.SearchRequest)
 	if err != nil {
 		return err
 	}
-	hits := make([]searchHit, len(result.Hits))
-	for i, hit := range result.Hits {
-		hits[i] = renderHit(hit, i+1, request.previewChars)
-	}
+	hits := api.Each(result.Results, func(hit api.Hit) searchHit { return renderHit(hit, request.previewChars) })
 	return wire.JSON(c, http.StatusOK, searchResponse{
-		Count: len(hits), Mode: searchMode, EmbeddingModel: result.Model, Unscored: result.Unscored,
-		TookMS: result.Took.Milliseconds(), Results: hits,
+		Count: len(hits), Mode: searchMode, EmbeddingModel: result.EmbeddingModel, Unscored: result.Unscored,
+		TookMS: result.TookMS, Results: hits,
 	})
 }
 
@@ -72,12 +68,11 @@ func decodeSearch(body []byte) (searchRequest, error) {
 	return r, o.Err()
 }
 
-func renderHit(hit corpus.Hit, rank, previewChars int) searchHit {
-	m := hit.Memory
+func renderHit(hit api.Hit, previewChars int) searchHit {
 	rendered := searchHit{
-		ID: m.ID, CreatedAt: m.CreatedAt.UTC().Format(time.DateTime), Tags: orEmpty(m.Tags),
-		Preview: fmt.Sprintf("%.*s", previewChars, m.Content), // a precision counts code points
-		Fused:   sixDecimals(hit.Score*maxFused, 0, maxFused), Rank: rank,
+		ID: hit.ID, CreatedAt: hit.CreatedAt.UTC().Format(time.DateTime), Tags: hit.Tags,
+		Preview: fmt.Sprintf("%.*s", previewChars, hit.Content), // a precision counts code points
+		Fused:   sixDecimals(hit.Score*maxFused, 0, maxFused), Rank: hit.Rank,
 	}
 	if hit.Cosine != nil {
 		rendered.Cosine = new(sixDecimals(*hit.Cosine, -1, 1))

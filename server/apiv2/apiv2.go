@@ -1,95 +1,74 @@
-// Package apiv2 serves every operation in REST style, as contracts.OpenAPI describes.
-// Each handler decodes, calls the service and renders a view.
+// Package apiv2 serves the table of operations in REST style, as contracts.OpenAPI describes it.
 package apiv2
 
 import (
+	"fmt"
 	"net/http"
-	"slices"
+	"reflect"
+	"regexp"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/memweir/memweir/contracts"
-	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/server/wire"
 )
 
-type api struct {
-	service *service.Service
-	version string
-}
-
-// A handler returns the body of its answer, or nil if it has answered by itself.
-type handler func(*request) (any, error)
-
-type route struct {
-	method, path string
-	role         memory.Role
-	handle       handler
-	params       []string // all that its query string may have
-}
-
-func (a api) routes() []route {
-	const read, write, admin = memory.RoleRead, memory.RoleWrite, memory.RoleAdmin
-	paged := slices.Concat([]string{"limit", "offset"}, filterFields)
-	return []route{
-		{http.MethodGet, "/stats", read, a.stats, nil},
-		{http.MethodPost, "/search", read, a.search, nil},
-		{http.MethodPost, "/context", read, a.contextPack, nil},
-		{http.MethodPost, "/absorb", write, a.absorb, nil},
-
-		{http.MethodGet, "/memories", read, a.list, slices.Concat([]string{"cursor", "contains"}, paged)},
-		{http.MethodPost, "/memories", write, a.create, nil},
-		{http.MethodGet, "/memories/:id", read, a.get, []string{"follow", "as_of"}},
-		{http.MethodPatch, "/memories/:id", write, a.update, nil},
-		{http.MethodDelete, "/memories/:id", write, a.delete, []string{"reason"}},
-		{http.MethodPost, "/memories/:id/restore", write, a.restore, nil},
-		{http.MethodGet, "/memories/:id/history", read, a.history, []string{"limit", "cursor"}},
-		{http.MethodGet, "/memories/:id/links", read, a.links, nil},
-		{http.MethodPost, "/memories/:id/links", write, a.link, nil},
-		{http.MethodDelete, "/memories/:id/links/:to", write, a.unlink, []string{"type"}},
-		{http.MethodGet, "/conflicts", read, a.conflicts, paged},
-		{http.MethodPost, "/conflicts/resolve", write, a.resolve, nil},
-		{http.MethodGet, "/duplicates", read, a.duplicates, duplicatesParams},
-		{http.MethodPost, "/merge", write, a.merge, nil},
-
-		{http.MethodPost, "/memories/:id/purge", admin, a.purge, nil},
-		{http.MethodPost, "/import", admin, a.importFile, []string{"strategy", "project", "hints", "dry_run", "skip_invalid", "date_order"}},
-		{http.MethodPost, "/import/undo", admin, a.undo, nil},
-		{http.MethodGet, "/export", admin, a.export, []string{"vectors"}},
-		{http.MethodPost, "/sweep", admin, a.sweep, nil},
-
-		{http.MethodGet, "/modules", admin, a.modules, nil},
-		{http.MethodPut, "/modules/:name", admin, a.deployModule, candidateFields},
-		{http.MethodDelete, "/modules/:name", admin, a.removeModule, nil},
-		{http.MethodPost, "/modules/:name/rollback", admin, a.rollbackModule, nil},
-		{http.MethodPost, "/modules/:name/replay", admin, a.replayModule, candidateFields},
-		{http.MethodGet, "/modules/:name/logs", admin, a.moduleLogs, []string{"limit"}},
-		{http.MethodGet, "/module-logs", admin, a.moduleLogs, []string{"limit"}},
-	}
-}
+var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 // Mount adds the routes. Health reports version as the server's own.
 func Mount(router *echo.Echo, gate wire.Gate, version string) {
-	a := api{service: gate.Service, version: version}
 	router.GET("/api/v2/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, contracts.OpenAPI) })
-	router.GET("/api/v2/stores", gate.RequireToken(serve(a.stores, nil)))
-	router.GET("/api/v2/:store/health", gate.RequireUncounted(memory.RoleRead, serve(a.health, nil)))
-	for _, r := range a.routes() {
-		router.Add(r.method, "/api/v2/:store"+r.path, gate.Require(r.role, serve(r.handle, r.params)))
+	for _, op := range api.Operations {
+		serve := route{op, gate, version}.serve
+		handler := gate.Require(op.Role, serve)
+		if !op.InStore() {
+			handler = gate.RequireToken(serve)
+		} else if op == api.GetHealth.Operation {
+			handler = gate.RequireUncounted(op.Role, serve)
+		}
+		router.Add(op.Method, "/api/v2"+pathParameter.ReplaceAllString(op.Path, ":$1"), handler)
 	}
 }
 
-func serve(handle handler, params []string) func(echo.Context, wire.Call) error {
-	return func(c echo.Context, call wire.Call) error {
-		r, err := newRequest(c, call, params)
-		if err != nil {
-			return err
-		}
-		body, err := handle(r)
-		if err != nil || body == nil {
-			return wire.WithRetry(err)
-		}
-		return wire.JSON(c, r.status, body)
+type route struct {
+	op      *api.Operation
+	gate    wire.Gate
+	version string
+}
+
+func (r route) serve(c echo.Context, call wire.Call) error {
+	request, reply := reflect.New(r.op.Request).Interface(), reflect.New(r.op.Reply).Interface()
+	in := input{echo: c, op: r.op, store: call.Store}
+	err := in.decode(request)
+	if err == nil {
+		err = r.gate.Client(call).Do(c.Request().Context(), r.op, request, reply)
 	}
+	switch {
+	case in.upload != nil && in.upload.Err() != nil: // whatever a parser has made of that
+		return in.upload.Err()
+	case err != nil || r.op.Has(api.InDownload):
+		return err
+	}
+	return r.send(c, call.Store, reply)
+}
+
+// send answers with 200, but for the replies that have a status of their own.
+func (r route) send(c echo.Context, store string, reply any) error {
+	status, logged := http.StatusOK, error(nil)
+	switch reply := reply.(type) {
+	case *api.Created:
+		c.Response().Header().Set(echo.HeaderLocation, fmt.Sprintf("/api/v2/%s/memories/%d", store, reply.Memory.ID))
+		if reply.Decision.Stored {
+			status = http.StatusCreated
+		}
+	case *api.Health:
+		if reply.Version, logged = r.version, reply.Cause; reply.Status != api.StatusOK {
+			status = http.StatusServiceUnavailable
+		}
+	}
+	if err := wire.JSON(c, status, reply); err != nil {
+		return err
+	}
+	return logged // the response has gone, so this reaches only the log
 }

@@ -4,22 +4,20 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/server/strictjson"
 )
 
-// A query is a query string with the getters of a strictjson.Object. A list is a repeated parameter.
-type query struct {
-	values url.Values
-	err    error // the first fault
-}
-
-func parseQuery(raw string, known []string) (*query, error) {
+func parseQuery(raw string, known []string) (url.Values, error) {
 	values, err := url.ParseQuery(raw)
 	if err != nil {
 		return nil, malformed(raw)
@@ -29,7 +27,7 @@ func parseQuery(raw string, known []string) (*query, error) {
 			return nil, memory.Invalid("query", "has the unknown parameter %.64q; this route takes %s", name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
-	return &query{values: values}, nil
+	return values, nil
 }
 
 func malformed(raw string) error {
@@ -42,90 +40,53 @@ func malformed(raw string) error {
 	return memory.Invalid("query", "has too many parameters")
 }
 
-func (q *query) Note(err error) { q.err = cmp.Or(q.err, err) }
-
-func (q *query) Has(name string) bool { return q.values.Has(name) }
-
-func (q *query) String(name string, chars strictjson.Range) string {
-	if len(q.values[name]) > 1 {
-		q.Note(memory.Invalid(name, "is given more than once"))
-	}
-	if q.Has(name) {
-		q.Note(memory.CheckText(name, q.values.Get(name), chars.Min, chars.Max))
-	}
-	return q.values.Get(name)
-}
-
-// Strings ignores the count, which the limit on headers bounds.
-func (q *query) Strings(name string, _, chars strictjson.Range) []string {
-	for _, text := range q.values[name] {
-		q.Note(memory.CheckText(name, text, chars.Min, chars.Max))
-	}
-	return q.values[name]
-}
-
-func (q *query) Int(name string, bounds strictjson.Range, fallback int) int {
-	if !q.Has(name) {
-		return fallback
-	}
-	value, err := strconv.Atoi(q.String(name, anyText))
-	if err != nil || value < bounds.Min || value > bounds.Max {
-		q.Note(memory.Invalid(name, "must be an integer from %d to %d", bounds.Min, bounds.Max))
-	}
-	return value
-}
-
-func (q *query) Float(name string) *float64 {
-	if !q.Has(name) {
+// readParameter reads a parameter as the JSON that it stands for. A list is a repeated parameter.
+func readParameter(given []string, f api.Field, value reflect.Value) error {
+	switch {
+	case given == nil && f.Required && f.Enum != nil:
+		return memory.Invalid(f.Name, "is required: %s", f.Choices())
+	case given == nil:
 		return nil
+	case len(given) > 1 && (f.Container() != reflect.Slice || f.IsJSON()):
+		return memory.Invalid(f.Name, "is given more than once")
+	case slices.ContainsFunc(given, func(text string) bool { return !utf8.ValidString(text) }):
+		return memory.Invalid(f.Name, "is not valid UTF-8")
 	}
-	value, err := strconv.ParseFloat(q.String(name, anyText), 64)
+	parsed, err := parseParameter(given, f)
 	if err != nil {
-		q.Note(memory.Invalid(name, "must be a number"))
+		return err
 	}
-	return &value
-}
-
-func (q *query) Bool(name string) bool {
-	if !q.Has(name) {
-		return false
-	}
-	value, err := strconv.ParseBool(q.String(name, anyText))
+	text, err := memory.EncodeJSON(map[string]any{f.Name: parsed})
 	if err != nil {
-		q.Note(memory.Invalid(name, "must be true or false"))
+		return memory.Invalid(f.Name, "is not valid JSON")
 	}
-	return value
+	o := strictjson.Parse(text, f.Name)
+	read(o, f, value)
+	return o.Err()
 }
 
-func (q *query) Metadata(name string) memory.Metadata {
-	o := q.asObject(name)
-	defer func() { q.Note(o.Err()) }()
-	return o.Metadata(name)
-}
-
-func (q *query) StringMap(name string, chars strictjson.Range) map[string]string {
-	o := q.asObject(name)
-	defer func() { q.Note(o.Err()) }()
-	return o.StringMap(name, chars)
-}
-
-// JSON returns a parameter that is any JSON value, or nil.
-func (q *query) JSON(name string) json.RawMessage {
-	if !q.Has(name) {
-		return nil
+func parseParameter(given []string, f api.Field) (any, error) {
+	switch text, kind := given[0], f.Element().Kind(); {
+	case f.IsJSON():
+		return json.RawMessage(cmp.Or(text, " ")), nil
+	case f.Container() == reflect.Slice:
+		return given, nil
+	case kind == reflect.Bool:
+		if value, err := strconv.ParseBool(text); err == nil {
+			return value, nil
+		}
+		return nil, memory.Invalid(f.Name, "must be true or false")
+	case kind == reflect.Int:
+		if value, err := strconv.Atoi(text); err == nil {
+			return value, nil
+		}
+		least, most := f.Range.Ints()
+		return nil, memory.Invalid(f.Name, "must be an integer from %d to %d", least, most)
+	case kind == reflect.Float64:
+		if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
+			return value, nil
+		}
+		return nil, memory.Invalid(f.Name, "must be a number")
 	}
-	text := json.RawMessage(q.String(name, anyText))
-	if !json.Valid(text) {
-		q.Note(memory.Invalid(name, "is not valid JSON"))
-		return nil
-	}
-	return text
-}
-
-// asObject makes a parameter that holds JSON the one field of an object.
-func (q *query) asObject(name string) *strictjson.Object {
-	if value := q.JSON(name); value != nil {
-		return strictjson.Parse([]byte(`{"`+name+`":`+string(value)+`}`), name)
-	}
-	return strictjson.Parse([]byte("{}"))
+	return given[0], nil
 }

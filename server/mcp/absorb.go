@@ -3,16 +3,28 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"github.com/memweir/memweir/internal/absorb"
-	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/view"
+	"github.com/memweir/memweir/internal/api"
 )
 
-// absorbed adds memora's fields to the shared view.
+// file fills in what a write over MCP leaves out, and adds fields to its metadata.
+func (s Session) file(filing *api.Filing, fields object) (err error) {
+	filing.Source, filing.DefaultProjects = cmp.Or(filing.Source, "mcp"), s.Origin.DefaultProjects
+	if filing.Hints == nil {
+		filing.Hints = s.Origin.Hints
+	}
+	filing.Metadata, err = filing.Metadata.With(fields)
+	return err
+}
+
+type absorbArguments struct {
+	api.AbsorbRequest
+	Confidence *float64 `json:"confidence" range:"0..1"`
+}
+
+// absorbed adds memora's fields to the reply.
 type absorbed struct {
-	view.Absorbed
+	api.Absorbed
 	Decisions    []decision `json:"decisions"`
 	Contradicted int        `json:"contradicted"`
 	// SettleNear says what to do about the decisions' near memories, if there are any.
@@ -23,53 +35,94 @@ const settleNear = `If a fact makes one of its near memories untrue or needless,
 	`that one's id as other_id, and keep "new". Otherwise do nothing.`
 
 type decision struct {
-	view.FactDecision
+	api.FactDecision
 	// TargetID is the memory that the fact replaced, contradicts, is linked to or repeats.
 	TargetID  int64      `json:"target_id,omitempty"`
 	Conflicts []conflict `json:"conflicts"`
 }
 
-func (c call) absorb(ctx context.Context) (any, error) {
-	if confidence := valueOr(c.arguments, "confidence", 1.0); confidence < 0 || confidence > 1 {
-		return nil, memory.Invalid("confidence", "must be from 0 to 1")
-	}
-	request, err := c.filing(c.pick("confidence"))
-	if err != nil {
+func (s Session) absorb(ctx context.Context, a absorbArguments) (any, error) {
+	if err := s.file(&a.Filing, given(map[string]*float64{"confidence": a.Confidence})); err != nil {
 		return nil, err
 	}
-	request.Facts, request.Context, request.DryRun = c.list("facts"), c.text("context"), c.flag("dry_run")
-	result, err := c.service.Absorb(ctx, c.Caller, c.Store, request)
-	if err != nil {
-		return nil, err
-	}
-	answer := absorbed{Absorbed: view.NewAbsorbed(request, result, view.TextsIn(ctx, c.service, c.Caller, c.Store))}
-	for i, d := range answer.Absorbed.Decisions {
-		answer.Decisions = append(answer.Decisions, decision{d, targetOf(result.Outcomes[i]), raised(d, request.DryRun)})
+	reply, err := api.Absorb.Call(ctx, s.Client, a.AbsorbRequest)
+	answer := absorbed{Absorbed: reply}
+	for _, d := range reply.Decisions {
+		answer.Decisions = append(answer.Decisions, decision{d, targetOf(d), raised(d, a.DryRun)})
 		answer.Contradicted += min(len(d.Conflicts), 1)
-		if len(d.Near) > 0 && !request.DryRun {
+		if len(d.Near) > 0 && !a.DryRun {
 			answer.SettleNear = settleNear
 		}
 	}
-	return answer, nil
+	return answer, err
 }
 
-func targetOf(outcome absorb.Outcome) int64 {
-	if targets := slices.Concat(outcome.Supersedes, outcome.Conflicts); len(targets) > 0 {
-		return targets[0]
+func targetOf(d api.FactDecision) int64 {
+	switch {
+	case len(d.Supersedes) > 0:
+		return d.Supersedes[0]
+	case len(d.Conflicts) > 0:
+		return d.Conflicts[0].Old.ID
+	case d.Action == api.ActionSkipped:
+		return int64(d.MemoryID)
 	}
-	if outcome.Action == absorb.Skipped {
-		return outcome.MemoryID
-	}
-	return cmp.Or(outcome.SupersededBy, outcome.RelatedTo)
+	return cmp.Or(d.SupersededBy, d.RelatedTo)
 }
 
-func raised(d view.FactDecision, dryRun bool) []conflict {
-	conflicts := make([]conflict, len(d.Conflicts))
-	for i, c := range d.Conflicts {
-		conflicts[i] = newConflict(c.New, c.Old, "")
+func raised(d api.FactDecision, dryRun bool) []conflict {
+	return api.Each(d.Conflicts, func(pair api.FactConflict) conflict {
+		shown := newConflict(pair.New, pair.Old, "")
 		if dryRun {
-			conflicts[i].Settle = "Nothing is stored yet. After a real absorb, memory_resolve settles it."
+			shown.Settle = "Nothing is stored yet. After a real absorb, memory_resolve settles it."
 		}
+		return shown
+	})
+}
+
+type createArguments struct {
+	api.CreateRequest `without:"suggest_similar"`
+	Suggest           *bool `json:"suggest_similar"`
+}
+
+func (s Session) create(ctx context.Context, a createArguments) (any, error) {
+	a.SuggestSimilar = a.Suggest == nil || *a.Suggest
+	return s.store(ctx, a.CreateRequest, nil)
+}
+
+type taskArguments struct {
+	api.CreateRequest
+	Status       string `json:"status"`
+	ClosedReason string `json:"closed_reason"`
+	Category     string `json:"category"`
+	Severity     string `json:"severity"`
+	Component    string `json:"component"`
+	Priority     string `json:"priority"`
+}
+
+func (s Session) createIssue(ctx context.Context, a taskArguments) (any, error) {
+	return s.createTask(ctx, "issue", a)
+}
+
+func (s Session) createTodo(ctx context.Context, a taskArguments) (any, error) {
+	return s.createTask(ctx, "todo", a)
+}
+
+func (s Session) createTask(ctx context.Context, typ string, a taskArguments) (any, error) {
+	return s.store(ctx, a.CreateRequest, a.Metadata.AsTask(typ, given(map[string]string{
+		"status": a.Status, "closed_reason": a.ClosedReason, "category": a.Category, "severity": a.Severity, "component": a.Component, "priority": a.Priority,
+	})))
+}
+
+func (s Session) store(ctx context.Context, request api.CreateRequest, fields object) (any, error) {
+	if err := s.file(&request.Filing, fields); err != nil {
+		return nil, err
 	}
-	return conflicts
+	created, err := api.Create.Call(ctx, s.Client, request)
+	answer := withRemarks(fieldsOf(created.Deduplication), created.Decision.Redacted, created.Decision.Warnings)
+	if answer["memory"] = showWhole(created.Memory); request.SuggestSimilar {
+		answer["similar_memories"] = api.Each(created.SimilarMemories, func(hit api.Hit) object {
+			return withWarnings(object{"id": hit.ID, "score": hit.Cosine, "preview": clip(hit.Content, usualPreviewChars)}, hit.Memory, nil)
+		})
+	}
+	return with(answer, "warning", created.Warning), err
 }

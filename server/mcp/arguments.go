@@ -1,102 +1,192 @@
 package mcp
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
+	"math"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// A param is one argument of a tool. It gives both the published schema and the check.
-type param struct {
-	name string
-	kind kind
-	help string
-	// required params must be given. rare ones are always accepted, but listed only in the full profile.
-	required, rare bool
-	// serviceName is what the service's errors call it, if that differs.
-	serviceName string
-}
-
-// arguments holds the given params, each as the Go type of its kind.
-type arguments map[string]any
-
-func parseArguments(raw json.RawMessage, params []param) (arguments, error) {
-	var fields map[string]json.RawMessage
-	if len(raw) > 0 && json.Unmarshal(raw, &fields) != nil {
+// parseArguments returns the arguments that are given. It takes null and "" for no
+// value, as models send them for arguments that they do not mean to use.
+func (t tool) parseArguments(raw json.RawMessage) (given map[string]json.RawMessage, _ error) {
+	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return nil, memory.Invalid("arguments", "must be a JSON object")
 	}
-	if err := checkNames(fields, params); err != nil {
-		return nil, err
-	}
-	given := arguments{}
-	for _, p := range params {
-		if p.leftOut(fields[p.name]) {
-			if p.required {
-				return nil, memory.Invalid(p.name, "is required")
-			}
-			continue
+	names := api.Each(t.params, func(p param) string { return p.name })
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, memory.Invalid("arguments", "%.64q is unknown; this tool takes %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 		}
-		value, err := p.kind.read(p.name, fields[p.name])
-		if err != nil {
-			return nil, err
+		if text := string(given[name]); text == "null" || text == `""` && !t.params[i].required {
+			delete(given, name)
 		}
-		given[p.name] = value
 	}
 	return given, nil
 }
 
-func checkNames(fields map[string]json.RawMessage, params []param) error {
-	names := make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.name
-	}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if slices.Contains(names, name) {
+// decode fills a pointer to the handler's arguments.
+func (t tool) decode(given map[string]json.RawMessage, arguments any) error {
+	for _, p := range t.params {
+		raw, isGiven := given[p.name]
+		if !isGiven && p.required {
+			return memory.Invalid(p.name, "is required")
+		} else if !isGiven {
 			continue
 		}
-		if len(names) == 0 {
-			return memory.Invalid("arguments", "%.64q is unknown; this tool takes none", name)
+		f := t.fieldOf(p)
+		value, err := readValue(f, raw, p.sentences)
+		if err != nil {
+			return err
 		}
-		return memory.Invalid("arguments", "%.64q is unknown; this tool takes %s", name, strings.Join(names, ", "))
+		f.Set(f.Of(arguments), value)
 	}
 	return nil
 }
 
-// leftOut also takes null and "" for no value, as models send them for arguments that they do not mean to use.
-func (p param) leftOut(raw json.RawMessage) bool {
-	return raw == nil || bytes.Equal(raw, []byte("null")) || !p.required && bytes.Equal(raw, []byte(`""`))
-}
-
-// valueOr returns the named argument, or the fallback if it was not given.
-func valueOr[T any](a arguments, name string, fallback T) T {
-	if value, given := a[name]; given {
-		return value.(T)
+// readValue also takes any value as text, which is how many clients send it.
+func readValue(f api.Field, raw json.RawMessage, sentences bool) (any, error) {
+	switch text, element := unquote(raw), f.Element(); {
+	case f.Container() == reflect.Map:
+		return readHints(f, text)
+	case f.Container() == reflect.Slice && f.IsID():
+		return readIDs(f, text)
+	case f.Container() == reflect.Slice:
+		return readList(f, raw, sentences)
+	case f.IsID():
+		return readID(f, text)
+	case element == reflect.TypeFor[memory.Metadata]():
+		return readObject(f, text)
+	case element == reflect.TypeFor[time.Time]():
+		return f.ParseTime(withMonths(text))
+	case element.Kind() == reflect.String:
+		return readText(f, raw)
+	case element.Kind() == reflect.Bool:
+		if value, err := strconv.ParseBool(text); err == nil {
+			return value, nil
+		}
+		return nil, memory.Invalid(f.Name, "must be true or false")
+	case element.Kind() == reflect.Float64:
+		if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
+			return value, f.Check(reflect.ValueOf(value))
+		}
+		return nil, memory.Invalid(f.Name, "must be a number")
+	default:
+		least, most := f.Range.Ints()
+		if value, ok := wholeNumber(text, int64(least), int64(most)); ok {
+			return value, nil
+		}
+		return nil, memory.Invalid(f.Name, "must be an integer from %d to %d", least, most)
 	}
-	return fallback
 }
 
-// optional returns the named argument, or nil if it was not given.
-func optional[T any](a arguments, name string) *T {
-	if value, given := a[name]; given {
-		return new(value.(T))
+// unquote returns the text in a JSON string, or else the JSON itself, without surrounding space.
+func unquote(raw json.RawMessage) string {
+	var text string
+	if json.Unmarshal(raw, &text) != nil {
+		text = string(raw)
 	}
-	return nil
+	return strings.TrimSpace(text)
 }
 
-func (a arguments) text(name string) string { return valueOr(a, name, "") }
-
-func (a arguments) flag(name string) bool { return valueOr(a, name, false) }
-
-func (a arguments) id(name string) int64 { return valueOr[int64](a, name, 0) }
-
-func (a arguments) list(name string) []string { return valueOr[[]string](a, name, nil) }
-
-func (a arguments) count(name string, fallback int) int {
-	return int(valueOr(a, name, int64(fallback)))
+// readText takes a choice in any letter case, and a number as its digits: some clients turn a query such as 8080 into one.
+func readText(f api.Field, raw json.RawMessage) (text string, _ error) {
+	switch choice := strings.ToLower(unquote(raw)); {
+	case slices.Contains(f.Enum, choice):
+		return choice, nil
+	case f.Enum != nil:
+		return "", memory.Invalid(f.Name, "must be one of %v", f.Enum)
+	case json.Unmarshal(raw, &text) == nil:
+		return text, nil
+	case json.Unmarshal(raw, new(json.Number)) == nil:
+		return string(raw), nil
+	}
+	return "", memory.Invalid(f.Name, "must be a string")
 }
 
-func (a arguments) metadata(name string) memory.Metadata { return valueOr(a, name, memory.Metadata{}) }
+// wholeNumber reads 7 and 7.0.
+func wholeNumber(text string, least, most int64) (int64, bool) {
+	whole, fraction, _ := strings.Cut(text, ".")
+	value, err := strconv.ParseInt(whole, 10, 64)
+	return value, err == nil && strings.Trim(fraction, "0") == "" && least <= value && value <= most
+}
+
+// readID also takes #7 and [#7].
+func readID(f api.Field, text string) (int64, error) {
+	if strings.HasPrefix(text, "[#") && strings.HasSuffix(text, "]") {
+		text = text[1 : len(text)-1]
+	}
+	if id, ok := wholeNumber(strings.TrimPrefix(text, "#"), 1, memory.MaxID); ok {
+		return id, nil
+	}
+	return 0, memory.Invalid(f.Name, "must be one memory's id, such as 7")
+}
+
+func readIDs(f api.Field, text string) (ids []int64, _ error) {
+	var items []json.RawMessage
+	if json.Unmarshal([]byte(text), &items) != nil {
+		return nil, memory.Invalid(f.Name, "must be a list of ids, such as [7, 12]")
+	}
+	for _, item := range items {
+		id, err := readID(f, unquote(item))
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+// withMonths takes 3m for three months, as memora's tools do.
+func withMonths(text string) string {
+	if count, found := strings.CutSuffix(strings.ToLower(text), "m"); found && strings.Trim(count, "0123456789 ") == "" {
+		return count + "mo"
+	}
+	return text
+}
+
+func readObject(f api.Field, text string) (memory.Metadata, error) {
+	metadata, err := memory.ParseMetadata([]byte(text))
+	if invalid, ok := errors.AsType[*memory.InvalidError](err); ok {
+		return metadata, memory.Invalid(f.Name, "%s", strings.TrimPrefix(invalid.Message, invalid.Field+": "))
+	}
+	return metadata, err
+}
+
+func readHints(f api.Field, text string) (hints map[string]string, _ error) {
+	if json.Unmarshal([]byte(text), &hints) != nil {
+		return nil, memory.Invalid(f.Name, "must be an object of strings")
+	}
+	return hints, nil
+}
+
+// readList takes a JSON list, or a text: one sentence, or names with commas between them. An empty name is none.
+func readList(f api.Field, raw json.RawMessage, sentences bool) ([]string, error) {
+	text, list := unquote(raw), []string{}
+	switch {
+	case strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil:
+	case raw[0] != '"' || meantAsList(text):
+		return nil, memory.Invalid(f.Name, `must be a list of strings, such as ["a", "b"]`)
+	case sentences:
+		list = []string{text}
+	default:
+		list = api.Each(strings.Split(text, ","), strings.TrimSpace)
+	}
+	return slices.DeleteFunc(list, func(entry string) bool { return entry == "" && !sentences }), nil
+}
+
+// meantAsList tells a faulty list from prose that starts with a bracket, such as "[draft] ...".
+func meantAsList(text string) bool {
+	rest, opened := strings.CutPrefix(text, "[")
+	return opened && (json.Valid([]byte(text)) || strings.IndexAny(strings.TrimSpace(rest), `"'`) == 0)
+}

@@ -3,8 +3,8 @@ package mcp
 import (
 	"testing"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
@@ -27,7 +27,7 @@ func TestDuplicatesAreFoundAndMerged(t *testing.T) {
 
 func TestAnAgentSettlesWhatTheJudgeCouldNotRuleOut(t *testing.T) {
 	unsure := func(judge.Pair) judge.Answer { return judge.Answer{Verdict: judge.Unrelated, Doubt: 0.1} }
-	c := overStdio(t, servicetest.New(t, service.Options{Judges: service.Judges{Local: unsure}}), writer(""), "")
+	c := overStdio(t, servicetest.New(t, host.Options{Judges: judge.Judges{Local: unsure}}), writer(""), "")
 	c.call("absorb", `{"facts": ["Flags live in a file", "Flags come from a service"]}`).
 		want("decisions.1.near.0.content=Flags live in a file", "settle_near~memory_resolve")
 	c.call("resolve", `{"memory_id": 2, "other_id": 1, "keep": "new"}`).want("superseded_id=1")

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
@@ -23,7 +24,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newService(t *testing.T) *service.Service { return servicetest.New(t, service.Options{}) }
+func newService(t *testing.T) *service.Service { return servicetest.New(t, host.Options{}) }
 
 func writer(agent string) Session {
 	return Session{Caller: memory.Caller{Agent: agent, Role: memory.RoleWrite, AllStores: true}, Store: "default"}

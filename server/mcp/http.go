@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/wire"
@@ -17,7 +18,7 @@ import (
 
 // Mount serves stateless MCP behind the gate at /mcp/{store}, and at /mcp for the only store or the one named default.
 func Mount(router *echo.Echo, gate wire.Gate, options Options) {
-	server := newServer(gate.Service, options)
+	server := newServer(options)
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxMessageBytes, PropagateRequestCancellation: true,
 		// It would refuse a reverse proxy on this machine. The token and checkOrigin stop DNS rebinding instead.
@@ -28,7 +29,7 @@ func Mount(router *echo.Echo, gate wire.Gate, options Options) {
 		if err != nil {
 			return err
 		}
-		request := c.Request().WithContext(withSession(c.Request().Context(), Session{Caller: who.Caller, Store: who.Store}))
+		request := c.Request().WithContext(withSession(c.Request().Context(), Session{Client: gate.Client(who)}))
 		request.Body = io.NopCloser(bytes.NewReader(body))
 		handler.ServeHTTP(c.Response(), request)
 		return nil
@@ -38,7 +39,7 @@ func Mount(router *echo.Echo, gate wire.Gate, options Options) {
 }
 
 func defaultStore(svc *service.Service) string {
-	if stores := svc.Stores(memory.Admin()); len(stores) == 1 {
+	if stores := svc.StoresOf(memory.Admin()); len(stores) == 1 {
 		return stores[0]
 	}
 	return "default"
@@ -59,10 +60,7 @@ func inStore(store string) echo.MiddlewareFunc {
 func checkOrigin(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if origin := c.Request().Header.Get(echo.HeaderOrigin); origin != "" && !isLoopback(origin) {
-			return &wire.Error{
-				HTTPStatus: http.StatusForbidden, Code: "origin_forbidden",
-				Message: "Origin: MCP is not served to web pages, except those on localhost",
-			}
+			return &api.Error{Code: api.OriginForbidden, Message: "Origin: MCP is not served to web pages, except those on localhost"}
 		}
 		return next(c)
 	}

@@ -1,5 +1,5 @@
 // Package mcp serves the memory tools over the Model Context Protocol, on HTTP and on standard
-// input and output. Each tool reads its arguments, calls the service and renders; it holds no rule.
+// input and output. Each tool reads its arguments, calls an operation and renders; it holds no rule.
 package mcp
 
 import (
@@ -11,11 +11,12 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 )
 
 const (
@@ -40,12 +41,11 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// A Session is who calls the tools, and on which store.
+// A Session is who calls the tools, on which store, and from where.
 type Session struct {
-	Caller memory.Caller
-	Store  string
-	// Hints go with each write, to find its project.
-	Hints service.Hints
+	Client api.Client
+	// Origin goes with each write, to find its project.
+	Origin api.Origin
 }
 
 type sessionKey struct{}
@@ -54,25 +54,17 @@ func withSession(ctx context.Context, session Session) context.Context {
 	return context.WithValue(ctx, sessionKey{}, session)
 }
 
-// A call is one use of a tool.
-type call struct {
-	Session
-	arguments
-	service *service.Service
-}
-
 type object = map[string]any
 
 // A toolbox runs the tools of one profile, as the session in each call's context.
 type toolbox struct {
-	service *service.Service
-	log     *slog.Logger
-	hidden  map[string]bool
+	log    *slog.Logger
+	hidden map[string]bool
 }
 
 // newServer registers the hidden tools too, so that a call of one can say how to enable it.
-func newServer(svc *service.Service, options Options) *sdk.Server {
-	box := toolbox{service: svc, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), hidden: map[string]bool{}}
+func newServer(options Options) *sdk.Server {
+	box := toolbox{log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), hidden: map[string]bool{}}
 	server := sdk.NewServer(
 		&sdk.Implementation{Name: "memweir", Version: cmp.Or(options.Version, "unknown")},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}},
@@ -101,18 +93,22 @@ func (b toolbox) unlistHidden(next sdk.MethodHandler) sdk.MethodHandler {
 func (b toolbox) handler(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		if b.hidden[t.name] {
-			return toolResult(failure{"tool_disabled", t.name + " is not in the default profile; start memweir with MEMWEIR_TOOL_PROFILE=full to enable it"}, true)
+			return toolResult(api.Error{Code: "tool_disabled", Message: t.name + " is not in the default profile; start memweir with MEMWEIR_TOOL_PROFILE=full to enable it"}, true)
 		}
-		answer, err := b.run(ctx, t, request.Params.Arguments)
-		if err != nil {
-			return toolResult(b.explain(ctx, t, err), true)
+		answer, err := t.call(ctx, request.Params.Arguments)
+		if err == nil {
+			return toolResult(answer, false)
 		}
-		return toolResult(answer, false)
+		failure := api.ErrorOf(err)
+		if failure.Code.IsFault() && ctx.Err() == nil {
+			b.log.Error("tool failed", "tool", t.name, "error", failure.Code, "cause", err.Error())
+		}
+		return toolResult(failure, true)
 	}
 }
 
-// run recovers because the SDK calls it on a goroutine of its own, where a panic would end the process.
-func (b toolbox) run(ctx context.Context, t tool, raw json.RawMessage) (answer any, err error) {
+// call recovers because the SDK runs it on a goroutine of its own, where a panic would end the process.
+func (t tool) call(ctx context.Context, raw json.RawMessage) (answer any, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
@@ -122,11 +118,20 @@ func (b toolbox) run(ctx context.Context, t tool, raw json.RawMessage) (answer a
 	if !ok {
 		return nil, errors.New("the call has no session")
 	}
-	given, err := parseArguments(raw, t.params)
+	given, err := t.parseArguments(raw)
 	if err != nil {
 		return nil, err
 	}
-	return t.run(call{session, given, b.service}, ctx)
+	answer, err = t.handler.run(ctx, session, func(arguments any) error { return t.decode(given, arguments) })
+	if api.CodeOf(err) != api.BadRequest {
+		return answer, err
+	}
+	for _, p := range t.params { // An operation names the field at fault, which the caller may know by another name.
+		if problem, blamed := strings.CutPrefix(err.Error(), p.field+": "); blamed && p.field != "" && given[p.name] != nil {
+			return nil, memory.Invalid(p.name, "%s", problem)
+		}
+	}
+	return nil, err
 }
 
 // toolResult gives the value both ways, since clients show one or the other to their model.

@@ -1,154 +1,141 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"time"
 
-	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 )
 
 const compactPreviewChars = 80
 
-func (c call) filter() service.Filter {
-	return service.Filter{
-		Project: c.text("project"), Type: c.text("type"), Subject: c.text("subject"), Metadata: c.metadata("metadata_filters"),
-		TagsAny: c.list("tags_any"), TagsAll: c.list("tags_all"), TagsNone: c.list("tags_none"),
-		From: valueOr(c.arguments, "date_from", time.Time{}), To: valueOr(c.arguments, "date_to", time.Time{}),
-		AsOf: valueOr(c.arguments, "as_of", time.Time{}), AllStates: c.text("follow") == "all",
-	}
+type searchArguments struct {
+	api.SearchRequest
+	view
 }
 
-func (c call) searchRequest(usualLimit int) service.SearchRequest {
-	return service.SearchRequest{Query: c.text("query"), Limit: c.count("limit", c.count("top_k", usualLimit)), Filter: c.filter()}
+func (s Session) hybridSearch(ctx context.Context, a searchArguments) (any, error) {
+	return s.search(ctx, a, func(hit api.Hit) any { return hit.Score })
 }
 
-func (c call) hybridSearch(ctx context.Context) (any, error) {
-	request := c.searchRequest(10)
-	request.SemanticWeight, request.MinScore = optional[float64](c.arguments, "semantic_weight"), optional[float64](c.arguments, "min_score")
-	request.Rerank = c.flag("rerank")
-	return c.search(ctx, request, func(hit corpus.Hit) any { return hit.Score })
+func (s Session) semanticSearch(ctx context.Context, a searchArguments) (any, error) {
+	a.Limit, a.SemanticWeight = cmp.Or(a.Limit, 5), new(1.0)
+	return s.search(ctx, a, func(hit api.Hit) any { return hit.Cosine })
 }
 
-func (c call) semanticSearch(ctx context.Context) (any, error) {
-	request := c.searchRequest(5)
-	request.SemanticWeight, request.MinCosine = new(1.0), optional[float64](c.arguments, "min_score")
-	return c.search(ctx, request, func(hit corpus.Hit) any { return hit.Cosine })
-}
-
-func (c call) search(ctx context.Context, request service.SearchRequest, score func(corpus.Hit) any) (any, error) {
-	l, err := c.layout("preview")
+func (s Session) search(ctx context.Context, a searchArguments, score func(api.Hit) any) (any, error) {
+	l, err := a.layout("preview")
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.service.Search(ctx, c.Caller, c.Store, request)
+	a.AllStates = a.Follow == "all"
+	found, err := api.Search.Call(ctx, s.Client, a.SearchRequest)
 	if err != nil {
 		return nil, err
 	}
-	results, err := mapEach(found.Hits, func(hit corpus.Hit) (object, error) {
-		shown, err := c.follow(ctx, l, hit.Memory, found.Conflicts[hit.Memory.ID])
-		return object{"score": score(hit), "memory": shown}, err
-	})
-	return withNote(object{"count": len(results), "results": results, "embedding_model": found.Model, "reranked": found.Reranked}, found.Note), err
+	results := []object{}
+	for _, hit := range found.Results {
+		shown, err := s.show(ctx, l, hit.Memory, hit.Conflicts)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, object{"score": score(hit), "memory": shown})
+	}
+	return with(object{"count": len(results), "results": results, "embedding_model": found.EmbeddingModel, "reranked": found.Reranked}, "note", found.Note), nil
 }
 
-func (c call) contextPack(ctx context.Context) (any, error) {
-	filled, err := c.service.Context(ctx, c.Caller, c.Store, service.ContextRequest{
-		Query: c.text("query"), Limit: c.count("limit", 0), BudgetChars: c.count("budget_chars", 0),
-		PreviewChars: c.count("preview_chars", 0), Filter: c.filter(),
-	})
+// show is the layout's, with the memory's versions if the call asks for them.
+func (s Session) show(ctx context.Context, l layout, m api.Memory, rivals []api.Rival) (object, error) {
+	shown := l.show(m, rivals)
+	if !l.withHistory {
+		return shown, nil
+	}
+	history, err := api.GetHistory.Call(ctx, s.Client, api.HistoryRequest{ID: m.ID, VersionsOnly: true})
+	shown["history"] = api.Each(history.Versions, func(version api.Memory) object { return l.show(version, nil) })
+	return shown, err
+}
+
+func (s Session) contextPack(ctx context.Context, request api.ContextRequest) (any, error) {
+	filled, err := api.GetContext.Call(ctx, s.Client, request)
 	answer := struct {
-		service.ContextPack
+		api.Pack
 		Advice string `json:"advice,omitempty"`
-	}{ContextPack: filled}
+	}{Pack: filled}
 	if len(filled.Warnings) > 0 {
 		answer.Advice = "Read the warnings before you rely on the hits. memory_resolve settles a conflict, given its two ids and the side to keep."
 	}
 	return answer, err
 }
 
-// follow shows a memory, with its versions if the call asks for them.
-func (c call) follow(ctx context.Context, l layout, m *memory.Memory, open []corpus.Conflict) (object, error) {
-	shown, err := l.show(m, open)
-	if err != nil || c.text("follow") != "full_history" {
-		return shown, err
-	}
-	versions, err := c.service.Versions(ctx, c.Caller, c.Store, m.ID)
+type listArguments struct {
+	api.ListRequest
+	view
+}
+
+func (s Session) list(ctx context.Context, a listArguments) (any, error) {
+	l, err := a.layout("preview")
 	if err != nil {
 		return nil, err
 	}
-	shown["history"], err = l.showAll(versions)
-	return shown, err
+	a.AllStates = a.Follow == "all"
+	return s.page(ctx, a.ListRequest, func(m api.ListedMemory) (object, error) { return s.show(ctx, l, m.Memory, m.Conflicts) })
 }
 
-func (c call) listMemories(ctx context.Context) (any, error) {
-	l, err := c.layout("preview")
-	if err != nil {
-		return nil, err
-	}
-	return c.page(ctx, func(m *memory.Memory, open []corpus.Conflict) (object, error) { return c.follow(ctx, l, m, open) })
-}
-
-func (c call) listCompact(ctx context.Context) (any, error) {
-	return c.page(ctx, func(m *memory.Memory, open []corpus.Conflict) (object, error) {
-		shown := object{"id": m.ID, "preview": clip(m.Content, compactPreviewChars), "tags": append([]string{}, m.Tags...), "created_at": m.CreatedAt}
-		return withWarnings(shown, m, open), nil
+func (s Session) listCompact(ctx context.Context, request api.ListRequest) (any, error) {
+	return s.page(ctx, request, func(m api.ListedMemory) (object, error) {
+		shown := object{"id": m.ID, "preview": clip(m.Content, compactPreviewChars), "tags": m.Tags, "created_at": m.CreatedAt}
+		return withWarnings(shown, m.Memory, m.Conflicts), nil
 	})
 }
 
-func (c call) page(ctx context.Context, show func(*memory.Memory, []corpus.Conflict) (object, error)) (any, error) {
-	containing := c.text("query")
-	if containing == "*" { // this tool's spelling of no query
-		containing = ""
+func (s Session) page(ctx context.Context, request api.ListRequest, show func(api.ListedMemory) (object, error)) (any, error) {
+	if request.Limit = cmp.Or(request.Limit, 20); request.Containing == "*" { // this tool's spelling of no query
+		request.Containing = ""
 	}
-	page, err := c.service.List(ctx, c.Caller, c.Store, service.ListRequest{
-		Limit: c.count("limit", 20), Offset: c.count("offset", 0), Cursor: c.text("cursor"), Containing: containing, Filter: c.filter(),
-	})
+	page, err := api.List.Call(ctx, s.Client, request)
 	if err != nil {
 		return nil, err
 	}
-	memories, err := mapEach(page.Memories, func(m *memory.Memory) (object, error) { return show(m, page.Conflicts[m.ID]) })
-	answer := withNote(object{"count": len(memories), "total": page.Total, "memories": memories}, page.Note)
-	if page.Next != "" {
-		answer["next_cursor"] = page.Next
+	memories := make([]object, len(page.Memories))
+	for i, m := range page.Memories {
+		if memories[i], err = show(m); err != nil {
+			return nil, err
+		}
 	}
-	return answer, err
+	answer := with(object{"count": len(memories), "total": page.Total, "memories": memories}, "note", page.Note)
+	return with(answer, "next_cursor", string(page.NextCursor)), nil
 }
 
-func (c call) get(ctx context.Context) (any, error) {
-	l, err := c.layout("full")
+type getArguments struct {
+	api.MemoryRequest
+	view
+}
+
+func (s Session) get(ctx context.Context, a getArguments) (any, error) {
+	l, err := a.layout("full")
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.version(ctx)
-	if err != nil {
+	follow := map[string]string{"": "latest", "latest": "latest", "active": "active"}[a.Follow]
+	found, err := api.Get.Call(ctx, s.Client, api.GetRequest{ID: a.ID, Follow: follow})
+	if follow == "active" && errors.Is(err, api.ErrNotFound) {
+		return nil, fmt.Errorf(`%w; follow "all" shows one that is not live`, err)
+	} else if err != nil {
 		return nil, err
 	}
-	shown, err := c.follow(ctx, l, found.Memory, found.Conflicts)
+	shown, err := s.show(ctx, l, found.Memory, found.Conflicts)
 	if err == nil && l.wants("related") {
-		shown["related"], err = c.relations(ctx, found.Memory.ID)
+		shown["related"], err = s.relations(ctx, found.ID)
 	}
 	return object{"memory": shown}, err
 }
 
-// version returns the version of memory_id that follow asks for.
-func (c call) version(ctx context.Context) (service.Linked, error) {
-	id, follow := c.id("memory_id"), valueOr(c.arguments, "follow", "latest")
-	if follow == "latest" {
-		return c.service.GetLatest(ctx, c.Caller, c.Store, id)
-	}
-	found, err := c.service.Get(ctx, c.Caller, c.Store, id)
-	if err == nil && follow == "active" && found.Memory.State() != memory.Active {
-		err = fmt.Errorf("%w: memory %d is %s; follow \"all\" shows it", service.ErrNotFound, id, found.Memory.State())
-	}
-	return found, err
-}
-
-func (c call) related(ctx context.Context) (any, error) {
-	related, err := c.relations(ctx, c.id("memory_id"))
-	return object{"id": c.id("memory_id"), "related": related}, err
+func (s Session) related(ctx context.Context, request api.MemoryRequest) (any, error) {
+	related, err := s.relations(ctx, request.ID)
+	return object{"id": request.ID, "related": related}, err
 }
 
 // reversed names each type of link as its target sees it. The other types read the same both ways.
@@ -157,27 +144,24 @@ var reversed = map[memory.LinkType]memory.LinkType{
 	memory.LinkExtends: "extended_by", memory.LinkSupports: "supported_by",
 }
 
-func (c call) relations(ctx context.Context, id int64) ([]object, error) {
-	relations, err := c.service.Related(ctx, c.Caller, c.Store, id)
-	if err != nil {
-		return nil, err
-	}
-	return mapEach(relations, func(r service.Relation) (object, error) {
-		edge := r.Link.Type
-		if name, directed := reversed[edge]; directed && r.Link.To == id {
+func (s Session) relations(ctx context.Context, id int64) ([]object, error) {
+	relations, err := api.ListLinks.Call(ctx, s.Client, api.MemoryRequest{ID: id})
+	return api.Each(relations.Links, func(r api.Relation) object {
+		edge := r.Type
+		if name, directed := reversed[edge]; directed && r.To == id {
 			edge = name
 		}
-		shown := object{"id": r.Other.ID, "score": r.Cosine, "edge_type": edge, "state": r.Other.State(), "preview": clip(r.Other.Content, compactPreviewChars)}
-		return withWarnings(shown, r.Other, nil), nil
-	})
+		shown := object{"id": r.Other.ID, "score": r.Cosine, "edge_type": edge, "state": r.Other.State, "preview": clip(r.Other.Content, compactPreviewChars)}
+		return withWarnings(shown, r.Other, nil)
+	}), err
 }
 
-func (c call) stats(ctx context.Context) (any, error) {
-	s, err := c.service.Stats(ctx, c.Caller, c.Store)
+func (s Session) stats(ctx context.Context, request api.None) (any, error) {
+	counts, err := api.GetStats.Call(ctx, s.Client, request)
 	return object{
-		"total_memories": s.Active, "tag_counts": s.Tags, "monthly_counts": s.Months, "database": c.Store,
+		"total_memories": counts.Active, "tag_counts": counts.Tags, "monthly_counts": counts.Months, "database": counts.Store,
 		"import_pending": 0, // an import's memories appear all at once, so a reader never has part of one
-		"project_counts": s.Projects, "type_counts": s.Types,
-		"superseded": s.Superseded, "deleted": s.Deleted, "expired": s.Expired, "stale": s.Stale, "conflicts": s.Conflicts,
+		"project_counts": counts.Projects, "type_counts": counts.Types,
+		"superseded": counts.Superseded, "deleted": counts.Deleted, "expired": counts.Expired, "stale": counts.Stale, "conflicts": counts.Conflicts,
 	}, err
 }

@@ -1,15 +1,14 @@
 package mcp
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
-	"time"
 
-	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/view"
 )
 
 const usualPreviewChars = 300
@@ -23,14 +22,23 @@ var memoryFields = []string{
 // alwaysShown are the fields that no choice of fields hides.
 var alwaysShown = []string{"id", "stale_warning", "conflicts"}
 
+// A view is the arguments that say how to show memories.
+type view struct {
+	ContentMode  string   `json:"content_mode" enum:"preview,full"`
+	PreviewChars int      `json:"preview_chars" range:"1..50000"`
+	Fields       []string `json:"fields"`
+	Follow       string   `json:"follow" enum:"active,latest,full_history,all"`
+}
+
 // A layout is how much of each memory to show.
 type layout struct {
 	previewChars int // 0 for whole texts
 	fields       []string
+	withHistory  bool
 }
 
-func (c call) layout(usualMode string) (layout, error) {
-	l := layout{fields: c.list("fields")}
+func (v view) layout(usualMode string) (layout, error) {
+	l := layout{fields: v.Fields, withHistory: v.Follow == "full_history"}
 	for _, field := range l.fields {
 		if !slices.Contains(memoryFields, field) && !slices.Contains(alwaysShown, field) {
 			return l, memory.Invalid("fields", "%.64q is not among %v", field, memoryFields)
@@ -41,30 +49,25 @@ func (c call) layout(usualMode string) (layout, error) {
 	} else if slices.Contains(l.fields, "content_preview") {
 		usualMode = "preview"
 	}
-	if valueOr(c.arguments, "content_mode", usualMode) == "preview" {
-		l.previewChars = c.count("preview_chars", usualPreviewChars)
+	if cmp.Or(v.ContentMode, usualMode) == "preview" {
+		l.previewChars = cmp.Or(v.PreviewChars, usualPreviewChars)
 	}
 	return l, nil
 }
 
 // show returns a memory with its warnings.
-func (l layout) show(m *memory.Memory, open []corpus.Conflict) (object, error) {
-	shown, err := fieldsOf(view.NewMemory(m))
-	if err != nil {
-		return nil, err
-	}
+func (l layout) show(m api.Memory, rivals []api.Rival) object {
+	shown := fieldsOf(m)
 	shown["updated_at"] = nil // a text never changes: its correction is a new memory
 	if l.previewChars > 0 {
 		delete(shown, "content")
 		shown["content_preview"] = clip(m.Content, l.previewChars)
 	}
 	maps.DeleteFunc(shown, func(field string, _ any) bool { return !l.wants(field) })
-	return withWarnings(shown, m, open), nil
+	return withWarnings(shown, m, rivals)
 }
 
-func (l layout) showAll(list []*memory.Memory) ([]object, error) {
-	return mapEach(list, func(m *memory.Memory) (object, error) { return l.show(m, nil) })
-}
+func showWhole(m api.LinkedMemory) object { return layout{}.show(m.Memory, m.Conflicts) }
 
 func (l layout) wants(field string) bool {
 	if field == "content" || field == "content_preview" {
@@ -73,57 +76,72 @@ func (l layout) wants(field string) bool {
 	return len(l.fields) == 0 || slices.Contains(l.fields, field) || slices.Contains(alwaysShown, field)
 }
 
-func withWarnings(shown object, m *memory.Memory, open []corpus.Conflict) object {
-	if warning := m.StaleWarning(time.Now()); warning != "" {
-		shown["stale_warning"] = warning
+func withWarnings(shown object, m api.Memory, rivals []api.Rival) object {
+	if len(rivals) > 0 {
+		shown["conflicts"] = api.Each(rivals, func(rival api.Rival) conflict {
+			own, other := api.Side{ID: m.ID, Content: m.Content}, api.Side{ID: rival.ID, Content: rival.Content}
+			if rival.Newer {
+				return newConflict(other, own, rival.Reason)
+			}
+			return newConflict(own, other, rival.Reason)
+		})
 	}
-	if len(open) > 0 {
-		shown["conflicts"] = showConflicts(open)
-	}
-	return shown
+	return with(shown, "stale_warning", m.StaleWarning)
 }
 
-func withNote(answer object, note string) object {
-	if note != "" {
-		answer["note"] = note
+// withRemarks adds the kinds of secret that a write took out, and its warnings, if there are any.
+func withRemarks(answer object, redacted, warnings []string) object {
+	if len(redacted) > 0 {
+		answer["redacted"] = redacted
+	}
+	if len(warnings) > 0 {
+		answer["warnings"] = warnings
 	}
 	return answer
 }
 
+// with adds a text, unless it is empty.
+func with(answer object, name, text string) object {
+	if text != "" {
+		answer[name] = text
+	}
+	return answer
+}
+
+// given returns the values that are not zero.
+func given[T comparable](values map[string]T) object {
+	fields := object{}
+	for name, value := range values {
+		if value != *new(T) {
+			fields[name] = value
+		}
+	}
+	return fields
+}
+
 // A conflict has both texts, and the call that settles it.
 type conflict struct {
-	New    view.Side `json:"new"`
-	Old    view.Side `json:"old"`
-	Reason string    `json:"reason,omitempty"`
-	Settle string    `json:"settle"`
+	New    api.Side `json:"new"`
+	Old    api.Side `json:"old"`
+	Reason string   `json:"reason,omitempty"`
+	Settle string   `json:"settle"`
 }
 
-func showConflicts(open []corpus.Conflict) []conflict {
-	shown := make([]conflict, len(open))
-	for i, c := range open {
-		shown[i] = newConflict(view.Side{ID: c.New.ID, Content: c.New.Content}, view.Side{ID: c.Old.ID, Content: c.Old.Content}, c.Link.Reason)
-	}
-	return shown
-}
-
-func newConflict(newer, older view.Side, reason string) conflict {
+func newConflict(newer, older api.Side, reason string) conflict {
 	settle := fmt.Sprintf("Both are live. Call memory_resolve with memory_id %d, other_id %d, and keep: new, old or both.", newer.ID, older.ID)
 	return conflict{newer, older, reason, settle}
 }
 
-// fieldsOf returns the fields of a struct's JSON, so that a tool can add to them.
-func fieldsOf(value any) (object, error) {
-	text, err := memory.EncodeJSON(value)
-	if err != nil {
-		return nil, err
+// fieldsOf returns the fields that a reply's JSON has, so that a tool can add to them.
+func fieldsOf[Reply any](reply Reply) object {
+	fields := object{}
+	for _, f := range api.FieldsOf(reflect.TypeFor[Reply]()) {
+		value := f.Of(reply)
+		if empty := value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0; !empty || !f.Omissible {
+			fields[f.Name] = value.Interface()
+		}
 	}
-	var raw map[string]json.RawMessage
-	err = json.Unmarshal(text, &raw)
-	fields := make(object, len(raw))
-	for name, value := range raw {
-		fields[name] = value
-	}
-	return fields, err
+	return fields
 }
 
 func clip(text string, chars int) string {
@@ -133,15 +151,4 @@ func clip(text string, chars int) string {
 		}
 	}
 	return text
-}
-
-// mapEach never returns a nil list, which would be sent as null.
-func mapEach[From, To any](list []From, convert func(From) (To, error)) (all []To, err error) {
-	all = make([]To, len(list))
-	for i, item := range list {
-		if all[i], err = convert(item); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
 }

@@ -14,8 +14,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/memweir/memweir/internal/service"
 )
 
 // lastAnswers is how long the calls in progress may go on after the input has ended.
@@ -23,14 +21,14 @@ const lastAnswers = time.Minute
 
 // ServeStdio answers the messages on in, one a line, until in or ctx ends, and then returns nil.
 // It writes nothing but JSON-RPC to out, and touches neither store nor model before a tool is called.
-func ServeStdio(ctx context.Context, svc *service.Service, session Session, options Options, in io.Reader, out io.Writer) error {
+func ServeStdio(ctx context.Context, session Session, options Options, in io.Reader, out io.Writer) error {
 	conn := &lineConn{
 		out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}),
 		pending: map[jsonrpc.ID]chan struct{}{}, batches: map[jsonrpc.ID]*batch{},
 	}
 	defer conn.Close()
 	go conn.pump(in)
-	if err := newServer(svc, options).Run(withSession(ctx, session), conn); err != nil && ctx.Err() == nil {
+	if err := newServer(options).Run(withSession(ctx, session), conn); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("serve MCP: %w", err)
 	}
 	return nil

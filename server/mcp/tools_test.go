@@ -12,9 +12,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/judge/local"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
@@ -71,7 +73,7 @@ func TestAMemoryFromAbsorbToDelete(t *testing.T) {
 }
 
 func TestAConflictComesWithBothTextsUntilItIsResolved(t *testing.T) {
-	svc := servicetest.New(t, service.Options{Judges: service.Judges{Local: local.Rules}})
+	svc := servicetest.New(t, host.Options{Judges: judge.Judges{Local: local.Rules}})
 	c := overStdio(t, svc, writer(""), "default")
 	c.call("absorb", `{"facts":["Billing runs on PostgreSQL 16"]}`)
 	both := func(at string) []string {
@@ -117,14 +119,14 @@ func (shortestFirst) Relevance(_ context.Context, _ string, texts []string) (log
 }
 
 func TestASearchIsRerankedOnRequest(t *testing.T) {
-	c := overStdio(t, servicetest.New(t, service.Options{Reranker: shortestFirst{}}), writer(""), "default")
+	c := overStdio(t, servicetest.New(t, host.Options{Reranker: shortestFirst{}}), writer(""), "default")
 	c.call("absorb", `{"facts":["Owls sleep","Owls hunt mice at dusk, and they are silent when they do so"]}`)
 	c.call("hybrid_search", `{"query":"owls hunt"}`).want("results.0.memory.id=2", "reranked=false")
 	c.call("hybrid_search", `{"query":"owls hunt","rerank":true}`).want("results.0.memory.id=1", "reranked=true")
 }
 
 func TestARetryMayGiveTheExpiryInAnotherZone(t *testing.T) {
-	c := overStdio(t, servicetest.New(t, service.Options{AllowTTL: true}), writer(""), "default")
+	c := overStdio(t, servicetest.New(t, host.Options{AllowTTL: true}), writer(""), "default")
 	at := time.Now().Add(time.Hour)
 	for _, zone := range []*time.Location{time.UTC, time.FixedZone("", 3600)} {
 		c.call("absorb", `{"facts":["A"],"idempotency_key":"k","expires_at":"`+at.In(zone).Format(time.RFC3339)+`"}`).want("created=1")
@@ -196,7 +198,7 @@ func TestAnyValueIsReadOrItsFieldIsNamed(t *testing.T) {
 func FuzzArguments(f *testing.F) {
 	f.Add(`{"facts":"[\"a\"]","tags":"a,b","metadata":"{}","ttl_seconds":"60","dry_run":"true"}`)
 	f.Fuzz(func(t *testing.T, raw string) {
-		if _, err := parseArguments([]byte(raw), defaultTools[0].params); err != nil && service.Code(err) != "bad_request" {
+		if _, err := parseArguments([]byte(raw), defaultTools[0].params); err != nil && api.CodeOf(err) != "bad_request" {
 			t.Errorf("%q: %v", raw, err)
 		}
 	})

@@ -16,10 +16,10 @@ import (
 	"github.com/labstack/echo/v4"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
-	"github.com/memweir/memweir/server/tokens"
 	"github.com/memweir/memweir/server/wire"
 )
 
@@ -39,18 +39,18 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // serveHTTP grants the first store to the agents ann and bob, and to a reader.
 func serveHTTP(t *testing.T, stores ...string) (url string, bearers map[string]bearer) {
-	var options service.Options
+	var options host.Options
 	for _, name := range stores {
-		options.Stores = append(options.Stores, service.StoreOptions{Name: name})
+		options.Stores = append(options.Stores, host.StoreOptions{Name: name})
 	}
 	path, bearers := filepath.Join(t.TempDir(), "tokens.json"), map[string]bearer{}
-	for _, grant := range []tokens.Grant{{Label: "ann", Agent: "ann"}, {Label: "bob", Agent: "bob"}, {Label: "reader", Role: memory.RoleRead}} {
+	for _, grant := range []auth.Grant{{Label: "ann", Agent: "ann"}, {Label: "bob", Agent: "bob"}, {Label: "reader", Role: memory.RoleRead}} {
 		grant.Stores = stores[:1]
-		bearers[grant.Label] = bearer(must(tokens.Create(path, grant)))
+		bearers[grant.Label] = bearer(must(auth.Create(path, grant)))
 	}
 	router := echo.New()
 	router.HTTPErrorHandler = func(err error, c echo.Context) { _ = wire.SendError(c, err) }
-	Mount(router, wire.Gate{Service: servicetest.New(t, options), Tokens: must(tokens.Open(path, slog.New(slog.DiscardHandler)))}, Options{})
+	Mount(router, wire.Gate{Service: servicetest.New(t, options), Tokens: must(auth.Open(path, slog.New(slog.DiscardHandler)))}, Options{})
 	server := httptest.NewServer(router)
 	t.Cleanup(server.Close)
 	return server.URL, bearers

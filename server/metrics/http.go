@@ -13,8 +13,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/wire"
 )
 
@@ -35,7 +35,7 @@ func (m *Metrics) Answered(c echo.Context, took time.Duration) {
 func (m *Metrics) Mount(router *echo.Echo, gate wire.Gate) {
 	router.GET(Path, gate.RequireToken(func(c echo.Context, call wire.Call) error {
 		if !call.Caller.Role.Includes(memory.RoleAdmin) {
-			return fmt.Errorf("%w: this needs the role %s, and the token has %s", service.ErrForbidden, memory.RoleAdmin, call.Caller.Role)
+			return fmt.Errorf("%w: this needs the role %s, and the token has %s", api.ErrForbidden, memory.RoleAdmin, call.Caller.Role)
 		}
 		promhttp.HandlerFor(m.seenBy(call.Caller), promhttp.HandlerOpts{}).ServeHTTP(c.Response(), c.Request())
 		return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/host"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 var latencyBuckets = []float64{0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30}
 
-// Metrics holds one process's series. It implements service.Observer.
+// Metrics holds one process's series. It implements host.Observer.
 type Metrics struct {
 	registry         *prometheus.Registry
 	requests         *prometheus.CounterVec
@@ -43,16 +43,16 @@ func New(version string) *Metrics {
 }
 
 // Store registers a store's series. It panics on a name that it has seen.
-func (m *Metrics) Store(name string) service.StoreObserver {
+func (m *Metrics) Store(name string) host.StoreObserver {
 	return newStoreMetrics(factory{promauto.With(prometheus.WrapRegistererWith(prometheus.Labels{storeLabel: name}, m.registry))})
 }
 
-// QueryVectorSought implements service.Observer.
+// QueryVectorSought implements host.Observer.
 func (m *Metrics) QueryVectorSought(cached bool) {
 	m.queryVectors.WithLabelValues(either(cached, "hit", "miss")).Inc()
 }
 
-// EmbedderFailed implements service.Observer.
+// EmbedderFailed implements host.Observer.
 func (m *Metrics) EmbedderFailed() { m.embedderFailures.WithLabelValues().Inc() }
 
 // A factory makes and registers series in memweir's namespace.

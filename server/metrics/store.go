@@ -8,14 +8,15 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
 
-var actions = []string{string(absorb.Created), string(absorb.Superseded), string(absorb.Linked), string(absorb.Skipped)}
+var actions = []string{string(api.ActionCreated), string(api.ActionSuperseded), string(api.ActionLinked), string(api.ActionSkipped)}
 
-// storeMetrics are the series of one store. It implements service.StoreObserver.
+// storeMetrics are the series of one store. It implements host.StoreObserver.
 type storeMetrics struct {
 	roundTrips                    *prometheus.HistogramVec
 	databaseErrors, rows          *prometheus.CounterVec

@@ -56,19 +56,22 @@ func (o *Object) Bool(name string) bool {
 	})
 }
 
-// Float returns a number field, or nil.
-func (o *Object) Float(name string) *float64 {
-	return get(o, name, nil, func(raw json.RawMessage) (*float64, error) {
+// Float returns a number field.
+func (o *Object) Float(name string) float64 {
+	return get(o, name, 0, func(raw json.RawMessage) (float64, error) {
 		if err := expect(name, raw, aNumber); err != nil {
-			return nil, err
+			return 0, err
 		}
 		value, err := strconv.ParseFloat(string(raw), 64)
 		if err != nil {
-			return nil, memory.Invalid(name, "is out of range")
+			return 0, memory.Invalid(name, "is out of range")
 		}
-		return &value, nil
+		return value, nil
 	})
 }
+
+// Raw returns a field of any type, as it was sent.
+func (o *Object) Raw(name string) json.RawMessage { return o.fields[name] }
 
 // StringMap returns a field that is an object whose values are strings of that many characters.
 func (o *Object) StringMap(name string, chars Range) map[string]string {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -35,5 +35,5 @@ func unreadable(err error) error {
 }
 
 func tooLarge(limit int64) error {
-	return refusal(http.StatusRequestEntityTooLarge, "payload_too_large", fmt.Sprintf("the body is over %d bytes", limit))
+	return &api.Error{Code: api.PayloadTooLarge, Message: fmt.Sprintf("the body is over %d bytes", limit)}
 }

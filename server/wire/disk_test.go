@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/store"
 )
 
 func TestDiskFaultIsNamedWithoutTheOperatorsDetail(t *testing.T) {
 	for want, fault := range map[string]error{"is full": store.ErrDiskFull, "is read-only": store.ErrDiskReadOnly} {
 		cause := fmt.Errorf("/srv/private: %w", fault)
-		for _, err := range []error{cause, &service.UnavailableError{Err: cause}} {
+		for _, err := range []error{cause, &api.UnavailableError{Err: cause}} {
 			if got := translate(err).Message; !strings.Contains(got, want) || strings.Contains(got, "private") {
 				t.Errorf("%v is told as %q", err, got)
 			}

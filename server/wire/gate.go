@@ -9,10 +9,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/fair"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
-	"github.com/memweir/memweir/server/tokens"
 )
 
 const callKey = "wire.call"
@@ -32,8 +33,8 @@ func CallOf(c echo.Context) Call {
 // A Gate checks a request's token and store before its body is read.
 type Gate struct {
 	Service *service.Service
-	Tokens  *tokens.Table
-	Limiter *Limiter // nil for no rate limit
+	Tokens  *auth.Table
+	Limiter *auth.Limiter // nil for no rate limit
 }
 
 // Require runs the handler for callers that have the role in the route's :store, within their rate limit.
@@ -45,7 +46,7 @@ func (g Gate) Require(role memory.Role, handle func(echo.Context, Call) error) e
 func (g Gate) RequireUncounted(role memory.Role, handle func(echo.Context, Call) error) echo.HandlerFunc {
 	return g.identified(func(c echo.Context, call Call) error {
 		call.Store = Param(c, "store")
-		if err := g.Service.Authorize(call.Caller, call.Store, role); err != nil {
+		if _, err := g.Service.Authorize(call.Caller, call.Store, role); err != nil {
 			return err
 		}
 		c.Set(callKey, call)
@@ -58,12 +59,12 @@ func (g Gate) RequireToken(handle func(echo.Context, Call) error) echo.HandlerFu
 	return g.identified(g.counted(handle))
 }
 
+// Client runs operations as the call that has passed the gate.
+func (g Gate) Client(call Call) api.Client { return g.Service.As(call.Caller, call.Store) }
+
 // Count charges the request to its token, or returns a 429.
 func (g Gate) Count(c echo.Context) error {
-	if g.Limiter == nil {
-		return nil
-	}
-	return g.Limiter.take(bearer(c.Request()), time.Now())
+	return g.Limiter.Take(bearer(c.Request()), time.Now())
 }
 
 func (g Gate) counted(handle func(echo.Context, Call) error) func(echo.Context, Call) error {
@@ -113,7 +114,7 @@ func (g Gate) authenticate(r *http.Request) (memory.Caller, error) {
 	return caller, nil
 }
 
-func badToken(message string) error { return refusal(http.StatusUnauthorized, "bad_token", message) }
+func badToken(message string) error { return &api.Error{Code: api.BadToken, Message: message} }
 
 // Param returns a part of the path, without the escapes that Echo leaves in when it routes by the raw path.
 func Param(c echo.Context, name string) string {

@@ -1,12 +1,14 @@
-// Package wire holds what all HTTP routes share: bearer tokens, body limits, and
-// the error envelope with its translation of the service's errors.
+// Package wire holds what all HTTP routes share: bearer tokens, body limits and the error envelope.
 package wire
 
 import (
+	"errors"
+	"strconv"
+
 	"github.com/labstack/echo/v4"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 )
 
 // JSON sends a value as the whole response. Equal values give equal bytes.
@@ -18,28 +20,34 @@ func JSON(c echo.Context, status int, value any) error {
 	return c.JSONBlob(status, append(body, '\n'))
 }
 
-// An Error is a response in the error envelope. A handler returns one to choose its own.
-type Error struct {
-	HTTPStatus int    `json:"-"`
-	Code       string `json:"error"`
-	Message    string `json:"message"`
-
-	// Only the errors that describe a store have these.
-	Status string `json:"status,omitempty"`
-	Reason string `json:"reason,omitempty"`
-	Detail string `json:"detail,omitempty"`
-	Writes string `json:"writes,omitempty"`
-	// Version 1 never has this.
-	service.Retry
-
-	// RetryAfter is the seconds that a 429 asks the client to wait. Zero stands for one.
-	RetryAfter int `json:"-"`
-	// Cause is a fault on our side. It goes to the log, and never to the client.
-	Cause error `json:"-"`
+// SendError answers with err's envelope, unless a response has begun, and returns the envelope for the log.
+func SendError(c echo.Context, err error) *api.Error {
+	failure := envelope(err)
+	if c.Response().Committed {
+		return failure
+	}
+	switch header := c.Response().Header(); failure.Code {
+	case api.BadToken:
+		header.Set(echo.HeaderWWWAuthenticate, `Bearer realm="memweir"`)
+	case api.Admission:
+		header.Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, failure.RetryAfter)))
+	case api.PayloadTooLarge:
+		header.Set(echo.HeaderConnection, "close") // or net/http would wait for the body before it answers
+	}
+	_ = JSON(c, failure.Code.HTTPStatus(), failure) // it fails only when the client has gone
+	return failure
 }
 
-func (e *Error) Error() string { return e.Code + ": " + e.Message }
-
-func refusal(status int, code, message string) *Error {
-	return &Error{HTTPStatus: status, Code: code, Message: message}
+func envelope(err error) *api.Error {
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		return &api.Error{Code: api.NotFound, Message: "no such path; the routes are /api/v1/{store}/health, search and absorb, /mcp/{store}, and those in /api/v2/openapi.json"}
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return &api.Error{Code: api.MethodNotAllowed, Message: "this path takes only the methods in the Allow header"}
+	}
+	failure := api.ErrorOf(err)
+	if failure.Message == api.InternalMessage {
+		failure.Message += ", under this response's X-Request-Id"
+	}
+	return failure
 }

@@ -1,12 +1,16 @@
 package wire
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/memweir/memweir/internal/api"
 )
 
 // maxStall is how long a transfer of any length may make no progress.
@@ -49,6 +53,9 @@ func (u *Upload) Read(p []byte) (int, error) {
 	return n, u.err
 }
 
+// Contents implements api.Upload. It can be read only once.
+func (u *Upload) Contents() io.Reader { return u }
+
 // Err returns why the body could not be read, whatever a parser has made of that.
 func (u *Upload) Err() error {
 	if errors.Is(u.err, io.EOF) {
@@ -58,20 +65,22 @@ func (u *Upload) Err() error {
 }
 
 // A Download is a response body that may take as long as it keeps moving.
-// Until its first byte, the request can still be answered with an error.
 type Download struct {
 	Response *echo.Response
 	Header   http.Header
 }
 
+// Begin implements api.Download. Until then, the request can still be answered with an error.
+func (d Download) Begin(reply any) io.Writer {
+	text, _ := json.Marshal(reply) // a reply always encodes
+	maps.Copy(d.Response.Header(), d.Header)
+	d.Response.Header().Set(api.ReplyHeader, string(text))
+	d.Response.WriteHeader(http.StatusOK)
+	return d
+}
+
 // Write implements io.Writer.
 func (d Download) Write(p []byte) (int, error) {
-	if !d.Response.Committed {
-		for name, values := range d.Header {
-			d.Response.Header()[name] = values
-		}
-		d.Response.WriteHeader(http.StatusOK)
-	}
 	_ = http.NewResponseController(d.Response).SetWriteDeadline(time.Now().Add(maxStall))
 	return d.Response.Write(p)
 }

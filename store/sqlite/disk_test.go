@@ -11,8 +11,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
 	"github.com/memweir/memweir/store"
 )
@@ -33,8 +34,8 @@ func delegated(t *testing.T) bool {
 
 func serving(t *testing.T, path string) running {
 	t.Helper()
-	stores := []service.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}
-	return running{Service: servicetest.New(t, service.Options{Stores: stores}), path: path}
+	stores := []host.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}
+	return running{Service: servicetest.New(t, host.Options{Stores: stores}), path: path}
 }
 
 // limitFiles keeps every file under that size until lift is called.
@@ -88,20 +89,20 @@ func TestReadsGoOnWhileTheDiskRefusesWrites(t *testing.T) {
 				r = serving(t, r.path)
 			}
 			lift := c.impair(t, r.path)
-			list, readErr := r.List(t.Context(), memory.Admin(), "default", service.ListRequest{Limit: 1})
-			health, _ := r.Health(t.Context(), memory.Admin(), "default")
+			list, readErr := api.List.Call(t.Context(), r.As(memory.Admin(), "default"), api.ListRequest{Limit: 1})
+			health, _ := api.GetHealth.Call(t.Context(), r.As(memory.Admin(), "default"), api.None{})
 			writeErr := r.absorb(t, strings.Repeat("A refused fact. ", 100))
 			lift()
 			if readErr != nil || list.Total != 1 {
 				t.Errorf("read %d memories, %v", list.Total, readErr)
 			}
-			if health.Status != service.StatusDown || health.Detail != c.detail || health.Err != nil {
+			if health.Status != api.StatusDown || health.Detail != c.detail || health.Err != nil {
 				t.Errorf("health is %+v", health)
 			}
 			if !errors.Is(writeErr, c.fault) || errors.Is(writeErr, store.ErrOutcomeUnknown) {
 				t.Errorf("the write's error is %v", writeErr)
 			}
-			r.expectHealth(t, service.StatusOK)
+			r.expectHealth(t, api.StatusOK)
 			must(t, r.absorb(t, "Another thing to know"))
 			r.expectMemories(t, 2)
 		})

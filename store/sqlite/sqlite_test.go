@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
@@ -45,11 +47,11 @@ type running struct {
 func start(t *testing.T, path string) running {
 	t.Helper()
 	st, conn := storetest.Open(t, path)
-	return running{servicetest.New(t, service.Options{Stores: []service.StoreOptions{{Name: "default", Store: st}}}), path, conn}
+	return running{servicetest.New(t, host.Options{Stores: []host.StoreOptions{{Name: "default", Store: st}}}), path, conn}
 }
 
 func (r running) absorb(t *testing.T, fact string) error {
-	_, err := r.Absorb(t.Context(), memory.Admin(), "default", service.AbsorbRequest{Facts: []string{fact}})
+	_, err := api.Absorb.Call(t.Context(), r.As(memory.Admin(), "default"), api.AbsorbRequest{Facts: []string{fact}})
 	return err
 }
 
@@ -61,14 +63,14 @@ func (r running) sql(t *testing.T, text string, args ...string) {
 
 func (r running) expectHealth(t *testing.T, status string) {
 	t.Helper()
-	if health, err := r.Health(t.Context(), memory.Admin(), "default"); err != nil || health.Status != status {
+	if health, err := api.GetHealth.Call(t.Context(), r.As(memory.Admin(), "default"), api.None{}); err != nil || health.Status != status {
 		t.Fatalf("health is %+v, %v; want %s", health, err, status)
 	}
 }
 
 func (r running) expectMemories(t *testing.T, want int) {
 	t.Helper()
-	if list, err := r.List(t.Context(), memory.Admin(), "default", service.ListRequest{Limit: 1}); err != nil || list.Total != want {
+	if list, err := api.List.Call(t.Context(), r.As(memory.Admin(), "default"), api.ListRequest{Limit: 1}); err != nil || list.Total != want {
 		t.Fatalf("%d memories, %v; want %d", list.Total, err, want)
 	}
 }
@@ -109,13 +111,13 @@ func TestMishapUnderARunningServiceFailsWritesAndHealth(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, servicetest.Database(t))
 			must(t, r.absorb(t, "before"))
-			r.expectHealth(t, service.StatusOK)
+			r.expectHealth(t, api.StatusOK)
 			mishap(t, r)
 			for range 2 {
 				if err := r.absorb(t, "after"); !errors.Is(err, store.ErrRefused) {
 					t.Fatalf("the write returned %v", err)
 				}
-				r.expectHealth(t, service.StatusDown)
+				r.expectHealth(t, api.StatusDown)
 			}
 		})
 	}
@@ -152,7 +154,7 @@ func TestACopyOverALiveFileOpensAfterARestart(t *testing.T) {
 	r := start(t, servicetest.Database(t))
 	must(t, r.absorb(t, "before"))
 	must(t, os.WriteFile(r.path, contents, 0o600))
-	r.expectHealth(t, service.StatusDown)
+	r.expectHealth(t, api.StatusDown)
 	must(t, r.Close())
 
 	// From a copy, as SQLite would give this process the old log's index again.
@@ -171,7 +173,7 @@ func TestLostLogIsNoticedThroughASymlink(t *testing.T) {
 	r := start(t, path+".link")
 	must(t, r.absorb(t, "before"))
 	must(t, os.Remove(path+"-wal"))
-	r.expectHealth(t, service.StatusDown)
+	r.expectHealth(t, api.StatusDown)
 }
 
 func TestWriteDuringARenameHasAnUnknownOutcome(t *testing.T) {
@@ -198,7 +200,7 @@ func TestWriteDuringARenameHasAnUnknownOutcome(t *testing.T) {
 func TestCancelledReadsRaiseNoAlarm(t *testing.T) {
 	r := start(t, servicetest.Database(t))
 	for range 3 {
-		r.expectHealth(t, service.StatusOK)
+		r.expectHealth(t, api.StatusOK)
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		_, err := r.conn.Run(ctx, store.Statement{SQL: "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"})
 		cancel()
@@ -233,8 +235,8 @@ func TestCheckpointsBySeveralProcessesRaiseNoAlarm(t *testing.T) {
 	}
 	go func() { _ = children.Wait() }()
 	for ; done.Err() == nil; time.Sleep(time.Millisecond) {
-		reader.expectHealth(t, service.StatusOK)
-		r.expectHealth(t, service.StatusOK)
+		reader.expectHealth(t, api.StatusOK)
+		r.expectHealth(t, api.StatusOK)
 	}
 	must(t, children.Wait())
 	r.sql(t, "VACUUM")
@@ -246,7 +248,7 @@ func TestCheckpointsBySeveralProcessesRaiseNoAlarm(t *testing.T) {
 func TestMissingStoreIsNotCreatedByUse(t *testing.T) {
 	dir := t.TempDir()
 	r := start(t, filepath.Join(dir, "store.db"))
-	r.expectHealth(t, service.StatusDown)
+	r.expectHealth(t, api.StatusDown)
 	if err := r.absorb(t, "fact"); !errors.Is(err, store.ErrMissing) {
 		t.Fatalf("the write returned %v", err)
 	}
@@ -254,7 +256,7 @@ func TestMissingStoreIsNotCreatedByUse(t *testing.T) {
 		t.Fatalf("created %v", entries)
 	}
 	storetest.Init(t, r.path)
-	r.expectHealth(t, service.StatusOK)
+	r.expectHealth(t, api.StatusOK)
 }
 
 func TestInitChangesNoByteOfAnotherProgramsFile(t *testing.T) {

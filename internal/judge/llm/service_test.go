@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memweir/memweir/internal/absorb"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/judge/llm"
 	"github.com/memweir/memweir/internal/memory"
@@ -21,12 +22,12 @@ type client struct {
 }
 
 func newClient(t *testing.T, j *llm.Judge) client {
-	return client{t, servicetest.New(t, service.Options{Embedder: modeltest.Embedder(t), Judges: service.Judges{Remote: j}})}
+	return client{t, servicetest.New(t, host.Options{Embedder: modeltest.Embedder(t), Judges: judge.Judges{Remote: j}})}
 }
 
-func (c client) absorb(context string, facts ...string) service.AbsorbResult {
+func (c client) absorb(context string, facts ...string) api.Absorbed {
 	c.Helper()
-	result, err := c.svc.Absorb(c.Context(), memory.Admin(), "default", service.AbsorbRequest{Facts: facts, Context: context})
+	result, err := api.Absorb.Call(c.Context(), c.svc.As(memory.Admin(), "default"), api.AbsorbRequest{Facts: facts, Filing: api.Filing{Context: context}})
 	if err != nil {
 		c.Fatal(err)
 	}
@@ -36,11 +37,11 @@ func (c client) absorb(context string, facts ...string) service.AbsorbResult {
 // wantBothLive checks the store's two memories, and the decision about them.
 func (c client) wantBothLive(outcome memory.Outcome, reason string) {
 	c.Helper()
-	live, err := c.svc.List(c.Context(), memory.Admin(), "default", service.ListRequest{Limit: 10})
+	live, err := api.List.Call(c.Context(), c.svc.As(memory.Admin(), "default"), api.ListRequest{Limit: 10})
 	if err != nil || live.Total != 2 {
 		c.Fatalf("%d memories are live, %v", live.Total, err)
 	}
-	history, err := c.svc.History(c.Context(), memory.Admin(), "default", 2)
+	history, err := api.GetHistory.Call(c.Context(), c.svc.As(memory.Admin(), "default"), api.HistoryRequest{ID: 2})
 	if err != nil || len(history.Decisions) != 1 {
 		c.Fatalf("got %+v, %v", history.Decisions, err)
 	}
@@ -64,7 +65,7 @@ func TestAnAbsorbOfTwentyFactsMakesOneFastRequest(t *testing.T) {
 	c := newClient(t, e.judge(t))
 	c.absorb("", before...)
 	first := len(e.seen("fast"))
-	superseded := c.absorb("", after...).Count(absorb.Superseded)
+	superseded := c.absorb("", after...).Count(api.ActionSuperseded)
 	if second, strong := len(e.seen("fast"))-first, len(e.seen("strong")); first != 1 || second != 1 || strong != 20 || superseded != 20 {
 		t.Errorf("%d and %d fast requests, %d strong, %d superseded", first, second, strong, superseded)
 	}
@@ -72,7 +73,7 @@ func TestAnAbsorbOfTwentyFactsMakesOneFastRequest(t *testing.T) {
 
 func TestAParaphraseIsSkipped(t *testing.T) {
 	c := newClient(t, serve(t, always(judge.Duplicate)).judge(t))
-	if result := c.absorb("", upgrade.Old, "PostgreSQL 16 is what the shop runs"); result.Outcomes[1].Action != absorb.Skipped {
+	if result := c.absorb("", upgrade.Old, "PostgreSQL 16 is what the shop runs"); result.Outcomes[1].Action != api.ActionSkipped {
 		t.Errorf("got %+v", result.Outcomes)
 	}
 }

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/transfer"
-	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
 )
 
@@ -26,7 +27,7 @@ func TestAnImportWaitsOutARateLimit(t *testing.T) {
 	check(err)
 	_, err = st.Init(t.Context())
 	check(err)
-	svc := service.New(service.Options{Stores: []service.StoreOptions{{Name: "a", Store: st}}, Embedder: e})
+	svc := service.New(host.Options{Stores: []host.StoreOptions{{Name: "a", Store: st}}, Embedder: e})
 	defer svc.Close()
 
 	const rows = 400
@@ -37,7 +38,7 @@ func TestAnImportWaitsOutARateLimit(t *testing.T) {
 	file, err := transfer.Open(strings.NewReader(lines.String()))
 	check(err)
 	defer file.Close()
-	_, err = svc.Import(t.Context(), memory.Admin(), "a", service.ImportRequest{File: file, Strategy: store.Append})
+	_, err = api.Import.Call(t.Context(), svc.As(memory.Admin(), "a"), api.ImportRequest{File: file, Strategy: "append"})
 	check(err)
 
 	_, scored, _, err := st.VectorIDs(t.Context(), "openai:tiny")

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
@@ -71,13 +73,13 @@ type worker struct {
 }
 
 // newWorker takes over conn. The options may have one store, for its settings.
-func newWorker(t *testing.T, conn store.Conn, options service.Options) worker {
+func newWorker(t *testing.T, conn store.Conn, options host.Options) worker {
 	faulty := storetest.Wrap(conn)
 	if options.Embedder == nil {
 		options.Embedder = small
 	}
 	if options.Stores == nil {
-		options.Stores = make([]service.StoreOptions, 1)
+		options.Stores = make([]host.StoreOptions, 1)
 	}
 	options.Stores[0].Name, options.Stores[0].Store = name, store.New(faulty, false)
 	return worker{Service: servicetest.New(t, options), t: t, conn: faulty}
@@ -88,28 +90,28 @@ func connect(t *testing.T, location string) store.Conn {
 	return conn
 }
 
-func (w worker) absorb(key, metadata string, facts ...string) (service.AbsorbResult, error) {
-	return w.Absorb(w.t.Context(), admin, name, service.AbsorbRequest{Key: key, Facts: facts, Metadata: memory.StoredMetadata(metadata)})
+func (w worker) absorb(key, metadata string, facts ...string) (api.Absorbed, error) {
+	return api.Absorb.Call(w.t.Context(), w.As(admin, name), api.AbsorbRequest{Key: key, Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(metadata)}})
 }
 
-func (w worker) remember(metadata string, facts ...string) service.AbsorbResult {
+func (w worker) remember(metadata string, facts ...string) api.Absorbed {
 	w.t.Helper()
 	result, err := w.absorb("", metadata, facts...)
 	check(w.t, err)
 	return result
 }
 
-func (w worker) importFacts(key string, strategy store.Strategy, facts ...string) (service.ImportReport, error) {
+func (w worker) importFacts(key string, strategy store.Strategy, facts ...string) (api.ImportReport, error) {
 	var lines strings.Builder
 	for _, fact := range facts {
 		fmt.Fprintf(&lines, "{\"content\": %q}\n", fact)
 	}
 	file, err := transfer.Open(strings.NewReader(lines.String()))
 	if err != nil {
-		return service.ImportReport{}, err
+		return api.ImportReport{}, err
 	}
 	defer file.Close()
-	return w.Import(w.t.Context(), admin, name, service.ImportRequest{File: file, Key: key, Strategy: strategy})
+	return api.Import.Call(w.t.Context(), w.As(admin, name), api.ImportRequest{File: file, Key: key, Strategy: string(strategy)})
 }
 
 func (w worker) mustImport(strategy store.Strategy, facts ...string) {
@@ -121,7 +123,7 @@ func (w worker) mustImport(strategy store.Strategy, facts ...string) {
 // live returns the texts of the active memories, sorted.
 func (w worker) live() (texts []string) {
 	w.t.Helper()
-	page, err := w.List(w.t.Context(), admin, name, service.ListRequest{Limit: 1000})
+	page, err := api.List.Call(w.t.Context(), w.As(admin, name), api.ListRequest{Limit: 1000})
 	check(w.t, err)
 	for _, m := range page.Memories {
 		texts = append(texts, m.Content)

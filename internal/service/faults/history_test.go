@@ -11,7 +11,8 @@ import (
 
 	"github.com/anishathalye/porcupine"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -62,13 +63,13 @@ func (h *history) write(w worker, version int) {
 		if err != nil {
 			return step{}, err
 		}
-		return step{saw: result.Outcomes[0].Supersedes, wrote: result.Outcomes[0].MemoryID}, nil
+		return step{saw: result.Decisions[0].Supersedes, wrote: result.Decisions[0].MemoryID}, nil
 	})
 }
 
 func (h *history) read(w worker) {
 	h.record(w.t, func() (s step, err error) {
-		page, err := w.List(w.t.Context(), admin, name, service.ListRequest{Limit: 10})
+		page, err := api.List.Call(w.t.Context(), w.As(admin, name), api.ListRequest{Limit: 10})
 		for _, m := range page.Memories {
 			s.saw = append(s.saw, m.ID)
 		}
@@ -95,7 +96,7 @@ func TestConcurrentWorkersAreLinearizable(t *testing.T) {
 		storetest.Init(t, location)
 		var pool []worker
 		for range workers {
-			pool = append(pool, newWorker(t, connect(t, location), service.Options{}))
+			pool = append(pool, newWorker(t, connect(t, location), host.Options{}))
 		}
 		pool[0].remember(claim, oldFact)
 		for i, w := range pool {
@@ -130,7 +131,7 @@ func TestConcurrentWorkersAreLinearizable(t *testing.T) {
 
 func TestTheCheckerNoticesAStaleRead(t *testing.T) {
 	inWorld(t, "sqlite", func(w world) {
-		lagging := newWorker(w.t, w, service.Options{Stores: []service.StoreOptions{{MaxStaleness: time.Second}}})
+		lagging := newWorker(w.t, w, host.Options{Stores: []host.StoreOptions{{MaxStaleness: time.Second}}})
 		lagging.remember(claim, oldFact)
 		var h history
 		h.write(w.worker(), 1)

@@ -9,7 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -70,7 +71,7 @@ func freezeAndTakeOver(w world, strategy store.Strategy, request int) (frozen bo
 		return false
 	}
 
-	if _, err := successor.importFacts("", store.Append, keyFact); service.Code(err) != "import_in_progress" {
+	if _, err := successor.importFacts("", store.Append, keyFact); api.CodeOf(err) != "import_in_progress" {
 		w.t.Errorf("under a live lease a second import gave %v", err)
 	}
 	w.expireLeases()
@@ -103,7 +104,7 @@ func TestASweepBeforeEveryRequestSparesALiveImport(t *testing.T) {
 		inWorld(t, backEnd, func(w world) {
 			importer, sweeper := w.worker(), w.worker()
 			importer.conn.Follow(func(n int, _ store.Statement) storetest.Fault {
-				swept, err := sweeper.Sweep(w.t.Context(), admin, name, service.SweepRequest{ImportAge: new(time.Duration(0))})
+				swept, err := api.Sweep.Call(w.t.Context(), sweeper.As(admin, name), api.SweepRequest{ImportAge: new(time.Duration(0))})
 				if err != nil || swept != (store.Swept{}) {
 					w.t.Errorf("before request %d the sweep took %+v, %v", n, swept, err)
 				}
@@ -147,8 +148,8 @@ func TestTheHeartbeatKeepsASlowImportFromTheSweep(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		t.Parallel()
 		_, conn := storetest.Init(t, location)
-		importer := newWorker(t, conn, service.Options{ImportLease: term})
-		sweeper := newWorker(t, connect(t, location), service.Options{})
+		importer := newWorker(t, conn, host.Options{ImportLease: term})
+		sweeper := newWorker(t, connect(t, location), host.Options{})
 		var delayed atomic.Bool
 		importer.conn.Follow(func(_ int, statement store.Statement) storetest.Fault {
 			if stages(statement) && !delayed.Swap(true) {

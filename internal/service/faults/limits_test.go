@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -28,7 +28,7 @@ func padded(padding string) []string {
 	return facts
 }
 
-func largestRequests() map[string]service.AbsorbRequest {
+func largestRequests() map[string]api.AbsorbRequest {
 	ids := make([]string, memory.MaxNamedTargets)
 	for i := range ids {
 		ids[i] = fmt.Sprint(i + 1)
@@ -39,7 +39,7 @@ func largestRequests() map[string]service.AbsorbRequest {
 	metadata := func(fields ...string) memory.Metadata {
 		return memory.StoredMetadata("{" + strings.Join(fields, ",") + "}")
 	}
-	return map[string]service.AbsorbRequest{
+	return map[string]api.AbsorbRequest{
 		"long facts":             {Facts: padded(strings.Repeat("a b ", 800))},
 		"facts of quotes":        {Facts: padded(strings.Repeat(`"`, 1600))},
 		"metadata of quotes":     {Facts: padded(""), Context: context, Metadata: metadata(quotes)},
@@ -66,7 +66,7 @@ func TestTheLargestV1RequestsFit(t *testing.T) {
 	})
 }
 
-func absorbTwice(w world, request service.AbsorbRequest) {
+func absorbTwice(w world, request api.AbsorbRequest) {
 	actor := w.workerWith(crowded)
 	actor.mustImport(store.Append, numbered(1, memory.MaxNamedTargets)...)
 	actor.conn.Follow(func(_ int, statement store.Statement) storetest.Fault {
@@ -81,12 +81,12 @@ func absorbTwice(w world, request service.AbsorbRequest) {
 			facts[i] = word + fact[len(word):]
 		}
 		request.Facts = facts
-		result, err := actor.Absorb(w.t.Context(), admin, name, request)
+		result, err := api.Absorb.Call(w.t.Context(), actor.As(admin, name), request)
 		check(w.t, err)
-		last, err := w.workerWith(crowded).Get(w.t.Context(), admin, name, result.Outcomes[len(facts)-1].MemoryID)
+		last, err := api.Get.Call(w.t.Context(), w.workerWith(crowded).As(admin, name), api.GetRequest{ID: result.Decisions[len(facts)-1].MemoryID})
 		check(w.t, err)
-		if len(result.MemoryIDs()) != len(facts) || last.Memory.Content != facts[len(facts)-1] {
-			w.t.Errorf("it stored %v, the last as %.40q", result.MemoryIDs(), last.Memory.Content)
+		if len(result.MemoryIDs) != len(facts) || last.Memory.Content != facts[len(facts)-1] {
+			w.t.Errorf("it stored %v, the last as %.40q", result.MemoryIDs, last.Memory.Content)
 		}
 	}
 	actor.wantSound()
@@ -96,7 +96,7 @@ func TestAChangeTooLargeIsRefusedBeforeItIsSent(t *testing.T) {
 	inWorld(t, "sqlite", func(w world) {
 		actor := w.worker()
 		_, err := actor.absorb("key", "", padded(strings.Repeat(`"`, 40_000))...)
-		if !errors.Is(err, store.ErrTooLarge) || service.Code(err) != "payload_too_large" || !strings.Contains(err.Error(), "smaller parts") {
+		if !errors.Is(err, store.ErrTooLarge) || api.CodeOf(err) != "payload_too_large" || !strings.Contains(err.Error(), "smaller parts") {
 			w.t.Errorf("got %v", err)
 		}
 		if _, writes := actor.conn.Counts(); writes != 0 {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 )
 
@@ -31,23 +31,23 @@ type operation struct {
 var operations = []operation{
 	{name: "absorb", embedder: small, run: func(w worker) (string, error) {
 		result, err := w.absorb("key", claim, newFact, keyFact)
-		return fmt.Sprintf("%+v", result.Outcomes), err
+		return fmt.Sprintf("%+v", result.Decisions), err
 	}},
 	importing(store.Append),
 	importing(store.Merge),
 	importing(store.Replace),
 	{name: "undo", embedder: small, prepare: func(w world) { w.worker().mustImport(store.Replace, newFact, keyFact) },
 		run: func(w worker) (string, error) {
-			result, err := w.UndoReplace(w.t.Context(), admin, name, service.UndoRequest{Key: "key"})
+			result, err := api.UndoImport.Call(w.t.Context(), w.As(admin, name), api.UndoRequest{Key: "key"})
 			return fmt.Sprint(result.Displaced), err
 		}},
 	{name: "sweep", embedder: small, prepare: leaveRubbish, run: func(w worker) (string, error) {
-		_, err := w.Sweep(w.t.Context(), admin, name, service.SweepRequest{ImportAge: new(time.Duration(0)), UndoWindow: new(time.Duration(0))})
+		_, err := api.Sweep.Call(w.t.Context(), w.As(admin, name), api.SweepRequest{ImportAge: new(time.Duration(0)), UndoWindow: new(time.Duration(0))})
 		return "", err
 	}},
 	{name: "reembed", embedder: seeded{"successor", 4}, cleansUp: true, prepare: func(w world) { w.worker().remember("", keyFact) },
 		run: func(w worker) (string, error) {
-			result, err := w.Reembed(w.t.Context(), admin, name, nil)
+			result, err := w.Reembed(w.t.Context(), name, nil)
 			return fmt.Sprint(result.To, result.Embedded+result.Kept), err
 		}},
 }

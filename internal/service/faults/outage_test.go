@@ -4,13 +4,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
 
 // eachEngine gives the faults to the proxy, so that they pass through the real HTTP clients.
-func eachEngine(t *testing.T, options service.Options, test func(*testing.T, worker, *storetest.Proxy)) {
+func eachEngine(t *testing.T, options host.Options, test func(*testing.T, worker, *storetest.Proxy)) {
 	for _, backEnd := range storetest.BackEnds {
 		if backEnd != "sqlite" {
 			t.Run(backEnd, func(t *testing.T) {
@@ -31,7 +32,7 @@ func always(fault storetest.Fault) storetest.Rule {
 func (w worker) awaitStatus(want string) {
 	w.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		health, err := w.Health(w.t.Context(), admin, name)
+		health, err := api.GetHealth.Call(w.t.Context(), w.As(admin, name), api.None{})
 		check(w.t, err)
 		if health.Status == want {
 			return
@@ -44,7 +45,7 @@ func (w worker) awaitStatus(want string) {
 
 func TestWritesRideOutFaultsOnTheWire(t *testing.T) {
 	t.Parallel()
-	eachEngine(t, service.Options{}, func(t *testing.T, w worker, proxy *storetest.Proxy) {
+	eachEngine(t, host.Options{}, func(t *testing.T, w worker, proxy *storetest.Proxy) {
 		var facts []string
 		for i, fault := range storetest.Faults {
 			writes := 0
@@ -57,7 +58,7 @@ func TestWritesRideOutFaultsOnTheWire(t *testing.T) {
 				return storetest.None
 			})
 			facts = append(facts, numbered(2*i, 2)...)
-			if result := w.remember("", facts[2*i]); len(result.MemoryIDs()) != 1 {
+			if result := w.remember("", facts[2*i]); len(result.MemoryIDs) != 1 {
 				t.Errorf("%s: the absorb reported %+v", fault, result)
 			}
 			w.mustImport(store.Append, facts[2*i+1])
@@ -73,11 +74,11 @@ func TestHealthAndRequestsFollowAnOutage(t *testing.T) {
 	for _, fault := range []storetest.Fault{storetest.Busy, storetest.Hang} {
 		t.Run(string(fault), func(t *testing.T) {
 			t.Parallel()
-			eachEngine(t, service.Options{Patience: time.Second}, func(t *testing.T, w worker, proxy *storetest.Proxy) {
-				w.awaitStatus(service.StatusOK)
+			eachEngine(t, host.Options{StoreTimeout: time.Second}, func(t *testing.T, w worker, proxy *storetest.Proxy) {
+				w.awaitStatus(api.StatusOK)
 				proxy.Follow(always(fault))
-				w.awaitStatus(service.StatusDown)
-				if _, err := w.List(t.Context(), admin, name, service.ListRequest{Limit: 1}); service.Code(err) != "store_unavailable" {
+				w.awaitStatus(api.StatusDown)
+				if _, err := api.List.Call(t.Context(), w.As(admin, name), api.ListRequest{Limit: 1}); api.CodeOf(err) != "store_unavailable" {
 					t.Errorf("a read gave %v", err)
 				}
 				if _, err := w.absorb("key", "", keyFact); err == nil {
@@ -88,14 +89,14 @@ func TestHealthAndRequestsFollowAnOutage(t *testing.T) {
 				}
 
 				proxy.Follow(nil)
-				w.awaitStatus(service.StatusOK)
+				w.awaitStatus(api.StatusOK)
 				// On a busy machine a second's patience may run out again. The key makes another try safe.
 				_, err := w.absorb("key", "", keyFact)
 				for deadline := time.Now().Add(time.Minute); err != nil && time.Now().Before(deadline); {
 					_, err = w.absorb("key", "", keyFact)
 				}
 				check(t, err)
-				patient := newWorker(t, w.conn, service.Options{})
+				patient := newWorker(t, w.conn, host.Options{})
 				patient.wantLive(keyFact)
 				patient.wantSound()
 			})

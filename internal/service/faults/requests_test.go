@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -38,8 +39,8 @@ func newMeter(t *testing.T, backEnd string) *meter {
 }
 
 func (m *meter) worker(embedder seeded, maxStaleness time.Duration) worker {
-	w := newWorker(m.t, connect(m.t, m.location), service.Options{
-		Embedder: embedder, Patience: time.Minute, Stores: []service.StoreOptions{{MaxStaleness: maxStaleness}}})
+	w := newWorker(m.t, connect(m.t, m.location), host.Options{
+		Embedder: embedder, StoreTimeout: time.Minute, Stores: []host.StoreOptions{{MaxStaleness: maxStaleness}}})
 	m.conns = append(m.conns, w.conn)
 	return w
 }
@@ -71,7 +72,7 @@ func (m *meter) atMost(limit int, what string, do func()) (rowsRead int) {
 
 func (w worker) wantFound(fact string) {
 	w.t.Helper()
-	found, err := w.Search(w.t.Context(), admin, name, service.SearchRequest{Query: fact, Limit: 1})
+	found, err := api.Search.Call(w.t.Context(), w.As(admin, name), api.SearchRequest{Query: fact, Limit: 1})
 	check(w.t, err)
 	if len(found.Hits) != 1 || found.Hits[0].Memory.Content != fact || found.Unscored != 0 {
 		w.t.Errorf("a search for %q gave %+v", fact, found)
@@ -80,7 +81,7 @@ func (w worker) wantFound(fact string) {
 
 func (w worker) wantTotal(want int) {
 	w.t.Helper()
-	if page, err := w.List(w.t.Context(), admin, name, service.ListRequest{Limit: 1}); err != nil || page.Total != want {
+	if page, err := api.List.Call(w.t.Context(), w.As(admin, name), api.ListRequest{Limit: 1}); err != nil || page.Total != want {
 		w.t.Errorf("the store holds %d memories, %v; want %d", page.Total, err, want)
 	}
 }
@@ -97,7 +98,7 @@ func TestRequestsOnALargeStore(t *testing.T) {
 		search := func(w worker) func() { return func() { w.wantFound(facts[storeSize-1]) } }
 		get := func(w worker) func() {
 			return func() {
-				_, err := w.Get(t.Context(), admin, name, int64(storeSize))
+				_, err := api.Get.Call(t.Context(), w.As(admin, name), api.GetRequest{ID: int64(storeSize)})
 				check(t, err)
 			}
 		}
@@ -151,7 +152,7 @@ func TestColdLoadOfAStoreFilledByAbsorbs(t *testing.T) {
 	t.Parallel()
 	m, facts := newMeter(t, "d1"), numbered(1, size)
 	writer := m.worker(crowded, 0)
-	for batch := range slices.Chunk(facts, service.MaxFacts) {
+	for batch := range slices.Chunk(facts, api.MaxFacts) {
 		writer.remember("", batch...)
 	}
 	reader := m.worker(crowded, 0)

@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memweir/memweir/internal/service"
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -27,7 +28,7 @@ func (w world) worker() worker { return w.workerWith(small) }
 
 // workerWith gives a worker whose leases last until expireLeases.
 func (w world) workerWith(embedder seeded) worker {
-	return newWorker(w.t, w, service.Options{Embedder: embedder, Patience: 200 * time.Millisecond, ImportLease: time.Hour})
+	return newWorker(w.t, w, host.Options{Embedder: embedder, StoreTimeout: 200 * time.Millisecond, ImportLease: time.Hour})
 }
 
 // expireLeases stands for the passing of a lease's term on the database's clock.
@@ -68,7 +69,7 @@ func (w world) view() string {
 // sweep removes every import without a live lease, however young.
 func (w worker) sweep() store.Swept {
 	w.t.Helper()
-	swept, err := w.Sweep(w.t.Context(), admin, name, service.SweepRequest{ImportAge: new(time.Duration(0))})
+	swept, err := api.Sweep.Call(w.t.Context(), w.As(admin, name), api.SweepRequest{ImportAge: new(time.Duration(0))})
 	check(w.t, err)
 	return swept
 }

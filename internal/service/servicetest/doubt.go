@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
@@ -18,7 +19,7 @@ func NewDoubtful(t testing.TB) (svc *service.Service, doubt func()) {
 		conn.Conn = storetest.Wrap(inner)
 		return conn
 	})
-	return New(t, service.Options{Stores: []service.StoreOptions{{Name: "default", Store: st}}}), func() {
+	return New(t, host.Options{Stores: []host.StoreOptions{{Name: "default", Store: st}}}), func() {
 		conn.Follow(func(_ int, statement store.Statement) (fault storetest.Fault) {
 			if statement.Write {
 				conn.lost.Store(true)

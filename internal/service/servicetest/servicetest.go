@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/dial"
@@ -38,11 +39,11 @@ func Open(t testing.TB, location string, wrap func(store.Conn) store.Conn) *stor
 
 // New returns a service that is closed when the test ends. Without stores it gets
 // one named "default", and each StoreOptions without a Store gets a new, empty one.
-func New(t testing.TB, options service.Options) *service.Service {
+func New(t testing.TB, options host.Options) *service.Service {
 	t.Helper()
-	stores := append([]service.StoreOptions{}, options.Stores...)
+	stores := append([]host.StoreOptions{}, options.Stores...)
 	if len(stores) == 0 {
-		stores = []service.StoreOptions{{Name: "default"}}
+		stores = []host.StoreOptions{{Name: "default"}}
 	}
 	for i := range stores {
 		if stores[i].Store == nil {

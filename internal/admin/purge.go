@@ -1,0 +1,61 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/commit"
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
+)
+
+// purge destroys a memory's text, labels and vectors, and all that may quote them,
+// in every generation. It leaves a stub. If it fails half way, running it again finishes it.
+func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, error) {
+	id := r.ID
+	w, end, err := c.BeginWrite("", "purge", id)
+	if err != nil {
+		return api.Purged{}, err
+	}
+	defer end()
+	before, err := c.Refresh(ctx)
+	if err != nil {
+		return api.Purged{}, err
+	}
+	m, err := c.Find(before.Snapshot, id)
+	if err != nil {
+		return api.Purged{}, err
+	}
+	// The other generations come first, as they are searched by a text that is about to go.
+	head, now := before.Snapshot.Head(), memory.Timestamp(time.Now())
+	if err := c.DB.PurgeElsewhere(ctx, m.Content, now, c.Caller.Name()); err != nil {
+		return api.Purged{}, err
+	}
+	result, err := commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, api.Purged, error) {
+		if snapshot.Head().Since != head.Since {
+			return store.Change{}, api.Purged{}, fmt.Errorf("%w: the store was replaced just now; look at it again before you purge", api.ErrConflict)
+		}
+		return store.Change{Records: snapshot.About(id).Purge(id, now, c.Caller.Name())}, api.Purged{ID: id, Copies: copiesOf(snapshot, m)}, nil
+	})
+	if err != nil {
+		return result, api.WithKey(err, "") // a purge takes no key, and is safe to repeat
+	}
+	if err := c.DB.PurgeTraces(ctx, head.Generation, id); err != nil {
+		return result, fmt.Errorf("memory %d is purged, but traces of it are left; purge it again: %w", id, err)
+	}
+	return result, nil
+}
+
+func copiesOf(snapshot *corpus.Snapshot, m *memory.Memory) []int64 {
+	copies := []int64{}
+	for other := range snapshot.All() {
+		if other.Content == m.Content && other.Content != "" && other.ID != m.ID {
+			copies = append(copies, other.ID)
+		}
+	}
+	return copies
+}

@@ -1,0 +1,159 @@
+package api
+
+import (
+	"time"
+
+	"github.com/memweir/memweir/internal/dates"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// NoType as a filter's Type takes the plain facts.
+const NoType = "none"
+
+// A Filter narrows a search or a list. The zero value takes every active memory.
+type Filter struct {
+	Project   string          `json:"project" form:"name" doc:"In this project, or tagged with it."`
+	Type      string          `json:"type" chars:"1.." doc:"metadata.type, or none for plain facts."`
+	TagsAny   []string        `json:"tags_any" count:"..100" chars:"1..100" doc:"Tags match in any letter case."`
+	TagsAll   []string        `json:"tags_all" count:"..100" chars:"1..100"`
+	TagsNone  []string        `json:"tags_none" count:"..100" chars:"1..100"`
+	Metadata  memory.Metadata `json:"metadata" form:"filter" doc:"Each field must be equal, or in a list, or pass its operators. A key with dots looks inside objects; null means absent."`
+	From      time.Time       `json:"date_from" form:"start" doc:"It occurred, or else was created, then or later."`
+	To        time.Time       `json:"date_to" form:"end" doc:"It occurred, or else was created, then or earlier."`
+	Subject   string          `json:"subject" chars:"1.." doc:"About this subject, or about none."`
+	Author    string          `json:"author" chars:"1.." doc:"Written by this agent, or with a token of this label."`
+	AsOf      time.Time       `json:"as_of" form:"end" doc:"What was live then, with its present labels."`
+	AllStates bool            `json:"all_states" doc:"Adds superseded and deleted memories."`
+}
+
+// A SearchRequest asks for the memories that best answer Query.
+type SearchRequest struct {
+	Query          string   `json:"query" required:"true" chars:"1..2000"`
+	Limit          int      `json:"limit" range:"1..1000" default:"10"`
+	SemanticWeight *float64 `json:"semantic_weight" range:"0..1" doc:"The share of meaning against keywords."`
+	MinScore       *float64 `json:"min_score"`
+	MinCosine      *float64 `json:"min_cosine"`
+	Rerank         bool     `json:"rerank" default:"false" doc:"Have a cross-encoder read the best 30 hits: more exact, and slower."`
+	Filter
+}
+
+// Found is a search's hits, best first.
+type Found struct {
+	Count          int    `json:"count"`
+	Results        []Hit  `json:"results"`
+	EmbeddingModel string `json:"embedding_model" doc:"It is none if the search went by keyword alone."`
+	Unscored       int    `json:"unscored" doc:"The active memories that have no vector."`
+	Reranked       bool   `json:"reranked" doc:"False if rerank was not asked for, or its model could not be had."`
+	TookMS         int    `json:"took_ms"`
+	Note           string `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+}
+
+// A Hit is one search result.
+type Hit struct {
+	Rank   int      `json:"rank"`
+	Score  float64  `json:"score" doc:"Gives only the order."`
+	Cosine *float64 `json:"cosine" doc:"Null where there is no vector to compare."`
+	ListedMemory
+}
+
+// A ContextRequest asks for what a task needs to know.
+type ContextRequest struct {
+	Query        string `json:"query" chars:"..2000" doc:"Without one, the hits are the newest memories."`
+	Limit        int    `json:"limit" range:"1..1000" default:"25" doc:"The most direct hits."`
+	BudgetChars  int    `json:"budget_chars" range:"1..1000000" default:"12000"`
+	PreviewChars int    `json:"preview_chars" range:"1..1000000" default:"600"`
+	Filter
+}
+
+// A Pack is memories in four tiers. Each is in it once, except that a hit may also have warnings.
+type Pack struct {
+	Hits       []PackItem     `json:"hits"`
+	Supporting []PackItem     `json:"supporting" doc:"A typed link away from a hit."`
+	History    []PackItem     `json:"history" doc:"What the hits replaced."`
+	Warnings   []PackItem     `json:"warnings" doc:"Open conflicts, stale facts and dead ends."`
+	Used       map[string]int `json:"used" doc:"The characters of previews and notes in each tier."`
+	BudgetUsed int            `json:"budget_used"`
+	Omitted    []int64        `json:"omitted" doc:"The memories that did not fit."`
+	Truncated  bool           `json:"truncated"`
+	Dates      *dates.Mention `json:"dates,omitempty" doc:"The time that the query mentions."`
+	Note       string         `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+}
+
+// A Tier is one of a pack's lists, with the word for an item of it.
+type Tier struct {
+	Name  string
+	Items []PackItem
+}
+
+// Tiers returns the pack's lists in the order in which they are shown.
+func (p Pack) Tiers() []Tier {
+	return []Tier{{"hit", p.Hits}, {"supporting", p.Supporting}, {"history", p.History}, {"warning", p.Warnings}}
+}
+
+// A PackItem is one memory of a pack.
+type PackItem struct {
+	ID        int64     `json:"id"`
+	Score     float64   `json:"score,omitempty"`
+	Preview   string    `json:"preview"`
+	Tags      []string  `json:"tags"`
+	Type      string    `json:"type,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	Note      string    `json:"note,omitempty" doc:"Why it is here, unless it is a plain hit."`
+}
+
+// A ListRequest asks for one page of memories.
+type ListRequest struct {
+	Limit      int    `json:"limit" range:"1..1000" default:"50"`
+	Offset     int    `json:"offset" range:"0..2147483647" default:"0"`
+	Cursor     string `json:"cursor" doc:"The next_cursor of the page before. Unlike an offset, it holds while others write."`
+	Containing string `json:"contains" doc:"Text that the memory has, in any letter case."`
+	Filter
+}
+
+// A Page is part of a list, newest first.
+type Page struct {
+	Memories   []ListedMemory `json:"memories"`
+	Total      int            `json:"total" doc:"On all pages."`
+	NextCursor NullString     `json:"next_cursor"`
+	Note       string         `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+}
+
+// A MemoryRequest names one memory.
+type MemoryRequest struct {
+	ID int64 `json:"id"`
+}
+
+// A GetRequest asks for one memory, or for another version of it.
+type GetRequest struct {
+	ID     int64     `json:"id"`
+	Follow string    `json:"follow" enum:"latest,active" doc:"latest gets its last version instead. active finds it only if it is live."`
+	AsOf   time.Time `json:"as_of" form:"end" doc:"Get the version that was live then."`
+}
+
+// A HistoryRequest asks for a memory's lineage, or for one page of it.
+type HistoryRequest struct {
+	ID           int64  `json:"id"`
+	Limit        int    `json:"limit" range:"1..1000" doc:"Versions on a page. Without it all, or 100 after a cursor."`
+	Cursor       string `json:"cursor" chars:"1.." doc:"The next_cursor of the page before."`
+	VersionsOnly bool   `json:"versions_only" doc:"Leave decisions and edits empty, which spares the database a request."`
+}
+
+// A History is a memory and all that supersessions join it to, oldest first.
+type History struct {
+	Versions   []Memory          `json:"versions" doc:"Deletions and restores are in each one's retirements."`
+	Decisions  []memory.Decision `json:"decisions" doc:"Why new did or did not supersede old. Each is on the page of its new memory."`
+	Edits      []memory.Edit     `json:"edits" doc:"Patches, each with the labels from before it."`
+	NextCursor string            `json:"next_cursor,omitempty" doc:"Left out unless there is another page."`
+}
+
+// Relations are a memory's links.
+type Relations struct {
+	Links []Relation `json:"links"`
+}
+
+// A Relation is a link, with the memory at its other end.
+type Relation struct {
+	memory.Link
+	Other  Memory   `json:"other"`
+	Cosine *float64 `json:"cosine"`
+}

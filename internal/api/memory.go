@@ -1,0 +1,93 @@
+package api
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// A NullString is sent as null when it is empty.
+type NullString string
+
+// MarshalJSON implements json.Marshaler.
+func (s NullString) MarshalJSON() ([]byte, error) {
+	if s == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(s))
+}
+
+// A NullID is a memory's id, and is sent as null when it is zero.
+type NullID int64
+
+// MarshalJSON implements json.Marshaler.
+func (id NullID) MarshalJSON() ([]byte, error) {
+	if id == 0 {
+		return []byte("null"), nil
+	}
+	return strconv.AppendInt(nil, int64(id), 10), nil
+}
+
+// A Memory is one memory in full. It shares its lists with the snapshot, so a holder must not modify them.
+type Memory struct {
+	ID           int64           `json:"id"`
+	Content      string          `json:"content"`
+	Project      NullString      `json:"project"`
+	Tags         []string        `json:"tags"`
+	Metadata     memory.Metadata `json:"metadata"`
+	Source       string          `json:"source,omitempty"`
+	Author       string          `json:"author,omitempty"`
+	CreatedAt    time.Time       `json:"created_at"`
+	State        memory.State    `json:"state"`
+	SupersededBy NullID          `json:"superseded_by"`
+	StaleWarning string          `json:"stale_warning,omitempty" doc:"Present once metadata.stale_after has passed."`
+	ExpiresAt    time.Time       `json:"expires_at,omitzero"`
+	memory.Access
+	Retirements memory.Retirements `json:"retirements,omitempty" doc:"Each period in which it was not active."`
+}
+
+// A ListedMemory is a memory with its open conflicts.
+type ListedMemory struct {
+	Memory
+	Conflicts []Rival `json:"conflicts"`
+}
+
+// A LinkedMemory is a memory with its links and open conflicts, as far as the caller may read their other ends.
+type LinkedMemory struct {
+	Memory
+	Links     []memory.Link `json:"links"`
+	Conflicts []Rival       `json:"conflicts"`
+}
+
+// A Rival is the other side of one of a memory's open conflicts.
+type Rival struct {
+	ID      int64  `json:"id"`
+	Content string `json:"content"`
+	Newer   bool   `json:"newer" doc:"Than the memory that it is shown with."`
+	Reason  string `json:"reason"`
+}
+
+// A Side is one memory of a conflict, or a near one.
+type Side struct {
+	ID      int64  `json:"id"`
+	Content string `json:"content" doc:"Empty if the caller can no longer read it."`
+}
+
+// Each converts a list, and never returns nil, which would be sent as null.
+func Each[From, To any](list []From, convert func(From) To) []To {
+	all := make([]To, len(list))
+	for i, item := range list {
+		all[i] = convert(item)
+	}
+	return all
+}
+
+// OrEmpty keeps a list from being sent as null.
+func OrEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

@@ -1,0 +1,117 @@
+// Package openapi describes the table of operations as JSON Schemas and as an OpenAPI document.
+package openapi
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/memweir/memweir/internal/api"
+)
+
+const description = "A memory server for AI agents. x-role is the least role that an operation needs. " +
+	"A JSON body has at most 1,048,576 bytes. Responses may gain fields."
+
+type object = map[string]any
+
+// Document returns what contracts/memweir-api/openapi.json must hold.
+func Document() ([]byte, error) {
+	schemas, failure := components{}, object{"$ref": "#/components/responses/Error"}
+	paths := map[string]object{"/api/v2/openapi.json": {"get": object{
+		"operationId": "getOpenApi", "summary": "This document", "security": []any{},
+		"responses": object{"200": response("OK", object{"type": "object"}), "default": failure},
+	}}}
+	for _, op := range api.Operations {
+		path, responses := "/api/v2"+op.Path, schemas.responses(op)
+		responses["default"] = failure
+		described := object{"operationId": op.Name, "summary": op.Summary, "x-role": op.Role, "parameters": schemas.parameters(op), "responses": responses}
+		if body := schemas.body(op); body != nil {
+			described["requestBody"] = body
+		}
+		if paths[path] == nil {
+			paths[path] = object{}
+		}
+		paths[path][strings.ToLower(op.Method)] = described
+	}
+	refusal := response("A refusal, which changed nothing, or a fault", schemas.of(reflect.TypeFor[api.Error](), api.Field{}))
+	refusal["headers"] = header("Retry-After", "integer", "With 429, the seconds to wait.")
+	text, err := json.MarshalIndent(object{
+		"openapi": "3.1.0", "info": object{"title": "memweir", "version": "2.0.0", "description": description},
+		"security": []object{{"token": []any{}}}, "paths": paths,
+		"components": object{
+			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}, "responses": object{"Error": refusal}, "schemas": schemas,
+		},
+	}, "", " ")
+	return append(text, '\n'), err
+}
+
+func (c components) parameters(op *api.Operation) []object {
+	all := []object{}
+	if op.InStore() {
+		all = append(all, object{"name": "store", "in": api.InPath, "required": true, "schema": object{"type": "string", "pattern": namePattern}})
+	}
+	for _, f := range slices.Concat(op.FieldsIn(api.InPath), op.FieldsIn(api.InHeader), op.FieldsIn(api.InQuery)) {
+		schema := c.field(f)
+		if f.In == api.InHeader {
+			schema.Pattern, schema.Description = api.KeyPattern.String(), "A repeat of the same request with the same key writes nothing more."
+		}
+		parameter := object{"name": f.Name, "in": f.In, "required": f.Required, "schema": schema}
+		if f.IsJSON() {
+			delete(parameter, "schema")
+			parameter["content"] = inJSON(schema)
+		}
+		all = append(all, parameter)
+	}
+	return all
+}
+
+// body returns nil if the operation takes none.
+func (c components) body(op *api.Operation) object {
+	switch upload := op.FieldsIn(api.InUpload); {
+	case op.Has(api.InBody):
+		schema := c.request(op.FieldsIn(api.InBody))
+		return object{"required": len(schema.Required) > 0, "content": inJSON(schema)}
+	case len(upload) == 0:
+		return nil
+	case upload[0].Type == reflect.TypeFor[api.Upload]():
+		return object{"required": true, "content": object{"application/octet-stream": object{}}}
+	default: // a module, alone or in a form with the query's parameters
+		form := c.request(op.FieldsIn(api.InQuery))
+		form.Properties[upload[0].Name], form.Required = &jsonschema.Schema{ContentMediaType: "application/wasm"}, []string{upload[0].Name}
+		return object{"required": true, "content": object{
+			"application/wasm":    object{},
+			"multipart/form-data": object{"schema": form, "encoding": object{"config": object{"contentType": "application/json"}}},
+		}}
+	}
+}
+
+func (c components) responses(op *api.Operation) object {
+	reply := c.of(op.Reply, api.Field{})
+	switch {
+	case op == api.GetHealth.Operation:
+		return object{"200": response("OK", reply), "503": response("It cannot", reply)}
+	case op == api.Create.Operation:
+		created := response("Created", reply)
+		created["headers"] = header("Location", "string", "The memory's path.")
+		return object{"201": created, "200": response("Skipped for a similar memory", reply)}
+	case op.Has(api.InDownload):
+		return object{"200": object{
+			"description": "OK", "content": object{"application/x-ndjson": object{}},
+			"headers": header(api.ReplyHeader, "string", "A JSON object that counts what the file holds."),
+		}}
+	}
+	return object{"200": response("OK", reply)}
+}
+
+func response(description string, schema any) object {
+	return object{"description": description, "content": inJSON(schema)}
+}
+
+func inJSON(schema any) object { return object{"application/json": object{"schema": schema}} }
+
+func header(name, typ, description string) object {
+	return object{name: object{"description": description, "schema": object{"type": typ}}}
+}

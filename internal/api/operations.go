@@ -1,0 +1,82 @@
+package api
+
+import "github.com/memweir/memweir/internal/memory"
+
+// Operations lists every row below.
+var Operations []*Operation
+
+const read, write, admin = memory.RoleRead, memory.RoleWrite, memory.RoleAdmin
+
+// The table of operations: request and reply, name, route, least role, and what it does.
+var (
+	ListStores = define[None, Stores]("listStores", "GET /stores", read,
+		"The token's stores, role and agent")
+	GetHealth = define[None, Health]("getHealth", "GET /{store}/health", read,
+		"Say whether the store can serve")
+	GetStats = define[None, Stats]("getStats", "GET /{store}/stats", read,
+		"Count the memories that the token may read")
+
+	Search = define[SearchRequest, Found]("search", "POST /{store}/search", read,
+		"Find memories by meaning and by keyword")
+	GetContext = define[ContextRequest, Pack]("getContext", "POST /{store}/context", read,
+		"Fill a budget with what a task needs to know")
+	List = define[ListRequest, Page]("listMemories", "GET /{store}/memories", read,
+		"List memories, newest first")
+	Get = define[GetRequest, LinkedMemory]("getMemory", "GET /{store}/memories/{id}", read,
+		"Get a memory, in any state")
+	GetHistory = define[HistoryRequest, History]("getHistory", "GET /{store}/memories/{id}/history", read,
+		"A memory's versions, decisions and edits")
+	ListLinks = define[MemoryRequest, Relations]("listLinks", "GET /{store}/memories/{id}/links", read,
+		"A memory's links, each with its other end")
+	ListConflicts = define[ConflictsRequest, Conflicts]("listConflicts", "GET /{store}/conflicts", read,
+		"List open conflicts, the last raised first")
+	FindDuplicates = define[DuplicatesRequest, Duplicates]("findDuplicates", "GET /{store}/duplicates", read,
+		"List clusters of live memories that say the same, the closest first")
+
+	Absorb = define[AbsorbRequest, Absorbed]("absorb", "POST /{store}/absorb", write,
+		"Store facts, skipping duplicates and retiring what they replace")
+	Create = define[CreateRequest, Created]("createMemory", "POST /{store}/memories", write,
+		"Store one memory as it is")
+	Update = define[UpdateRequest, Change]("updateMemory", "PATCH /{store}/memories/{id}", write,
+		"Patch labels in place, or supersede the text with a new memory")
+	Delete = define[DeleteRequest, Change]("deleteMemory", "DELETE /{store}/memories/{id}", write,
+		"Retire a memory until it is restored")
+	Restore = define[RestoreRequest, Change]("restoreMemory", "POST /{store}/memories/{id}/restore", write,
+		"Undo a deletion, an expiry or a supersession")
+	Link = define[LinkRequest, Change]("addLink", "POST /{store}/memories/{id}/links", write,
+		"Link a memory to another")
+	Unlink = define[UnlinkRequest, Change]("removeLink", "DELETE /{store}/memories/{id}/links/{to}", write,
+		"Remove links, of every type but supersedes unless one is named")
+	Resolve = define[ResolveRequest, Change]("resolveConflict", "POST /{store}/conflicts/resolve", write,
+		"Settle a conflict; the answer has the side that gave way, or with both the older")
+	Merge = define[MergeRequest, Change]("mergeMemories", "POST /{store}/merge", write,
+		"Make one memory that supersedes several")
+
+	Purge = define[MemoryRequest, Purged]("purgeMemory", "POST /{store}/memories/{id}/purge", admin,
+		"Destroy a memory's text for good; safe to repeat")
+	Scan = define[ScanRequest, Scanned]("scan", "POST /{store}/scan", admin,
+		"Look for conflicts and near-duplicates for a few seconds; repeat it until none remain")
+	Import = define[ImportRequest, ImportReport]("import", "POST /{store}/import", admin,
+		"Import a file of up to 4 GiB, all or nothing")
+	UndoImport = define[UndoRequest, Undone]("undoImport", "POST /{store}/import/undo", admin,
+		"Bring back what the last replace displaced")
+	Export = define[ExportRequest, Exported]("export", "GET /{store}/export", admin,
+		"Export the store as of one commit")
+	Sweep = define[SweepRequest, Swept]("sweep", "POST /{store}/sweep", admin,
+		"Remove dead imports and replaced generations; safe to repeat")
+
+	ListModules = define[None, Modules]("listModules", "GET /{store}/modules", admin,
+		"List modules in the order in which they run")
+	DeployModule = define[DeployRequest, memory.Module]("deployModule", "PUT /{store}/modules/{name}", admin,
+		"Try a module of up to 16 MiB, and activate it")
+	RemoveModule = define[ModuleRequest, memory.Module]("removeModule", "DELETE /{store}/modules/{name}", admin,
+		"Stop a module from running")
+	RollbackModule = define[ModuleRequest, memory.Module]("rollbackModule", "POST /{store}/modules/{name}/rollback", admin,
+		"Undo a module's removal, or else its last deployment")
+	ReplayModule = define[Candidate, Replay]("replayModule", "POST /{store}/modules/{name}/replay", admin,
+		"Say which recorded decisions a candidate would change")
+	GetModuleLogs = define[ModuleLogsRequest, ModuleCalls]("getModuleLogs", "GET /{store}/modules/{name}/logs", admin,
+		"A module's last calls, oldest first")
+	GetAllModuleLogs = define[LogsRequest, ModuleCalls]("getAllModuleLogs", "GET /{store}/module-logs", admin,
+		"The last calls of all modules, oldest first")
+)

@@ -1,0 +1,89 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/service"
+)
+
+// A Workspace is the api.Client of one command, on one store that this process has opened.
+type Workspace struct {
+	api.Client
+	Service  *service.Service
+	Store    config.Store
+	Embedder host.Embedder // nil if there is none, or the command needs none
+	Judge    *model.Judge  // likewise
+}
+
+// Needs is what a command asks of its workspace beyond reading.
+type Needs struct {
+	Writes  bool // creates the built-in store
+	Vectors bool // loads the model at its first use
+	Judges  bool // loads the judge's model at its first use, if it has been fetched
+	Reranks bool // loads the reranker
+	// Caller is nil for the store's admin.
+	Caller *memory.Caller
+}
+
+// InWorkspace opens a store for the time of a command's work. With Vectors, it tells warn why the model cannot be had.
+func (b Builder) InWorkspace(ctx context.Context, settings config.Store, need Needs, warn func(error), work func(*Workspace) error) (err error) {
+	if err := migrateBuiltIn(ctx, settings, b.Logger()); err != nil {
+		return err
+	}
+	w, err := b.openWorkspace(ctx, settings, need, warn)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, w.Service.Close()) }()
+	// Probing a remote store costs a request, which is worth it only to save a download.
+	if !settings.Remote() || need.Vectors && b.awaitsFirstDownload() {
+		if _, err := prepareStore(ctx, w.Service, settings, need.Writes, b.Logger()); err != nil {
+			return err
+		}
+	}
+	return ExplainMissing(settings, work(w))
+}
+
+func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need Needs, warn func(error)) (w *Workspace, err error) {
+	w = &Workspace{Store: settings}
+	if need.Vectors {
+		if w.Embedder, err = b.NewEmbedder(); err != nil {
+			return nil, err
+		}
+	}
+	if need.Judges {
+		if w.Judge, err = b.NewJudgeModel(); err != nil {
+			return nil, err
+		}
+	}
+	if b.Log.Level == slog.LevelInfo { // A command's result says what a server would log.
+		b.Log.Level = slog.LevelWarn
+	}
+	options := host.Options{Embedder: w.Embedder, Log: b.Logger()}
+	if local, ok := w.Embedder.(*model.Local); ok {
+		options.Embedder = &lazyModel{Local: local, warn: warn, command: ctx}
+	}
+	if need.Reranks {
+		if options.Reranker, err = b.newReranker(); err != nil {
+			return nil, err
+		}
+	}
+	if options.Reranker != nil { // A command waits for all of a download, which would end with it.
+		if err := options.Reranker.Load(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if w.Service, err = b.newService([]config.Store{settings}, w.Judge, options); err != nil {
+		return nil, err
+	}
+	w.Client = w.Service.As(*cmp.Or(need.Caller, new(memory.Admin())), settings.Name)
+	return w, nil
+}

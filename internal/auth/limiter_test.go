@@ -1,0 +1,29 @@
+package auth
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func TestALimiterAllowsABurstAndThenSaysHowLongToWait(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		perMinute, now := rapid.IntRange(1, 500).Draw(t, "rate"), time.Now()
+		limiter := NewLimiter(perMinute)
+		for i := range perMinute {
+			if err := limiter.take("a", now); err != nil {
+				t.Fatalf("request %d: %v", i, err)
+			}
+		}
+		refused, ok := errors.AsType[*Error](limiter.take("a", now))
+		if !ok || limiter.take("b", now) != nil {
+			t.Fatal("only the token that is over its limit must be refused")
+		}
+		then := now.Add(time.Duration(refused.RetryAfter) * time.Second)
+		if limiter.take("a", then.Add(-time.Second)) == nil || limiter.take("a", then) != nil {
+			t.Fatalf("Retry-After %d is not the first second that is allowed", refused.RetryAfter)
+		}
+	})
+}

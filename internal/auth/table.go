@@ -1,0 +1,91 @@
+package auth
+
+import (
+	"bytes"
+	"cmp"
+	"log/slog"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const (
+	reloadInterval = time.Second
+	// missInterval lets a token work as soon as it is made, and bounds the reads that wrong ones cause.
+	missInterval = 10 * time.Millisecond
+)
+
+// A Table is a tokens file that follows changes. It is safe for concurrent use.
+type Table struct {
+	path string
+	log  *slog.Logger
+
+	mu      sync.Mutex               // guards the rest; held over a reload, so that no lookup outruns a revocation
+	callers map[string]memory.Caller // by hash, from the last good file
+	content []byte                   // of that file
+	checked time.Time
+	problem string // why the file is being refused, as last logged
+}
+
+// Open reads a tokens file. The error for a missing one is fs.ErrNotExist. A nil log discards.
+func Open(path string, log *slog.Logger) (*Table, error) {
+	table := &Table{path: path, log: cmp.Or(log, slog.New(slog.DiscardHandler))}
+	if _, err := table.reload(); err != nil {
+		return nil, err
+	}
+	return table, nil
+}
+
+// Lookup returns who a token acts as. Callers share its Stores and must not modify them.
+func (t *Table) Lookup(token string) (memory.Caller, bool) {
+	if token == "" || utf8.RuneCountInString(token) > maxTokenChars {
+		return memory.Caller{}, false
+	}
+	// The map is keyed by hash, so the time that a lookup takes reveals nothing of a token.
+	hash := hashOf(token)
+	caller, found := t.current(reloadInterval)[hash]
+	if !found {
+		caller, found = t.current(missInterval)[hash]
+	}
+	return caller, found
+}
+
+func (t *Table) current(maxAge time.Duration) map[string]memory.Caller {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if time.Since(t.checked) >= maxAge {
+		t.report(t.reload())
+	}
+	return t.callers
+}
+
+// reload compares content, since an edit can leave both size and modification time as they were.
+func (t *Table) reload() (changed bool, err error) {
+	t.checked = time.Now()
+	content, err := read(t.path)
+	if err != nil || t.callers != nil && bytes.Equal(content, t.content) {
+		return false, err
+	}
+	records, err := parse(content)
+	if err != nil {
+		return false, inFile(t.path, err)
+	}
+	t.content, t.callers = content, make(map[string]memory.Caller, len(records))
+	for _, r := range records {
+		t.callers[r.Hash] = r.caller()
+	}
+	return true, nil
+}
+
+func (t *Table) report(changed bool, err error) {
+	switch {
+	case err == nil && (changed || t.problem != ""):
+		t.problem = ""
+		t.log.Info("tokens reloaded", "path", t.path, "tokens", len(t.callers))
+	case err != nil && err.Error() != t.problem:
+		t.problem = err.Error()
+		t.log.Warn("tokens not reloaded; the last good ones stay in force", "error", t.problem)
+	}
+}

@@ -1,0 +1,130 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model"
+)
+
+// An Embedder turns text into vectors.
+type Embedder interface {
+	// Name identifies its vectors in a store.
+	Name() string
+	EmbedQuery(ctx context.Context, text string) ([]int16, error)
+	EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error)
+}
+
+// A Reranker reads a query together with each text, which is slower than comparing vectors, and more exact.
+type Reranker interface {
+	// Load returns at once if the model is ready.
+	Load(ctx context.Context) error
+	// Relevance returns a logit for each text.
+	Relevance(ctx context.Context, query string, texts []string) ([]float64, error)
+}
+
+const (
+	cachedQueries = 2048
+
+	// How long an embedder may take, which for an endpoint includes its retries.
+	queryEmbedTime  = 5 * time.Second
+	absorbEmbedTime = 6 * time.Second
+	bulkEmbedTime   = 10 * time.Minute
+)
+
+// A cachingEmbedder remembers the vectors of recent queries. It never remembers a failure.
+type cachingEmbedder struct {
+	Embedder
+	queries  *lru.Cache[string, []int16]
+	observer Observer
+}
+
+func withQueryCache(embedder Embedder, observer Observer) Embedder {
+	if embedder == nil {
+		return nil
+	}
+	queries, _ := lru.New[string, []int16](cachedQueries) // only a size below 1 is an error
+	return &cachingEmbedder{Embedder: embedder, queries: queries, observer: observer}
+}
+
+func (e *cachingEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
+	vector, found := e.queries.Get(text)
+	e.observer.QueryVectorSought(found)
+	if found {
+		return vector, nil
+	}
+	vector, err := e.Embedder.EmbedQuery(ctx, text)
+	if err == nil {
+		e.queries.Add(text, vector)
+	}
+	return vector, err
+}
+
+// QueryVector returns nil where no embedder answers: the search then goes by keyword.
+func (h *Host) QueryVector(ctx context.Context, text string) []int16 {
+	if h.Embedder == nil {
+		return nil
+	}
+	bounded, cancel := context.WithTimeout(ctx, queryEmbedTime)
+	defer cancel()
+	vector, err := h.Embedder.EmbedQuery(bounded, text)
+	if err != nil {
+		h.noteEmbedderFailure(ctx, err)
+		return nil
+	}
+	return vector
+}
+
+// Embeddings returns nil where no embedder answers: the vectors are then filled in later.
+func (h *Host) Embeddings(ctx context.Context, texts []string) []memory.Embedding {
+	if h.Embedder == nil {
+		return nil
+	}
+	bounded, cancel := context.WithTimeout(ctx, absorbEmbedTime)
+	defer cancel()
+	embeddings, err := h.Embedder.EmbedDocuments(bounded, texts)
+	if err != nil {
+		h.noteEmbedderFailure(ctx, err)
+		return nil
+	}
+	windows := 0
+	for _, embedding := range embeddings {
+		windows += len(embedding)
+	}
+	if windows*len(embeddings[0][0]) > memory.MaxVectorValues {
+		return nil // they would not fit the commit
+	}
+	return embeddings
+}
+
+// noteEmbedderFailure logs nothing about a model that is not there yet, which whoever loads it reports.
+func (h *Host) noteEmbedderFailure(ctx context.Context, err error) {
+	if ctx.Err() != nil {
+		return
+	}
+	h.Observer.EmbedderFailed()
+	if !errors.Is(err, model.ErrUnavailable) {
+		h.Log.WarnContext(ctx, "the embedder failed; going on without vectors", "error", err)
+	}
+}
+
+// CheckModel reports whether this process's vectors, of which sample may be one, fit the store's.
+func (h *Host) CheckModel(snapshot *corpus.Snapshot, sample []int16) error {
+	stored, dimension := snapshot.Head().Model, snapshot.Dimension()
+	switch {
+	case h.Embedder == nil || stored == "":
+		return nil
+	case stored != h.Embedder.Name():
+		return modelMismatch(stored, h.Embedder.Name())
+	case sample != nil && dimension != 0 && len(sample) != dimension:
+		const form = "%s in %d dimensions"
+		return modelMismatch(fmt.Sprintf(form, stored, dimension), fmt.Sprintf(form, stored, len(sample)))
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+// Package host holds what one process keeps for its operations: the open stores, the models,
+// the sandbox and admission. The operations themselves are in service and admin.
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/commit"
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
+	"github.com/memweir/memweir/wasm"
+)
+
+// Options configures a Host. A zero field takes its default.
+type Options struct {
+	Stores []StoreOptions
+	// Embedder is nil to search by keyword alone.
+	Embedder Embedder
+	// Reranker is nil to refuse searches that ask for one.
+	Reranker Reranker
+	Judges   judge.Judges
+	// Sandbox runs modules. It starts no process until a store has one.
+	Sandbox wasm.Options
+	// DefaultProject takes the writes that resolve to no other, where the store allows it.
+	DefaultProject string
+	Tags           memory.TagPolicy
+	// AllowTTL lets writes give a memory a time to live.
+	AllowTTL bool
+	// MaxInflight bounds the operations that execute at once, apart for reads and writes.
+	MaxInflight int
+	// CacheBytes is the budget of all stores' snapshots.
+	CacheBytes int64
+	// StoreTimeout is how long an operation waits for a store that does not answer.
+	StoreTimeout time.Duration
+	// ImportLease is how long a dead import blocks the next.
+	ImportLease time.Duration
+	Log         *slog.Logger
+	Observer    Observer
+}
+
+// StoreOptions configures one store.
+type StoreOptions struct {
+	Name         string
+	Store        *store.Store
+	Projects     []string // none allows any
+	MaxStaleness time.Duration
+}
+
+// A Host owns its stores, and is safe for concurrent use.
+type Host struct {
+	// Options has its defaults filled in, and an Embedder that remembers queries.
+	Options
+	// Modules runs the stores' modules.
+	Modules *wasm.Pool
+	// Life ends with Close.
+	Life context.Context
+
+	stop          context.CancelFunc
+	stores        map[string]*openStore
+	reads, writes admission
+}
+
+// An openStore is a store with all that this process keeps about it.
+type openStore struct {
+	Name     string
+	DB       *store.Store
+	Projects memory.Projects
+	Source   *corpus.Source
+	Queue    *commit.Queue
+	Events   StoreObserver
+	health   *healthProbe
+}
+
+// New contacts none of the stores.
+func New(o Options) *Host {
+	o.MaxInflight, o.CacheBytes = cmp.Or(o.MaxInflight, 64), cmp.Or(o.CacheBytes, 384<<20)
+	o.StoreTimeout, o.ImportLease = cmp.Or(o.StoreTimeout, store.DefaultPatience), cmp.Or(o.ImportLease, time.Minute)
+	o.Log, o.Observer = cmp.Or(o.Log, slog.New(slog.DiscardHandler)), cmp.Or[Observer](o.Observer, unobserved{})
+	o.Embedder = withQueryCache(o.Embedder, o.Observer)
+	h := &Host{
+		Options: o, Modules: wasm.NewPool(o.Sandbox), stores: map[string]*openStore{},
+		reads: make(admission, o.MaxInflight), writes: make(admission, o.MaxInflight),
+	}
+	h.Life, h.stop = context.WithCancel(context.Background())
+	cache := corpus.NewCache(o.CacheBytes, o.Log)
+	for _, so := range o.Stores {
+		observer := o.Observer.Store(so.Name)
+		db := so.Store.WithPatience(o.StoreTimeout).WithObserver(observer)
+		source := cache.NewSource(h.Life, so.Name, db, so.MaxStaleness)
+		source.Observe(observer)
+		h.stores[so.Name] = &openStore{
+			Name: so.Name, DB: db, Projects: so.Projects, Source: source, Events: observer,
+			Queue:  commit.NewQueue(h.Life, db, source, o.StoreTimeout, observer.Decided),
+			health: &healthProbe{life: h.Life, store: db, maxStaleness: so.MaxStaleness, timeout: o.StoreTimeout},
+		}
+	}
+	return h
+}
+
+// Close finishes the writes already accepted, and closes the stores.
+func (h *Host) Close() error {
+	for _, st := range h.stores {
+		st.Queue.Drain()
+	}
+	h.stop()
+	h.Modules.Close()
+	var errs []error
+	for _, st := range h.stores {
+		errs = append(errs, st.DB.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// StoresOf returns the names of the configured stores that the caller may use, in order.
+func (h *Host) StoresOf(caller memory.Caller) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.stores)), func(name string) bool { return !caller.Granted(name) })
+}
+
+// Authorize lets the caller use a store in that role. It checks the grant
+// before the store's existence, so that a token cannot list other stores.
+func (h *Host) Authorize(caller memory.Caller, name string, role memory.Role) (Call, error) {
+	switch {
+	case !memory.ValidName(name):
+		return Call{}, fmt.Errorf("%w: a store's name is 1 to 64 of a-z, 0-9, _ and -", api.ErrUnknownStore)
+	case !caller.Granted(name):
+		return Call{}, fmt.Errorf("%w: this token does not list the store %q", api.ErrForbidden, name)
+	case !caller.Role.Includes(role):
+		return Call{}, fmt.Errorf("%w: this needs the role %s, and the token has %s", api.ErrForbidden, role, caller.Role)
+	case h.stores[name] == nil:
+		return Call{}, fmt.Errorf("%w: %q is not configured", api.ErrUnknownStore, name)
+	}
+	return Call{Host: h, openStore: h.stores[name], Caller: caller}, nil
+}
+
+// admission counts the operations that are executing. It refuses; it never queues.
+type admission chan struct{}
+
+func (a admission) enter() (leave func(), _ error) {
+	select {
+	case a <- struct{}{}:
+		return func() { <-a }, nil
+	default:
+		return nil, api.ErrBusy
+	}
+}
