@@ -9,10 +9,10 @@ import (
 func TestLimiterForgetsOnlyTokensThatOweNothing(t *testing.T) {
 	limiter, now := NewLimiter(1), time.Now()
 	for i := range 1000 {
-		_ = limiter.take(fmt.Sprint(i), now)
+		_ = limiter.Take(fmt.Sprint(i), now)
 	}
-	_ = limiter.take("busy", now.Add(time.Minute/2))
-	if err := limiter.take("busy", now.Add(time.Minute)); err == nil || len(limiter.fullAt) != 1 {
-		t.Errorf("%d tokens are kept, and the busy one got %v", len(limiter.fullAt), err)
+	_ = limiter.Take("busy", now.Add(time.Minute/2))
+	if err := limiter.Take("busy", now.Add(time.Minute)); err == nil || len(limiter.buckets) != 1 {
+		t.Errorf("%d tokens are kept, and the busy one got %v", len(limiter.buckets), err)
 	}
 }

@@ -31,9 +31,9 @@ func TestProjectResolutionOrder(t *testing.T) {
 		result := c.absorb(api.AbsorbRequest{
 			Facts: []string{"The blog is slow"}, Filing: api.Filing{Project: tc.explicit, Metadata: memory.StoredMetadata(tc.metadata), Tags: strings.Fields(tc.tags)},
 		})
-		got, err := api.Get.Call(t.Context(), c.svc.As(c.caller, "default"), api.GetRequest{ID: 1})
-		if c.check(err); got.Memory.Project != tc.want || result.Project != tc.want {
-			t.Errorf("%+v: filed under %q, reported as %q", tc, got.Memory.Project, result.Project)
+		got, err := try(c, api.Get, api.GetRequest{ID: 1})
+		if c.check(err); string(got.Project) != tc.want || string(result.Decisions[0].Project) != tc.want {
+			t.Errorf("%+v: filed under %q, reported as %q", tc, got.Project, result.Decisions[0].Project)
 		}
 	}
 }
@@ -55,7 +55,7 @@ func TestABadAbsorbNamesItsFieldAndStoresNothing(t *testing.T) {
 		{"metadata.project", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"project":["shop"]}`)}}},
 		{"metadata.supersedes", api.AbsorbRequest{Facts: facts, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":1}`)}}},
 	} {
-		if _, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), tc.request); blamedField(err) != tc.field {
+		if _, err := try(c, api.Absorb, tc.request); blamedField(err) != tc.field {
 			t.Errorf("got %v, want a refusal of %s", err, tc.field)
 		}
 	}
@@ -70,7 +70,7 @@ func TestSimilarFactsAreLinkedAndNeverLost(t *testing.T) {
 		{"Staging listens on 8080", "Production listens on 9090"},
 	} {
 		old := c.remember("", pair[0]).Decisions[0]
-		if got := c.remember("", pair[1]).Decisions[0]; got.Action != api.ActionLinked || got.RelatedTo != old.MemoryID {
+		if got := c.remember("", pair[1]).Decisions[0]; got.Action != api.ActionLinked || got.RelatedTo != int64(old.MemoryID) {
 			t.Errorf("%q: %+v", pair, got)
 		}
 	}
@@ -93,7 +93,7 @@ func TestGoingBackLeavesAThreeStepHistoryWithItsDecisions(t *testing.T) {
 		c.absorb(api.AbsorbRequest{Facts: []string{fact}, Filing: api.Filing{Context: "set-up", Metadata: memory.StoredMetadata(`{"claim_key":"editor"}`)}})
 	}
 	c.wantLive(3)
-	history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1})
+	history, err := try(c, api.GetHistory, api.HistoryRequest{ID: 1})
 	if c.check(err); !slices.Equal(idsOf(history.Versions), []int64{1, 2, 3}) || len(history.Decisions) != 2 {
 		t.Fatalf("got %+v", history)
 	}

@@ -37,13 +37,13 @@ func TestARefusedWriteHasDoneNoWork(t *testing.T) {
 	defer file.Close()
 	done := make(chan error)
 	go func() {
-		_, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"Holds the one place"}})
+		_, err := try(c, api.Absorb, api.AbsorbRequest{Facts: []string{"Holds the one place"}})
 		done <- err
 	}()
 	<-embedder.parked
-	_, updateErr := api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 1, Content: new("A new text")})
+	_, updateErr := try(c, api.Update, api.UpdateRequest{ID: 1, Content: new("A new text")})
 	// Had the file been read, its second line would be the refusal.
-	_, importErr := api.Import.Call(t.Context(), c.svc.As(c.caller, "default"), api.ImportRequest{File: file, Strategy: "append"})
+	_, importErr := try(c, api.Import, api.ImportRequest{File: file, Strategy: "append"})
 	if !errors.Is(updateErr, api.ErrBusy) || !errors.Is(importErr, api.ErrBusy) || embedder.calls.Load() != 1 {
 		t.Errorf("update: %v; import: %v; %d calls of the embedder", updateErr, importErr, embedder.calls.Load())
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
+	batches "github.com/memweir/memweir/internal/client"
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
@@ -41,31 +42,29 @@ func (c client) changed(result api.Change, err error) api.Change {
 }
 
 func (c client) update(request api.UpdateRequest) (api.Change, error) {
-	return api.Update.Call(c.Context(), c.svc.As(c.caller, "default"), request)
+	return try(c, api.Update, request)
 }
 
 func (c client) delete(id int64) {
 	c.Helper()
-	c.changed(api.Delete.Call(c.Context(), c.svc.As(c.caller, "default"), api.DeleteRequest{ID: id}))
+	must(c, api.Delete, api.DeleteRequest{ID: id})
 }
 
 func (c client) restore(id int64) {
 	c.Helper()
-	c.changed(api.Restore.Call(c.Context(), c.svc.As(c.caller, "default"), api.RestoreRequest{ID: id}))
+	must(c, api.Restore, api.RestoreRequest{ID: id})
 }
 
 func (c client) wantConflicts(want int) {
 	c.Helper()
-	if list, err := api.ListConflicts.Call(c.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 100}); err != nil || list.Total != want {
+	if list, err := try(c, api.ListConflicts, api.ConflictsRequest{Limit: 100}); err != nil || list.Total != want {
 		c.Errorf("%d conflicts, %v; want %d", list.Total, err, want)
 	}
 }
 
 func (c client) scan(request api.ScanRequest) api.Scanned {
 	c.Helper()
-	result, err := api.Scan.Call(c.Context(), c.svc.As(c.caller, "default"), request)
-	c.check(err)
-	return result
+	return must(c, api.Scan, request)
 }
 
 func TestEachWayToSettleAConflict(t *testing.T) {
@@ -75,7 +74,7 @@ func TestEachWayToSettleAConflict(t *testing.T) {
 		c.wantConflicts(1)
 		c.wantFirst("which port does the billing service listen on", newPort)
 		c.wantFirst(oldPort, oldPort)
-		c.changed(api.Resolve.Call(t.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 1, Keep: keep}))
+		must(c, api.Resolve, api.ResolveRequest{ID: 1, Keep: keep})
 		c.wantLive(live...)
 		c.scan(api.ScanRequest{Auto: true})
 		c.wantConflicts(0)
@@ -123,13 +122,16 @@ func TestWithoutVectorsTheJudgeOnlyFlagsUntilTheyArrive(t *testing.T) {
 }
 
 func TestAScanMarksUnlessAutoAndResumes(t *testing.T) {
-	c := judgedClient(t, always(judge.Replaces))
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	c := judgedClient(t, judge.Judges{Local: func(pair judge.Pair) judge.Answer {
+		interrupt() // in the first batch, which still lands
+		return always(judge.Replaces).Local(pair)
+	}})
 	for _, project := range []string{"a", "b"} {
 		c.importLines(store.Append, `{"project":"`+project+`","content":"`+oldPort+`"}`, `{"project":"`+project+`","content":"`+newPort+`"}`)
 	}
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	if _, err := api.Scan.Call(ctx, c.svc.As(c.caller, "default"), api.ScanRequest{Progress: func(int, int) { interrupt() }}); !errors.Is(err, context.Canceled) {
+	if _, err := batches.ScanAll(ctx, c.svc.As(c.caller, "default"), api.ScanRequest{}, func(int, int) {}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the interrupted scan gave %v", err)
 	}
 	if result := c.scan(api.ScanRequest{}); result.Resumed != 2 || result.Scanned != 2 || result.Flagged != 1 {
@@ -160,10 +162,10 @@ func TestUpdateAndTimeTravel(t *testing.T) {
 		t.Errorf("editing an old version gave %v", err)
 	}
 	c.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{AsOf: before}}, 1, 1)
-	if then, err := api.Get.Call(t.Context(), c.svc.As(c.caller, "default"), api.GetRequest{ID: 2, AsOf: before}); err != nil || then.Memory.ID != 1 {
+	if then, err := try(c, api.Get, api.GetRequest{ID: 2, AsOf: before}); err != nil || then.ID != 1 {
 		t.Errorf("as of before the edit: %+v, %v", then, err)
 	}
-	history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 2})
+	history, err := try(c, api.GetHistory, api.HistoryRequest{ID: 2})
 	if err != nil || len(history.Edits) != 1 || history.Edits[0].Metadata.String() != `{"a":1,"b":2}` || history.Decisions[0].OldRevision != 1 {
 		t.Errorf("history is %+v, %v", history, err)
 	}
@@ -177,7 +179,7 @@ func TestDryRunWritesNothing(t *testing.T) {
 	c := judgedClient(t, always(judge.Replaces))
 	c.remember("", oldPort)
 	before := c.export(true)
-	result := c.absorb(api.AbsorbRequest{Facts: []string{newPort}, DryRun: true})
+	result := c.absorb(api.AbsorbRequest{Facts: []string{newPort}, DryRun: true, Profile: true})
 	if !slices.Equal(result.Decisions[0].Supersedes, []int64{1}) || c.export(true) != before || len(result.Profile) == 0 {
 		t.Errorf("got %+v", result)
 	}
@@ -200,8 +202,7 @@ func TestPurgeLeavesTheTextNowhere(t *testing.T) {
 		c.importLines(store.Replace, c.export(true))
 		other.wantLive(3)
 
-		_, err := api.Purge.Call(t.Context(), c.svc.As(c.caller, "default"), api.MemoryRequest{ID: 2})
-		c.check(err)
+		must(c, api.Purge, api.MemoryRequest{ID: 2})
 		rows, err := conn.Run(t.Context(), store.Statement{Args: []string{secret}, SQL: `SELECT kind, body FROM memweir_records WHERE instr(common || body, ?1) > 0
 			UNION ALL SELECT 'receipt', response FROM memweir_receipts WHERE instr(response, ?1) > 0`})
 		if err != nil || len(rows) > 0 {
@@ -213,13 +214,13 @@ func TestPurgeLeavesTheTextNowhere(t *testing.T) {
 				t.Errorf("%s still holds the text", file)
 			}
 		}
-		if hits := other.search(secret, api.Filter{AllStates: true}).Hits; len(hits) > 0 {
+		if hits := other.search(secret, api.Filter{AllStates: true}).Results; len(hits) > 0 {
 			t.Errorf("another worker still finds %+v", hits[0].Memory)
 		}
 		c.wantSound()
-		_, err = api.UndoImport.Call(t.Context(), c.svc.As(c.caller, "default"), api.UndoRequest{Force: true})
+		_, err = try(c, api.UndoImport, api.UndoRequest{Force: true})
 		c.check(err)
-		if m := c.get(2).Memory; m.State() != memory.Purged {
+		if m := c.get(2); m.State != memory.Purged {
 			t.Errorf("the earlier generation has %+v", m)
 		}
 		c.wantSound()

@@ -21,9 +21,7 @@ func packIDs(items []api.PackItem) (ids []int64) {
 
 func (c client) pack(request api.ContextRequest) api.Pack {
 	c.Helper()
-	result, err := api.GetContext.Call(c.Context(), c.svc.As(c.caller, "default"), request)
-	c.check(err)
-	return result
+	return must(c, api.GetContext, request)
 }
 
 func TestAContextPackHasFourTiersWithinItsBudget(t *testing.T) {

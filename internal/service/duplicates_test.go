@@ -10,18 +10,17 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-func (c client) createAll(request api.AbsorbRequest, texts ...string) {
+func (c client) createAll(filing api.Filing, texts ...string) {
 	c.Helper()
 	for _, text := range texts {
-		_, err := api.Create.Call(c.Context(), c.svc.As(c.caller, "default"), api.CreateRequest{Content: text, AbsorbRequest: request})
-		c.check(err)
+		must(c, api.Create, api.CreateRequest{Content: text, Filing: filing})
 	}
 }
 
 func (c client) wantClusters(request api.DuplicatesRequest, want string) {
 	c.Helper()
 	request.Limit = 10
-	found, err := api.FindDuplicates.Call(c.Context(), c.svc.As(c.caller, "default"), request)
+	found, err := try(c, api.FindDuplicates, request)
 	c.check(err)
 	var got [][]int64
 	for _, cluster := range found.Clusters {
@@ -34,29 +33,29 @@ func (c client) wantClusters(request api.DuplicatesRequest, want string) {
 
 func TestTheJudgeTellsDuplicatesFromLookalikes(t *testing.T) {
 	c, _ := learnedClient(t)
-	c.createAll(api.AbsorbRequest{}, "Backups go to cold storage every night", "Every night the backups go to cold storage",
+	c.createAll(api.Filing{}, "Backups go to cold storage every night", "Every night the backups go to cold storage",
 		"The firewall allows port 2000", "The firewall allows port 2001")
-	c.as("scout").createAll(api.AbsorbRequest{}, "Backups go to cold storage every night")
+	c.as("scout").createAll(api.Filing{}, "Backups go to cold storage every night")
 	c.wantClusters(api.DuplicatesRequest{}, "[[1 2]]")
-	c.wantClusters(api.DuplicatesRequest{Unjudged: true}, "[[1 2] [3 4]]")
+	c.wantClusters(api.DuplicatesRequest{Judge: new(false)}, "[[1 2] [3 4]]")
 }
 
 func TestDuplicatesWithoutVectorsAreThoseOfOneWording(t *testing.T) {
 	c := newClient(t, host.Options{}).as("scout")
-	c.createAll(api.AbsorbRequest{}, "Tea is served cold", "Tea is served hot", "tea is served cold.")
+	c.createAll(api.Filing{}, "Tea is served cold", "Tea is served hot", "tea is served cold.")
 	c.wantClusters(api.DuplicatesRequest{}, "[[1 3]]")
 	c.as("other").wantClusters(api.DuplicatesRequest{}, "[]")
 }
 
 func TestAMergeIsWholeOrNothing(t *testing.T) {
 	c := newClient(t, host.Options{AllowTTL: true})
-	c.createAll(api.AbsorbRequest{Filing: api.Filing{Lifetime: api.Lifetime{TTLSeconds: new(int64(3600))}}}, "one")
-	c.createAll(api.AbsorbRequest{}, "two")
-	c.createAll(api.AbsorbRequest{Filing: api.Filing{Project: "web"}}, "of another project")
-	c.createAll(api.AbsorbRequest{Filing: api.Filing{Metadata: memory.StoredMetadata(`{"user_id":"a"}`)}}, "of a user")
-	c.as("scout").createAll(api.AbsorbRequest{}, "private")
+	c.createAll(api.Filing{Lifetime: api.Lifetime{TTLSeconds: new(3600)}}, "one")
+	c.createAll(api.Filing{}, "two")
+	c.createAll(api.Filing{Project: "web"}, "of another project")
+	c.createAll(api.Filing{Metadata: memory.StoredMetadata(`{"user_id":"a"}`)}, "of a user")
+	c.as("scout").createAll(api.Filing{}, "private")
 	merge := func(ids ...int64) (api.Change, error) {
-		return api.Merge.Call(t.Context(), c.svc.As(c.caller, "default"), api.MergeRequest{IDs: ids, Strategy: api.MergePrepend})
+		return try(c, api.Merge, api.MergeRequest{IDs: ids, Strategy: api.MergePrepend})
 	}
 	for _, stranger := range []int64{3, 4, 5} {
 		if _, err := merge(1, 2, stranger); !errors.Is(err, api.ErrConflict) {

@@ -30,7 +30,7 @@ func TestVectorsAreFilledInOnceThereIsAModel(t *testing.T) {
 	}
 	without.remember("", facts...)
 	without.wantFilled(0)
-	if got := without.search("dump", api.Filter{}); got.Model != "none" || got.Unscored != 66 || len(got.Hits) != 1 || got.Hits[0].Cosine != nil {
+	if got := without.search("dump", api.Filter{}); got.EmbeddingModel != "none" || got.Unscored != 66 || len(got.Results) != 1 || got.Results[0].Cosine != nil {
 		t.Fatalf("got %+v", got)
 	}
 
@@ -71,7 +71,7 @@ func TestAnotherModelsVectorsAreNeverMixedIn(t *testing.T) {
 	path, embedder := servicetest.Database(t), modeltest.Embedder(t)
 	right, wrong := clientAt(t, path, embedder), clientAt(t, path, renamedEmbedder{embedder})
 	right.remember("", "The logo must be blue")
-	_, err := api.Search.Call(t.Context(), wrong.svc.As(wrong.caller, "default"), api.SearchRequest{Query: "logo", Limit: 1})
+	_, err := try(wrong, api.Search, api.SearchRequest{Query: "logo", Limit: 1})
 	if api.CodeOf(err) != "store_degraded" {
 		t.Errorf("got %v", err)
 	}

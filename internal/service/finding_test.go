@@ -134,7 +134,7 @@ func TestAMissingProjectIsNamedWithOnlyReadableNeighbours(t *testing.T) {
 		{"bob", "shop_web", "There is no project shop_web."}, {"bob", "shop-web", "There is no project shop-web."},
 	} {
 		agent, filter := c.as(test[0]), api.Filter{Project: test[1], Type: "todo"}
-		page, err := api.List.Call(t.Context(), c.svc.As(agent.caller, "default"), api.ListRequest{Limit: 1, Filter: filter})
+		page, err := try(agent, api.List, api.ListRequest{Limit: 1, Filter: filter})
 		c.check(err)
 		for _, note := range []string{page.Note, agent.search("login", filter).Note, agent.pack(api.ContextRequest{Filter: filter}).Note} {
 			if note != test[2] {
@@ -150,7 +150,7 @@ func TestStoredKeysThatLookLikeOperatorsStillMatch(t *testing.T) {
 	c.as("ann").remember(stored, "Names start with a")
 	request := api.ListRequest{Limit: 9, Filter: api.Filter{Metadata: memory.StoredMetadata(stored)}}
 	c.as("ann").wantListed(request, 1, 1)
-	if _, err := api.List.Call(t.Context(), c.svc.As(c.as("bob").caller, "default"), request); blamedField(err) != "metadata" {
+	if _, err := try(c.as("bob"), api.List, request); blamedField(err) != "metadata" {
 		t.Errorf("one who cannot read it got %v", err)
 	}
 }

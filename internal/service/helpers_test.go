@@ -44,11 +44,21 @@ func (c client) check(err error) {
 	}
 }
 
+// try runs an operation, and leaves its error to the test.
+func try[Request, Reply any](c client, op api.Typed[Request, Reply], request Request) (Reply, error) {
+	return op.Call(c.Context(), c.svc.As(c.caller, "default"), request)
+}
+
+func must[Request, Reply any](c client, op api.Typed[Request, Reply], request Request) Reply {
+	c.Helper()
+	reply, err := try(c, op, request)
+	c.check(err)
+	return reply
+}
+
 func (c client) absorb(request api.AbsorbRequest) api.Absorbed {
 	c.Helper()
-	result, err := api.Absorb.Call(c.Context(), c.svc.As(c.caller, "default"), request)
-	c.check(err)
-	return result
+	return must(c, api.Absorb, request)
 }
 
 func (c client) remember(metadata string, facts ...string) api.Absorbed {
@@ -58,25 +68,23 @@ func (c client) remember(metadata string, facts ...string) api.Absorbed {
 
 func (c client) search(query string, filter api.Filter) api.Found {
 	c.Helper()
-	result, err := api.Search.Call(c.Context(), c.svc.As(c.caller, "default"), api.SearchRequest{Query: query, Limit: 10, Filter: filter})
-	c.check(err)
-	return result
+	return must(c, api.Search, api.SearchRequest{Query: query, Limit: 10, Filter: filter})
 }
 
 func (c client) wantFirst(query, content string) {
 	c.Helper()
-	if hits := c.search(query, api.Filter{}).Hits; len(hits) == 0 {
+	if hits := c.search(query, api.Filter{}).Results; len(hits) == 0 {
 		c.Errorf("%q finds nothing", query)
-	} else if hits[0].Memory.Content != content {
-		c.Errorf("%q finds %.80q first, want %.80q", query, hits[0].Memory.Content, content)
+	} else if hits[0].Content != content {
+		c.Errorf("%q finds %.80q first, want %.80q", query, hits[0].Content, content)
 	}
 }
 
 func (c client) wantListed(request api.ListRequest, total int, want ...int64) {
 	c.Helper()
-	result, err := api.List.Call(c.Context(), c.svc.As(c.caller, "default"), request)
+	result, err := try(c, api.List, request)
 	c.check(err)
-	if got := idsOf(result.Memories); !slices.Equal(got, want) || result.Total != total {
+	if got := api.Each(result.Memories, func(m api.ListedMemory) int64 { return m.ID }); !slices.Equal(got, want) || result.Total != total {
 		c.Errorf("%+v lists %v of %d, want %v of %d", request, got, result.Total, want, total)
 	}
 }
@@ -86,7 +94,7 @@ func (c client) wantLive(newestFirst ...int64) {
 	c.wantListed(api.ListRequest{Limit: 100}, len(newestFirst), newestFirst...)
 }
 
-func idsOf(memories []*memory.Memory) (ids []int64) {
+func idsOf(memories []api.Memory) (ids []int64) {
 	for _, m := range memories {
 		ids = append(ids, m.ID)
 	}

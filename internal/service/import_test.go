@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -26,7 +28,7 @@ func (c client) tryImport(request api.ImportRequest, lines ...string) (api.Impor
 	c.check(err)
 	defer file.Close()
 	request.File = file
-	return api.Import.Call(c.Context(), c.svc.As(c.caller, "default"), request)
+	return try(c, api.Import, request)
 }
 
 func (c client) importLines(strategy store.Strategy, lines ...string) api.ImportReport {
@@ -45,18 +47,24 @@ func (c client) export(withVectors bool) string {
 	return out.String()
 }
 
+// store gives what no operation shows.
+func (c client) store() host.Call {
+	c.Helper()
+	call, err := c.svc.Authorize(memory.Admin(), "default", memory.RoleAdmin)
+	c.check(err)
+	return call
+}
+
 func (c client) wantSound() {
 	c.Helper()
-	if problems, err := c.svc.Check(c.Context(), memory.Admin(), "default"); err != nil || len(problems) > 0 {
+	if problems, err := c.store().DB.Check(c.Context()); err != nil || len(problems) > 0 {
 		c.Fatalf("the store has problems: %q, %v", problems, err)
 	}
 }
 
 func (c client) get(id int64) api.LinkedMemory {
 	c.Helper()
-	found, err := api.Get.Call(c.Context(), c.svc.As(c.caller, "default"), api.GetRequest{ID: id})
-	c.check(err)
-	return found
+	return must(c, api.Get, api.GetRequest{ID: id})
 }
 
 // withHistory gives the store A, B, A under one claim key, and a memory of an agent's.
@@ -84,7 +92,7 @@ func TestExportThenReplaceGivesTheSameExport(t *testing.T) {
 		if again := c.export(true); again != exported {
 			t.Errorf("the second export differs:\n%s\n%s", again, exported)
 		}
-		history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 3})
+		history, err := try(c, api.GetHistory, api.HistoryRequest{ID: 3})
 		if err != nil || len(history.Versions) != 3 || len(history.Decisions) < 2 {
 			t.Errorf("history is %+v, %v", history, err)
 		}
@@ -106,7 +114,7 @@ func TestAppendRemapsIDsAndLeavesTheStoreAsItWas(t *testing.T) {
 		before := c.export(false)
 		c.importLines(store.Append, before)
 		c.wantLive(8, 4, 7, 3)
-		if got := c.get(5).Memory.SupersededBy; got != 6 {
+		if got := c.get(5).SupersededBy; got != 6 {
 			t.Errorf("the copy of memory 1 is superseded by %d", got)
 		}
 		for _, line := range strings.Split(before, "\n")[1:] {
@@ -143,7 +151,7 @@ func TestMergeFlagsWhatItWouldHaveToRetire(t *testing.T) {
 	if report := c.importLines(store.Merge, origin.export(false)); report.Conflicts != 1 {
 		t.Errorf("got %+v", report)
 	}
-	if links := c.get(1).Links; len(links) != 1 || links[0].Type != memory.LinkContradicts || c.get(1).Memory.State != memory.Active {
+	if links := c.get(1).Links; len(links) != 1 || links[0].Type != memory.LinkContradicts || c.get(1).State != memory.Active {
 		t.Errorf("memory 1 has the links %+v", links)
 	}
 }
@@ -159,7 +167,7 @@ func TestMergeChecksAgainBeforeItPublishes(t *testing.T) {
 		},
 	}, `{"content":"one"}`, `{"content":"two"}`)
 	c.check(err)
-	list, _ := api.List.Call(t.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 10})
+	list, _ := try(c, api.List, api.ListRequest{Limit: 10})
 	if report.Written != 1 || report.Skipped != 1 || list.Total != 2 {
 		t.Errorf("got %+v and %d memories", report, list.Total)
 	}
@@ -223,7 +231,7 @@ func TestAReplaceHoldsOffWritesAndOtherImports(t *testing.T) {
 		c.remember("", "old")
 		_, err := c.tryImport(api.ImportRequest{
 			Strategy: "replace", Progress: func(int, int) {
-				_, absorbErr := api.Absorb.Call(t.Context(), other.svc.As(other.caller, "default"), api.AbsorbRequest{Facts: []string{"late"}})
+				_, absorbErr := try(other, api.Absorb, api.AbsorbRequest{Facts: []string{"late"}})
 				_, importErr := other.tryImport(api.ImportRequest{Strategy: "append"}, `{"content":"late"}`)
 				if api.CodeOf(absorbErr) != "in_progress" || api.CodeOf(importErr) != "import_in_progress" {
 					t.Errorf("meanwhile an absorb gave %v, and an import %v", absorbErr, importErr)
@@ -240,7 +248,7 @@ func TestUndoingAReplace(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		c := clientOn(t, location, nil)
 		undo := func(force bool) string {
-			_, err := api.UndoImport.Call(t.Context(), c.svc.As(c.caller, "default"), api.UndoRequest{Force: force})
+			_, err := try(c, api.UndoImport, api.UndoRequest{Force: force})
 			return fmt.Sprint(err)
 		}
 		want := func(got, part string) {
@@ -263,11 +271,11 @@ func TestUndoingAReplace(t *testing.T) {
 		want(undo(true), "<nil>")
 		c.wantLive(41, 40)
 
-		swept, err := api.Sweep.Call(t.Context(), c.svc.As(c.caller, "default"), api.SweepRequest{})
-		if err != nil || swept != (store.Swept{}) {
+		swept, err := try(c, api.Sweep, api.SweepRequest{})
+		if err != nil || swept != (api.Swept{}) {
 			t.Errorf("inside the undo window the sweep gave %+v, %v", swept, err)
 		}
-		swept, err = api.Sweep.Call(t.Context(), c.svc.As(c.caller, "default"), api.SweepRequest{UndoWindow: new(time.Duration(0))})
+		swept, err = try(c, api.Sweep, api.SweepRequest{UndoWindowSeconds: new(0)})
 		if err != nil || swept.Generations != 1 || swept.Rows == 0 {
 			t.Errorf("past it the sweep gave %+v, %v", swept, err)
 		}
@@ -302,7 +310,7 @@ func TestReembedResumesAndSwitchesOnce(t *testing.T) {
 		if err != nil || result.Embedded != 2 || result.To != "another-model" {
 			t.Fatalf("got %+v, %v", result, err)
 		}
-		if found := next.search("backups", api.Filter{}); found.Unscored != 0 || found.Model != "another-model" {
+		if found := next.search("backups", api.Filter{}); found.Unscored != 0 || found.EmbeddingModel != "another-model" {
 			t.Errorf("afterwards a search gave %+v", found)
 		}
 		if result, err = next.svc.Reembed(t.Context(), "default", nil); err != nil || result.Embedded != 0 || result.Kept != 2 {
@@ -329,39 +337,8 @@ func TestFilledVectorsDoNotStandInTheWayOfAnUndo(t *testing.T) {
 	if filled, err := filler.svc.FillVectors(t.Context(), "default"); filled != 1 {
 		t.Fatalf("filled %d, %v", filled, err)
 	}
-	_, err := api.UndoImport.Call(t.Context(), c.svc.As(c.caller, "default"), api.UndoRequest{})
-	c.check(err)
+	must(c, api.UndoImport, api.UndoRequest{})
 	c.wantLive()
-}
-
-func TestAWriteThatAReplaceRefusesDoesNotTakeTheReplaceWithIt(t *testing.T) {
-	w := newFaultyWorker(t, filepath.Join(t.TempDir(), "store.db"))
-	c := client{T: t, svc: w.Service, caller: memory.Admin()}
-	var late sync.WaitGroup
-	waitForQueue := func(writes int) {
-		for w.QueuedWrites("default") < writes {
-			time.Sleep(time.Millisecond)
-		}
-	}
-	// One write is held at its commit until a second, and behind that the import's, wait for the same round.
-	interfere := func(int, int) {
-		held := make(chan struct{})
-		w.Follow(func(n int, _ store.Statement) storetest.Fault {
-			if n == 2 {
-				close(held)
-				waitForQueue(2)
-			}
-			return storetest.None
-		})
-		late.Go(func() { w.expectError("first", store.ErrReplaceInProgress) })
-		<-held
-		late.Go(func() { w.expectError("second", store.ErrReplaceInProgress) })
-		waitForQueue(1)
-	}
-	_, err := c.tryImport(api.ImportRequest{Strategy: "replace", Progress: interfere}, `{"id":40,"content":"new"}`)
-	late.Wait()
-	c.check(err)
-	c.wantLive(40)
 }
 
 // wantRestorable holds the store to what a backup needs: its export imports again.
@@ -379,7 +356,7 @@ func TestAMergeOfRepeatsLeavesNothingAboutAMemoryAndItself(t *testing.T) {
 		`{"kind":"decision","new":2,"old":1,"outcome":"superseded",`+at+`}`,
 		`{"kind":"edit","id":2,"revision":0,"tags":["of the repeat"],`+at+`}`)
 	c.wantRestorable()
-	if history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1}); err != nil || len(history.Decisions)+len(history.Edits) > 0 {
+	if history, err := try(c, api.GetHistory, api.HistoryRequest{ID: 1}); err != nil || len(history.Decisions)+len(history.Edits) > 0 {
 		t.Errorf("history is %+v, %v", history, err)
 	}
 }
@@ -391,8 +368,41 @@ func TestAppendCarriesNamedTargetsToTheNewIDs(t *testing.T) {
 		`{"id":3,"state":"purged"}`, `{"content":"a list","metadata":{"n":1,"supersedes":["1",3,77]}}`,
 		`{"content":"only a stub","metadata":{"supersedes":3}}`, `{"content":"no ids","metadata":{"supersedes":"the wiki"}}`)
 	for id, want := range map[int64]string{4: `{"supersedes":3}`, 5: `{"n":1,"supersedes":[3,77]}`, 6: `{}`, 7: `{"supersedes":"the wiki"}`} {
-		if got := c.get(id).Memory.Metadata.String(); got != want {
+		if got := c.get(id).Metadata.String(); got != want {
 			t.Errorf("memory %d has the metadata %s, want %s", id, got, want)
 		}
 	}
+}
+
+// A client converts a file that a server could not read, and sends its Contents.
+func TestAFilesContentsImportAsTheFileDoes(t *testing.T) {
+	for _, name := range []string{"agentmemory.json", "mem0.json", "memora.json", "notes.csv", "notes.md", "server-memory.jsonl"} {
+		t.Run(name, func(t *testing.T) {
+			direct, sent := newClient(t, host.Options{AllowTTL: true}), newClient(t, host.Options{AllowTTL: true})
+			text, err := os.ReadFile(filepath.Join("..", "transfer", "testdata", name))
+			direct.check(err)
+			file, err := transfer.Open(bytes.NewReader(text))
+			direct.check(err)
+			defer file.Close()
+
+			request := api.ImportRequest{Key: "k", File: file, Strategy: "replace", SkipInvalid: true}
+			upload := request
+			upload.File = struct{ api.Upload }{file} // hides that it is open
+			want := must(direct, api.Import, request)
+			if got := must(sent, api.Import, upload); want.Written == 0 || !reflect.DeepEqual(got, want) {
+				t.Errorf("the report is %+v, want %+v", got, want)
+			}
+			if got, want := sent.exportWithoutToday(), direct.exportWithoutToday(); got != want {
+				t.Errorf("the store holds\n%s\nwant\n%s", got, want)
+			}
+			must(direct, api.Import, upload) // With another digest, the key would be refused.
+		})
+	}
+}
+
+// exportWithoutToday leaves out the times that an import takes from the clock.
+func (c client) exportWithoutToday() string {
+	now := time.Now().UTC()
+	days := now.Format(time.DateOnly) + "|" + now.Add(-time.Hour).Format(time.DateOnly)
+	return regexp.MustCompile(`(`+days+`)T[\d:.]+Z`).ReplaceAllString(c.export(false), "today")
 }

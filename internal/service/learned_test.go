@@ -52,7 +52,7 @@ func TestTheLearnedJudgeKeepsAStoreTrue(t *testing.T) {
 	c.wantLive(5, 4, 3, 2)
 	c.wantConflicts(0)
 
-	history, err := api.GetHistory.Call(c.Context(), c.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1})
+	history, err := try(c, api.GetHistory, api.HistoryRequest{ID: 1})
 	c.check(err)
 	gates := history.Decisions[slices.IndexFunc(history.Decisions, func(d memory.Decision) bool { return d.New == 5 && d.Old == 1 })].Gates
 	if last := gates[len(gates)-1]; last.Verdict != "replaces" || last.Confidence < 0.5 || last.Confidence > 1 {
@@ -60,7 +60,7 @@ func TestTheLearnedJudgeKeepsAStoreTrue(t *testing.T) {
 	}
 	copied := newClient(t, host.Options{})
 	copied.importLines(store.Replace, c.export(false))
-	if copiedHistory, err := api.GetHistory.Call(c.Context(), copied.svc.As(c.caller, "default"), api.HistoryRequest{ID: 1}); err != nil || !reflect.DeepEqual(copiedHistory.Decisions, history.Decisions) {
+	if copiedHistory, err := try(c, api.GetHistory, api.HistoryRequest{ID: 1}); err != nil || !reflect.DeepEqual(copiedHistory.Decisions, history.Decisions) {
 		t.Errorf("an export brings back %+v, %v", copiedHistory.Decisions, err)
 	}
 	c.restore(skipped.WordingID)
@@ -83,8 +83,8 @@ func TestFactsAreJudgedAgainWhenTheModelArrives(t *testing.T) {
 	}
 	c.wantLive(4, 3, 2)
 	c.wantConflicts(0)
-	listed, err := api.List.Call(c.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 10})
-	if c.check(err); slices.ContainsFunc(listed.Memories, func(m *memory.Memory) bool { return m.Recheck }) {
+	snapshot, err := c.store().Snapshot(c.Context())
+	if c.check(err); len(snapshot.Rechecks()) > 0 {
 		t.Error("a fact would be judged a third time")
 	}
 }
@@ -93,12 +93,12 @@ func TestOneCallSettlesANearMemory(t *testing.T) {
 	unsure := judge.Judges{Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: judge.Unrelated, Doubt: 0.1} }}
 	for keep, live := range map[api.Keep][]int64{api.KeepNew: {3, 2}, api.KeepOld: {3, 1}, api.KeepBoth: {3, 2, 1}} {
 		c := judgedClient(t, unsure)
-		if near := c.remember("", oldPort, newPort, "Bananas ripen faster in a paper bag").Decisions[1].Near; !slices.Equal(near, []int64{1}) {
+		if near := c.remember("", oldPort, newPort, "Bananas ripen faster in a paper bag").Decisions[1].Near; !slices.Equal(near, []api.Side{{ID: 1, Content: oldPort}}) {
 			t.Fatalf("near: %v", near)
 		}
 		c.wantConflicts(0)
 		resolve := func(other int64) (api.Change, error) {
-			return api.Resolve.Call(c.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 2, OtherID: other, Keep: keep})
+			return try(c, api.Resolve, api.ResolveRequest{ID: 2, OtherID: other, Keep: keep})
 		}
 		c.changed(resolve(1))
 		c.wantLive(live...)
@@ -122,6 +122,6 @@ func TestDatesGoByWhenAThingOccurred(t *testing.T) {
 	c.wantListed(api.ListRequest{Limit: 10, Filter: api.Filter{To: year}}, 1, 2)
 	c.wantListed(api.ListRequest{Limit: 10, Filter: api.Filter{From: year}}, 2, 3, 1)
 	c.wantListed(api.ListRequest{Limit: 10, Filter: api.Filter{AsOf: year}}, 0)
-	c.changed(api.Resolve.Call(c.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 1, OtherID: 2, Keep: api.KeepNew}))
+	must(c, api.Resolve, api.ResolveRequest{ID: 1, OtherID: 2, Keep: api.KeepNew})
 	c.wantLive(3, 1)
 }

@@ -23,8 +23,17 @@ func gateSaying(verdict string) []byte {
 
 func (c client) deploy(candidate api.Candidate) {
 	c.Helper()
-	_, err := api.DeployModule.Call(c.Context(), c.svc.As(c.caller, "default"), api.DeployRequest{Candidate: candidate})
-	c.check(err)
+	must(c, api.DeployModule, api.DeployRequest{Candidate: candidate})
+}
+
+// moduleCalls takes "" for all modules.
+func (c client) moduleCalls(name string, limit int) ([]api.ModuleCall, error) {
+	if name == "" {
+		logs, err := try(c, api.GetAllModuleLogs, api.LogsRequest{Limit: limit})
+		return logs.Calls, err
+	}
+	logs, err := try(c, api.GetModuleLogs, api.ModuleLogsRequest{Name: name, LogsRequest: api.LogsRequest{Limit: limit}})
+	return logs.Calls, err
 }
 
 func TestWhatModulesMakeOfAPair(t *testing.T) {
@@ -54,7 +63,7 @@ func TestWhatModulesMakeOfAPair(t *testing.T) {
 			}
 			c.wantLive(tc.live...)
 			c.wantConflicts(tc.conflicts)
-			calls, err := api.GetModuleLogs.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleLogsRequest{Name: "a", LogsRequest: api.LogsRequest{Limit: 10}})
+			calls, err := c.moduleCalls("a", 10)
 			if err != nil || len(calls) != 1 || calls[0].Old != 1 {
 				t.Errorf("the log has %+v, %v", calls, err)
 			}
@@ -68,7 +77,7 @@ func TestAVetoHoldsOnEveryPathUnlessForced(t *testing.T) {
 	c.remember("", oldPort, newPort)
 	c.remember(`{"supersedes":1}`, "Bananas are yellow")
 	_, editErr := c.update(api.UpdateRequest{ID: 1, Content: new("edited")})
-	_, resolveErr := api.Resolve.Call(t.Context(), c.svc.As(c.caller, "default"), api.ResolveRequest{ID: 1, Keep: api.KeepNew})
+	_, resolveErr := try(c, api.Resolve, api.ResolveRequest{ID: 1, Keep: api.KeepNew})
 	_, forceErr := c.as("ada").update(api.UpdateRequest{ID: 1, Content: new("edited"), Force: true})
 	if api.CodeOf(editErr) != "conflict" || api.CodeOf(resolveErr) != "conflict" || api.CodeOf(forceErr) != "store_forbidden" {
 		t.Errorf("got %v; %v; %v", editErr, resolveErr, forceErr)
@@ -84,10 +93,10 @@ func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
 		other.remember(`{"claim_key":"k"}`, "one")
 		c.deploy(api.Candidate{Name: "keep", Code: gateSaying("veto"), Config: []byte(`{"n": 1}`)})
 		c.deploy(api.Candidate{Name: "keep", Code: gateSaying("pass")})
-		if _, err := api.DeployModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.DeployRequest{Candidate: api.Candidate{Name: "keep", Code: []byte("text")}}); blamedField(err) != "module" {
+		if _, err := try(c, api.DeployModule, api.DeployRequest{Candidate: api.Candidate{Name: "keep", Code: []byte("text")}}); blamedField(err) != "module" {
 			t.Errorf("a bad module gave %v", err)
 		}
-		module, err := api.RollbackModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleRequest{Name: "keep"})
+		module, err := try(c, api.RollbackModule, api.ModuleRequest{Name: "keep"})
 		if err != nil || string(module.Current().Config) != `{"n":1}` {
 			t.Fatalf("the rollback gave %+v, %v", module, err)
 		}
@@ -102,7 +111,7 @@ func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
 		restored.remember(`{"supersedes":7}`, "vetoed")
 		restored.wantLive(8, 7)
 
-		_, err = api.RemoveModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleRequest{Name: "keep"})
+		_, err = try(c, api.RemoveModule, api.ModuleRequest{Name: "keep"})
 		c.check(err)
 		other.remember(`{"claim_key":"k"}`, "three")
 		other.wantLive(3)
@@ -113,7 +122,7 @@ func TestADeployReachesOtherWorkersAndSurvivesARestore(t *testing.T) {
 func TestProjectRules(t *testing.T) {
 	c := newClient(t, host.Options{DefaultProject: "home", Stores: []host.StoreOptions{{Name: "default", Projects: []string{"web", "home"}}}})
 	c.deploy(api.Candidate{Name: "a", Code: wasmtest.Project(`{"project":null,"reason":""}`)})
-	if got := c.remember("", "one").Project; got != "home" {
+	if got := c.remember("", "one").Decisions[0].Project; got != "home" {
 		t.Errorf("with no answer the project is %q", got)
 	}
 	c.deploy(api.Candidate{Name: "b", Code: wasmtest.Project(`{"project":"web","reason":""}`)})
@@ -122,9 +131,8 @@ func TestProjectRules(t *testing.T) {
 	c.importLines(store.Append, `{"content":"three"}`)
 	c.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{Project: "web"}}, 2, 3, 2)
 
-	_, err := api.RemoveModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleRequest{Name: "b"})
-	c.check(err)
-	if _, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"four"}}); api.CodeOf(err) != "module_failed" {
+	must(c, api.RemoveModule, api.ModuleRequest{Name: "b"})
+	if _, err := try(c, api.Absorb, api.AbsorbRequest{Facts: []string{"four"}}); api.CodeOf(err) != "module_failed" {
 		t.Errorf("an undeclared project gave %v", err)
 	}
 	c.absorb(api.AbsorbRequest{Facts: []string{"four"}, Filing: api.Filing{Project: "home"}})
@@ -134,7 +142,7 @@ func TestReplayShowsWhatWouldChange(t *testing.T) {
 	c := judgedClient(t, always(judge.Replaces))
 	c.remember("", oldPort, newPort, "Bananas are yellow")
 	before := c.export(false)
-	replay, err := api.ReplayModule.Call(t.Context(), c.svc.As(c.caller, "default"), api.Candidate{Name: "keep", Code: gateSaying("veto")})
+	replay, err := try(c, api.ReplayModule, api.Candidate{Name: "keep", Code: gateSaying("veto")})
 	if err != nil || replay.Replayed != 1 || len(replay.Changes) != 1 || replay.Changes[0].WouldBe != memory.OutcomeKept || c.export(false) != before {
 		t.Errorf("got %+v, %v", replay, err)
 	}
@@ -162,7 +170,7 @@ func TestModuleLogsReadOnlyTheLastCalls(t *testing.T) {
 		c.deploy(api.Candidate{Name: "a", Code: gateSaying("pass")})
 		for name, want := range map[string][]string{"a": {"05.5", "06"}, "": {"06", "07"}} {
 			rows.Store(0)
-			calls, err := api.GetModuleLogs.Call(t.Context(), c.svc.As(c.caller, "default"), api.ModuleLogsRequest{Name: name, LogsRequest: api.LogsRequest{Limit: 2}})
+			calls, err := c.moduleCalls(name, 2)
 			if err != nil || len(calls) != 2 || calls[0].Log != want[0] || calls[1].Log != want[1] || rows.Load() > 20 {
 				t.Errorf("the calls of %q are %+v, %v, from %d rows", name, calls, err, rows.Load())
 			}

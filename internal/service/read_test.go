@@ -19,7 +19,7 @@ func TestListPagesNewestFirstAcrossProcesses(t *testing.T) {
 	reader.wantListed(api.ListRequest{Limit: 2, Offset: 2}, 3, 1)
 	reader.wantListed(api.ListRequest{Limit: 2, Offset: 9}, 3)
 	reader.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{AllStates: true}}, 4, 4, 3, 2, 1)
-	if hits := reader.search("two", api.Filter{}).Hits; len(hits) > 0 {
+	if hits := reader.search("two", api.Filter{}).Results; len(hits) > 0 {
 		t.Errorf("a superseded memory was found: %+v", hits)
 	}
 }
@@ -30,13 +30,13 @@ func TestAPrivateMemoryLeavesNoTraceForOthers(t *testing.T) {
 	c.remember("", "open to all")
 	ann.remember(`{"supersedes":1}`, "private")
 	bob.wantLive(1)
-	_, getErr := api.Get.Call(t.Context(), c.svc.As(bob.caller, "default"), api.GetRequest{ID: 2})
-	_, historyErr := api.GetHistory.Call(t.Context(), c.svc.As(bob.caller, "default"), api.HistoryRequest{ID: 2})
+	_, getErr := try(bob, api.Get, api.GetRequest{ID: 2})
+	_, historyErr := try(bob, api.GetHistory, api.HistoryRequest{ID: 2})
 	if !errors.Is(getErr, api.ErrNotFound) || !errors.Is(historyErr, api.ErrNotFound) {
 		t.Errorf("got %v and %v", getErr, historyErr)
 	}
 	for agent, want := range map[string]int{"ann": 1, "bob": 0} {
-		history, err := api.GetHistory.Call(t.Context(), c.svc.As(c.as(agent).caller, "default"), api.HistoryRequest{ID: 1})
+		history, err := try(c.as(agent), api.GetHistory, api.HistoryRequest{ID: 1})
 		if c.check(err); len(history.Decisions) != want {
 			t.Errorf("%s sees %+v", agent, history.Decisions)
 		}

@@ -16,11 +16,11 @@ func TestATurnIsFoundByItsNeighboursWithinItsAudience(t *testing.T) {
 		`{"content":"In Oslo","metadata":{"thread":"b"}}`,
 		`{"content":"In secret","metadata":{"thread":"a"},"owner":"ada"}`)
 	for query, want := range map[string]int{"holidays": 2, "secret": 1} {
-		if hits := c.search(query, api.Filter{}).Hits; len(hits) != want {
+		if hits := c.search(query, api.Filter{}).Results; len(hits) != want {
 			t.Errorf("%q has %d hits, want %d", query, len(hits), want)
 		}
 	}
-	if hits := c.as("bob").search("secret", api.Filter{}).Hits; len(hits) > 0 {
+	if hits := c.as("bob").search("secret", api.Filter{}).Results; len(hits) > 0 {
 		t.Errorf("a private turn lent its words to %+v", hits[0].Memory)
 	}
 	c.wantFirst("holidays", "Where did you spend the holidays?")

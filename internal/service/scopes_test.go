@@ -1,7 +1,6 @@
 package service_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -15,117 +14,101 @@ import (
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 )
 
 const privateFact = "The vault code is zebra"
 
 // A probe is one operation aimed at ada's private memories 2 and 3, or at the open memory 1 that is linked to them.
-type probe func(ctx context.Context, s *service.Service, caller memory.Caller) (any, error)
+type probe struct {
+	op  *api.Operation
+	run func(client) (any, error)
+}
 
-func probes() map[string][]probe {
-	type (
-		ctx    = context.Context
-		svc    = *service.Service
-		caller = memory.Caller
-	)
-	const name = "default"
-	everything := api.Filter{AllStates: true}
-	absorbing := func(request api.AbsorbRequest) probe {
-		return func(x ctx, s svc, c caller) (any, error) {
-			result, err := s.Absorb(x, c, name, request)
-			if err == nil && (!result.Decisions[0].Stored || result.Decisions[0].RelatedTo > 1) {
-				return privateFact, nil
-			}
-			return result, err
+// probing shows the private fact if any of the tests finds that the reply depends on it.
+func probing[Request, Reply any](op api.Typed[Request, Reply], request Request, betrays ...func(Reply) bool) probe {
+	return probe{op.Operation, func(c client) (any, error) {
+		reply, err := try(c, op, request)
+		if err == nil && slices.ContainsFunc(betrays, func(test func(Reply) bool) bool { return test(reply) }) {
+			return privateFact, nil
 		}
-	}
-	byID := func(try func(x ctx, s svc, c caller, id int64) (any, error)) []probe {
-		return []probe{
-			func(x ctx, s svc, c caller) (any, error) { return try(x, s, c, 1) },
-			func(x ctx, s svc, c caller) (any, error) { return try(x, s, c, 2) },
-		}
-	}
-	one := func(p probe) []probe { return []probe{p} }
-	return map[string][]probe{
-		"Absorb": {
-			absorbing(api.AbsorbRequest{Facts: []string{privateFact}, Key: "adas"}),
-			absorbing(api.AbsorbRequest{Facts: []string{privateFact}, DryRun: true}),
-			absorbing(api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":2}`)}}),
-			absorbing(api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"claim_key":"vault"}`)}}),
-		},
-		"Create": one(func(x ctx, s svc, c caller) (any, error) {
-			_, err := s.Create(x, c, name, api.CreateRequest{Content: "x", Filing: api.Filing{Sharing: api.Sharing{Owner: "ada"}}})
-			if err == nil {
-				return privateFact, nil
-			}
+		return reply, err
+	}}
+}
+
+// absorbing hides the caller's own fact, which the reply repeats.
+func absorbing(request api.AbsorbRequest) probe {
+	return probe{api.Absorb.Operation, func(c client) (any, error) {
+		reply, err := try(c, api.Absorb, request)
+		if err != nil {
 			return nil, err
-		}),
-		"Search": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Search(x, c, name, api.SearchRequest{Query: privateFact, Limit: 9, Filter: everything})
-		}),
-		"Context": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Context(x, c, name, api.ContextRequest{Query: "vault"})
-		}),
-		"List": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.List(x, c, name, api.ListRequest{Limit: 9, Filter: everything})
-		}),
-		"Conflicts": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Conflicts(x, c, name, api.ListRequest{Limit: 9})
-		}),
-		"Stats": one(func(x ctx, s svc, c caller) (any, error) {
-			stats, err := s.Stats(x, c, name)
-			if stats.Active != 1 || stats.Conflicts != 0 {
-				return privateFact, nil
+		}
+		d := &reply.Decisions[0]
+		if !d.Stored || d.RelatedTo > 1 {
+			return privateFact, nil
+		}
+		d.Fact = ""
+		for i := range d.Conflicts {
+			if side := &d.Conflicts[i].New; side.ID == int64(d.MemoryID) {
+				side.Content = ""
 			}
-			return stats, err
-		}),
-		"Get":       byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Get(x, c, name, id) }),
-		"GetLatest": byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.GetLatest(x, c, name, id) }),
-		"GetAsOf":   byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.GetAsOf(x, c, name, id, time.Now()) }),
-		"History":   byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.History(x, c, name, id) }),
-		"Versions":  byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Versions(x, c, name, id) }),
-		"HistoryPage": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.HistoryPage(x, c, name, api.HistoryRequest{ID: id, Limit: 10})
-		}),
-		"Related": byID(func(x ctx, s svc, c caller, id int64) (any, error) { return s.Related(x, c, name, id) }),
-		"Update": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Update(x, c, name, api.UpdateRequest{ID: id, Tags: &[]string{"t"}})
-		}),
-		"Delete": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Delete(x, c, name, api.DeleteRequest{ID: id})
-		}),
-		"Restore": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Restore(x, c, name, api.RestoreRequest{ID: id})
-		}),
-		"Resolve": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Resolve(x, c, name, api.ResolveRequest{ID: id, Keep: api.KeepOld})
-		}),
-		"Link": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Link(x, c, name, api.LinkRequest{From: id, To: 3 - id, Type: memory.LinkSupersedes})
-		}),
-		"Unlink": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Unlink(x, c, name, api.LinkRequest{From: id, To: 3 - id})
-		}),
-		"Duplicates": one(func(x ctx, s svc, c caller) (any, error) {
-			return s.Duplicates(x, c, name, api.DuplicatesRequest{Threshold: new(0.0), Limit: 9, Unjudged: true})
-		}),
-		"Merge": byID(func(x ctx, s svc, c caller, id int64) (any, error) {
-			return s.Merge(x, c, name, api.MergeRequest{IDs: []int64{id, 3 - id}})
-		}),
-		"Export": one(func(x ctx, s svc, c caller) (any, error) { return s.Export(x, c, name, io.Discard, false) }),
-		"Purge":  one(func(x ctx, s svc, c caller) (any, error) { return s.Purge(x, c, name, 2) }),
+		}
+		return reply, nil
+	}}
+}
+
+func probes() map[*api.Operation][]probe {
+	everything := api.Filter{AllStates: true}
+	all := []probe{
+		absorbing(api.AbsorbRequest{Facts: []string{privateFact}, Key: "adas"}),
+		absorbing(api.AbsorbRequest{Facts: []string{privateFact}, DryRun: true}),
+		absorbing(api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":2}`)}}),
+		absorbing(api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"claim_key":"vault"}`)}}),
+		probing(api.Create, api.CreateRequest{Content: "x", Filing: api.Filing{Sharing: api.Sharing{Owner: "ada"}}}, func(api.Created) bool { return true }),
+		probing(api.Create, api.CreateRequest{Content: "The vault has a code", SuggestSimilar: true, SimilarityThreshold: new(0.0)}),
+		probing(api.Search, api.SearchRequest{Query: privateFact, Filter: everything}),
+		probing(api.GetContext, api.ContextRequest{Query: "vault"}),
+		probing(api.List, api.ListRequest{Filter: everything}),
+		probing(api.List, api.ListRequest{Filter: api.Filter{Author: "ada"}}),
+		probing(api.ListConflicts, api.ConflictsRequest{}),
+		probing(api.GetStats, api.None{}, func(s api.Stats) bool { return s.Active != 1 || s.Conflicts != 0 }),
+		probing(api.FindDuplicates, api.DuplicatesRequest{Threshold: new(0.0), Judge: new(false)}),
+		probing(api.Export, api.ExportRequest{To: api.WriteTo{Writer: io.Discard}}),
+		probing(api.Purge, api.MemoryRequest{ID: 2}),
 	}
+	for _, id := range []int64{1, 2} {
+		all = append(all,
+			probing(api.Get, api.GetRequest{ID: id}),
+			probing(api.Get, api.GetRequest{ID: id, Follow: "latest"}),
+			probing(api.Get, api.GetRequest{ID: id, Follow: "active"}),
+			probing(api.Get, api.GetRequest{ID: id, AsOf: time.Now().Add(time.Hour)}),
+			probing(api.GetHistory, api.HistoryRequest{ID: id}),
+			probing(api.GetHistory, api.HistoryRequest{ID: id, VersionsOnly: true}),
+			probing(api.GetHistory, api.HistoryRequest{ID: id, Limit: 10}),
+			probing(api.ListLinks, api.MemoryRequest{ID: id}),
+			probing(api.Update, api.UpdateRequest{ID: id, Tags: &[]string{"t"}}),
+			probing(api.Delete, api.DeleteRequest{ID: id}),
+			probing(api.Restore, api.RestoreRequest{ID: id}),
+			probing(api.Resolve, api.ResolveRequest{ID: id, Keep: api.KeepOld}),
+			probing(api.Link, api.LinkRequest{From: id, To: 3 - id, Type: memory.LinkSupersedes}),
+			probing(api.Unlink, api.UnlinkRequest{From: id, To: 3 - id}),
+			probing(api.Merge, api.MergeRequest{IDs: []int64{id, 3 - id}}),
+		)
+	}
+	byOperation := map[*api.Operation][]probe{}
+	for _, p := range all {
+		byOperation[p.op] = append(byOperation[p.op], p)
+	}
+	return byOperation
 }
 
 // adminOnly operations are refused to every other role before they look at anything.
 var adminOnly = []string{
-	"Check", "DeployModule", "Export", "FillVectors", "Import", "ModuleLogs", "Modules", "Purge", "Recheck", "Reembed",
-	"RemoveModule", "ReplayModule", "RollbackModule", "Scan", "Sweep", "UndoReplace",
+	"deployModule", "export", "getAllModuleLogs", "getModuleLogs", "import", "listModules", "purgeMemory",
+	"removeModule", "replayModule", "rollbackModule", "scan", "sweep", "undoImport",
 }
 
-// withoutMemories are the methods that return no memory and change none.
-var withoutMemories = []string{"Authorize", "Close", "Health", "Maintain", "QueuedWrites", "Stores", "WritePlannedIn"}
+// withoutMemories are the operations that return no memory and change none.
+var withoutMemories = []string{"getHealth", "listStores"}
 
 func privateStore(t *testing.T) client {
 	c := judgedClient(t, always(judge.Conflicts))
@@ -133,7 +116,7 @@ func privateStore(t *testing.T) client {
 	ada := c.as("ada")
 	ada.absorb(api.AbsorbRequest{Key: "adas", Facts: []string{privateFact}, Filing: api.Filing{Tags: []string{"zebra"}, Context: "zebra"}})
 	ada.remember(`{"claim_key":"vault"}`, privateFact+" no more")
-	ada.changed(api.Link.Call(t.Context(), ada.svc.As(ada.caller, "default"), api.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts}))
+	must(ada, api.Link, api.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts})
 	return c
 }
 
@@ -149,18 +132,18 @@ func TestNoOperationLeaksOrOverwritesAPrivateMemory(t *testing.T) {
 			c := privateStore(t)
 			before := c.privateLines()
 			for i, probe := range probes {
-				result, err := probe(t.Context(), c.svc, c.as(agent).caller)
+				result, err := probe.run(c.as(agent))
 				shown, encodeErr := json.Marshal(result)
 				c.check(encodeErr)
 				text := string(shown) + fmt.Sprint(err)
 				for _, leak := range []string{"zebra", `"ada"`, `"from":2`, `"new":2`, `"new":3`, `"old":2`, `"old":3`} {
 					if strings.Contains(text, leak) {
-						t.Errorf("%s %d as %q shows %s: %s", operation, i, agent, leak, text)
+						t.Errorf("%s %d as %q shows %s: %s", operation.Name, i, agent, leak, text)
 					}
 				}
 			}
 			if !slices.Equal(c.privateLines(), before) {
-				t.Errorf("%s as %q changed a private memory", operation, agent)
+				t.Errorf("%s as %q changed a private memory", operation.Name, agent)
 			}
 		}
 	}
@@ -168,19 +151,15 @@ func TestNoOperationLeaksOrOverwritesAPrivateMemory(t *testing.T) {
 
 func TestTheScopeTableCoversEveryOperation(t *testing.T) {
 	c := newClient(t, host.Options{}).as("bob")
-	for method := range reflect.TypeOf(c.svc).Methods() {
-		switch name := method.Name; {
-		case slices.Contains(adminOnly, name):
-			args := []reflect.Value{reflect.ValueOf(c.svc), reflect.ValueOf(t.Context()), reflect.ValueOf(c.caller), reflect.ValueOf("default")}
-			for i := len(args); i < method.Type.NumIn(); i++ {
-				args = append(args, reflect.Zero(method.Type.In(i)))
+	for _, op := range api.Operations {
+		switch {
+		case slices.Contains(adminOnly, op.Name):
+			err := c.svc.As(c.caller, "default").Do(t.Context(), op, reflect.New(op.Request).Interface(), reflect.New(op.Reply).Interface())
+			if api.CodeOf(err) != "store_forbidden" {
+				t.Errorf("%s gave a writer %v", op.Name, err)
 			}
-			results := method.Func.Call(args)
-			if err, _ := results[len(results)-1].Interface().(error); api.CodeOf(err) != "store_forbidden" {
-				t.Errorf("%s gave a writer %v", name, err)
-			}
-		case probes()[name] == nil && !slices.Contains(withoutMemories, name):
-			t.Errorf("%s is not in the table", name)
+		case probes()[op] == nil && !slices.Contains(withoutMemories, op.Name):
+			t.Errorf("%s is not in the table", op.Name)
 		}
 	}
 }
@@ -196,7 +175,7 @@ func TestSharing(t *testing.T) {
 	share("private", api.Sharing{})
 	bob.wantLive(2, 1)
 	ada.wantListed(api.ListRequest{Limit: 9, Filter: api.Filter{Subject: "eve"}}, 2, 3, 1)
-	_, deleteErr := api.Delete.Call(t.Context(), bob.svc.As(bob.caller, "default"), api.DeleteRequest{ID: 1})
+	_, deleteErr := try(bob, api.Delete, api.DeleteRequest{ID: 1})
 	_, shareErr := bob.update(api.UpdateRequest{ID: 2, Sharing: api.Sharing{Writers: []string{"bob"}}})
 	if api.CodeOf(deleteErr) != "forbidden" || api.CodeOf(shareErr) != "forbidden" {
 		t.Errorf("a reader's delete gave %v, and a writer's sharing %v", deleteErr, shareErr)
@@ -223,7 +202,7 @@ func TestRevokingAccessCoversEveryVersionAndSharingShowsNoEarlierLabels(t *testi
 	ada.changed(ada.update(api.UpdateRequest{ID: 2, Tags: &[]string{"layoff"}}))
 	ada.changed(ada.update(api.UpdateRequest{ID: 2, Tags: &[]string{}}))
 	ada.changed(ada.update(api.UpdateRequest{ID: 2, Sharing: api.Sharing{Readers: []string{"bob"}}}))
-	if history, err := api.GetHistory.Call(t.Context(), bob.svc.As(bob.caller, "default"), api.HistoryRequest{ID: 2}); err != nil || strings.Contains(fmt.Sprint(history.Edits), "layoff") {
+	if history, err := try(bob, api.GetHistory, api.HistoryRequest{ID: 2}); err != nil || strings.Contains(fmt.Sprint(history.Edits), "layoff") {
 		t.Errorf("got %+v, %v", history.Edits, err)
 	}
 }

@@ -31,7 +31,7 @@ func TestSearchFindsByMeaning(t *testing.T) {
 	c.wantFirst("where do backups go", nightlyDump)
 	c.wantFirst("8080", "Staging listens on port 8080")
 	result := c.search("where do backups go", api.Filter{})
-	if result.Model != embedder.Name() || result.Unscored != 0 || result.Hits[0].Cosine == nil {
+	if result.EmbeddingModel != embedder.Name() || result.Unscored != 0 || result.Results[0].Cosine == nil {
 		t.Errorf("got %+v", result)
 	}
 }
@@ -75,12 +75,12 @@ func TestHiddenMemoriesDoNotShortenAPage(t *testing.T) {
 	c.absorb(api.AbsorbRequest{Facts: series("deploy %d", 60), Filing: api.Filing{Project: "blog"}})
 	for _, filter := range []api.Filter{{Project: "shop"}, {Project: "ops"}, {TagsAny: []string{"dev", "ops"}}} {
 		result := c.as("bob").search("deploy", filter)
-		if len(result.Hits) != 10 || result.Unscored != 70 {
-			t.Fatalf("%+v: %d hits, %d unscored", filter, len(result.Hits), result.Unscored)
+		if len(result.Results) != 10 || result.Unscored != 70 {
+			t.Fatalf("%+v: %d hits, %d unscored", filter, len(result.Results), result.Unscored)
 		}
-		for i, hit := range result.Hits {
-			if hit.Memory.ID != int64(10-i) {
-				t.Errorf("%+v: hit %d is #%d", filter, i, hit.Memory.ID)
+		for i, hit := range result.Results {
+			if hit.ID != int64(10-i) {
+				t.Errorf("%+v: hit %d is #%d", filter, i, hit.ID)
 			}
 		}
 	}
@@ -95,8 +95,8 @@ func TestQueryVectorsAreCachedButFailuresAreNot(t *testing.T) {
 		queries int64
 	}{{true, "none", 1}, {false, embedder.Name(), 2}, {true, embedder.Name(), 2}} {
 		embedder.off.Store(step.off)
-		if got := c.search("backups", api.Filter{}); got.Model != step.model || embedder.queries.Load() != step.queries {
-			t.Errorf("step %d: model %s after %d queries", i, got.Model, embedder.queries.Load())
+		if got := c.search("backups", api.Filter{}); got.EmbeddingModel != step.model || embedder.queries.Load() != step.queries {
+			t.Errorf("step %d: model %s after %d queries", i, got.EmbeddingModel, embedder.queries.Load())
 		}
 	}
 }
@@ -105,10 +105,10 @@ func TestABadSearchNamesItsField(t *testing.T) {
 	c := newClient(t, host.Options{})
 	for field, request := range map[string]api.SearchRequest{
 		"query":   {Query: " \n", Limit: 1},
-		"limit":   {Query: "a"},
+		"limit":   {Query: "a", Limit: -1},
 		"project": {Query: "a", Limit: 1, Filter: api.Filter{Project: "Not Valid"}},
 	} {
-		if _, err := api.Search.Call(t.Context(), c.svc.As(c.caller, "default"), request); blamedField(err) != field {
+		if _, err := try(c, api.Search, request); blamedField(err) != field {
 			t.Errorf("got %v, want a refusal of %s", err, field)
 		}
 	}
@@ -116,7 +116,7 @@ func TestABadSearchNamesItsField(t *testing.T) {
 
 func TestASemanticWeightMustBeANumber(t *testing.T) {
 	c := newClient(t, host.Options{})
-	_, err := api.Search.Call(t.Context(), c.svc.As(c.caller, "default"), api.SearchRequest{Query: "port", Limit: 1, SemanticWeight: new(math.NaN())})
+	_, err := try(c, api.Search, api.SearchRequest{Query: "port", Limit: 1, SemanticWeight: new(math.NaN())})
 	if blamedField(err) != "semantic_weight" {
 		t.Errorf("got %v", err)
 	}

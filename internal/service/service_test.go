@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -13,28 +14,28 @@ import (
 
 func TestEveryOperationAuthorizesItsCaller(t *testing.T) {
 	c := newClient(t, host.Options{})
-	reader := memory.Caller{Role: memory.RoleRead, Stores: []string{"default", "gone"}}
-	for name, want := range map[string]string{"Bad Name": "unknown_store", "gone": "unknown_store", "other": "store_forbidden"} {
-		_, search := api.Search.Call(t.Context(), c.svc.As(reader, name), api.SearchRequest{Query: "a", Limit: 1})
-		_, list := api.List.Call(t.Context(), c.svc.As(reader, name), api.ListRequest{Limit: 1})
-		_, get := api.Get.Call(t.Context(), c.svc.As(reader, name), api.GetRequest{ID: 1})
-		_, history := api.GetHistory.Call(t.Context(), c.svc.As(reader, name), api.HistoryRequest{ID: 1})
-		for _, err := range []error{search, list, get, history} {
-			if api.CodeOf(err) != want {
-				t.Errorf("%s: got %v, want %s", name, err, want)
+	for _, op := range api.Operations {
+		if !op.InStore() {
+			continue
+		}
+		want := func(role memory.Role, store string, code api.Code) {
+			client := c.svc.As(memory.Caller{Role: role, Stores: []string{"default", "gone"}}, store)
+			if err := client.Do(t.Context(), op, reflect.New(op.Request).Interface(), reflect.New(op.Reply).Interface()); api.CodeOf(err) != code {
+				t.Errorf("%s on %s as %s: got %v, want %s", op.Name, store, role, err, code)
 			}
 		}
-	}
-	_, absorb := api.Absorb.Call(t.Context(), c.svc.As(reader, "default"), api.AbsorbRequest{Facts: []string{"a"}})
-	_, fill := c.svc.FillVectors(t.Context(), "default")
-	if api.CodeOf(absorb) != "store_forbidden" || api.CodeOf(fill) != "store_forbidden" {
-		t.Errorf("a role that is too low got %v and %v", absorb, fill)
+		want(op.Role, "Bad Name", api.UnknownStore)
+		want(op.Role, "gone", api.UnknownStore)
+		want(op.Role, "other", api.StoreForbidden)
+		if lower, found := map[memory.Role]memory.Role{memory.RoleWrite: memory.RoleRead, memory.RoleAdmin: memory.RoleWrite}[op.Role]; found {
+			want(lower, "default", api.StoreForbidden)
+		}
 	}
 }
 
 func TestSearchingAMissingStoreSaysHowToCreateIt(t *testing.T) {
 	c := clientAt(t, filepath.Join(t.TempDir(), "none.db"), nil)
-	_, err := api.Search.Call(t.Context(), c.svc.As(c.caller, "default"), api.SearchRequest{Query: "a", Limit: 1})
+	_, err := try(c, api.Search, api.SearchRequest{Query: "a", Limit: 1})
 	if api.CodeOf(err) != "store_unavailable" || !strings.Contains(err.Error(), "memweir init") {
 		t.Errorf("got %v", err)
 	}

@@ -23,12 +23,12 @@ func TestNarrowingTheReadersShutsTheWritersOut(t *testing.T) {
 	} {
 		c := newClient(t, host.Options{}).as("ana")
 		c.absorb(api.AbsorbRequest{Facts: []string{"First version"}, Filing: api.Filing{Sharing: test.before}})
-		_, err := api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 1, Content: new("Second version")})
+		_, err := try(c, api.Update, api.UpdateRequest{ID: 1, Content: new("Second version")})
 		c.check(err)
-		_, err = api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 2, Sharing: api.Sharing{Readers: test.readers}})
+		_, err = try(c, api.Update, api.UpdateRequest{ID: 2, Sharing: api.Sharing{Readers: test.readers}})
 		c.check(err)
 		for _, id := range []int64{1, 2} {
-			if _, err := api.Get.Call(t.Context(), c.svc.As(c.as("bob").caller, "default"), api.GetRequest{ID: id}); errors.Is(err, api.ErrNotFound) == test.bobStays {
+			if _, err := try(c.as("bob"), api.Get, api.GetRequest{ID: id}); errors.Is(err, api.ErrNotFound) == test.bobStays {
 				t.Errorf("%s: bob's get of %d gives %v", name, id, err)
 			}
 		}
@@ -46,9 +46,9 @@ func TestALimitThatCannotHoldIsNeverSilent(t *testing.T) {
 	if got := ana.remember("", "Ana's"); !got.Decisions[0].Stored {
 		t.Errorf("a private fact passes for a duplicate of an open one: %+v", got)
 	}
-	_, ownerless := api.Update.Call(t.Context(), ana.svc.As(ana.caller, "default"), api.UpdateRequest{ID: 1, Sharing: private})
-	_, patched := api.Update.Call(t.Context(), ana.svc.As(ana.caller, "default"), api.UpdateRequest{ID: 2, Sharing: undone})
-	_, absorbed := api.Absorb.Call(t.Context(), ana.svc.As(ana.caller, "default"), api.AbsorbRequest{Facts: []string{"More"}, Filing: api.Filing{Sharing: undone}})
+	_, ownerless := try(ana, api.Update, api.UpdateRequest{ID: 1, Sharing: private})
+	_, patched := try(ana, api.Update, api.UpdateRequest{ID: 2, Sharing: undone})
+	_, absorbed := try(ana, api.Absorb, api.AbsorbRequest{Facts: []string{"More"}, Filing: api.Filing{Sharing: undone}})
 	if blamedField(ownerless) != "readers" || blamedField(patched) != "writers" || blamedField(absorbed) != "writers" {
 		t.Errorf("got %v; %v; %v", ownerless, patched, absorbed)
 	}

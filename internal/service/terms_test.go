@@ -20,14 +20,14 @@ func TestATimeToLiveIsRefusedUnlessAllowedAndSane(t *testing.T) {
 		lifetime api.Lifetime
 		field    string
 	}{
-		{false, api.Lifetime{TTLSeconds: new(int64(600))}, "ttl_seconds"},
-		{true, api.Lifetime{TTLSeconds: new(int64(6))}, "ttl_seconds"},
-		{true, api.Lifetime{TTLSeconds: new(int64(1 << 62))}, "ttl_seconds"},
+		{false, api.Lifetime{TTLSeconds: new(600)}, "ttl_seconds"},
+		{true, api.Lifetime{TTLSeconds: new(6)}, "ttl_seconds"},
+		{true, api.Lifetime{TTLSeconds: new(1 << 62)}, "ttl_seconds"},
 		{true, api.Lifetime{ExpiresAt: time.Now()}, "expires_at"},
-		{true, api.Lifetime{TTLSeconds: new(int64(60))}, ""},
+		{true, api.Lifetime{TTLSeconds: new(60)}, ""},
 	} {
 		c := newClient(t, host.Options{AllowTTL: tc.allow})
-		if _, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Lifetime: tc.lifetime}}); blamedField(err) != tc.field {
+		if _, err := try(c, api.Absorb, api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Lifetime: tc.lifetime}}); blamedField(err) != tc.field {
 			t.Errorf("%+v gave %v", tc, err)
 		}
 	}
@@ -48,13 +48,13 @@ func TestExpiryIsASoftDelete(t *testing.T) {
 			t.Fatal("the expiries were never recorded")
 		}
 	}
-	if stats, err := api.GetStats.Call(t.Context(), c.svc.As(c.caller, "default"), api.None{}); err != nil || stats.Expired != 2 {
+	if stats, err := try(c, api.GetStats, api.None{}); err != nil || stats.Expired != 2 {
 		t.Errorf("got %+v, %v", stats, err)
 	}
 	c.restore(1)
 	c.remember("", "also gone", "soon")
 	c.wantLive(4, 3, 1)
-	if until := c.get(3).Memory.ExpiresAt; !until.IsZero() {
+	if until := c.get(3).ExpiresAt; !until.IsZero() {
 		t.Errorf("absorbed again for good, it still expires at %v", until)
 	}
 	c.wantSound()
@@ -95,7 +95,7 @@ func TestRedactionKeepsLabelsWithinTheirLimits(t *testing.T) {
 func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
 	c := newClient(t, host.Options{})
 	create := func(content, metadata string, tags ...string) error {
-		_, err := api.Create.Call(t.Context(), c.svc.As(c.caller, "default"), api.CreateRequest{
+		_, err := try(c, api.Create, api.CreateRequest{
 			Content: content, Filing: api.Filing{Tags: tags, Metadata: memory.StoredMetadata(metadata)},
 		})
 		return err
@@ -111,7 +111,7 @@ func TestAWriteThatWouldOutgrowALimitIsRefused(t *testing.T) {
 		tags = append(tags, fmt.Sprint(i))
 	}
 	_, importErr := c.tryImport(api.ImportRequest{Strategy: "append"}, `{"content":"`+text+`"}`)
-	_, absorbErr := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{
+	_, absorbErr := try(c, api.Absorb, api.AbsorbRequest{
 		Facts: []string{"c"}, Filing: api.Filing{Tags: append([]string{"todos"}, tags...), Metadata: memory.StoredMetadata(`{"type":"todo"}`)},
 	})
 	for i, refused := range []struct {
@@ -138,7 +138,7 @@ func TestCreateAppliesTheTypedTag(t *testing.T) {
 	tags, _ := memory.ParseTagPolicy("ops,other/*")
 	c := newClient(t, host.Options{Tags: tags})
 	create := func(tags ...string) (api.Created, error) {
-		return api.Create.Call(t.Context(), c.svc.As(c.caller, "default"), api.CreateRequest{
+		return try(c, api.Create, api.CreateRequest{
 			Content: "Fix it", Filing: api.Filing{Project: "web", Tags: tags, Metadata: memory.StoredMetadata(`{"type":"todo"}`)},
 		})
 	}
@@ -170,20 +170,20 @@ func TestFiltersAndCursors(t *testing.T) {
 		}
 	}
 	c.wantListed(api.ListRequest{Limit: 9, Containing: "tw"}, 1, 2)
-	first, err := api.List.Call(t.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 1})
+	first, err := try(c, api.List, api.ListRequest{Limit: 1})
 	c.check(err)
 	c.remember("", "written between the pages")
-	c.wantListed(api.ListRequest{Limit: 1, Cursor: first.Next}, 3, 1)
+	c.wantListed(api.ListRequest{Limit: 1, Cursor: string(first.NextCursor)}, 3, 1)
 }
 
 func TestConfirmingAStaleFactRenewsIt(t *testing.T) {
 	c := newClient(t, host.Options{})
 	c.remember(`{"stale_after":"2020-01-01"}`, "three nodes")
 	c.remember(`{"stale_after":"2999-01-01"}`, "three nodes")
-	if warning := c.get(1).Memory.StaleWarning(time.Now()); warning != "" {
+	if warning := c.get(1).StaleWarning; warning != "" {
 		t.Error(warning)
 	}
-	_, err := api.Absorb.Call(t.Context(), c.svc.As(c.caller, "default"), api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"stale_after":"soon"}`)}})
+	_, err := try(c, api.Absorb, api.AbsorbRequest{Facts: []string{"x"}, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"stale_after":"soon"}`)}})
 	if blamedField(err) != "metadata.stale_after" {
 		t.Errorf("got %v", err)
 	}

@@ -23,9 +23,9 @@ func TestUsersNeverMeet(t *testing.T) {
 			c.remember(plain, "The user lives in "+[]string{"Oslo", "Lima"}[i], "Tea is served cold")
 			c.remember(keyed, "Subscribed to "+[]string{"Basic", "Premium"}[i])
 		}
-		scan, err := api.Scan.Call(t.Context(), c.svc.As(c.caller, "default"), api.ScanRequest{Auto: true})
+		scan, err := try(c, api.Scan, api.ScanRequest{Auto: true})
 		c.check(err)
-		conflicts, err := api.ListConflicts.Call(t.Context(), c.svc.As(c.caller, "default"), api.ListRequest{Limit: 10})
+		conflicts, err := try(c, api.ListConflicts, api.ConflictsRequest{Limit: 10})
 		if err != nil || conflicts.Total > 0 || scan.Reviewed != (api.Reviewed{}) {
 			t.Errorf("%v: %d conflicts, scan %+v, %v", users, conflicts.Total, scan, err)
 		}
@@ -50,8 +50,7 @@ func TestNamingAnotherUsersMemoryRetiresNothing(t *testing.T) {
 	c.remember(`{"supersedes":1,"user_id":"b"}`, "Lives in Lima")
 	c.wantLive(2, 1)
 	c.remember(`{"supersedes":1}`, "Lives in Bergen")
-	_, err := api.Update.Call(t.Context(), c.svc.As(c.caller, "default"), api.UpdateRequest{ID: 2, Content: new("Lives in Cusco"), Metadata: new(memory.StoredMetadata(`{"user_id":"c"}`))})
-	c.check(err)
+	must(c, api.Update, api.UpdateRequest{ID: 2, Content: new("Lives in Cusco"), Metadata: new(memory.StoredMetadata(`{"user_id":"c"}`))})
 	c.wantLive(4, 3)
 }
 

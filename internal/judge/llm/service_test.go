@@ -65,7 +65,7 @@ func TestAnAbsorbOfTwentyFactsMakesOneFastRequest(t *testing.T) {
 	c := newClient(t, e.judge(t))
 	c.absorb("", before...)
 	first := len(e.seen("fast"))
-	superseded := c.absorb("", after...).Count(api.ActionSuperseded)
+	superseded := c.absorb("", after...).Superseded
 	if second, strong := len(e.seen("fast"))-first, len(e.seen("strong")); first != 1 || second != 1 || strong != 20 || superseded != 20 {
 		t.Errorf("%d and %d fast requests, %d strong, %d superseded", first, second, strong, superseded)
 	}
@@ -73,8 +73,8 @@ func TestAnAbsorbOfTwentyFactsMakesOneFastRequest(t *testing.T) {
 
 func TestAParaphraseIsSkipped(t *testing.T) {
 	c := newClient(t, serve(t, always(judge.Duplicate)).judge(t))
-	if result := c.absorb("", upgrade.Old, "PostgreSQL 16 is what the shop runs"); result.Outcomes[1].Action != api.ActionSkipped {
-		t.Errorf("got %+v", result.Outcomes)
+	if result := c.absorb("", upgrade.Old, "PostgreSQL 16 is what the shop runs"); result.Decisions[1].Action != api.ActionSkipped {
+		t.Errorf("got %+v", result.Decisions)
 	}
 }
 

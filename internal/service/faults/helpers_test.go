@@ -141,7 +141,9 @@ func (w worker) wantLive(texts ...string) {
 
 func (w worker) wantSound() {
 	w.t.Helper()
-	if problems, err := w.Check(w.t.Context(), admin, name); err != nil || len(problems) > 0 {
+	call, err := w.Authorize(admin, name, memory.RoleAdmin)
+	check(w.t, err)
+	if problems, err := call.DB.Check(w.t.Context()); err != nil || len(problems) > 0 {
 		w.t.Errorf("the store has problems: %q, %v", problems, err)
 	}
 }

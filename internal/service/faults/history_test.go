@@ -63,7 +63,7 @@ func (h *history) write(w worker, version int) {
 		if err != nil {
 			return step{}, err
 		}
-		return step{saw: result.Decisions[0].Supersedes, wrote: result.Decisions[0].MemoryID}, nil
+		return step{saw: result.Decisions[0].Supersedes, wrote: int64(result.Decisions[0].MemoryID)}, nil
 	})
 }
 

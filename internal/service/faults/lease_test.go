@@ -104,8 +104,8 @@ func TestASweepBeforeEveryRequestSparesALiveImport(t *testing.T) {
 		inWorld(t, backEnd, func(w world) {
 			importer, sweeper := w.worker(), w.worker()
 			importer.conn.Follow(func(n int, _ store.Statement) storetest.Fault {
-				swept, err := api.Sweep.Call(w.t.Context(), sweeper.As(admin, name), api.SweepRequest{ImportAge: new(time.Duration(0))})
-				if err != nil || swept != (store.Swept{}) {
+				swept, err := api.Sweep.Call(w.t.Context(), sweeper.As(admin, name), api.SweepRequest{ImportAgeSeconds: new(0)})
+				if err != nil || swept != (api.Swept{}) {
 					w.t.Errorf("before request %d the sweep took %+v, %v", n, swept, err)
 				}
 				return storetest.None
@@ -123,7 +123,7 @@ func TestAnImportWhoseRowsWereSweptCannotPublish(t *testing.T) {
 			importer, sweeper := w.worker(), w.worker()
 			importer.remember("", oldFact)
 			var staged bool
-			var swept store.Swept
+			var swept api.Swept
 			importer.conn.Follow(func(_ int, statement store.Statement) storetest.Fault {
 				if staged {
 					w.expireLeases()

@@ -42,10 +42,10 @@ func largestRequests() map[string]api.AbsorbRequest {
 	return map[string]api.AbsorbRequest{
 		"long facts":             {Facts: padded(strings.Repeat("a b ", 800))},
 		"facts of quotes":        {Facts: padded(strings.Repeat(`"`, 1600))},
-		"metadata of quotes":     {Facts: padded(""), Context: context, Metadata: metadata(quotes)},
-		"named targets":          {Facts: padded(""), Context: context, Metadata: metadata(targets)},
-		"targets and metadata":   {Facts: padded(""), Context: context, Metadata: metadata(targets, quotes)},
-		"targets and long facts": {Facts: padded(strings.Repeat("a b ", 740)), Context: context, Metadata: metadata(targets)},
+		"metadata of quotes":     {Facts: padded(""), Filing: api.Filing{Context: context, Metadata: metadata(quotes)}},
+		"named targets":          {Facts: padded(""), Filing: api.Filing{Context: context, Metadata: metadata(targets)}},
+		"targets and metadata":   {Facts: padded(""), Filing: api.Filing{Context: context, Metadata: metadata(targets, quotes)}},
+		"targets and long facts": {Facts: padded(strings.Repeat("a b ", 740)), Filing: api.Filing{Context: context, Metadata: metadata(targets)}},
 	}
 }
 
@@ -83,7 +83,7 @@ func absorbTwice(w world, request api.AbsorbRequest) {
 		request.Facts = facts
 		result, err := api.Absorb.Call(w.t.Context(), actor.As(admin, name), request)
 		check(w.t, err)
-		last, err := api.Get.Call(w.t.Context(), w.workerWith(crowded).As(admin, name), api.GetRequest{ID: result.Decisions[len(facts)-1].MemoryID})
+		last, err := api.Get.Call(w.t.Context(), w.workerWith(crowded).As(admin, name), api.GetRequest{ID: int64(result.Decisions[len(facts)-1].MemoryID)})
 		check(w.t, err)
 		if len(result.MemoryIDs) != len(facts) || last.Memory.Content != facts[len(facts)-1] {
 			w.t.Errorf("it stored %v, the last as %.40q", result.MemoryIDs, last.Memory.Content)

@@ -42,7 +42,7 @@ var operations = []operation{
 			return fmt.Sprint(result.Displaced), err
 		}},
 	{name: "sweep", embedder: small, prepare: leaveRubbish, run: func(w worker) (string, error) {
-		_, err := api.Sweep.Call(w.t.Context(), w.As(admin, name), api.SweepRequest{ImportAge: new(time.Duration(0)), UndoWindow: new(time.Duration(0))})
+		_, err := api.Sweep.Call(w.t.Context(), w.As(admin, name), api.SweepRequest{ImportAgeSeconds: new(0), UndoWindowSeconds: new(0)})
 		return "", err
 	}},
 	{name: "reembed", embedder: seeded{"successor", 4}, cleansUp: true, prepare: func(w world) { w.worker().remember("", keyFact) },

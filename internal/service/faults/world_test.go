@@ -67,9 +67,9 @@ func (w world) view() string {
 }
 
 // sweep removes every import without a live lease, however young.
-func (w worker) sweep() store.Swept {
+func (w worker) sweep() api.Swept {
 	w.t.Helper()
-	swept, err := api.Sweep.Call(w.t.Context(), w.As(admin, name), api.SweepRequest{ImportAge: new(time.Duration(0))})
+	swept, err := api.Sweep.Call(w.t.Context(), w.As(admin, name), api.SweepRequest{ImportAgeSeconds: new(0)})
 	check(w.t, err)
 	return swept
 }

@@ -1,9 +1,10 @@
-package service_test
+package commit_test
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/internal/service/servicetest"
+	"github.com/memweir/memweir/internal/transfer"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )
@@ -43,6 +45,11 @@ func faultyWorkerOn(t *testing.T, database store.Conn, patience time.Duration) f
 	}
 	conn.Follow(nil)
 	return w
+}
+
+func (w faultyWorker) queued() int {
+	call, _ := w.Authorize(memory.Admin(), "default", memory.RoleAdmin) // an admin may use every store
+	return call.Queue.Queued()
 }
 
 // eachInBubble is for tests in which a worker's patience runs out.
@@ -187,7 +194,7 @@ func (w faultyWorker) whileBlocked(then storetest.Rule, writes ...func()) {
 			for _, write := range writes {
 				all.Go(write)
 			}
-			for w.QueuedWrites("default") < len(writes) {
+			for w.queued() < len(writes) {
 				time.Sleep(time.Millisecond)
 			}
 		}
@@ -314,4 +321,42 @@ func TestHealthFollowsTheStoreDownAndUp(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAWriteThatAReplaceRefusesDoesNotTakeTheReplaceWithIt(t *testing.T) {
+	w := newFaultyWorker(t, filepath.Join(t.TempDir(), "store.db"))
+	var late sync.WaitGroup
+	waitForQueue := func(writes int) {
+		for w.queued() < writes {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	// One write is held at its commit until a second, and behind that the import's, wait for the same round.
+	interfere := func(int, int) {
+		held := make(chan struct{})
+		w.Follow(func(n int, _ store.Statement) storetest.Fault {
+			if n == 2 {
+				close(held)
+				waitForQueue(2)
+			}
+			return storetest.None
+		})
+		late.Go(func() { w.expectError("first", store.ErrReplaceInProgress) })
+		<-held
+		late.Go(func() { w.expectError("second", store.ErrReplaceInProgress) })
+		waitForQueue(1)
+	}
+	file, err := transfer.Open(strings.NewReader(`{"id":40,"content":"new"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	admin := w.As(memory.Admin(), "default")
+	_, err = api.Import.Call(t.Context(), admin, api.ImportRequest{File: file, Strategy: "replace", Progress: interfere})
+	if late.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if page, err := api.List.Call(t.Context(), admin, api.ListRequest{}); err != nil || page.Total != 1 || page.Memories[0].ID != 40 {
+		t.Errorf("the store shows %+v, %v", page, err)
+	}
 }
