@@ -22,11 +22,11 @@ func (t tool) parseArguments(raw json.RawMessage) (given map[string]json.RawMess
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return nil, memory.Invalid("arguments", "must be a JSON object")
 	}
-	names := api.Each(t.params, func(p param) string { return p.name })
+	known := api.Each(t.params, func(p param) string { return p.name })
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		i := slices.Index(names, name)
+		i := slices.Index(known, name)
 		if i < 0 {
-			return nil, memory.Invalid("arguments", "%.64q is unknown; this tool takes %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+			return nil, memory.Invalid("arguments", "%.64q is unknown; this tool takes %s", name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 		if text := string(given[name]); text == "null" || text == `""` && !t.params[i].required {
 			delete(given, name)
@@ -45,7 +45,7 @@ func (t tool) decode(given map[string]json.RawMessage, arguments any) error {
 			continue
 		}
 		f := t.fieldOf(p)
-		value, err := readValue(f, raw, p.sentences)
+		value, err := readValue(f, raw, p.entries)
 		if err != nil {
 			return err
 		}
@@ -55,14 +55,14 @@ func (t tool) decode(given map[string]json.RawMessage, arguments any) error {
 }
 
 // readValue also takes any value as text, which is how many clients send it.
-func readValue(f api.Field, raw json.RawMessage, sentences bool) (any, error) {
+func readValue(f api.Field, raw json.RawMessage, entries entries) (any, error) {
 	switch text, element := unquote(raw), f.Element(); {
 	case f.Container() == reflect.Map:
 		return readHints(f, text)
 	case f.Container() == reflect.Slice && f.IsID():
 		return readIDs(f, text)
 	case f.Container() == reflect.Slice:
-		return readList(f, raw, sentences)
+		return readList(f, raw, entries)
 	case f.IsID():
 		return readID(f, text)
 	case element == reflect.TypeFor[memory.Metadata]():
@@ -170,19 +170,22 @@ func readHints(f api.Field, text string) (hints map[string]string, _ error) {
 	return hints, nil
 }
 
-// readList takes a JSON list, or a text: one sentence, or names with commas between them. An empty name is none.
-func readList(f api.Field, raw json.RawMessage, sentences bool) ([]string, error) {
+// readList takes a JSON list, or a text: one sentence, or names with commas between them.
+func readList(f api.Field, raw json.RawMessage, entries entries) ([]string, error) {
 	text, list := unquote(raw), []string{}
 	switch {
 	case strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil:
+		if entries != soughtNames {
+			return list, nil
+		}
 	case raw[0] != '"' || meantAsList(text):
 		return nil, memory.Invalid(f.Name, `must be a list of strings, such as ["a", "b"]`)
-	case sentences:
-		list = []string{text}
+	case entries == sentences:
+		return []string{text}, nil
 	default:
 		list = api.Each(strings.Split(text, ","), strings.TrimSpace)
 	}
-	return slices.DeleteFunc(list, func(entry string) bool { return entry == "" && !sentences }), nil
+	return slices.DeleteFunc(list, func(entry string) bool { return entry == "" }), nil
 }
 
 // meantAsList tells a faulty list from prose that starts with a bracket, such as "[draft] ...".

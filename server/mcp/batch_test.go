@@ -51,7 +51,7 @@ func TestStdioBatchesAndMalformedRequests(t *testing.T) {
 	} {
 		var out bytes.Buffer
 		in := strings.NewReader(fmt.Sprintf(hello, c.revision) + "\n" + c.line + "\n")
-		must(0, ServeStdio(t.Context(), svc, writer(""), Options{}, in, &out))
+		must(0, ServeStdio(t.Context(), Session{Client: svc.As(writer(""), "default")}, Options{}, in, &out))
 		var got string
 		for line := range strings.Lines(out.String()) {
 			if s := summary(line); s != "0:0" {

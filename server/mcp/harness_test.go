@@ -26,8 +26,13 @@ func must[T any](value T, err error) T {
 
 func newService(t *testing.T) *service.Service { return servicetest.New(t, host.Options{}) }
 
-func writer(agent string) Session {
-	return Session{Caller: memory.Caller{Agent: agent, Role: memory.RoleWrite, AllStores: true}, Store: "default"}
+func writer(agent string) memory.Caller {
+	return memory.Caller{Agent: agent, Role: memory.RoleWrite, AllStores: true}
+}
+
+// newSession is a writer's, on a new store.
+func newSession(t *testing.T) Session {
+	return Session{Client: newService(t).As(writer(""), "default")}
 }
 
 // A client is the SDK's, connected to the real server.
@@ -46,11 +51,12 @@ func connect(t *testing.T, transport sdk.Transport) client {
 	return client{t, session}
 }
 
-func overStdio(t *testing.T, svc *service.Service, session Session, profile string) client {
+func overStdio(t *testing.T, svc *service.Service, caller memory.Caller, profile string) client {
 	t.Helper()
+	session := Session{Client: svc.As(caller, "default")}
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
-	go func() { out.CloseWithError(ServeStdio(t.Context(), svc, session, Options{Profile: profile}, in, out)) }()
+	go func() { out.CloseWithError(ServeStdio(t.Context(), session, Options{Profile: profile}, in, out)) }()
 	return connect(t, &sdk.IOTransport{Reader: fromServer, Writer: toServer})
 }
 

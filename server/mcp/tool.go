@@ -57,9 +57,17 @@ type param struct {
 	required, rare bool
 	// choices, if any, are the only values that it takes.
 	choices []string
-	// sentences says that a text given for a list is one entry, whatever commas it has.
-	sentences bool
+	entries entries
 }
+
+// entries says what a list holds.
+type entries int
+
+const (
+	names       entries = iota // A text given for the list has commas between them.
+	soughtNames                // Also, an empty one is left out, where a write would refuse it.
+	sentences                  // A text given for the list is one entry, whatever commas it has.
+)
 
 func rarely(params ...param) []param {
 	return api.Each(params, func(p param) param { p.rare = true; return p })

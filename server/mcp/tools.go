@@ -38,15 +38,15 @@ var (
 	))
 	filterParams = slices.Concat([]param{
 		{name: "project"},
-		{name: "tags_any"},
+		{name: "tags_any", entries: soughtNames},
 		{name: "subject", help: "Leave out memories about other people"},
 		{name: "date_from", help: "ISO date, or 7d, 3m, 1y ago"},
 		{name: "date_to"},
 	}, rarely(
 		param{name: "type", help: `metadata.type, or "none" for plain facts`},
 		param{name: "metadata_filters", field: "metadata", help: "Metadata to match; takes gte, in, OR etc."},
-		param{name: "tags_all"},
-		param{name: "tags_none"},
+		param{name: "tags_all", entries: soughtNames},
+		param{name: "tags_none", entries: soughtNames},
 		param{name: "as_of", help: "What was live at that time"},
 	))
 	layoutParams = []param{
@@ -70,7 +70,7 @@ var defaultTools = []tool{
 			"an approach that failed. Not for secrets, guesses or passing status. No need to search first: a duplicate is skipped, and a changed " +
 			"fact replaces the old one or comes back as a conflict for memory_resolve.",
 		params: slices.Concat([]param{
-			{name: "facts", sentences: true, required: true, help: "One self-contained statement each, naming its subject"},
+			{name: "facts", entries: sentences, required: true, help: "One self-contained statement each, naming its subject"},
 			{name: "dry_run", help: "Only say what would happen"},
 		}, filingParams, rarely(
 			param{name: "context", help: "Background that helps to judge the facts"},

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -140,6 +141,7 @@ func TestValuesSentAsTextAreTakenAsMeant(t *testing.T) {
 	c.call("update", `{"memory_id":"#1","tags":"[\"c\",\"d\"]","readers":"*"}`).want("memory.tags=[c d]", "memory.readers=[*]")
 	c.call("update", `{"memory_id":1.0,"tags":[],"readers":[]}`).want("memory.tags=[]", "memory.readers=<nil>")
 	c.call("absorb", `{"facts":"[\"Staging is on 8080\",\"Tulips bloom in May\"]"}`).want("created=2")
+	c.call("list", `{"tags_none":[""]}`).want("count=3")
 	c.call("hybrid_search", `{"query":8080,"limit":"1","date_from":""}`).want("results.0.memory.id=2")
 }
 
@@ -155,6 +157,9 @@ func TestAWrongArgumentIsNamedAndChangesNothing(t *testing.T) {
 		{"absorb", `{"facts":["Good",null]}`, "facts[1]:"},
 		{"absorb", `{"facts":[{"text":"A fact"}]}`, "facts:"},
 		{"absorb", `{"facts":"[\"Cut short"}`, "facts:"},
+		{"absorb", `{"facts":["A"],"tags":[""]}`, "tags[0]:"},
+		{"absorb", `{"facts":["A"],"readers":[""]}`, "readers[0]:"},
+		{"list", `{"fields":[""]}`, "fields:"},
 		{"absorb", `{"facts":["A"],"confidence":80}`, "confidence:"},
 		{"absorb", `{"facts":["A"],"dry_run":"maybe"}`, "dry_run:"},
 		{"absorb", `{"facts":["A"],"ttl_seconds":6}`, "ttl_seconds:"},
@@ -177,6 +182,20 @@ func TestAWrongArgumentIsNamedAndChangesNothing(t *testing.T) {
 	c.call("stats", `{}`).want("total_memories=1")
 }
 
+func TestEveryParamIsOneFieldOfItsHandler(t *testing.T) {
+	for _, tool := range slices.Concat(defaultTools, furtherTools) {
+		fields, params := map[string]int{}, map[string]int{}
+		for _, f := range tool.handler.fields {
+			fields[f.Name]++
+		}
+		for _, p := range tool.params {
+			if params[p.name]++; params[p.name] > 1 || fields[cmp.Or(p.field, p.name)] != 1 {
+				t.Errorf("%s has %d params named %s, for %d fields", tool.name, params[p.name], p.name, fields[cmp.Or(p.field, p.name)])
+			}
+		}
+	}
+}
+
 func TestAnyValueIsReadOrItsFieldIsNamed(t *testing.T) {
 	values := rapid.OneOf(
 		rapid.String().AsAny(), rapid.StringMatching(`[\[\]{}"#.,0-9ad -]{0,8}`).AsAny(), rapid.Int64().AsAny(),
@@ -186,7 +205,7 @@ func TestAnyValueIsReadOrItsFieldIsNamed(t *testing.T) {
 		raw := must(json.Marshal(values.Draw(t, "value")))
 		for _, tool := range slices.Concat(defaultTools, furtherTools) {
 			for _, p := range tool.params {
-				_, err := p.kind.read(p.name, raw)
+				_, err := readValue(tool.fieldOf(p), raw, p.entries)
 				if invalid, ok := errors.AsType[*memory.InvalidError](err); err != nil && (!ok || invalid.Field != p.name) {
 					t.Fatalf("%s given %s: %v", p.name, raw, err)
 				}
@@ -198,7 +217,11 @@ func TestAnyValueIsReadOrItsFieldIsNamed(t *testing.T) {
 func FuzzArguments(f *testing.F) {
 	f.Add(`{"facts":"[\"a\"]","tags":"a,b","metadata":"{}","ttl_seconds":"60","dry_run":"true"}`)
 	f.Fuzz(func(t *testing.T, raw string) {
-		if _, err := parseArguments([]byte(raw), defaultTools[0].params); err != nil && api.CodeOf(err) != "bad_request" {
+		given, err := defaultTools[0].parseArguments([]byte(raw))
+		if err == nil {
+			err = defaultTools[0].decode(given, new(absorbArguments))
+		}
+		if err != nil && api.CodeOf(err) != "bad_request" {
 			t.Errorf("%q: %v", raw, err)
 		}
 	})

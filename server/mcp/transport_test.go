@@ -16,6 +16,7 @@ import (
 	"github.com/labstack/echo/v4"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
@@ -118,7 +119,7 @@ func TestStdioOutlivesBadLinesAndAnswersAfterItsInputEnds(t *testing.T) {
 		fmt.Sprintf(callLine, 1, "absorb", `{"facts":["The last line has no newline"]}`),
 	}, "\n")
 	var out bytes.Buffer
-	must(0, ServeStdio(t.Context(), newService(t), writer(""), Options{}, strings.NewReader(in), &out))
+	must(0, ServeStdio(t.Context(), newSession(t), Options{}, strings.NewReader(in), &out))
 	for _, part := range []string{`"serverInfo"`, `"code":-32700`, `"code":-32600`, `"created":1`} {
 		if !strings.Contains(out.String(), part) || strings.Count(out.String(), "\n") != 4 {
 			t.Errorf("want four lines, with %s, in:\n%s", part, &out)
@@ -131,7 +132,7 @@ func TestStdioEndsWithItsContext(t *testing.T) {
 	defer open.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { must(io.WriteString(open, initialize+"\n")); cancel() }()
-	if err := ServeStdio(ctx, newService(t), writer(""), Options{}, in, io.Discard); err != nil {
+	if err := ServeStdio(ctx, newSession(t), Options{}, in, io.Discard); err != nil {
 		t.Error(err)
 	}
 }
@@ -139,8 +140,8 @@ func TestStdioEndsWithItsContext(t *testing.T) {
 func TestAFaultsCauseGoesOnlyToTheLog(t *testing.T) {
 	var log bytes.Buffer
 	box := toolbox{log: slog.New(slog.NewTextHandler(&log, nil))}
-	broken := tool{name: "broken", run: func(call, context.Context) (any, error) { panic("the cause") }}
-	result := must(box.handler(broken)(withSession(t.Context(), writer("")), &sdk.CallToolRequest{Params: &sdk.CallToolParamsRaw{}}))
+	broken := tool{name: "broken", handler: handle(func(Session, context.Context, api.None) (any, error) { panic("the cause") })}
+	result := must(box.handler(broken)(withSession(t.Context(), Session{}), &sdk.CallToolRequest{Params: &sdk.CallToolParamsRaw{}}))
 	text := result.Content[0].(*sdk.TextContent).Text
 	if !result.IsError || strings.Contains(text, "panic") || !strings.Contains(log.String(), "panic: the cause") {
 		t.Errorf("answered %s, and logged %s", text, &log)
