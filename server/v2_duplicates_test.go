@@ -24,7 +24,7 @@ func tourDuplicates(u user) {
 	u.expect("GET /duplicates?project=dups", "", 200, `"ids":`+ids, `"total":1`)
 	u.expect("GET /duplicates?project=dups&threshold=1&judge=false", "", 200, fmt.Sprintf(`"ids":[%s,%s]`, a, c))
 	u.expect("GET /duplicates?threshold=NaN", "", 400, "threshold")
-	u.expect("POST /merge", `{"ids":[`+a+`,`+a+`]}`, 400, "each named once")
+	u.expect("POST /merge", `{"ids":[`+a+`,`+a+`]}`, 400, "ids: must name each memory once")
 	merged := u.keyed("m").expect("POST /merge", `{"ids":`+ids+`}`, 200,
 		`"content":"`+first+`\n\n---\n\n`+second+`"`, `"tags":["ops","db"]`, `"metadata":{"merged_from":`+ids+`,"owner":"ana","tier":1}`)
 	u.keyed("m").expect("POST /merge", `{"ids":`+ids+`}`, 200, merged.text)

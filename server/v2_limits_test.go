@@ -12,7 +12,6 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/client"
-	"github.com/memweir/memweir/internal/memory"
 )
 
 func TestTheRateLimitSpansTheAPIsAndComesLastOnV1(t *testing.T) {
@@ -74,34 +73,35 @@ func TestAnUploadThatIsCutShortImportsNothing(t *testing.T) {
 }
 
 func TestTheClientRunsModuleOperations(t *testing.T) {
-	w, ctx, nobody := start(t, contradicting(t)), t.Context(), memory.Caller{}
-	c := must(client.New("http://"+w.addr+"/", w.tokens["admin"]+"\r\n"))
+	w, ctx := start(t, contradicting(t)), t.Context()
+	c := client.New("http://"+w.addr+"/", w.tokens["admin"], "default")
 	config := `{"pad":"` + strings.Repeat("é", 30_000) + `"}` // too long for a URL
 	candidate := api.Candidate{Name: "rule", Code: []byte(gateSaying("pass")), Config: []byte(config), MayApprove: true}
 	for range 2 {
-		module := must(api.DeployModule.Call(ctx, c.As(nobody, "default"), api.DeployRequest{Key: "key", Candidate: candidate}))
+		module := must(api.DeployModule.Call(ctx, c, api.DeployRequest{Key: "key", Candidate: candidate}))
 		if d := module.Current(); len(module.Versions) != 1 || string(d.Config) != config || !d.MayApprove || d.Shadow || d.Size != len(candidate.Code) {
 			t.Fatalf("deployed %.300s", encode(module))
 		}
 	}
 	w.user("admin").expect("POST /memories", `{"content":"One"}`, 201)
 	w.user("admin").expect("PATCH /memories/1", `{"content":"Two"}`, 200)
-	replay := must(api.ReplayModule.Call(ctx, c.As(nobody, "default"), api.Candidate{Name: "rule", Code: []byte(gateSaying("veto"))}))
-	calls := append(must(api.GetModuleLogs.Call(ctx, c.As(nobody, "default"), api.ModuleLogsRequest{Name: "rule", LogsRequest: api.LogsRequest{Limit: 5}})), must(api.GetModuleLogs.Call(ctx, c.As(nobody, "default"), api.ModuleLogsRequest{Name: "", LogsRequest: api.LogsRequest{Limit: 5}}))...)
+	replay := must(api.ReplayModule.Call(ctx, c, api.Candidate{Name: "rule", Code: []byte(gateSaying("veto"))}))
+	calls := append(must(api.GetModuleLogs.Call(ctx, c, api.ModuleLogsRequest{Name: "rule", LogsRequest: api.LogsRequest{Limit: 5}})).Calls,
+		must(api.GetAllModuleLogs.Call(ctx, c, api.LogsRequest{Limit: 5})).Calls...)
 	if len(replay.Changes) != 1 || len(calls) != 2 || calls[0].Verdict != "pass" {
 		t.Errorf("replayed %+v, and logged %+v", replay, calls)
 	}
-	if !must(api.RemoveModule.Call(ctx, c.As(nobody, "default"), api.ModuleRequest{Name: "rule"})).Removed || must(api.RollbackModule.Call(ctx, c.As(nobody, "default"), api.ModuleRequest{Name: "rule"})).Removed ||
-		len(must(api.ListModules.Call(ctx, c.As(nobody, "default"), api.None{}))) != 1 {
+	if !must(api.RemoveModule.Call(ctx, c, api.ModuleRequest{Name: "rule"})).Removed || must(api.RollbackModule.Call(ctx, c, api.ModuleRequest{Name: "rule"})).Removed ||
+		len(must(api.ListModules.Call(ctx, c, api.None{})).Modules) != 1 {
 		t.Error("the module did not go and come back")
 	}
-	if _, err := api.RemoveModule.Call(ctx, c.As(nobody, "default"), api.ModuleRequest{Name: "a/b"}); !errors.Is(err, api.ErrNotFound) || !strings.Contains(err.Error(), `"a/b"`) {
+	if _, err := api.RemoveModule.Call(ctx, c, api.ModuleRequest{Name: "a/b"}); !errors.Is(err, api.ErrNotFound) || !strings.Contains(err.Error(), `"a/b"`) {
 		t.Errorf("removing an unknown module: %v", err)
 	}
-	if _, err := api.DeployModule.Call(ctx, c.As(nobody, "default"), api.DeployRequest{Candidate: api.Candidate{Name: "rule", Code: []byte("text")}}); api.CodeOf(err) != "bad_request" {
+	if _, err := api.DeployModule.Call(ctx, c, api.DeployRequest{Candidate: api.Candidate{Name: "rule", Code: []byte("text")}}); api.CodeOf(err) != "bad_request" {
 		t.Errorf("deploying text: %v", err)
 	}
-	if _, err := must(client.New("http://"+w.addr, w.tokens["writer"])).Modules(ctx, nobody, "default"); !errors.Is(err, api.ErrForbidden) {
+	if _, err := api.ListModules.Call(ctx, client.New("http://"+w.addr, w.tokens["writer"], "default"), api.None{}); !errors.Is(err, api.ErrForbidden) {
 		t.Errorf("without the role: %v", err)
 	}
 }

@@ -73,7 +73,8 @@ func (c components) body(op *api.Operation) object {
 	switch upload := op.FieldsIn(api.InUpload); {
 	case op.Has(api.InBody):
 		schema := c.request(op.FieldsIn(api.InBody))
-		return object{"required": len(schema.Required) > 0, "content": inJSON(schema)}
+		addRules(op, schema)
+		return object{"required": len(schema.Required) > 0 || schema.MinProperties != nil, "content": inJSON(schema)}
 	case len(upload) == 0:
 		return nil
 	case upload[0].Type == reflect.TypeFor[api.Upload]():
@@ -88,15 +89,30 @@ func (c components) body(op *api.Operation) object {
 	}
 }
 
+// addRules states the rules of a body that its operation checks, since no tag can.
+func addRules(op *api.Operation, body *jsonschema.Schema) {
+	switch op {
+	case api.Absorb.Operation, api.Create.Operation:
+		body.DependentRequired = map[string][]string{"on_similar_threshold": {"on_similar"}}
+		body.DependentSchemas = map[string]*jsonschema.Schema{"ttl_seconds": {Not: &jsonschema.Schema{Required: []string{"expires_at"}}}}
+	case api.Update.Operation:
+		body.MinProperties = new(1)
+	case api.Merge.Operation:
+		body.Properties["ids"].UniqueItems = true
+	}
+}
+
 func (c components) responses(op *api.Operation) object {
 	reply := c.of(op.Reply, api.Field{})
 	switch {
 	case op == api.GetHealth.Operation:
 		return object{"200": response("OK", reply), "503": response("It cannot", reply)}
 	case op == api.Create.Operation:
-		created := response("Created", reply)
+		created, skipped := response("Created", reply), c.of(op.Reply, api.Field{})
+		reply.Properties["dedup_hit"].Const, skipped.Properties["dedup_hit"].Const = new(any(false)), new(any(true))
+		skipped.Required = append(skipped.Required, "dedup_hit", "dedup_score", "dedup_threshold", "similar_existing")
 		created["headers"] = header("Location", "string", "The memory's path.")
-		return object{"201": created, "200": response("Skipped for a similar memory", reply)}
+		return object{"201": created, "200": response("Skipped for a similar memory", c.ref("Deduplicated", skipped))}
 	case op.Has(api.InDownload):
 		return object{"200": object{
 			"description": "OK", "content": object{"application/x-ndjson": object{}},

@@ -75,7 +75,7 @@ func (c components) of(t reflect.Type, f api.Field) *jsonschema.Schema {
 	case f.Form == "filter":
 		return &jsonschema.Schema{Type: "object"}
 	case f.Form == "start" || f.Form == "end":
-		return &jsonschema.Schema{Type: "string", MinLength: new(1)}
+		return &jsonschema.Schema{Type: "string", MinLength: new(1), Examples: []any{"2026-03-01", "7d"}}
 	case t.Kind() == reflect.Int64 && f.IsID():
 		return c.ref("Id", &jsonschema.Schema{Type: "integer", Minimum: new(1.0), Maximum: new(float64(memory.MaxID))})
 	case slices.Contains(named, t):
