@@ -52,7 +52,7 @@ func PlainText(data []byte) string {
 }
 
 func peek(in *bufio.Reader) ([]byte, error) {
-	start, err := in.Peek(sqliteHeaderBytes)
+	start, err := in.Peek(max(sqliteHeaderBytes, len(convertedMark)))
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
