@@ -128,14 +128,16 @@ func (c *Client) read(response *http.Response, e exchange) error {
 		return unanswered{cause: err, sent: true}
 	}
 	refusal := &api.Error{}
+	refusal.RetryAfter, _ = strconv.Atoi(response.Header.Get("Retry-After")) // 0 without one
 	switch {
 	case status >= http.StatusBadRequest && json.Unmarshal(body, refusal) == nil && refusal.Code != "" && refusal.Message != "":
-		refusal.RetryAfter, _ = strconv.Atoi(response.Header.Get("Retry-After")) // 0 without one
 		return refusal
 	case (status < http.StatusMultipleChoices || e.op == api.GetHealth.Operation) && isReply(body, e.op) && json.Unmarshal(body, e.reply) == nil:
 		return nil
-	case status >= http.StatusBadGateway: // a proxy's, which may have passed the request on
-		return unanswered{cause: errors.New(response.Status), sent: true}
+	case status >= http.StatusInternalServerError: // a proxy's, which may have passed the request on
+		return unanswered{cause: errors.New(response.Status), sent: true, retryAfter: refusal.RetryAfter}
+	case status == http.StatusTooManyRequests: // a proxy's too
+		return &api.Error{Code: api.Admission, Message: c.base + " answered " + response.Status, RetryAfter: refusal.RetryAfter}
 	}
 	return c.foreignReply(response)
 }

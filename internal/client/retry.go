@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sethvargo/go-retry"
@@ -13,8 +14,9 @@ import (
 
 // An unanswered is an attempt that got no answer from memweir.
 type unanswered struct {
-	cause error
-	sent  bool // the request may have reached it
+	cause      error
+	sent       bool // the request may have reached it
+	retryAfter int  // the seconds that a proxy asked for
 }
 
 func (u unanswered) Error() string { return u.cause.Error() }
@@ -24,44 +26,69 @@ const quickRetries = 2
 
 var pauses = retry.WithJitterPercent(30, retry.WithCappedDuration(2*time.Second, retry.NewExponential(100*time.Millisecond)))
 
+// finalRefusals come after a look at the key's receipt, or would have met every attempt. So they show that none landed.
+var finalRefusals = []api.Code{api.BadRequest, api.NotFound, api.KeyConflict, api.StateConflict, api.ModuleFailed}
+
 // persist sends the request until it is answered, or that is no longer worth waiting for.
 // Every operation is safe to repeat: it only reads, has a key, or does nothing the second time.
 func (c *Client) persist(ctx context.Context, e exchange) error {
-	var last error
-	doubtful, deadline := false, time.Now().Add(c.retryTime)
-	backoff := func(retries uint64) (time.Duration, bool) {
-		pause, _ := pauses(retries)
-		told := api.ErrorOf(last)
-		pause = max(pause, time.Duration(told.RetryAfter)*time.Second)
-		return pause, time.Now().Add(pause).After(deadline) || retries >= quickRetries && !doubtful && told.Code != api.Admission
-	}
-	err := retry.Do(ctx, backoff, func(ctx context.Context) error {
-		last = c.attempt(ctx, e)
-		if last == nil {
-			return nil
+	a := attempts{keyed: e.key != "", retryTime: c.retryTime, deadline: time.Now().Add(c.retryTime)}
+	err := retry.Do(ctx, a.pause, func(ctx context.Context) error {
+		if a.last = c.attempt(ctx, e); a.last != nil && a.record() {
+			return retry.RetryableError(a.last)
 		}
-		lost, isLost := errors.AsType[unanswered](last)
-		told := api.ErrorOf(last)
-		if !doubtful && e.key != "" && (lost.sent || told.Retry != "") {
-			doubtful, deadline = true, time.Now().Add(c.retryTime)
-		}
-		if isLost || told.Retry != "" || told.Code == api.Admission || doubtful && (told.Code == api.InProgress || told.Code.IsFault()) {
-			return retry.RetryableError(last)
-		}
-		// Any other answer to a repeat was given after a look at the key's receipt, unless it is about the token.
-		doubtful = doubtful && (told.Code == api.BadToken || told.Code == api.StoreForbidden || told.Code == api.ImportInProgress)
-		return last
+		return a.last
 	})
 	if err == nil {
 		return nil
 	}
-	if _, isLost := errors.AsType[unanswered](last); ctx.Err() != nil {
-		last = ctx.Err()
-	} else if isLost {
-		last = &api.Error{Code: api.StoreUnavailable, Message: fmt.Sprintf("cannot reach the server at %s: %v", c.base, last)}
+	if _, lost := errors.AsType[unanswered](a.last); ctx.Err() != nil {
+		a.last = ctx.Err()
+	} else if lost {
+		a.last = &api.Error{Code: api.StoreUnavailable, Message: fmt.Sprintf("cannot reach the server at %s: %v", c.base, a.last)}
 	}
-	if doubtful {
-		return api.OutcomeUnknown(fmt.Errorf("the outcome of the write is unknown (%s)", last.Error()), e.key)
+	if a.mayHaveLanded {
+		return api.OutcomeUnknown(fmt.Errorf("the outcome of the write is unknown (%s)", a.last.Error()), e.key)
 	}
-	return last
+	return a.last
+}
+
+// attempts are the failures of one request so far.
+type attempts struct {
+	keyed     bool
+	retryTime time.Duration
+	deadline  time.Time
+
+	last          error
+	unanswered    int
+	mayHaveLanded bool
+}
+
+// record takes note of the last failure, and reports whether another attempt may do better.
+func (a *attempts) record() (again bool) {
+	lost, isLost := errors.AsType[unanswered](a.last)
+	told := api.ErrorOf(a.last)
+	if a.keyed && !a.mayHaveLanded && (lost.sent || told.Retry != "") {
+		a.mayHaveLanded, a.deadline = true, time.Now().Add(a.retryTime)
+	}
+	switch {
+	case told.Code == api.Admission:
+		return true
+	case a.mayHaveLanded && slices.Contains(finalRefusals, told.Code):
+		a.mayHaveLanded = false
+	case a.mayHaveLanded: // What is in progress may be an earlier attempt.
+		return isLost || told.Code.IsFault() || told.Code == api.InProgress || told.Code == api.ImportInProgress
+	case isLost || told.Retry != "":
+		a.unanswered++
+		return a.unanswered <= quickRetries && !errors.Is(lost.cause, context.DeadlineExceeded) // A time-out is no hiccup.
+	}
+	return false
+}
+
+// pause is the back-off. It stops rather than wait beyond the deadline.
+func (a *attempts) pause(retries uint64) (_ time.Duration, stop bool) {
+	pause, _ := pauses(retries)
+	lost, _ := errors.AsType[unanswered](a.last)
+	pause = max(pause, time.Duration(max(lost.retryAfter, api.ErrorOf(a.last).RetryAfter))*time.Second)
+	return pause, time.Now().Add(pause).After(a.deadline)
 }
