@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
+	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
@@ -123,6 +125,9 @@ func (c *absorbCmd) request(ctx context.Context, in *invocation) (r api.AbsorbRe
 		},
 		Similarity: api.Similarity{DedupThreshold: c.DedupThreshold, OnSimilar: api.OnSimilar(c.OnSimilar)},
 	}
+	if ttl := c.TTL; ttl != nil && (time.Duration(*ttl) < memory.MinTTL || time.Duration(*ttl) > memory.MaxTTL) { // in the flag's terms
+		return r, memory.Invalid("--ttl", "must lie between a minute and a year from now, not %d seconds", *r.TTLSeconds)
+	}
 	if r.Metadata, err = c.metadata(); err != nil {
 		return r, err
 	}
@@ -132,7 +137,7 @@ func (c *absorbCmd) request(ctx context.Context, in *invocation) (r api.AbsorbRe
 
 // metadata is --metadata, with the keys that have flags of their own.
 func (c *absorbCmd) metadata() (memory.Metadata, error) {
-	given, err := memory.ParseMetadata([]byte(cmp.Or(c.Metadata, "{}")))
+	given, err := parseMetadata([]byte(cmp.Or(c.Metadata, "{}")))
 	if err != nil {
 		return given, err
 	}
@@ -152,6 +157,8 @@ func (c *absorbCmd) metadata() (memory.Metadata, error) {
 	} {
 		if _, both := fields[f.key]; both && f.set {
 			return given, usageError{fmt.Errorf("%s and --metadata both give %q; drop one", f.flag, f.key)}
+		} else if text, _ := f.value.(string); !utf8.ValidString(text) { // JSON would silently mend it.
+			return given, memory.Invalid(f.flag, "is not valid UTF-8")
 		} else if f.set {
 			fields[f.key] = f.value
 		}

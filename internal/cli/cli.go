@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"syscall"
 	"time"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -138,7 +140,8 @@ func newParser(line *root, p process, exit func(int)) *kong.Kong {
 		kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100},
 		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)),
 		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(duration)),
-		kong.PostBuild(refuseRepeats))
+		kong.PostBuild(refuseRepeats),
+		kong.PostBuild(refuseBadLists))
 }
 
 // verbatim keeps an argument's bytes, where kong would silently replace those that are not UTF-8.
@@ -148,6 +151,22 @@ func verbatim(ctx *kong.DecodeContext, target reflect.Value) error {
 		target.SetString(token.String())
 	}
 	return err
+}
+
+// refuseBadLists refuses a list that is not UTF-8, whose bytes kong would replace as it splits it.
+func refuseBadLists(parser *kong.Kong) error {
+	return kong.Visit(parser.Model, func(node kong.Visitable, next kong.Next) error {
+		if flag, ok := node.(*kong.Flag); ok && flag.IsCumulative() {
+			split := flag.Mapper
+			flag.Mapper = kong.MapperFunc(func(ctx *kong.DecodeContext, target reflect.Value) error {
+				if !utf8.ValidString(ctx.Scan.Peek().String()) {
+					return errors.New("is not valid UTF-8")
+				}
+				return split.Decode(ctx, target)
+			})
+		}
+		return next(nil)
+	})
 }
 
 // asksForJSON finds --json in a command line that could not be parsed.

@@ -4,9 +4,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"unicode/utf8"
-
-	"pgregory.net/rapid"
 )
 
 func TestEveryCommandsHelpShowsAnExample(t *testing.T) {
@@ -125,17 +122,20 @@ func TestALikelyGuessAtASettingIsPointedOut(t *testing.T) {
 }
 
 func TestFactsWithoutSpacesAreNotAllTakenForUnquotedWords(t *testing.T) {
-	for _, facts := range [][]string{{"Redis"}, {"Redis", "Tea is at four"}, {"备份在冷存储", "周五不部署"}, {"port=80", "tls=off"}} {
-		contains(t, newMachine(t).ok(append([]string{"absorb"}, facts...)...), facts...)
-	}
+	inBothModes(t, func(t *testing.T, m *machine) {
+		for _, facts := range [][]string{{"Redis"}, {"Redis", "Tea is at four"}, {"备份在冷存储", "周五不部署"}, {"port=80", "tls=off"}} {
+			contains(t, m.another().ok(append([]string{"absorb"}, facts...)...), facts...)
+		}
+	})
 }
 
 func TestAFailedChangeOfAFactSaysWhatWouldWork(t *testing.T) {
-	m := newMachine(t)
-	m.ok("absorb", "--project", "web", "Staging listens on 8080")
-	_, stderr := m.exits(exitOK, "absorb", "--supersedes", "1", "Staging listens on 8443")
-	contains(t, stderr, "give --project web", "`memweir update 1 TEXT`")
-	m.fails(exitFailure, "not_found", "`memweir review` shows the open conflicts", "review", "resolve", "1", "--keep", "new")
+	inBothModes(t, func(t *testing.T, m *machine) {
+		m.ok("absorb", "--project", "web", "Staging listens on 8080")
+		_, stderr := m.exits(exitOK, "absorb", "--supersedes", "1", "Staging listens on 8443")
+		contains(t, stderr, "give --project web", "`memweir update 1 TEXT`")
+		m.fails(exitFailure, "not_found", "`memweir review` shows the open conflicts", "review", "resolve", "1", "--keep", "new")
+	})
 }
 
 func TestInitLeavesAnotherFileAloneAndGoesOn(t *testing.T) {
@@ -171,17 +171,4 @@ func TestTokens(t *testing.T) {
 	m.fails(exitUsage, "bad_request", "none matches", "token", "revoke", "cd")
 	contains(t, m.ok("token", "revoke", "ci"), "Revoked")
 	lacks(t, m.ok("token", "list"), "read")
-}
-
-func TestAnyTextIsMadeSafe(t *testing.T) {
-	hostile := rapid.RuneFrom([]rune("\x00\a\b\t\n\r\x1b\x7f\u0085\u009b\u2028\u202e\u2066\\\"é备"))
-	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.OneOf(rapid.String(), rapid.StringOf(hostile), rapid.Just("\x9b\xff")).Draw(t, "text")
-		if line := terminal.Excerpt(text); !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\a\b\t\n\r\x1b\x7f\u0085\u009b\u2028\u202e\u2066") {
-			t.Fatalf("excerpt gave %q", line)
-		}
-		if !strings.ContainsFunc(text, unsafeRune) && utf8.ValidString(text) && terminal.Text(text) != text {
-			t.Fatalf("harmless text became %q", terminal.Text(text))
-		}
-	})
 }

@@ -27,6 +27,8 @@ type connectCmd struct {
 	WithHooks   bool `xor:"hooks" help:"Claude Code: start each conversation with the project's memories."`
 	Capture     bool `xor:"capture" help:"Claude Code: now and then, ask it to save what it has learned."`
 	agentFlag
+
+	tokenHasAgent bool // as the server has said
 }
 
 func (*connectCmd) Help() string {
@@ -62,10 +64,10 @@ func (c *connectCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	if before, _ := os.ReadFile(changes[0].Path); !c.Print && !c.Remove && c.Agent == "" && strings.Contains(string(before), `"--agent=`) &&
-		!strings.Contains(changes[0].Text, `"--agent=`) {
+	if before, _ := os.ReadFile(changes[0].Path); !c.Print && !c.Remove && c.Agent == "" && !c.tokenHasAgent &&
+		strings.Contains(string(before), `"--agent=`) && !strings.Contains(changes[0].Text, `"--agent=`) {
 		return usageError{errors.New("the entry is bound to an agent, and without --agent its memories would be open to all; " +
-			"give --agent again, or --remove the entry first")}
+			"give --agent again, or for a server an agent's token, or --remove the entry first")}
 	}
 	if leftover := changes[0].Leftover; len(leftover) > 0 {
 		in.note("memweir: the entry still sets %s, which is not in effect here; to drop it, --remove the entry and connect again",
@@ -164,8 +166,9 @@ func (c *connectCmd) carriedSettings(ctx context.Context, in *invocation, dir st
 	if cfg.Server.URL == "" {
 		_, err = in.oneStore(cfg)
 	} else {
-		inEffect["MEMWEIR_SERVER"], inEffect["MEMWEIR_TOKEN"] = cfg.Server.URL, ""
-		inEffect["MEMWEIR_TOKEN_FILE"], err = c.prepareServer(ctx, in, cfg)
+		// Flags outrank a token that the agent inherits, and the next connect replaces them, where variables would stay.
+		inEffect["MEMWEIR_SERVER"], inEffect["MEMWEIR_TOKEN"], inEffect["MEMWEIR_TOKEN_FILE"] = "", "", ""
+		flags, err = c.serverFlags(ctx, in, cfg)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -183,21 +186,36 @@ func (c *connectCmd) carriedSettings(ctx context.Context, in *invocation, dir st
 	return flags, env, err
 }
 
-// prepareServer returns the file that holds the token. It only warns of a server that does not answer, which may be down just now.
-func (c *connectCmd) prepareServer(ctx context.Context, in *invocation, cfg config.Config) (tokenFile string, _ error) {
+// serverFlags only warns of a server that does not answer, which may be down just now.
+func (c *connectCmd) serverFlags(ctx context.Context, in *invocation, cfg config.Config) ([]string, error) {
 	server, err := in.dial(cfg.Server)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if !c.Print {
-		ctx, cancel := context.WithTimeout(ctx, livenessWait)
-		defer cancel()
-		if _, err := api.GetHealth.Call(ctx, server, api.None{}); err != nil {
+		if err := c.tryServer(ctx, server); err != nil {
 			in.note("memweir: warning: the agent will have no memory while this lasts: %v", err)
 		}
 	}
-	if info, err := os.Stat(cfg.Server.TokenFile); err == nil && info.Mode().IsRegular() { // and not a pipe
-		return cfg.Server.TokenFile, nil
+	tokenFile, err := c.tokenFile(in, cfg)
+	return []string{"--server=" + cfg.Server.URL, "--token-file=" + tokenFile}, err
+}
+
+func (c *connectCmd) tryServer(ctx context.Context, server api.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, livenessWait)
+	defer cancel()
+	if _, err := api.GetHealth.Call(ctx, server, api.None{}); err != nil {
+		return err
+	}
+	granted, err := api.ListStores.Call(ctx, server, api.None{})
+	c.tokenHasAgent = granted.Agent != ""
+	return err
+}
+
+// tokenFile returns the user's own file if it is private and will still be there, and otherwise saves the token in one.
+func (c *connectCmd) tokenFile(in *invocation, cfg config.Config) (tokenFile string, _ error) {
+	if given := cfg.Server.TokenFile; isPrivateFile(given) && !strings.HasPrefix(given, "/dev/") && !strings.HasPrefix(given, "/proc/") {
+		return filepath.Abs(given)
 	}
 	if cfg.DataDir == "" {
 		return "", config.ErrNoDataDir
@@ -208,6 +226,7 @@ func (c *connectCmd) prepareServer(ctx context.Context, in *invocation, cfg conf
 		in.note("Without --print, the token is saved in %s.", tokenFile)
 		return tokenFile, nil
 	}
+	in.note("The token is saved in %s.", tokenFile)
 	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
 		return "", err
 	}
@@ -215,6 +234,11 @@ func (c *connectCmd) prepareServer(ctx context.Context, in *invocation, cfg conf
 		_, err := fmt.Fprintln(to, cfg.Server.Token)
 		return err
 	})
+}
+
+func isPrivateFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode().Perm()&0o077 == 0)
 }
 
 // ownPath prefers the name that was run, since a package manager's link outlasts the version it points to.

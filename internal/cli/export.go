@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +40,11 @@ func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
 	return in.withClient(ctx, app.Needs{}, func(store api.Client) error {
 		var result api.Exported
 		export := func(to io.Writer) (err error) {
-			result, err = api.Export.Call(ctx, store, api.ExportRequest{To: api.WriteTo{Writer: to}, Vectors: c.Vectors})
+			var written exportTally
+			result, err = api.Export.Call(ctx, store, api.ExportRequest{To: api.WriteTo{Writer: io.MultiWriter(to, &written)}, Vectors: c.Vectors})
+			if err == nil && !written.complete() {
+				return errors.New("the export is incomplete: it has fewer records than its header counts")
+			}
 			return err
 		}
 		if c.File == "" || c.File == "-" {
@@ -55,6 +61,26 @@ func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
 				counted(result.Links, "link"), counted(result.Decisions, "decision"), terminal.Line(c.File))
 		})
 	})
+}
+
+// An exportTally finds an export that was cut short, which a proxy may pass on as a whole response.
+type exportTally struct {
+	header []byte
+	lines  int
+}
+
+func (t *exportTally) Write(p []byte) (int, error) {
+	if t.lines == 0 {
+		start, _, _ := bytes.Cut(p, []byte("\n"))
+		t.header = append(t.header, start...)
+	}
+	t.lines += bytes.Count(p, []byte("\n"))
+	return len(p), nil
+}
+
+func (t *exportTally) complete() bool {
+	var header struct{ Records int }
+	return json.Unmarshal(t.header, &header) == nil && t.lines > header.Records
 }
 
 // exportToStdout escapes what a terminal would act on. Pipes get the same bytes as files.

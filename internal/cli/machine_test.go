@@ -17,6 +17,7 @@ type machine struct {
 	dataDir string
 	env     map[string]string
 	stdin   string
+	remote  *remote // nil if it has the store itself
 }
 
 // newMachine has no embedder, since most tests need none.
@@ -62,7 +63,8 @@ func (s *stream) String() string {
 }
 
 func (m *machine) process(stdout, stderr *stream) process {
-	return process{strings.NewReader(m.stdin), stdout, stderr, func(name string) string { return m.env[name] }, nil}
+	env := m.environment()
+	return process{strings.NewReader(m.stdin), stdout, stderr, func(name string) string { return env[name] }, nil}
 }
 
 func (m *machine) exits(want int, args ...string) (stdout, stderr string) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
@@ -34,8 +35,16 @@ func (f filterFlags) filter() api.Filter {
 type metadataFlag struct{ fields memory.Metadata }
 
 func (f *metadataFlag) UnmarshalText(text []byte) (err error) {
-	f.fields, err = memory.ParseMetadata(text)
+	f.fields, err = parseMetadata(text)
 	return err
+}
+
+// parseMetadata refuses the bytes that JSON would silently replace.
+func parseMetadata(text []byte) (memory.Metadata, error) {
+	if !utf8.Valid(text) {
+		return memory.Metadata{}, memory.Invalid("metadata", "is not valid UTF-8")
+	}
+	return memory.ParseMetadata(text)
 }
 
 // showStale warns of a memory that is past its metadata.stale_after.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/memweir/memweir/contracts/surface"
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/hook"
 	"github.com/memweir/memweir/wasm/wasmtest"
 )
 
@@ -37,6 +38,15 @@ func TestCommandsAreAsPromised(t *testing.T) {
 		m.ok("import", rows, "--strategy", values[0], "--date-order", values[1])
 		lines = append(lines, fmt.Sprintf("memweir import --strategy: may be %q", values[0]), fmt.Sprintf("memweir import --date-order: may be %q", values[1]))
 	}
+	// Nor that contract live needs two flags, one of which has the name of a global flag too.
+	hello := decode[welcome](t, m.serve("--json").stdout.String())
+	m.fails(exitUsage, "bad_request", "--base", "contract", "live", "--token-file", hello.TokenFile)
+	for _, flag := range []string{"--base", "--server"} {
+		m.fails(exitUsage, "bad_request", "--token-file", "contract", "live", flag, hello.URL)
+		m.ok("contract", "live", flag, hello.URL, "--token-file", hello.TokenFile)
+	}
+	lines[slices.Index(lines, "memweir contract live: requires []")] = "memweir contract live: requires [--base --token-file]"
+	lines = append(lines, "memweir contract live --base: also --server")
 	surface.Check(t, "commands", append(lines, "memweir serve --addr: default "+cfg.Addr))
 }
 
@@ -53,7 +63,13 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	called := map[string]bool{"mcp": true} // Its tools have listings of their own.
 	note := func(command, output string) {
 		called[command] = true
-		lines = append(lines, surface.Keys(command+" ", decode[any](t, output))...)
+		result := decode[map[string]any](t, output)
+		for _, counts := range []string{"projects", "types", "tags", "months", "ages"} {
+			if byName, ok := result[counts].(map[string]any); ok && command == "stats" {
+				clear(byName) // Its keys depend on the memories, and on the day.
+			}
+		}
+		lines = append(lines, surface.Keys(command+" ", result)...)
 	}
 	twins := m.file("twins.jsonl", []byte(`{"content": "The door sticks"}`+"\n"+`{"content": "The door sticks."}`))
 	m.knowEndpoint(nil)
@@ -61,7 +77,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"version"}, {"init", "--first-token"}, {"import", conflict, "--strategy", "append", "--dry-run"}, {"import", conflict, "--strategy", "append"},
 		{"module deploy", gate, "--name", "guard"}, {"module deploy", gate, "--name", "guard", "--shadow"},
 		{"absorb", "The stairs are shut", "-t", "house"}, {"absorb", "The stairs are open", "--supersedes", "3"},
-		{"search", "lift"}, {"context", "lift stairs today"}, {"list"}, {"get", "2"}, {"history", "4"},
+		{"search", "lift"}, {"context", "lift stairs today"}, {"list"}, {"stats"}, {"get", "2"}, {"history", "4"},
 		{"review"}, {"review scan"}, {"review resolve", "2", "--keep", "new"},
 		{"update", "4", "The stairs are wet"}, {"delete", "5"}, {"restore", "5"}, {"purge", "3", "--yes"},
 		{"module list"}, {"module logs", "guard"}, {"module replay", gate}, {"module rollback", "guard"}, {"module remove", "guard"},
@@ -94,9 +110,9 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	m.env["MEMWEIR_PROJECT"] = "house"
 	m.ok("absorb", "The roof leaks")
 	note("hook session-start", m.ok("hook", "session-start"))
-	m.stdin = fmt.Sprintf(`{"transcript_path": %q}`, m.file("transcript", make([]byte, captureBytes)))
+	m.stdin = fmt.Sprintf(`{"transcript_path": %q}`, m.file("transcript", make([]byte, hook.CaptureBytes)))
 	note("hook stop", m.ok("hook", "stop"))
-	m.stdin = fmt.Sprintf(`{"session_id": "codex", "turn_id": "1", "transcript_path": %q}`, m.file("rollout", make([]byte, captureBytes)))
+	m.stdin = fmt.Sprintf(`{"session_id": "codex", "turn_id": "1", "transcript_path": %q}`, m.file("rollout", make([]byte, hook.CaptureBytes)))
 	note("hook stop", m.ok("hook", "stop"))
 
 	called["fetch-judge"] = true // only memweir runs it, and it prints nothing
@@ -116,7 +132,7 @@ func commandLines(node *kong.Node) (lines []string) {
 			required = append(required, fmt.Sprintf("<%d>", i+1))
 		}
 	}
-	for _, flag := range node.Flags {
+	for _, flag := range slices.Concat(node.Flags, inheritedFlags(node)) {
 		lines = append(lines, valueLines(command+" --"+flag.Name, flag.Value)...)
 		if flag.Short != 0 {
 			lines = append(lines, fmt.Sprintf("%s --%s: also -%c", command, flag.Name, flag.Short))
@@ -132,6 +148,18 @@ func commandLines(node *kong.Node) (lines []string) {
 		lines = append(lines, commandLines(child)...)
 	}
 	return append(lines, fmt.Sprintf("%s: requires %v", command, required))
+}
+
+// inheritedFlags returns the global flags that the first release promised for this command in particular.
+func inheritedFlags(node *kong.Node) []*kong.Flag {
+	var names []string
+	switch node.Path() {
+	case "contract live":
+		names = []string{"token-file"}
+	case "module deploy", "module list", "module logs", "module remove", "module replay", "module rollback":
+		names = []string{"server", "token-file"}
+	}
+	return slices.DeleteFunc(slices.Concat(node.AllFlags(false)...), func(flag *kong.Flag) bool { return !slices.Contains(names, flag.Name) })
 }
 
 func valueLines(name string, value *kong.Value) []string {
@@ -161,11 +189,13 @@ func TestSettingsAreAsPromised(t *testing.T) {
 		"MEMWEIR_LLM_BASE_URL": "https://llm.example.com", "MEMWEIR_LLM_MODEL": "fast", "MEMWEIR_LLM_STRONG_MODEL": "strong",
 	}
 	read := []string{pingVariable, pingFileVariable}
-	_, _ = config.Load(func(name string) string { // It goes on reading after what is missing here.
-		if strings.HasPrefix(name, "MEM") || strings.HasPrefix(name, "XDG_") || strings.Contains(name, "TOKEN") {
-			read = append(read, name)
-		}
-		return env[name]
-	}, config.Flags{})
+	for _, env["MEMWEIR_SERVER"] = range []string{"", "http://127.0.0.1:8920"} {
+		_, _ = config.Load(func(name string) string { // It goes on reading after what is missing here.
+			if strings.HasPrefix(name, "MEM") || strings.HasPrefix(name, "XDG_") || strings.Contains(name, "TOKEN") {
+				read = append(read, name)
+			}
+			return env[name]
+		}, config.Flags{})
+	}
 	surface.Check(t, "settings", read)
 }

@@ -6,15 +6,16 @@ import (
 )
 
 func TestSweepKeepsAReplacedGenerationForItsWindow(t *testing.T) {
-	m := newMachine(t)
-	m.ok("absorb", "The old fact")
-	m.ok("import", importFile(t, `{"content":"The new fact"}`), "--strategy", "replace")
-	contains(t, m.ok("sweep", "--older-than", "0"), "0 replaced generations")
-	contains(t, m.ok("sweep", "--undo-window", "1d"), "0 replaced generations")
-	contains(t, m.ok("sweep", "--undo-window", "0"), "1 replaced generation")
-	m.fails(exitFailure, "conflict", "no replace to undo", "import", "--undo")
-	contains(t, m.ok("list"), "The new fact")
-	m.fails(exitUsage, "bad_request", "is not an age", "sweep", "--older-than", "soon")
+	inBothModes(t, func(t *testing.T, m *machine) {
+		m.ok("absorb", "The old fact")
+		m.ok("import", importFile(t, `{"content":"The new fact"}`), "--strategy", "replace")
+		contains(t, m.ok("sweep", "--older-than", "0"), "0 replaced generations")
+		contains(t, m.ok("sweep", "--undo-window", "1d"), "0 replaced generations")
+		contains(t, m.ok("sweep", "--undo-window", "0"), "1 replaced generation")
+		m.fails(exitFailure, "conflict", "no replace to undo", "import", "--undo")
+		contains(t, m.ok("list"), "The new fact")
+		m.fails(exitUsage, "bad_request", "is not an age", "sweep", "--older-than", "soon")
+	})
 }
 
 func TestSweepAges(t *testing.T) {

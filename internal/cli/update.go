@@ -89,7 +89,7 @@ func (c *updateCmd) request(ctx context.Context, stdin io.Reader) (api.UpdateReq
 	}
 	switch {
 	case c.Metadata != nil:
-		metadata, err := memory.ParseMetadata([]byte(*c.Metadata))
+		metadata, err := parseMetadata([]byte(*c.Metadata))
 		if err != nil {
 			return r, err
 		}

@@ -35,7 +35,7 @@ func readServer(r *reader, flags Flags) (s Server, given bool) {
 	if flags.TokenFile != "" {
 		s.Token = parse(r, setting{"--token-file", flags.TokenFile}, "", secretInFile)
 	} else if s.Token, given = r.secret("MEMWEIR_TOKEN"); !given {
-		r.fail(location.name, "needs a token: give --token-file, MEMWEIR_TOKEN_FILE or MEMWEIR_TOKEN")
+		r.fail(location.name, "must be used together with a token: give --token-file, MEMWEIR_TOKEN_FILE or MEMWEIR_TOKEN")
 	}
 	return s, true
 }
