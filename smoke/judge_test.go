@@ -13,15 +13,16 @@ const (
 	trueFact  = "Billing runs on PostgreSQL 18"
 )
 
-// awaitRetirement ends with the test's own time-out, if the fact is never retired.
 func awaitRetirement(t *testing.T, machine *rig.Machine, fact string) {
 	t.Helper()
-	for {
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(200 * time.Millisecond) {
 		listed, err := machine.Run("list")
 		if check(t, err); !strings.Contains(listed, fact) {
 			return
 		}
-		time.Sleep(200 * time.Millisecond)
+		if time.Now().After(deadline) {
+			t.Fatalf("%q was not retired:\n%s", fact, listed)
+		}
 	}
 }
 
