@@ -214,6 +214,8 @@ func TestMCPToolsKeepAPrivateMemoryFromOtherAgents(t *testing.T) {
 		"memory_resolve":         {`{"memory_id":1,"keep":"new"}`, "not_found"},
 		"memory_link":            {`{"from_id":1,"to_id":2}`, "not_found"},
 		"memory_unlink":          {`{"from_id":1,"to_id":2}`, "not_found"},
+		"memory_merge":           {`{"source_id":2,"target_id":1}`, "not_found"},
+		"memory_find_duplicates": {`{}`, `"pairs":`},
 		"memory_absorb":          {`{"facts":["The launch is named Corsica"]}`, `"skipped":0`},
 		"memory_create":          {similar, "similar_memories"},
 		"memory_create_issue":    {similar, "Madeira"},
