@@ -39,8 +39,9 @@ curl() { command curl --silent --show-error --noproxy 127.0.0.1 --fail "$@"; }
 
 // pageSetups make what a page supposes that its reader has.
 var pageSetups = map[string]string{
-	"docs/agents.md": `echo '{}' >.claude.json`,
-	"docs/api.md":    `memweir serve; TOKEN=$(cat .local/share/memweir/admin.token); echo '{}' >config.json`,
+	"docs/agents.md":      `echo '{}' >.claude.json`,
+	"docs/api.md":         `memweir serve; TOKEN=$(cat .local/share/memweir/admin.token); echo '{}' >config.json`,
+	"docs/client-mode.md": `memweir serve`,
 	"docs/contract.md": `memweir serve; (umask 077; memweir token create --role read >ci.token)
 		cp -R "$CHECKOUT/contracts" vendor; cd vendor/memora-api/v1; cp -R . ~/draft; cd`,
 	"docs/doctor.md":      `memweir init --first-token; echo "# Notes" >MEMORY.md`,
