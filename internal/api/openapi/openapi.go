@@ -74,7 +74,7 @@ func (c components) body(op *api.Operation) object {
 	case op.Has(api.InBody):
 		schema := c.request(op.FieldsIn(api.InBody))
 		addRules(op, schema)
-		return object{"required": len(schema.Required) > 0 || schema.MinProperties != nil, "content": inJSON(schema)}
+		return object{"required": len(schema.Required) > 0 || schema.AnyOf != nil, "content": inJSON(schema)}
 	case len(upload) == 0:
 		return nil
 	case upload[0].Type == reflect.TypeFor[api.Upload]():
@@ -96,7 +96,11 @@ func addRules(op *api.Operation, body *jsonschema.Schema) {
 		body.DependentRequired = map[string][]string{"on_similar_threshold": {"on_similar"}}
 		body.DependentSchemas = map[string]*jsonschema.Schema{"ttl_seconds": {Not: &jsonschema.Schema{Required: []string{"expires_at"}}}}
 	case api.Update.Operation:
-		body.MinProperties = new(1)
+		for _, name := range body.PropertyOrder {
+			if name != "replace_metadata" && name != "force" { // These change nothing by themselves.
+				body.AnyOf = append(body.AnyOf, &jsonschema.Schema{Required: []string{name}})
+			}
+		}
 	case api.Merge.Operation:
 		body.Properties["ids"].UniqueItems = true
 	}
