@@ -3,6 +3,8 @@ package store
 import (
 	"strconv"
 	"strings"
+
+	"github.com/memweir/memweir/internal/memory"
 )
 
 const (
@@ -25,22 +27,21 @@ type batch struct {
 }
 
 // with returns the batch followed by the records. b stays valid until it is extended again.
-func (b batch) with(records []record) batch {
-	var e encoder // strings always encode
+func (b batch) with(records []memory.Row) batch {
 	for len(records) > 0 {
-		common := e.json(records[0].common)
+		common := jsonText(records[0].Common)
 		var rows []string
 		// A large common part is worth a large group, as it would be sent again with the next.
 		room := maxGroupBytes + 16*len(common)
-		for first := records[0]; len(records) > 0 && records[0].common == first.common && room > 0; records = records[1:] {
+		for first := records[0]; len(records) > 0 && records[0].Common == first.Common && room > 0; records = records[1:] {
 			r := records[0]
-			part, body := e.json(r.part), e.json(r.body)
+			part, body := jsonText(r.Part), jsonText(r.Body)
 			b.pos += int64(len(common) + len(part) + len(body) + recordOverhead)
 			otherID := "null"
-			if r.otherID != 0 {
-				otherID = strconv.FormatInt(r.otherID, 10)
+			if r.OtherID != 0 {
+				otherID = strconv.FormatInt(r.OtherID, 10)
 			}
-			row := strings.Join([]string{`["` + r.kind + `"`, strconv.FormatInt(r.id, 10), part, otherID, strconv.FormatInt(b.pos, 10), body + "]"}, ",")
+			row := strings.Join([]string{`["` + r.Kind + `"`, strconv.FormatInt(r.ID, 10), part, otherID, strconv.FormatInt(b.pos, 10), body + "]"}, ",")
 			rows, room = append(rows, row), room-len(row)
 		}
 		group := "[" + common + "," + jsonArray(rows) + "]"
@@ -50,3 +51,9 @@ func (b batch) with(records []record) batch {
 }
 
 func jsonArray(elements []string) string { return "[" + strings.Join(elements, ",") + "]" }
+
+// jsonText encodes strings, integers and lists of them, which cannot fail.
+func jsonText[T string | []string | []int64](value T) string {
+	text, _ := memory.EncodeJSON(value)
+	return string(text)
+}

@@ -14,13 +14,11 @@ const chunksAtOnce = 8
 const selectChunks = `SELECT ` + recordColumns + ` FROM memweir_records r WHERE r.generation = CAST(?1 AS INTEGER)
 	AND r.kind = 'chunk' AND r.id = 0 AND r.part >= ?2 AND r.part < ?3 ORDER BY r.part`
 
-func chunkPart(sha256 string, index int) string { return fmt.Sprintf("%s %03d", sha256, index) }
-
 // Code returns a deployment's code, checked against its hash.
 func (s *Store) Code(ctx context.Context, head Head, d memory.Deployment) ([]byte, error) {
 	var found decoder
 	for first := 0; first < d.Chunks(); first += chunksAtOnce {
-		rows, err := s.retryRead(ctx, s.brief(), selectChunks, head.Generation, chunkPart(d.SHA256, first), chunkPart(d.SHA256, first+chunksAtOnce))
+		rows, err := s.retryRead(ctx, s.brief(), selectChunks, head.Generation, memory.ChunkPart(d.SHA256, first), memory.ChunkPart(d.SHA256, first+chunksAtOnce))
 		if err != nil {
 			return nil, err
 		}

@@ -62,16 +62,15 @@ func (c *Commit) Head() Head { return c.head }
 
 // Add appends one write. If that returns an error, such as ErrTooLarge, the commit is as before.
 func (c *Commit) Add(change Change, receipt Receipt) error {
-	encoded, err := encodeRecords(change.Records)
+	encoded, err := change.Rows()
 	if err != nil {
 		return err
 	}
 	for name, bookmark := range change.Bookmarks {
-		encoded = append(encoded, record{kind: kindBookmark, part: name, body: bookmark})
+		encoded = append(encoded, memory.Row{Kind: kindBookmark, Part: name, Body: bookmark})
 	}
-	var e encoder
 	records := c.records.with(encoded)
-	row := e.json([]string{receipt.Key, receipt.Caller, receipt.RequestHash, receipt.Response})
+	row := jsonText([]string{receipt.Key, receipt.Caller, receipt.RequestHash, receipt.Response})
 	if total := records.bytes + c.receiptBytes + len(row); total > maxStatementBytes {
 		return fmt.Errorf("%w: it takes %d bytes of at most %d; send it in smaller parts", ErrTooLarge, total, maxStatementBytes)
 	}

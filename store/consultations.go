@@ -26,5 +26,5 @@ func (s *Store) Consultations(ctx context.Context, head Head, module string, cou
 	}
 	var found decoder
 	err = s.readPlaces(ctx, &found, head.Generation, rows)
-	return consolidated(found.Records), err
+	return found.Latest(), err
 }

@@ -18,22 +18,24 @@ const placesAbout = `SELECT r.rowid AS place FROM json_each(?3) j CROSS JOIN jso
 
 // History returns the decisions and edits about any of the memories, oldest first.
 func (s *Store) History(ctx context.Context, head Head, ids []int64) (memory.Records, error) {
-	records, err := s.recordsAbout(ctx, head.Generation, ids, kindDecision, kindEdit)
-	return consolidated(records), err
+	records, err := s.recordsAbout(ctx, head.Generation, ids, "decision", "edit")
+	return records.Latest(), err
 }
 
 // recordsAbout may return a record twice.
 func (s *Store) recordsAbout(ctx context.Context, generation int64, ids []int64, kinds ...string) (memory.Records, error) {
 	const idsAtOnce = 100
 	var found decoder
-	var e encoder
 	for ids := range slices.Chunk(ids, idsAtOnce) {
-		if err := s.readPaged(ctx, s.brief(), &found, placesAbout, generation, e.json(ids), e.json(kinds)); err != nil {
+		if err := s.readPaged(ctx, s.brief(), &found, placesAbout, generation, jsonText(ids), jsonText(kinds)); err != nil {
 			return memory.Records{}, err
 		}
 	}
 	return found.Records, nil
 }
+
+// kindBookmark is the kind of a row that is the store's own, and no record of package memory.
+const kindBookmark = "bookmark"
 
 const selectBookmark = `SELECT body FROM memweir_records WHERE generation = CAST(?1 AS INTEGER) AND kind = 'bookmark' AND id = 0 AND part = ?2`
 

@@ -1,10 +1,10 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -136,7 +136,7 @@ func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, f
 
 // selectPage takes the store ?1, its generation ?2, the positions (?3, ?4], whether
 // to take everything ?5, the keys ?6, and the model ?7, where "-" is none.
-const selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS common, ` + headAsJSON + ` AS body FROM memweir_head
+var selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS common, ` + headAsJSON + ` AS body FROM memweir_head
 	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h
 		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = CAST(k.value AS TEXT)
 	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h CROSS JOIN memweir_records r
@@ -146,12 +146,16 @@ const selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS 
 		CROSS JOIN memweir_records r ON r.generation = i.generation AND r.fence = i.fence
 			AND r.pos > CAST(?3 AS INTEGER) - i.base AND r.pos <= CAST(?4 AS INTEGER) - i.base` + wanted
 
-const wanted = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
-	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind IN ('memory', 'state', 'vector', 'link', 'module'))`
+var wanted = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
+	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind IN (` + sqlStrings(snapshotKinds) + `))`
+
+// The names of the record kinds that a snapshot holds, and of the rest.
+var snapshotKinds, otherKinds = memory.KindNames(true), memory.KindNames(false)
+
+func sqlStrings(names []string) string { return "'" + strings.Join(names, "', '") + "'" }
 
 func (s *Store) readPage(ctx context.Context, policy retryPolicy, request LoadRequest, seen Head, from int64, into *page) error {
-	var e encoder
-	keys, model := e.json(append([]string{}, request.Keys...)), request.Model
+	keys, model := jsonText(append([]string{}, request.Keys...)), request.Model
 	if request.NoVectors {
 		model = "-"
 	}
@@ -175,8 +179,10 @@ func (p *page) addRow(row []string, format int) (err error) {
 	case len(row) != 5:
 		return errMalformedRow
 	case row[0] == "head":
-		p.Head, err = parseHead(row[4], format)
-		return cmp.Or(err, scanRow(row[1:2], &p.Now))
+		if p.Head, err = parseHead(row[4], format); err != nil {
+			return err
+		}
+		return scanRow(row[1:2], &p.Now)
 	case row[0] == "receipt":
 		if p.Receipts == nil {
 			p.Receipts = map[string]Receipt{}

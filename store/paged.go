@@ -63,9 +63,8 @@ func (s *Store) readPlaces(ctx context.Context, into *decoder, generation int64,
 	if err != nil {
 		return err
 	}
-	var e encoder
 	for _, page := range pages {
-		rows, err := s.retryRead(ctx, s.patient(), selectPlaces, generation, e.json(page))
+		rows, err := s.retryRead(ctx, s.patient(), selectPlaces, generation, jsonText(page))
 		if err != nil {
 			return err
 		}

@@ -25,8 +25,7 @@ func (s *Store) PurgeElsewhere(ctx context.Context, content string, at time.Time
 	if _, err := s.Sweep(ctx, 0, UndoWindow); err != nil || content == "" {
 		return err
 	}
-	var e encoder
-	rows, err := s.retryRead(ctx, s.patient(), selectCopies, `{"content":`+e.json(content)+`,`)
+	rows, err := s.retryRead(ctx, s.patient(), selectCopies, `{"content":`+jsonText(content)+`,`)
 	if err != nil {
 		return err
 	}
@@ -55,12 +54,12 @@ const purgeReceipts = `UPDATE memweir_receipts SET response = json_remove(respon
 	AND instr(',' || replace(replace(response->>'$.prose.about', '[', ''), ']', '') || ',', ',' || ?2 || ',') > 0`
 
 // rewriteInPlace keeps positions, so in the present generation it touches only
-// what no snapshot holds. A record that is new takes the place of its memory.
-const rewriteInPlace = `INSERT INTO memweir_records (generation, fence, pos, kind, id, part, other_id, common, body)
+// what no snapshot holds, which includes the vectors of other models. A record that is new takes the place of its memory.
+var rewriteInPlace = `INSERT INTO memweir_records (generation, fence, pos, kind, id, part, other_id, common, body)
 	SELECT m.generation, m.fence, m.pos, r.value->>0, r.value->>1, r.value->>2, r.value->>3, g.value->>0, r.value->>5
 	FROM memweir_head h CROSS JOIN memweir_records m CROSS JOIN json_each(?3) g CROSS JOIN json_each(g.value, '$[1]') r
 	WHERE m.generation = CAST(?1 AS INTEGER) AND m.kind = 'memory' AND m.id = CAST(?2 AS INTEGER)
-		AND (h.generation <> m.generation OR (r.value->>0) IN ('decision', 'edit', 'filing', 'vector'))
+		AND (h.generation <> m.generation OR (r.value->>0) IN ('vector', ` + sqlStrings(otherKinds) + `))
 	ON CONFLICT (generation, kind, id, part) DO UPDATE SET common = excluded.common, body = excluded.body`
 
 func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.Time, by string) error {
@@ -76,7 +75,7 @@ func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.
 	for _, d := range siblings {
 		purged.Decisions = append(purged.Decisions, d.WithoutContext())
 	}
-	records, err := encodeRecords(purged)
+	records, err := purged.Rows()
 	if err != nil {
 		return err
 	}
@@ -93,10 +92,10 @@ func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.
 }
 
 // splitForStatements cuts the records into parts that each fit a statement, even if quoting doubles them.
-func splitForStatements(records []record) (parts [][]record) {
+func splitForStatements(records []memory.Row) (parts [][]memory.Row) {
 	room := 0
 	for _, r := range records {
-		size := 2*(len(r.common)+len(r.body)) + recordOverhead
+		size := 2*(len(r.Common)+len(r.Body)) + recordOverhead
 		if size > room {
 			parts, room = append(parts, nil), maxStatementBytes
 		}
@@ -116,8 +115,7 @@ func (s *Store) siblingDecisions(ctx context.Context, generation, id int64, time
 		endings = append(endings, fmt.Sprintf(" %d", at.UnixMicro()))
 	}
 	var found decoder
-	var e encoder
-	if err := s.readPaged(ctx, s.patient(), &found, placesOfCalls, generation, e.json(endings)); err != nil {
+	if err := s.readPaged(ctx, s.patient(), &found, placesOfCalls, generation, jsonText(endings)); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(found.Decisions, func(d memory.Decision) bool { return d.Context == "" || d.New == id || d.Old == id }), nil
@@ -125,7 +123,7 @@ func (s *Store) siblingDecisions(ctx context.Context, generation, id int64, time
 
 // recordsToPurge returns the records about a memory, with the memories that it superseded.
 func (s *Store) recordsToPurge(ctx context.Context, generation, id int64) (memory.Records, error) {
-	about, err := s.recordsAbout(ctx, generation, []int64{id}, kindMemory, kindState, kindVector, kindLink, kindDecision, kindEdit, kindFiling)
+	about, err := s.recordsAbout(ctx, generation, []int64{id}, slices.Concat(snapshotKinds, otherKinds)...)
 	if err != nil {
 		return about, err
 	}
@@ -135,7 +133,7 @@ func (s *Store) recordsToPurge(ctx context.Context, generation, id int64) (memor
 			superseded = append(superseded, d.Old)
 		}
 	}
-	others, err := s.recordsAbout(ctx, generation, superseded, kindMemory, kindState)
+	others, err := s.recordsAbout(ctx, generation, superseded, "memory", "state")
 	about.Add(others)
-	return consolidated(about), err
+	return about.Latest(), err
 }

@@ -17,7 +17,7 @@ func (im *Import) Stage(ctx context.Context, records memory.Records) error {
 	if errors.Is(context.Cause(im.lost), ErrLeaseLost) {
 		return ErrLeaseLost
 	}
-	encoded, err := encodeRecords(records)
+	encoded, err := records.Rows()
 	if err != nil {
 		return err
 	}
@@ -30,14 +30,14 @@ func (im *Import) Stage(ctx context.Context, records memory.Records) error {
 	return nil
 }
 
-func (im *Import) stageRecord(ctx context.Context, one []record) error {
+func (im *Import) stageRecord(ctx context.Context, one []memory.Row) error {
 	next := im.unsent.with(one)
 	if next.bytes > maxStatementBytes {
 		if err := im.Flush(ctx); err != nil {
 			return err
 		}
 		if next = im.unsent.with(one); next.bytes > maxStatementBytes {
-			return fmt.Errorf("%w: the %s record of memory %d takes %d bytes", ErrTooLarge, one[0].kind, one[0].id, next.bytes)
+			return fmt.Errorf("%w: the %s record of memory %d takes %d bytes", ErrTooLarge, one[0].Kind, one[0].ID, next.bytes)
 		}
 	}
 	im.unsent = next

@@ -151,17 +151,17 @@ func (p *Plan) withStoreIDs(metadata memory.Metadata) memory.Metadata {
 	return metadata // it was at the size limit
 }
 
-// referenceRecords keeps a link or decision only if it is about a memory being
+// referenceRecords keeps a record that refers to memories only if it is about a memory being
 // written: an import changes nothing among the memories that the store has.
 func (p *Plan) referenceRecords(records memory.Records, counts *api.ImportCounts) memory.Records {
-	if !p.verbatim() { // adding memories to a store must not change its policy
-		records.Modules, records.Chunks = nil, nil
-	}
 	var about []*item
 	records.EachID(func(id *int64) {
 		about = append(about, p.byFileID[*id])
 		*id = p.storeID(*id)
 	})
+	if len(about) == 0 && !p.verbatim() { // a module or its code: adding memories to a store must not change its policy
+		return memory.Records{}
+	}
 	isNew := func(it *item) bool { return it.fate == written || it.fate == repeat }
 	if len(about) > 0 && !slices.ContainsFunc(about, isNew) || slices.ContainsFunc(about, func(it *item) bool { return it.fate == dropped }) {
 		return memory.Records{}

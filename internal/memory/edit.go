@@ -1,9 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // An Edit records one patch of a memory's labels, access or lifetime, with what they were before it.
@@ -20,6 +24,31 @@ type Edit struct {
 	// ExpiresAt is what it was, if the edit changed it. NewExpiresAt is what it became, or zero for never.
 	ExpiresAt    time.Time `json:"expires_at,omitzero"`
 	NewExpiresAt time.Time `json:"new_expires_at,omitzero"`
+}
+
+var editKind = &kind[Edit]{
+	name:    "edit",
+	list:    func(r *Records) *[]Edit { return &r.Edits },
+	ids:     func(e *Edit) []*int64 { return []*int64{&e.ID} },
+	part:    func(e Edit) string { return strconv.Itoa(e.Revision) },
+	compare: func(a, b Edit) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Revision, b.Revision)) },
+	read:    readEdit,
+	purge: func(e Edit, p *purge) {
+		p.Edits = append(p.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By})
+	},
+	noun: func(Edit) string { return "an edit" },
+}
+
+func readEdit(o *fields.Object) Records {
+	o.Require("id", "revision", "at")
+	var access *Access
+	if raw := o.Take("access"); raw != nil {
+		access = new(fields.Nested(o, "access", raw, readAccess))
+	}
+	return Records{Edits: []Edit{{
+		ID: readID(o, "id"), Revision: readRevision(o, "revision"), At: o.Time("at"), By: o.Text("by"), Tags: o.List("tags"), Metadata: readMetadata(o),
+		Access: access, ExpiresAt: o.Time("expires_at"), NewExpiresAt: o.Time("new_expires_at"),
+	}}}
 }
 
 // Relabel returns the records that give m other labels and access.

@@ -68,16 +68,3 @@ func NewestFirst(a, b *Memory) int {
 
 // Timestamp returns t as stores keep it: UTC, in whole microseconds.
 func Timestamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
-
-// An Embedding is a text's unit vectors in steps of 1/32767, one for each window of the text.
-type Embedding = [][]int16
-
-// MaxVectorValues is the most vector values in one record, and in one commit: 1.2 MB as text.
-const MaxVectorValues = 450_000
-
-// A Vector is a memory's embedding under one model. An empty one erases it.
-type Vector struct {
-	ID        int64
-	Model     string
-	Embedding Embedding
-}

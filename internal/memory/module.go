@@ -1,9 +1,12 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 const (
@@ -59,24 +62,49 @@ type Deployment struct {
 // Chunks returns the number of chunks that its code has.
 func (d Deployment) Chunks() int { return (d.Size + ChunkBytes - 1) / ChunkBytes }
 
-// A Chunk is a part of the code with that hash.
-type Chunk struct {
-	SHA256 string `json:"sha256"`
-	Index  int    `json:"index"`
-	Data   []byte `json:"data"`
+var moduleKind = &kind[Module]{
+	name:       "module",
+	list:       func(r *Records) *[]Module { return &r.Modules },
+	inSnapshot: true,
+	part:       func(m Module) string { return m.Name },
+	compare:    func(a, b Module) int { return cmp.Compare(a.Name, b.Name) },
+	read:       readModule,
+	check:      checkCode,
 }
 
-// ChunksOf splits code.
-func ChunksOf(sha256 string, code []byte) (chunks []Chunk) {
-	for data := range slices.Chunk(code, ChunkBytes) {
-		chunks = append(chunks, Chunk{SHA256: sha256, Index: len(chunks), Data: data})
+func readModule(o *fields.Object) Records {
+	module := Module{Name: o.Text("name"), Versions: fields.NestedList(o, "versions", readDeployment), Removed: o.Flag("removed")}
+	if !ValidName(module.Name) {
+		o.Fail("name", "must be 1 to 64 of a-z, 0-9, _ and -")
 	}
-	return chunks
+	if len(module.Versions) == 0 || len(module.Versions) > KeptVersions {
+		o.Fail("versions", "must have 1 to %d entries", KeptVersions)
+	}
+	return Records{Modules: []Module{module}}
 }
 
-// A Filing records what the project rules said about a memory.
-type Filing struct {
-	ID    int64         `json:"id"`
-	At    time.Time     `json:"at"`
-	Rules []GateVerdict `json:"rules"` // a verdict is the project named, or pass
+func readDeployment(o *fields.Object) Deployment {
+	d := Deployment{
+		SHA256: readSHA256(o), Size: int(o.Integer("size", 1, MaxModuleBytes)), Hooks: o.List("hooks"), Config: o.Take("config"),
+		MayApprove: o.Flag("may_approve"), Shadow: o.Flag("shadow"), At: o.Time("deployed_at"), By: o.Text("deployed_by"),
+	}
+	if d.Config == nil {
+		d.Config = json.RawMessage("null")
+	}
+	if len(d.Config) > MaxConfigBytes {
+		o.Fail("config", "has more than %d bytes", MaxConfigBytes)
+	}
+	return d
+}
+
+func checkCode(c *integrity, r Records) {
+	held := map[string]int{}
+	for _, chunk := range r.Chunks {
+		held[chunk.SHA256] += len(chunk.Data)
+	}
+	for _, module := range r.Modules {
+		if slices.ContainsFunc(module.Versions, func(d Deployment) bool { return held[d.SHA256] != d.Size }) {
+			c.report("the code of module %s is incomplete", module.Name)
+		}
+	}
 }

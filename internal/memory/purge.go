@@ -10,37 +10,19 @@ import (
 // text that could quote it taken out. The memory itself becomes a purged stub, so
 // that other workers notice and links to it still lead somewhere.
 func (r Records) Purge(id int64, at time.Time, by string) Records {
-	var out Records
-	for _, m := range r.Memories {
-		if m.ID == id && m.Content != "" {
-			out.Memories = append(out.Memories, m.stub())
-			out.States = append(out.States, StateChange{ID: id, Retirements: m.withoutReasons().With(Retirement{State: Purged, At: at, By: by})})
-		} else if m.ID == id && len(m.Subjects) > 0 { // a stub of 0.1.0's
-			out.Memories = append(out.Memories, m.stub())
-		} else if m.ID != id && slices.ContainsFunc(m.Retirements, func(p Retirement) bool { return p.Successor == id && p.Reason != "" }) {
-			out.States = append(out.States, StateChange{ID: m.ID, Retirements: m.withoutReasons()})
-		}
+	p := purge{id: id, at: at, by: by}
+	for _, k := range kinds {
+		k.purgeAll(&r, &p)
 	}
-	for _, v := range r.Vectors {
-		out.Vectors = append(out.Vectors, Vector{ID: v.ID, Model: v.Model})
-	}
-	for _, l := range r.Links {
-		if l.Reason != "" {
-			l.Reason = ""
-			out.Links = append(out.Links, l)
-		}
-	}
-	for _, d := range r.Decisions {
-		d.Context, d.Reason, d.Gates = "", "", withoutProse(d.Gates)
-		out.Decisions = append(out.Decisions, d)
-	}
-	for _, f := range r.Filings {
-		out.Filings = append(out.Filings, Filing{ID: f.ID, At: f.At, Rules: withoutProse(f.Rules)})
-	}
-	for _, e := range r.Edits {
-		out.Edits = append(out.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By})
-	}
-	return out
+	return p.Records
+}
+
+// A purge collects the records that overwrite those about one memory.
+type purge struct {
+	Records
+	id int64
+	at time.Time
+	by string
 }
 
 // stub keeps who may see that the memory was there, and not whom it was about.

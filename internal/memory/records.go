@@ -1,7 +1,12 @@
 package memory
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Records is a set of things that a store holds: what a commit writes, or what a
-// load returns. Of two entries for the same thing, the later counts.
+// load returns. Of two entries for the same thing, the later counts. Each list has its entry in kinds.
 type Records struct {
 	Memories  []*Memory // their retirements travel in States
 	States    []StateChange
@@ -16,37 +21,45 @@ type Records struct {
 
 // Add appends other's records.
 func (r *Records) Add(other Records) {
-	r.Memories = append(r.Memories, other.Memories...)
-	r.States = append(r.States, other.States...)
-	r.Vectors = append(r.Vectors, other.Vectors...)
-	r.Links = append(r.Links, other.Links...)
-	r.Decisions = append(r.Decisions, other.Decisions...)
-	r.Edits = append(r.Edits, other.Edits...)
-	r.Filings = append(r.Filings, other.Filings...)
-	r.Modules = append(r.Modules, other.Modules...)
-	r.Chunks = append(r.Chunks, other.Chunks...)
+	for _, k := range kinds {
+		k.add(r, &other)
+	}
 }
 
 // Len returns the number of records.
-func (r Records) Len() int {
-	return len(r.Memories) + len(r.States) + len(r.Vectors) + len(r.Links) + len(r.Decisions) + len(r.Edits) +
-		len(r.Filings) + len(r.Modules) + len(r.Chunks)
+func (r Records) Len() (count int) {
+	for _, k := range kinds {
+		count += k.count(&r)
+	}
+	return count
 }
 
-// EachID visits the ids by which links, decisions, edits and filings refer to memories.
+// EachID visits the ids by which records refer to memories, and visit may change them.
+// It leaves out memories, states and vectors, which are a memory's own parts.
 func (r Records) EachID(visit func(id *int64)) {
-	for i := range r.Links {
-		visit(&r.Links[i].From)
-		visit(&r.Links[i].To)
+	r.Memories, r.States, r.Vectors = nil, nil, nil
+	for _, k := range kinds {
+		k.eachID(&r, visit)
 	}
-	for i := range r.Decisions {
-		visit(&r.Decisions[i].New)
-		visit(&r.Decisions[i].Old)
+}
+
+// Latest returns the last version of each record, in a fixed order, and gives the memories
+// their retirements. It reuses r's lists and changes its memories.
+func (r Records) Latest() Records {
+	for _, k := range kinds {
+		k.keepLatest(&r)
 	}
-	for i := range r.Edits {
-		visit(&r.Edits[i].ID)
+	for _, state := range r.States {
+		if i, found := slices.BinarySearchFunc(r.Memories, state.ID, func(m *Memory, id int64) int { return cmp.Compare(m.ID, id) }); found {
+			r.Memories[i].Retirements = state.Retirements
+		}
 	}
-	for i := range r.Filings {
-		visit(&r.Filings[i].ID)
+	return r
+}
+
+// DropObsolete removes, from the Latest of a whole store, the records that are erased or that nothing uses.
+func (r *Records) DropObsolete() {
+	for _, k := range kinds {
+		k.dropObsolete(r)
 	}
 }

@@ -1,8 +1,11 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // State says whether a memory is served, and if not, why.
@@ -76,4 +79,69 @@ func (r Retirements) retiredAt(t time.Time) bool {
 type StateChange struct {
 	ID          int64
 	Retirements Retirements
+}
+
+// A state travels in its memory's export line, and the memory's purge rewrites it.
+var stateKind = &kind[StateChange]{
+	name:       "state",
+	list:       func(r *Records) *[]StateChange { return &r.States },
+	inSnapshot: true,
+	ids:        func(s *StateChange) []*int64 { return []*int64{&s.ID} },
+	compare:    func(a, b StateChange) int { return cmp.Compare(a.ID, b.ID) },
+	encode:     func(s StateChange, row *Row) error { return row.setJSON(nil, s.Retirements) },
+	decode: func(_ *RowDecoder, row Row, s *StateChange) error {
+		s.ID = row.ID
+		return decodeJSON(&s.Retirements, row.Body)
+	},
+}
+
+// readRetirements reads a memory's record of state changes. If the line has none, state and superseded_by imply it.
+func readRetirements(o *fields.Object, id int64) Retirements {
+	successor, listed := readID(o, "superseded_by"), o.Has("retirements")
+	var all Retirements
+	all = append(all, fields.NestedList(o, "retirements", readRetirement)...)
+	if !listed && successor != 0 {
+		all = all.With(Retirement{State: Superseded, Successor: successor})
+	}
+	state := fields.Choice(o, "state", all.State(), Active, Superseded, Deleted, Purged)
+	if !listed && state != Active && state != all.State() {
+		all = all.With(Retirement{State: state})
+	}
+	switch {
+	case state != all.State() && listed:
+		o.Fail("state", "is %s, but its retirements make it %s", state, all.State())
+	case state != all.State():
+		o.Fail("state", "is %s, but superseded_by is set", state)
+	case successor != 0 && successor != all.Successor():
+		o.Fail("superseded_by", "is %d, but its retirements say otherwise", successor)
+	}
+	checkRetirements(o, id, all)
+	return all
+}
+
+func checkRetirements(o *fields.Object, id int64, all Retirements) {
+	inForce := map[State]bool{}
+	for _, r := range all {
+		if id != 0 && r.Successor == id {
+			o.Fail("superseded_by", "a memory cannot supersede itself")
+		}
+		if r.UndoneAt.IsZero() {
+			if inForce[r.State] {
+				o.Fail("retirements", "the memory is %s twice at once", r.State)
+			}
+			inForce[r.State] = true
+		}
+	}
+}
+
+func readRetirement(o *fields.Object) Retirement {
+	r := Retirement{
+		State: fields.Choice(o, "state", "", Superseded, Deleted, Purged),
+		At:    o.Time("at"), By: o.Text("by"), Reason: o.Text("reason"), Successor: readID(o, "successor"),
+		UndoneAt: o.Time("undone_at"), UndoneBy: o.Text("undone_by"), Expired: o.Flag("expired"),
+	}
+	if r.Successor != 0 && r.State != Superseded {
+		o.Fail("successor", "belongs only to the state superseded")
+	}
+	return r
 }

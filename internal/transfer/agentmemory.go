@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // agentMemoryFormat numbers the memories in the file's order, since their own ids are strings.
@@ -15,7 +16,7 @@ func agentMemoryFormat(all records, lists map[string]records) *format {
 			return err
 		}
 		var id int64
-		err = all.each(func(at place, o *object) {
+		err = all.each(func(at place, o *fields.Object) {
 			id++
 			c.add(agentMemory(c, at, id, o, history))
 		})
@@ -36,10 +37,10 @@ func agentMemoryFormat(all records, lists map[string]records) *format {
 
 func agentMemoryHistory(all records) (*lineage, error) {
 	history, ids, replaced, latest := newLineage(), map[string]int64{}, [][]string{nil}, map[int64]bool{}
-	err := all.each(func(at place, o *object) {
+	err := all.each(func(at place, o *fields.Object) {
 		id := int64(len(replaced))
-		ids[o.spelling("id")], latest[id], replaced = id, o.flag("isLatest"), append(replaced, o.labels("supersedes"))
-		history.add(id, at, o.time("createdAt"))
+		ids[o.Spelling("id")], latest[id], replaced = id, o.Flag("isLatest"), append(replaced, foreignList(o, "supersedes"))
+		history.add(id, at, o.Time("createdAt"))
 	})
 	for successor, names := range replaced {
 		for _, name := range names {
@@ -54,25 +55,25 @@ func agentMemoryHistory(all records) (*lineage, error) {
 	return history, err
 }
 
-func agentMemory(c *converter, at place, id int64, o *object, history *lineage) *draft {
+func agentMemory(c *converter, at place, id int64, o *fields.Object, history *lineage) *draft {
 	d := c.draft(at)
-	d.setMetadata(o.spelling("metadata"))
-	d.ID, d.Content, d.CreatedAt, d.Project = id, o.text("content"), o.time("createdAt"), o.text("project")
+	d.setMetadata(o.Spelling("metadata"))
+	d.ID, d.Content, d.CreatedAt, d.Project = id, o.Text("content"), o.Time("createdAt"), o.Text("project")
 	if memory.Blank(d.Content) {
-		d.Content = o.text("title")
+		d.Content = o.Text("title")
 	}
-	d.Tags, d.Retirements = slices.Concat(o.labels("concepts"), o.labels("tags")), history.retirements(id)
-	if stated, latest := o.has("isLatest"), o.flag("isLatest"); stated && !latest && d.Retirements == nil {
+	d.Tags, d.Retirements = slices.Concat(foreignList(o, "concepts"), foreignList(o, "tags")), history.retirements(id)
+	if stated, latest := o.Has("isLatest"), o.Flag("isLatest"); stated && !latest && d.Retirements == nil {
 		d.Retirements = memory.Retirements{{State: memory.Superseded, At: d.CreatedAt, Reason: "agentmemory had a later version"}}
 	}
-	if foreign := o.spelling("id"); foreign != "" {
+	if foreign := o.Spelling("id"); foreign != "" {
 		d.keepForeign("id", foreign)
 	}
-	if replaced := o.labels("supersedes"); len(replaced) > 0 {
+	if replaced := foreignList(o, "supersedes"); len(replaced) > 0 {
 		d.keepForeign("supersedes", replaced)
 	}
 	// Here a type is a scope: a typed memory would never meet the plain facts that update it.
-	if typ := o.text("type"); typ != "" {
+	if typ := o.Text("type"); typ != "" {
 		d.keepForeign("type", typ)
 	}
 	c.expire(d, o, "forgetAfter")

@@ -98,7 +98,10 @@ func (c *converter) write(at place, record any, problem error) {
 	c.out.write(line)
 }
 
-func (c *converter) link(at place, link memory.Link) { c.write(at, linkLine{kindLink, link}, nil) }
+func (c *converter) link(at place, link memory.Link) {
+	line, err := encodeLine("link", link)
+	c.write(at, line, err)
+}
 
 func convertedEntries(text func() io.Reader) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {

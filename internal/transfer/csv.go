@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 type csvReader struct {
@@ -76,7 +77,7 @@ func (r csvReader) memory(d *draft, cells []string) *draft {
 	d.Content, d.Project, d.Tags = take("content"), take("project"), splitTags(take("tags"))
 	if date := take("created_at"); date != "" {
 		var err error
-		d.CreatedAt, err = parseSheetTime(date, r.dateOrder)
+		d.CreatedAt, err = fields.ParseSheetTime(date, r.dateOrder)
 		d.check(err)
 	}
 	if id := take("id"); id != "" {

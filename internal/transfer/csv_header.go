@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 const (
@@ -133,7 +135,7 @@ func newCSVHeader(row csvRow, delimiter rune) *csvHeader {
 	h := &csvHeader{delimiter: delimiter, line: row.line, names: row.cells, columns: map[string]int{}}
 	for meaning, names := range synonyms {
 		for _, name := range slices.Backward(names) {
-			if i := slices.IndexFunc(row.cells, func(cell string) bool { return fold(columnKey(cell)) == name }); i >= 0 {
+			if i := slices.IndexFunc(row.cells, func(cell string) bool { return fields.Fold(columnKey(cell)) == name }); i >= 0 {
 				h.columns[meaning] = i
 			}
 		}

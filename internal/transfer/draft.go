@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // A draft is a foreign memory on its way to becoming a record of ours.
@@ -64,17 +65,16 @@ func (d *draft) setMetadata(text string) {
 }
 
 // keepRest moves the fields that nobody took into the metadata.
-func (d *draft) keepRest(o *object) {
-	for _, name := range slices.Sorted(maps.Keys(o.members)) {
-		m := o.members[name]
+func (d *draft) keepRest(o *fields.Object) {
+	o.EachLeft(func(name string, raw json.RawMessage) {
 		var value any
-		decoder := json.NewDecoder(strings.NewReader(string(m.raw)))
+		decoder := json.NewDecoder(strings.NewReader(string(raw)))
 		decoder.UseNumber()
-		if o.check(decoder.Decode(&value)); value != nil {
-			d.keep(m.name, value)
+		if o.Check(decoder.Decode(&value)); value != nil {
+			d.keep(name, value)
 		}
-	}
-	d.check(o.err)
+	})
+	d.check(o.Err())
 }
 
 // bookkeeping matches the folded keys of a record's own ids and times.
@@ -84,7 +84,7 @@ var bookkeeping = regexp.MustCompile(`^(id|uuid|hash|supersedes|parentid|timesta
 func (d *draft) filing() (string, error) {
 	metadata := maps.Clone(d.Metadata)
 	maps.DeleteFunc(metadata, func(key string, _ any) bool {
-		return bookkeeping.MatchString(fold(strings.TrimPrefix(key, d.tool+"_")))
+		return bookkeeping.MatchString(fields.Fold(strings.TrimPrefix(key, d.tool+"_")))
 	})
 	text, err := memory.EncodeJSON(metadata)
 	sum := sha256.Sum256(text)
@@ -140,7 +140,7 @@ func (c *converter) sortOutTags(d *draft) {
 		case typed != "" && (tag == typed || tag == legacy):
 			tags = append(tags, typed)
 		case system && !isDocumentTag(tag, typ, d.Project):
-			d.check(memory.Invalid("system_tags", "%s is not the typed tag of this memory's metadata.type and project", quote(tag)))
+			d.check(memory.Invalid("system_tags", "%s is not the typed tag of this memory's metadata.type and project", fields.Quote(tag)))
 		case cmp.Or(memory.CheckTypedTags([]string{tag}, typ, d.Project), memory.TagPolicy{}.Check([]string{tag})) != nil, system:
 			unfit = append(unfit, tag)
 		default:
@@ -151,4 +151,14 @@ func (c *converter) sortOutTags(d *draft) {
 		d.keepForeign("tags", memory.DistinctTags(unfit))
 		c.count("Memories with tags that are reserved or malformed here, which are kept in metadata." + d.tool + "_tags")
 	}
+}
+
+// foreignList is o.List for other tools' files, whose empty strings say nothing.
+func foreignList(o *fields.Object, field string) []string {
+	var list []string
+	if json.Unmarshal(o.Raw(field), &list) != nil {
+		return o.List(field)
+	}
+	o.Take(field)
+	return slices.DeleteFunc(list, memory.Blank)
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // listNames are the fields in which other tools wrap their memories.
@@ -43,8 +44,8 @@ func recognizeEnvelope(text func() io.Reader) (*format, error) {
 			return err
 		}
 		for name, size := range others {
-			if knowledge[fold(name)] == nil && (!e.isGraph() || !slices.Contains(graphLists, fold(name))) {
-				c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", quote(name))] = size
+			if knowledge[fields.Fold(name)] == nil && (!e.isGraph() || !slices.Contains(graphLists, fields.Fold(name))) {
+				c.counts[fmt.Sprintf("Entries of %s, which are no memories and are left out", fields.Quote(name))] = size
 			}
 		}
 		e.notePage(c)
@@ -142,21 +143,21 @@ func (e *envelope) walkField(r *multilineReader, visit func(value) bool) error {
 		return r.failure(err)
 	}
 	name, _ := key.(string)
-	e.fields = append(e.fields, fold(name))
+	e.fields = append(e.fields, fields.Fold(name))
 	open, err := r.decoder.Token()
 	if err != nil {
 		return r.failure(err)
 	}
 	if _, nested := open.(json.Delim); !nested {
-		e.scalars[fold(name)] = open
+		e.scalars[fields.Fold(name)] = open
 		return nil
 	}
-	if open == json.Delim('[') && e.list == "" && slices.Contains(e.wanted, fold(name)) {
-		e.list = fold(name)
+	if open == json.Delim('[') && e.list == "" && slices.Contains(e.wanted, fields.Fold(name)) {
+		e.list = fields.Fold(name)
 		return r.elements(false, visit)
 	}
 	if open == json.Delim('[') {
-		e.lists = append(e.lists, fold(name))
+		e.lists = append(e.lists, fields.Fold(name))
 	}
 	return r.elements(open == json.Delim('{'), func(value) bool { e.others[name]++; return true })
 }
@@ -185,7 +186,7 @@ func (r *multilineReader) elements(keyed bool, visit func(value) bool) (err erro
 }
 
 // each visits the records as objects. It labels them, since a whole list may be on one line.
-func (all records) each(visit func(place, *object)) error {
+func (all records) each(visit func(place, *fields.Object)) error {
 	number := 0
 	for v, err := range all() {
 		if err != nil {

@@ -1,6 +1,6 @@
 // Package transfer writes exports and reads the files that an import takes.
 //
-// A new kind of record needs an entry in decoders, and a loop in Export. Another
+// Package memory says how each kind of record is written and read. Another
 // tool's format is converted into our records when it is opened, so one decoder checks them all.
 package transfer
 
@@ -12,6 +12,7 @@ import (
 	"iter"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // A Header describes a file as a whole.
@@ -22,8 +23,8 @@ type Header struct {
 	Notes  []string
 }
 
-// An Entry is one line: a memory with its retirements and at most one vector, or a
-// link, or a decision. Ids and times that the line leaves out are zero.
+// An Entry is one line: a memory with its retirements and at most one vector, or one
+// record of another kind. Ids and times that the line leaves out are zero.
 type Entry struct {
 	Line  int
 	Label string // names the record, where a line does not
@@ -43,6 +44,12 @@ type File struct {
 	digest    string // if it is not the spool's
 	promised  int64  // the records that an export's header counts
 }
+
+// The values of Options.DateOrder.
+const (
+	DayFirst   = fields.DayFirst
+	MonthFirst = fields.MonthFirst
+)
 
 // Options settle what a file's content leaves open.
 type Options struct {
@@ -124,4 +131,25 @@ func (f *File) Entries() iter.Seq2[Entry, error] {
 			yield(Entry{Line: lastLine + 1, Err: miscounted(count, f.promised)}, nil)
 		}
 	}
+}
+
+// decodeEntry reads a line. One that names no kind is a memory.
+func decodeEntry(v value) Entry {
+	o := v.object()
+	if isHeader(o) {
+		o.Fail("format", "an export's header must come first in its file; import one export at a time")
+	}
+	kind := cmp.Or(o.Spelling("kind"), "memory")
+	decode := memory.LineReader(kind)
+	if decode == nil {
+		o.Fail("kind", "%s is no kind of record that this memweir knows; a memory's own kind belongs in metadata.type", fields.Quote(kind))
+	}
+	if o.Err() != nil {
+		return Entry{Line: v.line, Err: o.Err()}
+	}
+	records := decode(o)
+	if err := o.Finish(); err != nil {
+		return Entry{Line: v.line, Err: err}
+	}
+	return Entry{Line: v.line, Records: records}
 }

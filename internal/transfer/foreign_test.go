@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 var textFixtures = []string{"memora.json", "mem0.json", "server-memory.jsonl", "agentmemory.json", "agentmemory-lists.json", "mem0-page.json", "notes.md", "notes.csv"}
@@ -205,7 +206,7 @@ func TestDatesOfSpreadsheets(t *testing.T) {
 		{"02/02/2024", "", "2024-02-02"}, {"31-Jan-24", "", "2024-01-31"}, {"01/02/2024", DayFirst, "2024-02-01"}, {"01/02/2024", MonthFirst, "2024-01-02"},
 		{"01/02/2024", "", "--date-order"}, {"24/01/31", "", "could be"}, {"31/01/2024", MonthFirst, "no date in the order"}, {"soon", "", "not a time"},
 	} {
-		at, err := parseSheetTime(c[0], c[1])
+		at, err := fields.ParseSheetTime(c[0], c[1])
 		if got := fmt.Sprint(at.Format(time.DateTime), err); !strings.Contains(got, c[2]) {
 			t.Errorf("%q gave %s", c, got)
 		}

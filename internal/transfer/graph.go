@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // A graph converts the file of the MCP server-memory.
@@ -53,24 +54,24 @@ func graphReadBy(read func(*graph) error) *format {
 }
 
 // recordOr returns a visitor that gives a record without a type this one.
-func (g *graph) recordOr(typ string) func(place, *object) {
-	return func(at place, o *object) { g.record(at, o, choice(o, "type", typ, "entity", "relation")) }
+func (g *graph) recordOr(typ string) func(place, *fields.Object) {
+	return func(at place, o *fields.Object) { g.record(at, o, fields.Choice(o, "type", typ, "entity", "relation")) }
 }
 
-func (g *graph) record(at place, o *object, typ string) {
+func (g *graph) record(at place, o *fields.Object, typ string) {
 	switch typ {
 	case "entity":
 		g.entity(g.draft(at), o)
 	case "relation":
 		g.relation(g.draft(at), o)
 	default:
-		g.write(at, nil, o.err)
+		g.write(at, nil, o.Err())
 	}
 }
 
-func (g *graph) entity(d *draft, o *object) {
-	o.require("name")
-	name, typ, observations := o.text("name"), o.text("entityType"), decodeField[[]string](o, "observations", "a list of strings")
+func (g *graph) entity(d *draft, o *fields.Object) {
+	o.Require("name")
+	name, typ, observations := o.Text("name"), o.Text("entityType"), fields.Decode[[]string](o, "observations", "a list of strings")
 	d.Metadata["entity"], d.Content = name, name
 	if typ != "" {
 		d.Metadata["entity_type"], d.Content = typ, name+" ("+typ+")"
@@ -98,9 +99,9 @@ func (g *graph) withoutBlanks(observations []string) []string {
 	return slices.DeleteFunc(observations, memory.Blank)
 }
 
-func (g *graph) relation(d *draft, o *object) {
-	o.require("from", "to", "relationType")
-	from, to, typ := o.text("from"), o.text("to"), o.text("relationType")
+func (g *graph) relation(d *draft, o *fields.Object) {
+	o.Require("from", "to", "relationType")
+	from, to, typ := o.Text("from"), o.Text("to"), o.Text("relationType")
 	d.Content = from + " " + strings.ReplaceAll(typ, "_", " ") + " " + to
 	d.Metadata["relation"] = map[string]string{"from": from, "to": to, "type": typ}
 	d.keepRest(o)

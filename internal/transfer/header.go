@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 const (
@@ -24,24 +25,24 @@ type headerLine struct {
 // readHeader takes the file's first value as its header, if it is one.
 func (f *File) readHeader(first value) error {
 	o := first.object()
-	if !o.isHeader() {
+	if !isHeader(o) {
 		return nil
 	}
-	o.take("format")
-	o.require("version", "next_id", "records")
-	if version := o.integer("version", 1, math.MaxInt32); version > formatVersion {
+	o.Take("format")
+	o.Require("version", "next_id", "records")
+	if version := o.Integer("version", 1, math.MaxInt32); version > formatVersion {
 		return memory.Invalid("file", "it is an export of version %d, and this memweir reads up to version %d; upgrade memweir", version, formatVersion)
 	}
-	f.header = Header{Format: formatName, Native: true, NextID: o.integer("next_id", 0, memory.MaxID+1)}
-	f.promised = o.integer("records", 0, memory.MaxID)
-	if err := o.finish(); err != nil {
+	f.header = Header{Format: formatName, Native: true, NextID: o.Integer("next_id", 0, memory.MaxID+1)}
+	f.promised = o.Integer("records", 0, memory.MaxID)
+	if err := o.Finish(); err != nil {
 		return memory.Invalid("file", "the header on line %d: %v", first.line, err)
 	}
 	return nil
 }
 
-func (o *object) isHeader() bool {
-	return strings.EqualFold(string(o.members["format"].raw), `"`+formatName+`"`)
+func isHeader(o *fields.Object) bool {
+	return strings.EqualFold(string(o.Raw("format")), `"`+formatName+`"`)
 }
 
 // ErrMiscounted is in the last entry of an export that is not whole.

@@ -10,6 +10,7 @@ import (
 	"iter"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 const (
@@ -160,4 +161,13 @@ func (r *multilineReader) failure(err error) error {
 		return fmt.Errorf("read the copy of the file: %w", err)
 	}
 	return memory.Invalid("file", "its JSON breaks in the record at or after line %d: %v", r.lineAt(r.decoder.InputOffset()), err)
+}
+
+func (v value) object() *fields.Object {
+	if v.err == nil {
+		return fields.Parse(v.raw)
+	}
+	var unread fields.Object
+	unread.Check(v.err)
+	return &unread
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 var (
@@ -59,7 +60,7 @@ func checkMarkdown(lines []string) error {
 	for _, delimiter := range delimiters {
 		if rows := sampleRows(plain, delimiter); !listed && len(rows) > 1 && headsTable(rows) && (!marked || looksLikeNames(rows[0].cells)) {
 			return memory.Invalid("file", "it looks like CSV, but no column of %s is named content, memory, text, fact or note; add or correct the header",
-				quote(strings.Join(rows[0].cells, ", ")))
+				fields.Quote(strings.Join(rows[0].cells, ", ")))
 		}
 	}
 	switch {

@@ -1,6 +1,11 @@
 package transfer
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
+)
 
 // documentKinds are the types that memora gives a typed tag and memweir does not.
 var documentKinds = map[string]string{"section": "sections", "document_root": "documents", "document_fragment": "documents"}
@@ -15,11 +20,11 @@ func memoraExportFormat(all records) *format {
 	return &format{"memora", func(c *converter) error {
 		c.note("A memora export carries no links, so superseded memories look current. " +
 			"To keep them, import memora's database file with --strategy replace, which takes the place of all that the store holds.")
-		return all.each(func(at place, o *object) {
+		return all.each(func(at place, o *fields.Object) {
 			d := c.draft(at)
-			d.setMetadata(o.spelling("metadata"))
-			d.ID, d.Content, d.CreatedAt, d.Project = o.id("id"), o.text("content"), o.time("created_at"), o.text("project")
-			d.Tags, d.systemTags = o.labels("tags"), o.labels("system_tags")
+			d.setMetadata(o.Spelling("metadata"))
+			d.ID, d.Content, d.CreatedAt, d.Project = o.Integer("id", 1, memory.MaxID), o.Text("content"), o.Time("created_at"), o.Text("project")
+			d.Tags, d.systemTags = foreignList(o, "tags"), foreignList(o, "system_tags")
 			d.keepRest(o)
 			c.addMemora(d)
 		})

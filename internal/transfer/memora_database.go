@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // manualScore is the least that a related_to link has if somebody made it.
@@ -66,23 +66,15 @@ func convertMemoraDatabase(c *converter, db *database) error {
 
 func (m *memoraDatabase) nextPlace(id string) place {
 	m.rows++
-	return place{Line: m.rows, Label: "memory " + strings.Trim(quote(id), `"`)}
+	return place{Line: m.rows, Label: "memory " + strings.Trim(fields.Quote(id), `"`)}
 }
 
 func (m *memoraDatabase) index(r row) {
 	d := m.draft(m.nextPlace(r["id"]))
 	d.setMetadata(r["metadata"])
 	if _, unfinished := d.Metadata["import_attempt"]; !unfinished && rowID(r["id"]) != 0 {
-		m.history.add(rowID(r["id"]), d.place, storedTime(r["created_at"]))
+		m.history.add(rowID(r["id"]), d.place, fields.TimeOrZero(r["created_at"]))
 	}
-}
-
-// storedTime is zero for a text that is no time.
-func storedTime(text string) time.Time {
-	if t, ok := parseTime(text); ok && inYears(t) {
-		return memory.Timestamp(t)
-	}
-	return time.Time{}
 }
 
 // sequence keeps a replace from giving out the ids of memories that memora deleted.
@@ -130,7 +122,7 @@ func (m *memoraDatabase) edge(own, other int64, typ string) {
 	case slices.Contains(memory.LinkTypes, known):
 		m.history.relate(own, other, known, "")
 	default:
-		m.history.relate(own, other, memory.LinkRelatedTo, "in memora its type was "+quote(typ))
+		m.history.relate(own, other, memory.LinkRelatedTo, "in memora its type was "+fields.Quote(typ))
 	}
 }
 
@@ -149,7 +141,7 @@ func (m *memoraDatabase) tombstone(r row) {
 	if _, known := m.tombstones[id]; known {
 		return
 	}
-	m.tombstones[id] = memory.Retirement{State: memory.Deleted, At: storedTime(r["created_at"]), Reason: r["reason"]}
+	m.tombstones[id] = memory.Retirement{State: memory.Deleted, At: fields.TimeOrZero(r["created_at"]), Reason: r["reason"]}
 	if !m.history.has(id) {
 		m.count("Tombstones of memories that memora has erased, which are left out")
 	}
@@ -160,7 +152,7 @@ func (m *memoraDatabase) noteOtherTables(tables []string) {
 	for _, name := range tables {
 		internal := strings.HasPrefix(name, "sqlite_") || strings.HasPrefix(name, "_cf_") || strings.HasPrefix(name, "memories_fts")
 		if !internal && !slices.Contains(memoraTables, name) {
-			names = append(names, quote(name))
+			names = append(names, fields.Quote(name))
 		}
 	}
 	if len(names) > 0 {
@@ -175,7 +167,7 @@ func (m *memoraDatabase) memory(r row) {
 	}
 	for _, column := range slices.Sorted(maps.Keys(r)) {
 		if !utf8.ValidString(r[column]) {
-			d.check(memory.Invalid(quote(column), "is not valid UTF-8"))
+			d.check(memory.Invalid(fields.Quote(column), "is not valid UTF-8"))
 		}
 	}
 	d.setMetadata(r.take("metadata"))
@@ -188,7 +180,7 @@ func (m *memoraDatabase) memory(r row) {
 		d.keepForeign("tags", tags)
 		m.count("Memories whose tags cannot be read, which are kept as text in metadata.memora_tags")
 	}
-	if d.CreatedAt = storedTime(r["created_at"]); !d.CreatedAt.IsZero() {
+	if d.CreatedAt = fields.TimeOrZero(r["created_at"]); !d.CreatedAt.IsZero() {
 		delete(r, "created_at")
 	} else if r["created_at"] != "" {
 		m.count("Memories whose time cannot be read, which is kept in metadata.memora_created_at")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 var (
@@ -98,37 +99,37 @@ func toolOf(all records, inList bool) *format {
 		if err != nil {
 			break
 		}
-		if o := v.object(); o.err == nil {
-			return o.tool(all, inList)
+		if o := v.object(); o.Err() == nil {
+			return toolByFields(o, all, inList)
 		}
 	}
 	return nil
 }
 
-func (o *object) tool(all records, inList bool) *format {
-	id := o.members["id"].raw
+func toolByFields(o *fields.Object, all records, inList bool) *format {
+	id := o.Raw("id")
 	switch {
-	case o.names("superseded_by", "retirements"), decoders[strings.ToLower(o.spelling("kind"))] != nil:
+	case mentions(o, "superseded_by", "retirements"), memory.LineReader(o.Spelling("kind")) != nil:
 		return nil
-	case o.names("entityType", "relationType", "observations") && o.names("type"):
+	case mentions(o, "entityType", "relationType", "observations") && mentions(o, "type"):
 		return graphFormat(all)
-	case o.names("isLatest", "concepts"):
+	case mentions(o, "isLatest", "concepts"):
 		return agentMemoryFormat(all, nil)
-	case o.names("system_tags"):
+	case mentions(o, "system_tags"):
 		return memoraExportFormat(all)
-	case o.names("memory"), o.names("user_id", "agent_id", "run_id", "categories") && (inList || o.names("id")):
+	case mentions(o, "memory"), mentions(o, "user_id", "agent_id", "run_id", "categories") && (inList || mentions(o, "id")):
 		return mem0Format(all)
-	case !inList || o.names("state", "project"):
+	case !inList || mentions(o, "state", "project"):
 		return nil
-	case o.names("text"), bytes.HasPrefix(id, []byte(`"`)) && len(bytes.Trim(id, `"0123456789`)) > 0:
+	case mentions(o, "text"), bytes.HasPrefix(id, []byte(`"`)) && len(bytes.Trim(id, `"0123456789`)) > 0:
 		return mem0Format(all)
-	case id != nil && o.names("metadata") && o.names("tags") && sqlTime.Match(o.members[fold("created_at")].raw):
+	case id != nil && mentions(o, "metadata") && mentions(o, "tags") && sqlTime.Match(o.Raw("created_at")):
 		return memoraExportFormat(all)
 	}
 	return nil
 }
 
-// names reports whether the object has any of the fields, be it null.
-func (o *object) names(fields ...string) bool {
-	return slices.ContainsFunc(fields, func(field string) bool { return o.members[fold(field)].raw != nil })
+// mentions reports whether the object has any of the fields, be it null.
+func mentions(o *fields.Object, names ...string) bool {
+	return slices.ContainsFunc(names, func(field string) bool { return o.Raw(field) != nil })
 }

@@ -1,12 +1,10 @@
-package transfer
+package fields
 
 import (
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/memweir/memweir/internal/memory"
 )
 
 var (
@@ -24,23 +22,24 @@ var (
 
 const unreadableTime = "%s is not a time that reads one way only; write it as 2026-01-31 or 2026-01-31T14:05:00Z"
 
-func inYears(t time.Time) bool { return t.UTC().Year() >= 1 && t.UTC().Year() <= 9999 }
+// InYears reports whether t is in the years 1 to 9999, which JSON can hold.
+func InYears(t time.Time) bool { return t.UTC().Year() >= 1 && t.UTC().Year() <= 9999 }
 
-// time reads a time as stores keep it.
-func (o *object) time(field string) time.Time {
-	text := o.spelling(field)
+// Time takes a time in any spelling that has one meaning, and returns it in UTC and whole microseconds.
+func (o *Object) Time(field string) time.Time {
+	text := o.Spelling(field)
 	if text == "" {
 		return time.Time{}
 	}
 	t, ok := parseTime(text)
 	if !ok {
-		t, _ = parseSheetTime(text, "")
+		t, _ = ParseSheetTime(text, "")
 		ok = !t.IsZero()
 	}
-	if t = memory.Timestamp(t); !ok {
-		o.fail(field, unreadableTime, quote(text))
-	} else if !inYears(t) {
-		o.fail(field, "%s is outside the years 1 to 9999", quote(text))
+	if t = t.UTC().Truncate(time.Microsecond); !ok {
+		o.Fail(field, unreadableTime, Quote(text))
+	} else if !InYears(t) {
+		o.Fail(field, "%s is outside the years 1 to 9999", Quote(text))
 		return time.Time{}
 	}
 	return t
@@ -51,7 +50,7 @@ func parseTime(text string) (time.Time, bool) {
 	if t, err := time.Parse(time.RFC3339, text); err == nil {
 		return t, true
 	}
-	if t, ok := parseUnixTime(text); ok {
+	if t, ok := ParseUnixTime(text); ok {
 		return t, true
 	}
 	text = strings.Join(strings.Fields(strings.ReplaceAll(strings.ToUpper(text), ", ", " ")), " ")
@@ -69,7 +68,8 @@ func parseTime(text string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-func parseUnixTime(text string) (time.Time, bool) {
+// ParseUnixTime reads ten digits as seconds since 1970, with or without a fraction, and thirteen as milliseconds.
+func ParseUnixTime(text string) (time.Time, bool) {
 	for _, pattern := range []*regexp.Regexp{unixSeconds, unixMillis} {
 		if parts := pattern.FindStringSubmatch(text); parts != nil {
 			seconds, _ := strconv.ParseInt(parts[1], 10, 64) // both are short runs of digits
@@ -78,4 +78,12 @@ func parseUnixTime(text string) (time.Time, bool) {
 		}
 	}
 	return time.Time{}, false
+}
+
+// TimeOrZero returns the time in UTC and whole microseconds, or zero for a text that is no time.
+func TimeOrZero(text string) time.Time {
+	if t, ok := parseTime(text); ok && InYears(t) {
+		return t.UTC().Truncate(time.Microsecond)
+	}
+	return time.Time{}
 }

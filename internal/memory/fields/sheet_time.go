@@ -1,15 +1,14 @@
-package transfer
+package fields
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/memweir/memweir/internal/memory"
 )
 
-// The values of Options.DateOrder.
+// The orders of a date that has its year last.
 const (
 	DayFirst   = "dmy"
 	MonthFirst = "mdy"
@@ -17,11 +16,11 @@ const (
 
 var numericDate = regexp.MustCompile(`^(\d\d?)([/.-]) ?(\d\d?)[/.-] ?(\d{4}|\d\d)([ ,T].*)?$`)
 
-// parseSheetTime also takes the dates that spreadsheets write with the year last.
-func parseSheetTime(text, order string) (time.Time, error) {
+// ParseSheetTime reads a spreadsheet's created_at, which may have the year last. Without an order, it must read one way only.
+func ParseSheetTime(text, order string) (time.Time, error) {
 	var readings []time.Time
 	for _, spelling := range yearFirst(strings.Join(strings.Fields(text), " "), order) {
-		if t := storedTime(spelling); !t.IsZero() && !slices.ContainsFunc(readings, t.Equal) {
+		if t := TimeOrZero(spelling); !t.IsZero() && !slices.ContainsFunc(readings, t.Equal) {
 			readings = append(readings, t)
 		}
 	}
@@ -29,12 +28,12 @@ func parseSheetTime(text, order string) (time.Time, error) {
 	case len(readings) == 1:
 		return readings[0], nil
 	case len(readings) > 1:
-		return time.Time{}, memory.Invalid("created_at", "%s could be %s or %s; write it as one of those, or say which with --date-order dmy or mdy (date_order over HTTP)",
-			quote(text), readings[0].Format(time.DateOnly), readings[1].Format(time.DateOnly))
+		return time.Time{}, fmt.Errorf("created_at: %s could be %s or %s; write it as one of those, or say which with --date-order dmy or mdy (date_order over HTTP)",
+			Quote(text), readings[0].Format(time.DateOnly), readings[1].Format(time.DateOnly))
 	case order != "" && numericDate.MatchString(text):
-		return time.Time{}, memory.Invalid("created_at", "%s is no date in the order %s", quote(text), order)
+		return time.Time{}, fmt.Errorf("created_at: %s is no date in the order %s", Quote(text), order)
 	}
-	return time.Time{}, memory.Invalid("created_at", unreadableTime, quote(text))
+	return time.Time{}, fmt.Errorf("created_at: "+unreadableTime, Quote(text))
 }
 
 // yearFirst returns the ways to read a date. With points between its numbers, the day comes first everywhere.
