@@ -87,7 +87,12 @@ func (im *Import) startHeartbeat(ctx context.Context, term time.Duration) {
 	im.lost, im.stopHeartbeat = ctx, func() { lose(nil); <-stopped }
 	go func() {
 		defer close(stopped)
-		for sleep(ctx, term/4) == nil {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(term / 4):
+			}
 			beat, cancel := context.WithTimeout(ctx, term/4)
 			rows, err := im.store.write(beat, renewLease, im.fence, term.Milliseconds())
 			cancel()

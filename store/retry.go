@@ -3,8 +3,9 @@ package store
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 	"time"
+
+	"github.com/sethvargo/go-retry"
 )
 
 // DefaultPatience is how long a store tries a statement, unless WithPatience says otherwise.
@@ -37,17 +38,25 @@ func (s *Store) patient() retryPolicy {
 
 type attempt func(context.Context) ([][]string, error)
 
-func (p retryPolicy) run(ctx context.Context, try attempt) ([][]string, error) {
-	const firstPause, longestPause = 20 * time.Millisecond, 2 * time.Second
-	began := time.Now()
-	for tries, pause := 1, firstPause; ; tries, pause = tries+1, min(2*pause, longestPause) {
-		bounded, cancel := context.WithTimeout(ctx, p.timeout)
-		rows, err := try(bounded)
-		cancel()
-		if err == nil || p.final(err, tries) || time.Since(began) > p.window || sleep(ctx, pause/2+rand.N(pause/2)) != nil {
-			return rows, err
+// pauses double from about 15 ms to at most 2 s.
+var pauses = retry.WithJitterPercent(33, retry.WithCappedDuration(1500*time.Millisecond, retry.NewExponential(15*time.Millisecond)))
+
+// run returns the last attempt's result, also if ctx ends after it: only that error says whether a write may have landed.
+func (p retryPolicy) run(ctx context.Context, try attempt) (rows [][]string, err error) {
+	began, tries := time.Now(), 0
+	ended := retry.Do(ctx, pauses, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, p.timeout)
+		defer cancel()
+		rows, err = try(ctx)
+		if tries++; p.final(err, tries) || time.Since(began) > p.window {
+			return err
 		}
+		return retry.RetryableError(err)
+	})
+	if ended != nil && tries == 0 {
+		return nil, ctx.Err()
 	}
+	return rows, err
 }
 
 // final reports whether err ends the attempts. Other clients' replies get a few seconds to make room for ours.
@@ -66,13 +75,4 @@ func (s *Store) persistWrite(ctx context.Context, sql string, args ...any) ([][]
 
 func (s *Store) retryRead(ctx context.Context, policy retryPolicy, sql string, args ...any) ([][]string, error) {
 	return policy.run(ctx, func(ctx context.Context) ([][]string, error) { return s.read(ctx, sql, args...) })
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/sethvargo/go-retry"
 )
 
 const (
@@ -32,24 +34,17 @@ func NewMonitor(text string) (*Monitor, error) {
 
 // Ping sends a GET, and sends it again while the failure may pass.
 func (m *Monitor) Ping(ctx context.Context) error {
-	for attempt := 1; ; attempt++ {
+	return retry.Do(ctx, retry.WithMaxRetries(pingAttempts-1, retry.NewConstant(pingPause)), func(ctx context.Context) error {
 		status, err := m.get(ctx)
-		if err == nil && status/100 == 2 {
-			return nil
+		if err != nil || status/100 == 2 {
+			return retry.RetryableError(err)
 		}
-		passing := err != nil || status >= 500 || status == http.StatusTooManyRequests
-		if err == nil {
-			err = fmt.Errorf("the dead-man URL answered with status %d", status)
+		err = fmt.Errorf("the dead-man URL answered with status %d", status)
+		if status >= 500 || status == http.StatusTooManyRequests {
+			return retry.RetryableError(err)
 		}
-		if !passing || attempt == pingAttempts {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pingPause):
-		}
-	}
+		return err
+	})
 }
 
 // get follows no redirect, which would hand the URL on as the Referer.

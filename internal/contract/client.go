@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/sethvargo/go-retry"
 )
 
 const maxReplyBytes = 4 << 20
@@ -68,16 +70,24 @@ func (c client) exchange(ctx context.Context, r request) (reply, error) {
 	return reply{resp.StatusCode, resp.Header, body}, err
 }
 
-// sendPatiently repeats a request, for up to the time-out, while the server says "later".
-func (c client) sendPatiently(ctx context.Context, r request) (reply, error) {
-	deadline := time.Now().Add(c.timeout)
-	for {
-		got, err := c.send(ctx, r)
-		wait := retryAfter(got)
-		if err != nil || wait == 0 || time.Until(deadline) < wait || !pause(ctx, wait) {
-			return got, err
-		}
+// sendWithRetries repeats a request, for up to the time-out, while the server says "later". It returns the last reply.
+func (c client) sendWithRetries(ctx context.Context, r request) (got reply, err error) {
+	deadline, sent := time.Now().Add(c.timeout), false
+	backoff := func(uint64) (wait time.Duration, stop bool) {
+		wait = retryAfter(got)
+		return wait, time.Until(deadline) < wait
 	}
+	ended := retry.Do(ctx, backoff, func(ctx context.Context) error {
+		got, err = c.send(ctx, r)
+		if sent = true; err != nil || retryAfter(got) == 0 {
+			return nil
+		}
+		return retry.RetryableError(errors.New("the server says later"))
+	})
+	if !sent {
+		return got, unanswered{fmt.Errorf("expected an answer, got: %w", ended)}
+	}
+	return got, err
 }
 
 // retryAfter returns how long a reply asks us to wait, or 0 if it is final.
@@ -91,14 +101,4 @@ func retryAfter(got reply) time.Duration {
 		return least
 	}
 	return 0
-}
-
-// pause waits, and reports whether ctx is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

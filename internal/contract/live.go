@@ -138,7 +138,7 @@ func (l *live) request(route, store, body string) request {
 
 // expect sends a request, and checks that the reply is one of those wanted and fits the contract.
 func (l *live) expect(ctx context.Context, route string, r request, wanted ...outcome) (reply, error) {
-	got, err := l.client.sendPatiently(ctx, r)
+	got, err := l.client.sendWithRetries(ctx, r)
 	if err != nil {
 		return got, err
 	}

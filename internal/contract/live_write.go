@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/sethvargo/go-retry"
 )
 
 // checkWrites is the only sender of an absorb that has a key or a fact.
@@ -94,7 +96,11 @@ func (l *live) checkFound(ctx context.Context, absorbed reply) {
 
 // await repeats a search until it returns a memory: another worker may not see a write at once.
 func (l *live) await(ctx context.Context, search request, id int64) (hit, error) {
-	for deadline := time.Now().Add(l.Timeout); ; {
+	deadline := time.Now().Add(l.Timeout)
+	backoff := func(uint64) (wait time.Duration, stop bool) {
+		return 250 * time.Millisecond, time.Now().After(deadline)
+	}
+	return retry.DoValue(ctx, backoff, func(ctx context.Context) (hit, error) {
 		got, err := l.expect(ctx, "search", search, success)
 		if err != nil {
 			return hit{}, err
@@ -106,8 +112,6 @@ func (l *live) await(ctx context.Context, search request, id int64) (hit, error)
 		if i := slices.IndexFunc(found.Results, func(h hit) bool { return h.ID == id }); i >= 0 {
 			return found.Results[i], nil
 		}
-		if time.Now().After(deadline) || !pause(ctx, 250*time.Millisecond) {
-			return hit{}, fmt.Errorf("expected memory %d among the results, got %s", id, got)
-		}
-	}
+		return hit{}, retry.RetryableError(fmt.Errorf("expected memory %d among the results, got %s", id, got))
+	})
 }

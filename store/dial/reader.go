@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sethvargo/go-retry"
+
 	"github.com/memweir/memweir/store"
 )
 
@@ -31,21 +33,18 @@ func OpenReader(location string, options Options) (*Reader, error) {
 	return &Reader{conn}, nil
 }
 
-// Query returns a statement's rows as text, with "" for NULL. It rides out a short outage.
+// Query returns a statement's rows as text, with "" for NULL. It retries for a few seconds, unless the database refuses.
 func (r *Reader) Query(ctx context.Context, sql string) ([][]string, error) {
-	for attempt := 1; ; attempt++ {
-		bounded, cancel := context.WithTimeout(ctx, readTimeout)
-		rows, err := r.conn.Run(bounded, store.Statement{SQL: sql})
-		cancel()
-		if err == nil || errors.Is(err, store.ErrRefused) || attempt == readAttempts {
-			return rows, err
+	pauses := retry.WithMaxRetries(readAttempts-1, retry.NewExponential(firstPause))
+	return retry.DoValue(ctx, pauses, func(ctx context.Context) ([][]string, error) {
+		ctx, cancel := context.WithTimeout(ctx, readTimeout)
+		defer cancel()
+		rows, err := r.conn.Run(ctx, store.Statement{SQL: sql})
+		if errors.Is(err, store.ErrRefused) {
+			return nil, err
 		}
-		select {
-		case <-time.After(firstPause << (attempt - 1)):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
+		return rows, retry.RetryableError(err)
+	})
 }
 
 // Close releases the connection.

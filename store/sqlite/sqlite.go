@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sethvargo/go-retry"
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/memweir/memweir/store"
@@ -105,12 +106,14 @@ func (c *Conn) Create(ctx context.Context) error {
 		return err
 	}
 	// SQLite does not wait for the lock that a change of journal mode needs.
-	for deadline := time.Now().Add(writeLockWait); ; time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(writeLockWait)
+	return retry.Constant(ctx, 10*time.Millisecond, func(ctx context.Context) error {
 		_, err := c.Run(ctx, store.Statement{SQL: "PRAGMA journal_mode = WAL", Write: true})
-		if !errors.Is(err, store.ErrLocked) || time.Now().After(deadline) {
-			return err
+		if errors.Is(err, store.ErrLocked) && time.Now().Before(deadline) {
+			return retry.RetryableError(err)
 		}
-	}
+		return err
+	})
 }
 
 // Scrub implements store.Scrubber. Together with secure_delete, it leaves no overwritten row in the files.

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sethvargo/go-retry"
+
 	"github.com/memweir/memweir/store"
 )
 
@@ -57,14 +59,17 @@ func tryTurso() (*turso, error) {
 		return nil, err
 	}
 	server := &turso{address: address.String(), engine: e}
-	for began := time.Now(); server.queue() != nil; {
+	ctx, cancel := context.WithTimeout(context.Background(), engineTimeout)
+	defer cancel()
+	err = retry.Constant(ctx, 2*time.Millisecond, func(context.Context) error {
 		select {
-		case <-time.After(2 * time.Millisecond):
-			if time.Since(began) < engineTimeout {
-				continue
-			}
 		case <-e.exited:
+			return errors.New("it exited")
+		default:
+			return retry.RetryableError(server.queue())
 		}
+	})
+	if err != nil {
 		return nil, fmt.Errorf("tursodb did not start: %s", e.stop())
 	}
 	return server, nil

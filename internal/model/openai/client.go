@@ -9,15 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/sethvargo/go-retry"
 )
 
 const (
-	firstBackoff   = 100 * time.Millisecond
-	slowestBackoff = 15 * time.Second
 	// quickTries is for failures that waiting seldom cures.
 	quickTries = 3
 	// attemptTime is generous, for a model on a CPU. longestPost stands in for a missing deadline.
@@ -25,6 +24,9 @@ const (
 	longestPost   = 10 * time.Minute
 	maxReplyBytes = 64 << 20
 )
+
+// pauses double from about 75 ms to at most 15 s.
+var pauses = retry.WithJitterPercent(33, retry.WithCappedDuration(11250*time.Millisecond, retry.NewExponential(75*time.Millisecond)))
 
 // A Client posts JSON to one endpoint. It is safe for concurrent use.
 type Client struct {
@@ -61,7 +63,7 @@ func (c *Client) Post(ctx context.Context, path string, request, reply any) erro
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestPost)
 	defer cancel()
-	answer, err := c.persist(ctx, path, body)
+	answer, err := c.sendWithRetries(ctx, path, body)
 	if err == nil && json.Unmarshal(answer, reply) != nil {
 		err = errors.New("its answer is not the JSON of an OpenAI-compatible API; check the base URL")
 	}
@@ -75,33 +77,38 @@ func (c *Client) blame(err error) error {
 	return fmt.Errorf("the endpoint at %s: %w", c.base.Host, err)
 }
 
-func (c *Client) persist(ctx context.Context, path string, body []byte) ([]byte, error) {
-	doubts := 0
-	for backoff := firstBackoff; ; backoff = min(2*backoff, slowestBackoff) {
-		answer, failed := c.attempt(ctx, path, body)
-		switch {
-		case failed == nil:
+// sendWithRetries needs a ctx with a deadline, and gives up at once if the next pause would pass it.
+func (c *Client) sendWithRetries(ctx context.Context, path string, body []byte) ([]byte, error) {
+	var failed *failure
+	backoff := func(retries uint64) (wait time.Duration, stop bool) {
+		wait, _ = pauses(retries)
+		wait = max(wait, failed.retryAfter)
+		if deadline, _ := ctx.Deadline(); wait >= time.Until(deadline) {
+			failed.err = fmt.Errorf("%w, and there is no time to wait %s more", failed.err, wait.Round(time.Millisecond))
+			return 0, true
+		}
+		return wait, false
+	}
+	doubts := 0 // doubtful failures in a row
+	answer, err := retry.DoValue(ctx, backoff, func(ctx context.Context) (answer []byte, _ error) {
+		if answer, failed = c.attempt(ctx, path, body); failed == nil {
 			return answer, nil
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case failed.outlook == doubtful:
-			doubts++
-		default:
+		}
+		if doubts++; failed.outlook != doubtful {
 			doubts = 0
 		}
 		if failed.outlook == permanent || doubts == quickTries {
 			return nil, failed.err
 		}
-		wait := max(failed.retryAfter, backoff/2+rand.N(backoff/2))
-		if deadline, _ := ctx.Deadline(); wait >= time.Until(deadline) {
-			return nil, fmt.Errorf("%w, and there is no time to wait %s more", failed.err, wait.Round(time.Millisecond))
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+		return nil, retry.RetryableError(failed.err)
+	})
+	switch {
+	case err == nil:
+		return answer, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
 	}
+	return nil, failed.err
 }
 
 func (c *Client) attempt(ctx context.Context, path string, body []byte) ([]byte, *failure) {

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/memweir/memweir/store"
 )
 
@@ -21,9 +23,7 @@ const (
 // them back only for as long as a server has asked.
 type Limiter struct {
 	mu          sync.Mutex    // guards the fields below
-	interval    time.Duration // between requests, once a burst is spent
-	lead        time.Duration // how far a burst may run ahead of that pace
-	due         time.Time     // when the next request would go at that pace
+	bucket      *rate.Limiter // nil until Restrict
 	pausedUntil time.Time
 }
 
@@ -31,45 +31,56 @@ type Limiter struct {
 func (l *Limiter) Restrict(perSecond float64, burst int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if interval := time.Duration(float64(time.Second) / perSecond); interval > l.interval {
-		l.interval, l.lead = interval, time.Duration(burst-1)*interval
+	if limit := rate.Limit(perSecond); l.bucket == nil {
+		l.bucket = rate.NewLimiter(limit, burst)
+	} else if limit < l.bucket.Limit() {
+		l.bucket.SetLimit(limit)
+		l.bucket.SetBurst(burst)
 	}
 }
 
 // Wait returns when a request may go. If that is past ctx's deadline, it fails at once.
 func (l *Limiter) Wait(ctx context.Context) error {
-	for ctx.Err() == nil {
-		delay, err := l.reserve(ctx)
-		if err != nil || delay == 0 {
+	for {
+		// A token is taken only after a pause, or all who waited it out would go at once.
+		pause, bucket := l.state()
+		if err := sleep(ctx, pause); err != nil {
 			return err
 		}
+		if bucket != nil {
+			token := bucket.Reserve()
+			if err := sleep(ctx, token.Delay()); err != nil {
+				token.Cancel()
+				return err
+			}
+		}
+		if pause, _ := l.state(); pause == 0 {
+			return nil
+		}
+	}
+}
+
+func sleep(ctx context.Context, delay time.Duration) error {
+	if deadline, ok := ctx.Deadline(); ok && delay > 0 && delay >= time.Until(deadline) {
+		return fmt.Errorf("%w: its request limit allows no more for %v", store.ErrPassing, delay.Round(time.Millisecond))
+	}
+	if delay > 0 {
 		select {
 		case <-ctx.Done():
 		case <-time.After(delay):
-			if !l.paused() {
-				return nil
-			}
 		}
 	}
-	return fmt.Errorf("%w: %w", store.ErrPassing, ctx.Err())
-}
-
-func (l *Limiter) reserve(ctx context.Context) (time.Duration, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	now := time.Now()
-	delay := max(0, l.pausedUntil.Sub(now), l.due.Add(-l.lead).Sub(now))
-	if deadline, ok := ctx.Deadline(); ok && delay > 0 && delay >= deadline.Sub(now) {
-		return 0, fmt.Errorf("%w: its request limit allows no more for %v", store.ErrPassing, delay.Round(time.Millisecond))
+	if ctx.Err() != nil {
+		return fmt.Errorf("%w: %w", store.ErrPassing, ctx.Err())
 	}
-	l.due = now.Add(max(delay, l.due.Sub(now)) + l.interval)
-	return delay, nil
+	return nil
 }
 
-func (l *Limiter) paused() bool {
+// state returns what is left of a pause, and the bucket.
+func (l *Limiter) state() (time.Duration, *rate.Limiter) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return time.Now().Before(l.pausedUntil)
+	return max(0, time.Until(l.pausedUntil)), l.bucket
 }
 
 // Pause holds every request back, those already waiting too, as a Retry-After header says.
@@ -81,7 +92,7 @@ func (l *Limiter) Pause(retryAfter string) {
 		pause = time.Duration(seconds) * time.Second
 	} else if date, err := http.ParseTime(retryAfter); err == nil {
 		pause = time.Until(date)
-	} else if l.interval > 0 {
+	} else if l.bucket != nil {
 		pause = unstatedPause
 	}
 	if until := time.Now().Add(min(pause, longestPause)); until.After(l.pausedUntil) {

@@ -63,3 +63,19 @@ func TestAWaitPastTheDeadlineFailsAtOnceAndTakesNoTurn(t *testing.T) {
 		}
 	})
 }
+
+func TestThoseWhoWaitedOutAPauseKeepToTheRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var limiter Limiter
+		var waiters sync.WaitGroup
+		limiter.Restrict(1, 2)
+		began := time.Now()
+		limiter.Pause("60")
+		for range 5 {
+			waiters.Go(func() { _ = limiter.Wait(t.Context()) })
+		}
+		if waiters.Wait(); time.Since(began) != 63*time.Second {
+			t.Errorf("the last went after %v", time.Since(began))
+		}
+	})
+}
