@@ -31,7 +31,7 @@ func (s *Store) Check(ctx context.Context) (problems []string, err error) {
 		problems = append(problems, fmt.Sprintf("the next id is %d, but memory %d exists", head.NextID, needs.NextID-1))
 	}
 	for _, check := range tableChecks {
-		rows, err := s.retryRead(ctx, s.patient(), `SELECT (`+check.count+`) AS broken`)
+		rows, err := s.retryRead(ctx, s.longWorkRetries(), `SELECT (`+check.count+`) AS broken`)
 		if err != nil {
 			return nil, err
 		}

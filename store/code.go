@@ -18,7 +18,7 @@ const selectChunks = `SELECT ` + recordColumns + ` FROM memweir_records r WHERE 
 func (s *Store) Code(ctx context.Context, head Head, d memory.Deployment) ([]byte, error) {
 	var found decoder
 	for first := 0; first < d.Chunks(); first += chunksAtOnce {
-		rows, err := s.retryRead(ctx, s.brief(), selectChunks, head.Generation, memory.ChunkPart(d.SHA256, first), memory.ChunkPart(d.SHA256, first+chunksAtOnce))
+		rows, err := s.retryRead(ctx, s.requestRetries(), selectChunks, head.Generation, memory.ChunkPart(d.SHA256, first), memory.ChunkPart(d.SHA256, first+chunksAtOnce))
 		if err != nil {
 			return nil, err
 		}

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// selectConsultations takes the generation ?1, the start of a verdict's module field ?2 and a count ?3.
+	// selectModuleVerdicts takes the generation ?1, the start of a verdict's module field ?2 and a count ?3.
 	// Without its Z, a time sorts as text.
-	selectConsultations = `SELECT r.rowid AS place, ` + recordBytes + ` AS bytes FROM memweir_records r
+	selectModuleVerdicts = `SELECT r.rowid AS place, ` + recordBytes + ` AS bytes FROM memweir_records r
 	WHERE r.generation = CAST(?1 AS INTEGER) AND r.kind IN ('decision', 'filing') AND instr(r.body, ?2) > 0 AND ` + published + `
 	ORDER BY rtrim(r.body->>'at', 'Z') DESC, r.kind, r.id DESC, r.other_id DESC LIMIT CAST(?3 AS INTEGER)`
 )
@@ -20,7 +20,7 @@ func (s *Store) Consultations(ctx context.Context, head Head, module string, cou
 	if module != "" {
 		field += module + `"`
 	}
-	rows, err := s.retryRead(ctx, s.patient(), selectConsultations, head.Generation, field, count)
+	rows, err := s.retryRead(ctx, s.longWorkRetries(), selectModuleVerdicts, head.Generation, field, count)
 	if err != nil {
 		return memory.Records{}, err
 	}

@@ -74,8 +74,8 @@ func (e unansweredError) Error() string        { return ErrOutcomeUnknown.Error(
 func (e unansweredError) Unwrap() error        { return e.cause }
 func (e unansweredError) Is(target error) bool { return target == ErrOutcomeUnknown }
 
-// definite drops the doubt from the failure of a write that is invisible either way.
-func definite(err error) error {
+// asNotApplied turns an unknown outcome into ErrPassing. It is for a write that no reader sees, whether it landed or not.
+func asNotApplied(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
 	}

@@ -21,7 +21,7 @@ const selectGenerations = `SELECT generation, displaced_at, by_undo, state <> 'k
 
 // Generations returns the displaced generations that still have rows, the last displaced first.
 func (s *Store) Generations(ctx context.Context) ([]Generation, error) {
-	rows, err := s.retryRead(ctx, s.brief(), selectGenerations)
+	rows, err := s.retryRead(ctx, s.requestRetries(), selectGenerations)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ const selectImports = `SELECT fence, strategy, started_at,
 
 // Imports returns the last imports and all that are unfinished or unswept, newest first.
 func (s *Store) Imports(ctx context.Context) ([]ImportStatus, error) {
-	rows, err := s.retryRead(ctx, s.brief(), selectImports)
+	rows, err := s.retryRead(ctx, s.requestRetries(), selectImports)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +58,6 @@ const selectLaterWrite = `SELECT 1 AS found FROM memweir_records WHERE generatio
 
 // WrittenTo reports whether head's generation holds more than the replace that made it, and vectors.
 func (s *Store) WrittenTo(ctx context.Context, head Head) (bool, error) {
-	rows, err := s.retryRead(ctx, s.brief(), selectLaterWrite, head.Generation)
+	rows, err := s.retryRead(ctx, s.requestRetries(), selectLaterWrite, head.Generation)
 	return len(rows) > 0, err
 }

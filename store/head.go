@@ -45,7 +45,7 @@ const IdentitySQL = `SELECT store, seq FROM memweir_head`
 
 // Head reads the head row.
 func (s *Store) Head(ctx context.Context) (Head, error) {
-	rows, err := s.retryRead(ctx, s.brief(), `SELECT `+headAsJSON+` AS head FROM memweir_head`)
+	rows, err := s.retryRead(ctx, s.requestRetries(), `SELECT `+headAsJSON+` AS head FROM memweir_head`)
 	if err != nil {
 		return Head{}, err
 	}

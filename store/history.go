@@ -27,7 +27,7 @@ func (s *Store) recordsAbout(ctx context.Context, generation int64, ids []int64,
 	const idsAtOnce = 100
 	var found decoder
 	for ids := range slices.Chunk(ids, idsAtOnce) {
-		if err := s.readPaged(ctx, s.brief(), &found, placesAbout, generation, jsonText(ids), jsonText(kinds)); err != nil {
+		if err := s.readPaged(ctx, s.requestRetries(), &found, placesAbout, generation, jsonText(ids), jsonText(kinds)); err != nil {
 			return memory.Records{}, err
 		}
 	}
@@ -41,7 +41,7 @@ const selectBookmark = `SELECT body FROM memweir_records WHERE generation = CAST
 
 // Bookmark returns what the last Change.Bookmarks held under the name, or "".
 func (s *Store) Bookmark(ctx context.Context, head Head, name string) (bookmark string, err error) {
-	rows, err := s.retryRead(ctx, s.brief(), selectBookmark, head.Generation, name)
+	rows, err := s.retryRead(ctx, s.requestRetries(), selectBookmark, head.Generation, name)
 	if err == nil && len(rows) > 0 {
 		err = scanRow(rows[0], &bookmark)
 	}

@@ -36,7 +36,7 @@ var schemaObject = regexp.MustCompile(`IF NOT EXISTS (\w+)`)
 
 // MissingSchema names the tables, indexes and triggers that the database lacks.
 func (s *Store) MissingSchema(ctx context.Context) (missing []string, err error) {
-	rows, err := s.retryRead(ctx, s.brief(), `SELECT name FROM sqlite_master`)
+	rows, err := s.retryRead(ctx, s.requestRetries(), `SELECT name FROM sqlite_master`)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ const selectLease = `SELECT fence, generation FROM memweir_imports WHERE id = ?1
 func (s *Store) BeginImport(ctx context.Context, strategy Strategy, term time.Duration) (*Import, error) {
 	im := &Import{store: s, id: uuid.NewString(), strategy: strategy, stopHeartbeat: func() {}}
 	attempts := 0
-	rows, err := retryPolicy{timeout: s.patience / 2, window: s.patience / 2}.run(ctx, func(ctx context.Context) ([][]string, error) {
+	rows, err := retryPolicy{timeout: s.timeout / 2, window: s.timeout / 2}.run(ctx, func(ctx context.Context) ([][]string, error) {
 		attempts++
 		rows, err := s.write(ctx, takeLease, im.id, leaseOwner, strategy, term.Milliseconds())
 		if err == nil && len(rows) == 0 && attempts > 1 {
@@ -71,7 +71,7 @@ func (s *Store) BeginImport(ctx context.Context, strategy Strategy, term time.Du
 		if attempts > 1 || !errors.Is(err, ErrRefused) {
 			_ = im.End(ctx) // failing that, a lease taken after all expires by itself
 		}
-		return nil, fmt.Errorf("take the import lease: %w", definite(err))
+		return nil, fmt.Errorf("take the import lease: %w", asNotApplied(err))
 	}
 	im.startHeartbeat(ctx, term)
 	return im, nil
@@ -112,9 +112,9 @@ const killImport = `INSERT INTO memweir_imports (id, owner, strategy, state, gen
 // published. Once it has returned nil, a publishing commit that has not landed never will.
 func (im *Import) End(ctx context.Context) error {
 	im.stopHeartbeat()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), im.store.patience/2)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), im.store.timeout/2)
 	defer cancel()
-	_, err := im.store.persistWrite(ctx, killImport, im.id, leaseOwner, im.strategy)
+	_, err := im.store.retryWrite(ctx, killImport, im.id, leaseOwner, im.strategy)
 	return err
 }
 

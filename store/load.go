@@ -120,11 +120,11 @@ type page struct {
 // already seen: a record that moves meanwhile goes past that size, into a later round.
 func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, from, atOnce int64) ([]page, error) {
 	pages := make([]page, max(1, min(atOnce, (seen.Size-from-1)/pageBytes)))
-	policy := s.brief()
+	policy := s.requestRetries()
 	if from < seen.Size { // part of a long load
-		policy = s.patient()
+		policy = s.longWorkRetries()
 	}
-	if policy.crowded = len(pages) > 1; !policy.crowded {
+	if policy.parallel = len(pages) > 1; !policy.parallel {
 		return pages, s.readPage(ctx, policy, request, seen, from, &pages[0])
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -140,13 +140,13 @@ var selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS co
 	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h
 		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = CAST(k.value AS TEXT)
 	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h CROSS JOIN memweir_records r
-		ON r.generation = h.generation AND r.fence = 0 AND r.pos > CAST(?3 AS INTEGER) AND r.pos <= CAST(?4 AS INTEGER)` + wanted + `
+		ON r.generation = h.generation AND r.fence = 0 AND r.pos > CAST(?3 AS INTEGER) AND r.pos <= CAST(?4 AS INTEGER)` + pageFilter + `
 	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h
 		CROSS JOIN memweir_imports i ON i.generation = h.generation AND i.top > CAST(?3 AS INTEGER)
 		CROSS JOIN memweir_records r ON r.generation = i.generation AND r.fence = i.fence
-			AND r.pos > CAST(?3 AS INTEGER) - i.base AND r.pos <= CAST(?4 AS INTEGER) - i.base` + wanted
+			AND r.pos > CAST(?3 AS INTEGER) - i.base AND r.pos <= CAST(?4 AS INTEGER) - i.base` + pageFilter
 
-var wanted = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
+var pageFilter = ` WHERE h.store = ?1 AND h.generation = CAST(?2 AS INTEGER)
 	AND (r.kind <> 'vector' OR r.part = coalesce(nullif(?7, ''), h.model)) AND (?5 = 'true' OR r.kind IN (` + sqlStrings(snapshotKinds) + `))`
 
 // The names of the record kinds that a snapshot holds, and of the rest.

@@ -9,7 +9,7 @@ import (
 
 // A migration is the statements that take a store from one format to the next, in every generation.
 //
-// No transaction surrounds them, and a racer's copy of one may arrive at any later time. So each
+// No transaction surrounds them, and another process's copy of one may arrive at any later time. So each
 // does nothing once it has been applied, now or in any later format: what it creates has a new
 // name and IF NOT EXISTS, what it drops is never created again, and a change of rows selects only
 // those still in the old form, and only while memweir_head's ready is the old format.
@@ -81,12 +81,12 @@ func (s *Store) migrate(ctx context.Context) error {
 }
 
 func (s *Store) migrateFrom(ctx context.Context, from int) error {
-	if _, err := s.persistWrite(ctx, beginMigration, from); err != nil {
+	if _, err := s.retryWrite(ctx, beginMigration, from); err != nil {
 		return err
 	}
 	if err := s.apply(ctx, s.migrations[from-1]); err != nil {
 		return err
 	}
-	_, err := s.persistWrite(ctx, endMigration, from)
+	_, err := s.retryWrite(ctx, endMigration, from)
 	return err
 }

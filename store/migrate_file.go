@@ -19,7 +19,7 @@ func (s *Store) MigrateFile(ctx context.Context, path string) (copyPath string, 
 	if _, found, err := s.outdated(ctx); !found {
 		return "", err
 	}
-	// Racers wait here, so that none copies a store which another has begun to change.
+	// Concurrent migrations wait here, so that none copies a store which another has begun to change.
 	// The lock's file stays: removing it would let a waiter and a newcomer lock different files.
 	lock := flock.New(path + ".migration.lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
@@ -60,7 +60,7 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 		return err
 	}
 	if _, err := s.write(ctx, `VACUUM INTO ?1`, partial); err != nil {
-		return definite(err)
+		return asNotApplied(err)
 	}
 	if err := syncPath(partial, os.O_RDWR); err != nil {
 		return err

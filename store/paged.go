@@ -64,7 +64,7 @@ func (s *Store) readPlaces(ctx context.Context, into *decoder, generation int64,
 		return err
 	}
 	for _, page := range pages {
-		rows, err := s.retryRead(ctx, s.patient(), selectPlaces, generation, jsonText(page))
+		rows, err := s.retryRead(ctx, s.longWorkRetries(), selectPlaces, generation, jsonText(page))
 		if err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ func (s *Store) PurgeElsewhere(ctx context.Context, content string, at time.Time
 	if _, err := s.Sweep(ctx, 0, UndoWindow); err != nil || content == "" {
 		return err
 	}
-	rows, err := s.retryRead(ctx, s.patient(), selectCopies, `{"content":`+jsonText(content)+`,`)
+	rows, err := s.retryRead(ctx, s.longWorkRetries(), selectCopies, `{"content":`+jsonText(content)+`,`)
 	if err != nil {
 		return err
 	}
@@ -79,13 +79,13 @@ func (s *Store) purgeInPlace(ctx context.Context, generation, id int64, at time.
 	if err != nil {
 		return err
 	}
-	if _, err := s.persistWrite(ctx, purgeReceipts, generation, id); err != nil {
-		return definite(err)
+	if _, err := s.retryWrite(ctx, purgeReceipts, generation, id); err != nil {
+		return asNotApplied(err)
 	}
 	// The stub and its state go last and together, so that a purge that is cut short can find the text again.
 	for _, part := range slices.Backward(splitForStatements(records)) {
-		if _, err := s.persistWrite(ctx, rewriteInPlace, generation, id, jsonArray(batch{}.with(part).groups)); err != nil {
-			return definite(err)
+		if _, err := s.retryWrite(ctx, rewriteInPlace, generation, id, jsonArray(batch{}.with(part).groups)); err != nil {
+			return asNotApplied(err)
 		}
 	}
 	return nil
@@ -115,7 +115,7 @@ func (s *Store) siblingDecisions(ctx context.Context, generation, id int64, time
 		endings = append(endings, fmt.Sprintf(" %d", at.UnixMicro()))
 	}
 	var found decoder
-	if err := s.readPaged(ctx, s.patient(), &found, placesOfCalls, generation, jsonText(endings)); err != nil {
+	if err := s.readPaged(ctx, s.longWorkRetries(), &found, placesOfCalls, generation, jsonText(endings)); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(found.Decisions, func(d memory.Decision) bool { return d.Context == "" || d.New == id || d.Old == id }), nil

@@ -13,27 +13,27 @@ const DefaultPatience = 20 * time.Second
 
 // WithPatience returns the same store, giving up on a database that does not answer after about d.
 func (s *Store) WithPatience(d time.Duration) *Store {
-	patient := *s
-	patient.patience = d
-	return &patient
+	copied := *s
+	copied.timeout = d
+	return &copied
 }
 
 // A retryPolicy bounds the attempts at one statement that is safe to repeat.
 type retryPolicy struct {
 	timeout time.Duration // of one attempt
 	window  time.Duration // in which another may start
-	// crowded is for one of several statements sent at once, which together may make their replies too large.
-	crowded bool
+	// parallel is for one of several statements sent at once, which together may make their replies too large.
+	parallel bool
 }
 
-// brief is for the statement that a caller's request waits on. It rides out a hiccup, and reports an outage soon.
-func (s *Store) brief() retryPolicy {
-	return retryPolicy{timeout: s.patience / 2, window: s.patience / 40}
+// requestRetries is for the statement that a caller's request waits on. It retries only for a moment, so an outage is reported soon.
+func (s *Store) requestRetries() retryPolicy {
+	return retryPolicy{timeout: s.timeout / 2, window: s.timeout / 40}
 }
 
-// patient is for one step of long work, which would be lost with it.
-func (s *Store) patient() retryPolicy {
-	return retryPolicy{timeout: 2 * s.patience, window: 3 * s.patience}
+// longWorkRetries is for one step of long work, which would be lost with it.
+func (s *Store) longWorkRetries() retryPolicy {
+	return retryPolicy{timeout: 2 * s.timeout, window: 3 * s.timeout}
 }
 
 type attempt func(context.Context) ([][]string, error)
@@ -59,18 +59,19 @@ func (p retryPolicy) run(ctx context.Context, try attempt) (rows [][]string, err
 	return rows, err
 }
 
-// final reports whether err ends the attempts. Other clients' replies get a few seconds to make room for ours.
+// final reports whether err ends the attempts. A reply that is too large is retried for a few
+// seconds, since the server's limit may be on the sum of all clients' replies.
 func (p retryPolicy) final(err error, tries int) bool {
 	const triesForRoom = 9
 	if errors.Is(err, ErrReplyTooLarge) {
-		return p.crowded || tries >= triesForRoom
+		return p.parallel || tries >= triesForRoom
 	}
 	return errors.Is(err, ErrRefused)
 }
 
-// persistWrite is only for a statement that does nothing when it arrives again, even late.
-func (s *Store) persistWrite(ctx context.Context, sql string, args ...any) ([][]string, error) {
-	return s.patient().run(ctx, func(ctx context.Context) ([][]string, error) { return s.write(ctx, sql, args...) })
+// retryWrite is only for a statement that does nothing when it arrives again, even late.
+func (s *Store) retryWrite(ctx context.Context, sql string, args ...any) ([][]string, error) {
+	return s.longWorkRetries().run(ctx, func(ctx context.Context) ([][]string, error) { return s.write(ctx, sql, args...) })
 }
 
 func (s *Store) retryRead(ctx context.Context, policy retryPolicy, sql string, args ...any) ([][]string, error) {

@@ -39,7 +39,7 @@ func (s *Store) Init(ctx context.Context) (created bool, err error) {
 	if err := s.apply(ctx, schema); err != nil {
 		return false, fmt.Errorf("create the schema: %w", err)
 	}
-	rows, err := s.persistWrite(ctx, insertHead, s.format(), uuid.NewString())
+	rows, err := s.retryWrite(ctx, insertHead, s.format(), uuid.NewString())
 	if err != nil || len(rows) == 1 {
 		return err == nil, err
 	}
@@ -51,7 +51,7 @@ func (s *Store) Init(ctx context.Context) (created bool, err error) {
 
 func (s *Store) restoreTriggers(ctx context.Context) error {
 	triggers := []string{commitTrigger, stageTrigger}
-	rows, err := s.retryRead(ctx, s.brief(), `SELECT name FROM sqlite_master WHERE type = 'trigger' AND name LIKE 'memweir%'`)
+	rows, err := s.retryRead(ctx, s.requestRetries(), `SELECT name FROM sqlite_master WHERE type = 'trigger' AND name LIKE 'memweir%'`)
 	if err != nil || len(rows) >= len(triggers) {
 		return err
 	}
@@ -61,7 +61,7 @@ func (s *Store) restoreTriggers(ctx context.Context) error {
 func (s *Store) apply(ctx context.Context, statements []string) error {
 	for _, statement := range statements {
 		// D1's statement splitter fails on a trigger that spans lines.
-		if _, err := s.persistWrite(ctx, strings.Join(strings.Fields(statement), " ")); err != nil {
+		if _, err := s.retryWrite(ctx, strings.Join(strings.Fields(statement), " ")); err != nil {
 			return err
 		}
 	}

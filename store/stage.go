@@ -49,8 +49,8 @@ func (im *Import) Flush(ctx context.Context) error {
 	if len(im.unsent.groups) == 0 {
 		return nil
 	}
-	if _, err := im.store.persistWrite(ctx, insertStaging, im.fence, im.generation, jsonArray(im.unsent.groups)); err != nil {
-		return fmt.Errorf("stage the import: %w", definite(err))
+	if _, err := im.store.retryWrite(ctx, insertStaging, im.fence, im.generation, jsonArray(im.unsent.groups)); err != nil {
+		return fmt.Errorf("stage the import: %w", asNotApplied(err))
 	}
 	im.unsent = batch{pos: im.unsent.pos}
 	return nil

@@ -16,7 +16,7 @@
 //  5. What is too big for one statement is staged under the one import lease, each row
 //     with its marker, and has no position until one commit publishes it. Staging and
 //     publishing test the lease inside the statement, by the database's clock.
-//  6. The sweep kills before it deletes, and deletes only what is killed.
+//  6. The sweep first marks an import or a generation as killed, and deletes only rows of what is so marked.
 //  7. Reads never write, create a file or set up a schema.
 package store
 
@@ -55,7 +55,7 @@ type Creator interface {
 type Store struct {
 	conn       Conn
 	readOnly   bool
-	patience   time.Duration
+	timeout    time.Duration
 	requests   *atomic.Int64
 	observer   Observer
 	migrations []migration
@@ -63,7 +63,7 @@ type Store struct {
 
 // New returns the store behind conn. It sends nothing.
 func New(conn Conn, readOnly bool) *Store {
-	return &Store{conn: conn, readOnly: readOnly, patience: DefaultPatience, requests: new(atomic.Int64), observer: unobserved{}, migrations: migrations}
+	return &Store{conn: conn, readOnly: readOnly, timeout: DefaultPatience, requests: new(atomic.Int64), observer: unobserved{}, migrations: migrations}
 }
 
 // ReadOnly reports whether every write is refused with ErrReadOnly.

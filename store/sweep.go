@@ -70,7 +70,7 @@ func (s *Store) Sweep(ctx context.Context, importAge, undoWindow time.Duration) 
 		return swept, ErrReadOnly
 	}
 	defer func() { s.observer.Swept(swept, err) }()
-	rows, err := s.retryRead(ctx, s.brief(), selectSweepable, importAge.Milliseconds(), undoWindow.Milliseconds())
+	rows, err := s.retryRead(ctx, s.requestRetries(), selectSweepable, importAge.Milliseconds(), undoWindow.Milliseconds())
 	for _, row := range rows {
 		var what string
 		var fence, generation int64
@@ -83,14 +83,14 @@ func (s *Store) Sweep(ctx context.Context, importAge, undoWindow time.Duration) 
 			err = s.sweep(ctx, sweepGeneration, generation, undoWindow, &swept.Generations, &swept.Rows)
 		}
 		if err != nil {
-			return swept, fmt.Errorf("sweep a dead %s: %w", what, definite(err))
+			return swept, fmt.Errorf("sweep a dead %s: %w", what, asNotApplied(err))
 		}
 	}
 	return swept, err
 }
 
 func (s *Store) sweep(ctx context.Context, plan sweepPlan, number int64, age time.Duration, things, rows *int) error {
-	dead, err := s.persistWrite(ctx, plan.kill, number, age.Milliseconds())
+	dead, err := s.retryWrite(ctx, plan.kill, number, age.Milliseconds())
 	if err != nil || len(dead) == 0 {
 		return err
 	}
@@ -99,7 +99,7 @@ func (s *Store) sweep(ctx context.Context, plan sweepPlan, number int64, age tim
 			return err
 		}
 	}
-	if _, err = s.persistWrite(ctx, plan.finish, number); err == nil {
+	if _, err = s.retryWrite(ctx, plan.finish, number); err == nil {
 		*things++
 	}
 	return err
@@ -108,7 +108,7 @@ func (s *Store) sweep(ctx context.Context, plan sweepPlan, number int64, age tim
 // deleteAll repeats a bounded deletion until it finds nothing, and adds to the count.
 func (s *Store) deleteAll(ctx context.Context, count *int, statement string, args ...any) error {
 	for {
-		deleted, err := s.persistWrite(ctx, statement, args...)
+		deleted, err := s.retryWrite(ctx, statement, args...)
 		if *count += len(deleted); err != nil || len(deleted) == 0 {
 			return err
 		}
@@ -123,9 +123,9 @@ const deleteOtherVectors = `DELETE FROM memweir_records WHERE rowid IN (SELECT r
 // DropOtherVectors deletes the vectors that are not of head's model, for as long as that is the store's.
 func (s *Store) DropOtherVectors(ctx context.Context, head Head) error {
 	for from := int64(0); ; {
-		rows, err := s.persistWrite(ctx, deleteOtherVectors, head.Generation, head.Model, from)
+		rows, err := s.retryWrite(ctx, deleteOtherVectors, head.Generation, head.Model, from)
 		if err != nil || len(rows) == 0 {
-			return definite(err)
+			return asNotApplied(err)
 		}
 		ids, err := scanRows(rows, func(id *int64) []any { return []any{id} })
 		if err != nil {

@@ -15,7 +15,7 @@ const (
 	maxIdleHelpers = 32
 	idleLifetime   = 10 * time.Minute
 	cachedModules  = 8
-	noStore        = "" // the lane of trials, which must not hold up a store either
+	noStore        = "" // the key in slots for calls outside any store, so that they take no store's slot
 )
 
 var errClosed = errors.New("the module was not run: memweir is shutting down")
@@ -35,7 +35,7 @@ type Pool struct {
 	running sync.WaitGroup // helper processes
 
 	mu    sync.Mutex               // guards the fields below, and orders starting a helper against Close
-	lanes map[string]chan struct{} // by store: one token for each call in progress
+	slots map[string]chan struct{} // by store: one token for each call in progress
 	idle  []*helper                // longest unused first
 }
 
@@ -44,7 +44,7 @@ func NewPool(options Options) *Pool {
 	if options.Helpers <= 0 {
 		options.Helpers = defaultHelpers
 	}
-	p := &Pool{options: options, lanes: map[string]chan struct{}{}}
+	p := &Pool{options: options, slots: map[string]chan struct{}{}}
 	p.code, _ = lru.New[string, []byte](cachedModules) // fails only for a size below 1
 	p.open, p.close = context.WithCancel(context.Background())
 	return p
@@ -64,7 +64,7 @@ func (p *Pool) Close() {
 }
 
 // withHelper gives use a helper that holds the module. If ctx ends first it returns at once, and the
-// work finishes behind it: otherwise impatient callers could keep a large module from ever compiling.
+// work finishes in the background: otherwise callers with short deadlines could keep a large module from ever compiling.
 func withHelper[T any](ctx context.Context, p *Pool, m Module, store string, use func(*helper) T) (none T, err error) {
 	leave, err := p.enter(ctx, store)
 	if err != nil {
@@ -100,21 +100,21 @@ func withHelper[T any](ctx context.Context, p *Pool, m Module, store string, use
 	}
 }
 
-// enter waits for room in the store's lane.
+// enter waits for one of the store's slots.
 func (p *Pool) enter(ctx context.Context, store string) (leave func(), err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	p.mu.Lock()
-	lane := p.lanes[store]
-	if lane == nil {
-		lane = make(chan struct{}, p.options.Helpers)
-		p.lanes[store] = lane
+	storeSlots := p.slots[store]
+	if storeSlots == nil {
+		storeSlots = make(chan struct{}, p.options.Helpers)
+		p.slots[store] = storeSlots
 	}
 	p.mu.Unlock()
 	select {
-	case lane <- struct{}{}:
-		return func() { <-lane }, nil
+	case storeSlots <- struct{}{}:
+		return func() { <-storeSlots }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-p.open.Done():

@@ -38,7 +38,7 @@ type Query struct {
 	Accept func(*memory.Memory) bool
 }
 
-// A Hit is one result.
+// A Hit is a memory that a search found, with its scores.
 type Hit struct {
 	Memory *memory.Memory
 	Cosine *float64 // nil where there is no vector to compare
@@ -54,14 +54,14 @@ func (s *Snapshot) Search(q Query) []Hit {
 	if words.Empty() {
 		return s.everything(q)
 	}
-	ids, lenders := s.withThreads(s.shortlist(words, q), q.Accept)
-	known, full := s.evidenceOf(words, q.Vector, ids, lenders)
+	ids, neighbourTurns := s.withThreads(s.shortlist(words, q), q.Accept)
+	known, full := s.evidenceOf(words, q.Vector, ids, neighbourTurns)
 	weight := *cmp.Or(q.VectorWeight, new(vectorWeight))
 	speakers := speakers{words, map[string]bool{}}
 	hits := make([]Hit, len(ids))
 	for i, id := range ids {
 		m := s.Get(id)
-		similarity, keywordScore := known[id].withContext(m, lenders[id], known, speakers)
+		similarity, keywordScore := known[id].withContext(m, neighbourTurns[id], known, speakers)
 		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
 	}
 	sortHits(hits)
@@ -85,7 +85,7 @@ func (q Query) quotes(m *memory.Memory) bool {
 }
 
 // quotedFirst moves the texts that were asked for to the front of sorted hits, and gives them the best score.
-// BM25 is blind to word order and stop words, and favours a shorter text or a repeated word.
+// BM25 ignores word order and stop words, and favours a shorter text or a repeated word.
 func (q Query) quotedFirst(hits []Hit) {
 	front := 0
 	for i, hit := range hits {
@@ -106,33 +106,33 @@ func (s *Snapshot) shortlist(words keyword.Query, q Query) []int64 {
 		return ids
 	}
 	dated := q
-	dated.Accept = func(m *memory.Memory) bool { return q.timeliness(m) > 0 && q.Accept(m) }
+	dated.Accept = func(m *memory.Memory) bool { return q.dateScore(m) > 0 && q.Accept(m) }
 	return append(ids, s.candidates(words, dated, perLeg)...)
 }
 
-// withThreads adds the candidates' neighbours in their threads, and returns the lenders of all, each id once.
-func (s *Snapshot) withThreads(ids []int64, accept func(*memory.Memory) bool) (all []int64, lenders map[int64][]lender) {
-	lenders = make(map[int64][]lender, len(ids))
+// withThreads adds the candidates' neighbours in their threads, each id once, and returns the neighbours of each.
+func (s *Snapshot) withThreads(ids []int64, accept func(*memory.Memory) bool) (all []int64, neighbourTurns map[int64][]neighbourTurn) {
+	neighbourTurns = make(map[int64][]neighbourTurn, len(ids))
 	visit := func(id int64) {
-		if _, seen := lenders[id]; !seen {
-			all, lenders[id] = append(all, id), s.lenders(s.Get(id), accept)
+		if _, seen := neighbourTurns[id]; !seen {
+			all, neighbourTurns[id] = append(all, id), s.neighbourTurns(s.Get(id), accept)
 		}
 	}
 	for _, id := range ids {
 		visit(id)
-		for _, l := range lenders[id] {
+		for _, l := range neighbourTurns[id] {
 			visit(l.id)
 		}
 	}
-	return all, lenders
+	return all, neighbourTurns
 }
 
-// evidenceOf scores the candidates and their lenders, and returns the keyword score of a full match.
-func (s *Snapshot) evidenceOf(words keyword.Query, vector []int16, ids []int64, lenders map[int64][]lender) (known map[int64]evidence, full float64) {
+// evidenceOf scores the candidates and their neighbouring turns, and returns the keyword score of a full match.
+func (s *Snapshot) evidenceOf(words keyword.Query, vector []int16, ids []int64, neighbourTurns map[int64][]neighbourTurn) (known map[int64]evidence, full float64) {
 	ids = slices.Clone(ids)
-	for _, around := range lenders {
+	for _, around := range neighbourTurns {
 		for _, l := range around {
-			if _, listed := lenders[l.id]; !listed {
+			if _, listed := neighbourTurns[l.id]; !listed {
 				ids = append(ids, l.id)
 			}
 		}
@@ -149,9 +149,9 @@ func (s *Snapshot) evidenceOf(words keyword.Query, vector []int16, ids []int64, 
 	return known, full
 }
 
-// timeliness is 1 for a memory from the time that the query mentions, and a half
+// dateScore is 1 for a memory from the time that the query mentions, and a half
 // for one from the week after, when people still tell of it.
-func (q Query) timeliness(m *memory.Memory) float64 {
+func (q Query) dateScore(m *memory.Memory) float64 {
 	switch since := m.OccurredAt().Sub(q.During.To); {
 	case q.During.Contains(m.OccurredAt()):
 		return 1
@@ -165,7 +165,7 @@ func (q Query) withDate(score float64, m *memory.Memory) float64 {
 	if q.During == nil {
 		return score
 	}
-	return (score + dateWeight*q.timeliness(m)) / (1 + dateWeight)
+	return (score + dateWeight*q.dateScore(m)) / (1 + dateWeight)
 }
 
 // fuse measures the keyword score against a full match, not against the best hit,

@@ -11,16 +11,16 @@ import (
 )
 
 // A turn of a conversation is often found by the words around it: the question before
-// it, or the reply. So memories that share metadata.thread lend context to their neighbours.
+// it, or the reply. So a memory's score draws on those of its neighbours in metadata.thread.
 const (
-	// lendingReach is how many turns on each side lend.
-	lendingReach = 2
-	// lendingDecay is what is left of a neighbour's score with each step.
-	lendingDecay = 0.8
-	// cosineLending is the share of that which a better cosine passes on. A keyword passes on all.
-	cosineLending = 0.5
-	// substanceWeight sets longer turns before short ones such as "Thanks!", which borrow everything.
-	substanceWeight = 0.07
+	// contextTurns is how many turns on each side count.
+	contextTurns = 2
+	// contextDecay is what is left of a neighbour's score with each step.
+	contextDecay = 0.8
+	// contextCosineShare is the share of that which a better cosine passes on. A keyword passes on all.
+	contextCosineShare = 0.5
+	// turnLengthWeight sets longer turns before short ones such as "Thanks!", which score only through their neighbours.
+	turnLengthWeight = 0.07
 	// speakerWeight is the cosine that a turn gains if the query names who said it.
 	speakerWeight = 0.1
 )
@@ -29,18 +29,18 @@ func threadKey(m *memory.Memory) hashedID {
 	return hashedID{maphash.Comparable(hashSeed, [2]string{m.Project, m.Metadata.Thread()}), m.ID}
 }
 
-// A lender is a neighbour in a thread.
-type lender struct {
+// A neighbourTurn is a memory near another in its thread, with the share of its score that the other gets.
+type neighbourTurn struct {
 	id     int64
 	weight float64
 }
 
-// lenders returns m's nearest neighbours that the query accepts. Context never crosses an access boundary.
-func (s *Snapshot) lenders(m *memory.Memory, accept func(*memory.Memory) bool) (found []lender) {
+// neighbourTurns returns m's nearest neighbours that the query accepts. Context never crosses an access boundary.
+func (s *Snapshot) neighbourTurns(m *memory.Memory, accept func(*memory.Memory) bool) (found []neighbourTurn) {
 	if m.Metadata.Thread() == "" {
 		return nil
 	}
-	const mostLookedAt = 8 * lendingReach
+	const mostLookedAt = 8 * contextTurns
 	key := threadKey(m)
 	for _, walk := range []func(hashedID, func(hashedID) bool){s.threads.Descend, s.threads.Ascend} {
 		steps, lookedAt := 0, 0
@@ -50,10 +50,10 @@ func (s *Snapshot) lenders(m *memory.Memory, accept func(*memory.Memory) bool) (
 			}
 			if other := s.Get(entry.id); other != m && accept(other) && m.SameAudience(other.Access) && slices.Equal(m.Subjects, other.Subjects) {
 				steps++
-				found = append(found, lender{other.ID, math.Pow(lendingDecay, float64(steps))})
+				found = append(found, neighbourTurn{other.ID, math.Pow(contextDecay, float64(steps))})
 			}
 			lookedAt++
-			return steps < lendingReach && lookedAt < mostLookedAt
+			return steps < contextTurns && lookedAt < mostLookedAt
 		})
 	}
 	return found
@@ -87,23 +87,23 @@ type evidence struct {
 }
 
 // withContext returns the similarity and keyword score of a memory, with each term counted where it scores best.
-func (e evidence) withContext(m *memory.Memory, lenders []lender, known map[int64]evidence, speakers speakers) (similarity *float64, keywordScore float64) {
+func (e evidence) withContext(m *memory.Memory, neighbourTurns []neighbourTurn, known map[int64]evidence, speakers speakers) (similarity *float64, keywordScore float64) {
 	for i, score := range e.terms {
-		for _, l := range lenders {
+		for _, l := range neighbourTurns {
 			score = max(score, l.weight*known[l.id].terms[i])
 		}
 		keywordScore += score
 	}
-	if e.cosine == nil || len(lenders) == 0 {
+	if e.cosine == nil || len(neighbourTurns) == 0 {
 		return e.cosine, keywordScore
 	}
 	lift := 0.0
-	for _, l := range lenders {
-		if lent := known[l.id].cosine; lent != nil {
-			lift = max(lift, cosineLending*l.weight*(*lent-*e.cosine))
+	for _, l := range neighbourTurns {
+		if neighbourCosine := known[l.id].cosine; neighbourCosine != nil {
+			lift = max(lift, contextCosineShare*l.weight*(*neighbourCosine-*e.cosine))
 		}
 	}
 	const usualBytes, longestBytes = 120, 480
-	substance := substanceWeight * math.Log(float64(min(len(m.Content), longestBytes))/usualBytes)
+	substance := turnLengthWeight * math.Log(float64(min(len(m.Content), longestBytes))/usualBytes)
 	return new(max(-1, min(1, *e.cosine+lift+substance+speakers.bonus(m)))), keywordScore
 }

@@ -21,18 +21,18 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 	}
 	activeInFile := map[filedKey]*item{}
 	for _, it := range p.order {
-		it.fate = written
+		it.action = written
 		filed := filedKey{it.key, it.filing}
 		switch stored := inStore[it.key]; {
 		case p.options.Strategy == store.Replace:
 		case it.state == memory.Purged:
-			it.fate = dropped
+			it.action = dropped
 		case stored != nil && (!it.live || !expired(stored)):
-			it.fate, it.id, it.heldActive = held, stored.ID, stored.State() == memory.Active
+			it.action, it.id, it.storedActive = inStoreAlready, stored.ID, stored.State() == memory.Active
 		// Retired memories may repeat others: that is the history of going back to a value.
 		case p.options.Strategy != store.Merge || it.state != memory.Active:
 		case activeInFile[filed] != nil:
-			it.fate, it.twin = repeat, activeInFile[filed]
+			it.action, it.original = repeat, activeInFile[filed]
 		default:
 			activeInFile[filed] = it
 		}
@@ -50,8 +50,8 @@ func expired(m *memory.Memory) bool {
 	return deletion.Expired && !superseded
 }
 
-// standing orders the store's memories by how well they stand for a line that repeats them.
-func standing(m *memory.Memory) int {
+// matchRank orders the store's memories by how well they stand for a line that repeats them.
+func matchRank(m *memory.Memory) int {
 	switch {
 	case m.State() == memory.Active:
 		return 2
@@ -61,12 +61,12 @@ func standing(m *memory.Memory) int {
 	return 1
 }
 
-// duplicateKeys prefers, among equals, the best standing and then the highest id.
+// duplicateKeys prefers, among equals, the best matchRank and then the highest id.
 func duplicateKeys(snapshot *corpus.Snapshot) map[memory.DuplicateKey]*memory.Memory {
 	keys := make(map[memory.DuplicateKey]*memory.Memory, snapshot.Len())
 	for m := range snapshot.All() {
 		key := m.DuplicateKey()
-		if known := keys[key]; m.State() != memory.Purged && (known == nil || standing(m) >= standing(known)) {
+		if known := keys[key]; m.State() != memory.Purged && (known == nil || matchRank(m) >= matchRank(known)) {
 			keys[key] = m
 		}
 	}
@@ -74,7 +74,7 @@ func duplicateKeys(snapshot *corpus.Snapshot) map[memory.DuplicateKey]*memory.Me
 }
 
 func (p *Plan) needsID(it *item) bool {
-	return it.fate == written && (p.options.Strategy != store.Replace || it.fileID == 0)
+	return it.action == written && (p.options.Strategy != store.Replace || it.fileID == 0)
 }
 
 // Number gives the selected memories their ids: a replace keeps the file's, and
@@ -91,8 +91,8 @@ func (p *Plan) Number(first int64) (next int64, err error) {
 		switch {
 		case p.needsID(it):
 			it.id, next = next, next+1
-		case it.fate == repeat:
-			it.id = it.twin.id
+		case it.action == repeat:
+			it.id = it.original.id
 		}
 	}
 	if next > memory.MaxID+1 {
@@ -109,7 +109,7 @@ func (p *Plan) Overtaken(since *corpus.Snapshot) func(*corpus.Snapshot) bool {
 	}
 	staged, firstUnseen := map[memory.DuplicateKey]bool{}, since.Head().NextID
 	for _, it := range p.order {
-		staged[it.key] = staged[it.key] || it.fate == written
+		staged[it.key] = staged[it.key] || it.action == written
 	}
 	return func(now *corpus.Snapshot) bool {
 		for m := range now.From(firstUnseen) {

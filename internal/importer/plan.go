@@ -1,6 +1,6 @@
 // Package importer plans an import: it validates a whole file, decides which of
-// its memories to write under which ids, and yields their records. It keeps a few
-// words for each line and reads the file again, so a file need not fit in RAM.
+// its memories to write under which ids, and yields their records. It keeps a small
+// struct for each line and reads the file again, so a file need not fit in RAM.
 package importer
 
 import (
@@ -72,20 +72,21 @@ type item struct {
 	user          string              // metadata.user_id, set for a merge
 	live          bool                // it is active, and not past its expiry
 
-	fate fate
-	id   int64 // in the store
-	twin *item // the earlier line that it repeats
-	// heldActive says that the store's memory, which it repeats, is active.
-	heldActive bool
+	action   action
+	id       int64 // in the store
+	original *item // the earlier line that it repeats
+	// storedActive says that the store's memory, which it repeats, is active.
+	storedActive bool
 }
 
-type fate int
+// An action is what an import does with one memory of the file.
+type action int
 
 const (
-	written fate = iota
-	held         // the store has it already
-	repeat       // of an earlier line
-	dropped      // a purged memory's stub, which only a replace keeps
+	written        action = iota
+	inStoreAlready        // the store has it already
+	repeat                // of an earlier line
+	dropped               // a purged memory's stub, which only a replace keeps
 )
 
 // A reference is a line about other lines.
@@ -102,7 +103,10 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 	var references []reference
 	ordinal := 0
 	for entry, err := range file.Entries() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if options.Strategy == store.Replace && errors.Is(entry.Err, transfer.ErrMiscounted) {
@@ -130,7 +134,7 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 			p.Modules = append(p.Modules, r.modules[0].Name)
 		}
 	}
-	return p, p.verdict()
+	return p, p.validationError()
 }
 
 // verbatim reports whether the file is our own export and is restored as it is.
@@ -211,7 +215,7 @@ func (p *Plan) refuse(ordinal, line int, problem error) {
 	}
 }
 
-func (p *Plan) verdict() error {
+func (p *Plan) validationError() error {
 	slices.SortStableFunc(p.problems, func(a, b api.ImportProblem) int { return cmp.Compare(a.Line, b.Line) })
 	emptyReplace := p.options.Strategy == store.Replace && len(p.order) == 0
 	switch {

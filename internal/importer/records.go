@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -36,7 +35,7 @@ func (p *Plan) Notes() []string {
 // Selected returns the number of memories to write.
 func (p *Plan) Selected() (count int) {
 	for _, it := range p.order {
-		if it.fate == written {
+		if it.action == written {
 			count++
 		}
 	}
@@ -48,7 +47,10 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (api.Imp
 	counts := api.ImportCounts{Refused: len(p.refused), Skipped: len(p.order) - p.Selected()}
 	ordinal, linked := 0, map[memory.Link]bool{}
 	for entry, err := range p.file.Entries() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
+			return counts, err
+		}
+		if err := ctx.Err(); err != nil {
 			return counts, err
 		}
 		var records memory.Records
@@ -59,7 +61,7 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (api.Imp
 				return counts, err
 			}
 			records = p.referenceRecords(entry.Records, &counts)
-		case p.items[ordinal].fate == written:
+		case p.items[ordinal].action == written:
 			given := entry.Records.Memories[0].Content
 			if err := p.admit(ordinal, entry); err != nil {
 				return counts, err
@@ -85,7 +87,7 @@ func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (api.Imp
 
 // storeID returns what a file's id has become, or 0 if that memory is not in the store.
 func (p *Plan) storeID(fileID int64) int64 {
-	if it := p.byFileID[fileID]; it != nil && it.fate != dropped {
+	if it := p.byFileID[fileID]; it != nil && it.action != dropped {
 		return it.id
 	}
 	return 0
@@ -162,12 +164,12 @@ func (p *Plan) referenceRecords(records memory.Records, counts *api.ImportCounts
 	if len(about) == 0 && !p.verbatim() { // a module or its code: adding memories to a store must not change its policy
 		return memory.Records{}
 	}
-	isNew := func(it *item) bool { return it.fate == written || it.fate == repeat }
-	if len(about) > 0 && !slices.ContainsFunc(about, isNew) || slices.ContainsFunc(about, func(it *item) bool { return it.fate == dropped }) {
+	isNew := func(it *item) bool { return it.action == written || it.action == repeat }
+	if len(about) > 0 && !slices.ContainsFunc(about, isNew) || slices.ContainsFunc(about, func(it *item) bool { return it.action == dropped }) {
 		return memory.Records{}
 	}
-	// A repeat has its twin's id: the twin is not tied to itself, and takes none of the repeat's edits or filings.
-	if len(about) == 2 && about[0].id == about[1].id || len(about) == 1 && about[0].fate == repeat {
+	// A repeat has its original's id: the original is not tied to itself, and takes none of the repeat's edits or filings.
+	if len(about) == 2 && about[0].id == about[1].id || len(about) == 1 && about[0].action == repeat {
 		return memory.Records{}
 	}
 	if len(records.Links) == 0 {
@@ -178,8 +180,8 @@ func (p *Plan) referenceRecords(records memory.Records, counts *api.ImportCounts
 		link.CreatedAt = p.options.Now
 	}
 	switch {
-	case link.Type != memory.LinkSupersedes || to.fate != held:
-	case link.Removed() || !to.heldActive || from.state != memory.Active || from.user != to.user:
+	case link.Type != memory.LinkSupersedes || to.action != inStoreAlready:
+	case link.Removed() || !to.storedActive || from.state != memory.Active || from.user != to.user:
 		return memory.Records{}
 	default:
 		link.Type, link.Reason = memory.LinkContradicts, "it supersedes the other in an imported file"

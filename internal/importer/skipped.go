@@ -14,7 +14,7 @@ func (p *Plan) repeatsNote() []string {
 	var places []string
 	count := 0
 	for _, it := range p.order {
-		if it.fate != repeat {
+		if it.action != repeat {
 			continue
 		}
 		if count++; count <= repeatsInNote {
@@ -41,7 +41,7 @@ func (it *item) place() string {
 func (p *Plan) retirementsNote() []string {
 	unapplied := map[memory.DuplicateKey]bool{}
 	for _, it := range p.order {
-		if it.fate == held && it.heldActive && it.state != memory.Active {
+		if it.action == inStoreAlready && it.storedActive && it.state != memory.Active {
 			unapplied[it.key] = true
 		}
 	}

@@ -15,7 +15,7 @@ type Chunk struct {
 	Data   []byte `json:"data"`
 }
 
-// ChunksOf splits code.
+// ChunksOf splits the code with that hash into chunks of ChunkBytes, which share its bytes.
 func ChunksOf(sha256 string, code []byte) (chunks []Chunk) {
 	for data := range slices.Chunk(code, ChunkBytes) {
 		chunks = append(chunks, Chunk{SHA256: sha256, Index: len(chunks), Data: data})

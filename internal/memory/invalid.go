@@ -11,6 +11,7 @@ type InvalidError struct {
 	Message string // names the field
 }
 
+// Error returns the message.
 func (e *InvalidError) Error() string { return e.Message }
 
 // Invalid returns an InvalidError that reads "field: problem".

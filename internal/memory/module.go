@@ -12,8 +12,9 @@ import (
 const (
 	// ChunkBytes is how much of a module's code one record holds. Stores and exports rely on it.
 	ChunkBytes = 512 << 10
-	// MaxModuleBytes bounds a module's code, and MaxConfigBytes its config.
+	// MaxModuleBytes bounds a module's code.
 	MaxModuleBytes = 16 << 20
+	// MaxConfigBytes bounds a deployment's config.
 	MaxConfigBytes = 64 << 10
 	// KeptVersions is how many deployments of one name are kept, the present one included.
 	KeptVersions = 5

@@ -8,7 +8,7 @@ import (
 
 var nameSeparators = strings.NewReplacer("-", " ", "_", " ")
 
-// NearNames returns the valid names that a slip may have turned into the given one, the nearest first:
+// NearNames returns the valid names that a typo may have turned into the given one, the nearest first:
 // by other separators, a wrong letter in four, or words added, left out or swapped.
 func NearNames(given string, names []string) []string {
 	wordsOf := func(name string) []string { return strings.Fields(nameSeparators.Replace(name)) }

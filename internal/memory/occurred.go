@@ -47,8 +47,8 @@ func (m *Memory) OccurredAt() time.Time {
 	return m.CreatedAt
 }
 
-// knownAsOf is the time for which the memory speaks. A day counts as its end, so that a fact of
-// today is no older than one absorbed this morning. Nothing speaks for a time after it was stored.
+// knownAsOf is the time at which the memory is known to have held. A day counts as its end, so that a fact of
+// today is no older than one absorbed this morning. It is never after the memory was stored.
 func (m *Memory) knownAsOf() time.Time {
 	if until := m.Metadata.occurrence().until; !until.IsZero() && until.Before(m.CreatedAt) {
 		return until
@@ -56,7 +56,7 @@ func (m *Memory) knownAsOf() time.Time {
 	return m.CreatedAt
 }
 
-// LatestFirst orders memories by the time for which they speak, then as NewestFirst does. It decides which of two facts is the newer.
+// LatestFirst orders memories by the time at which they are known to have held, then as NewestFirst does. It decides which of two facts is the newer.
 func LatestFirst(a, b *Memory) int {
 	return cmp.Or(b.knownAsOf().Compare(a.knownAsOf()), NewestFirst(a, b))
 }

@@ -13,9 +13,9 @@ var ErrUnavailable = errors.New("model unavailable")
 
 // once keeps the first model that opens.
 type once[T any] struct {
-	name string
-	open func(context.Context) (*T, error)
-	rest time.Duration // after a failure, before the next attempt
+	name     string
+	open     func(context.Context) (*T, error)
+	cooldown time.Duration // after a failure, before the next attempt
 
 	loading chan struct{}              // holds a value while one load works
 	model   atomic.Pointer[T]          // set once
@@ -27,11 +27,11 @@ type failedLoad struct {
 	at  time.Time
 }
 
-func newOnce[T any](name string, rest time.Duration, open func(context.Context) (*T, error)) *once[T] {
-	return &once[T]{name: name, open: open, rest: rest, loading: make(chan struct{}, 1)}
+func newOnce[T any](name string, cooldown time.Duration, open func(context.Context) (*T, error)) *once[T] {
+	return &once[T]{name: name, open: open, cooldown: cooldown, loading: make(chan struct{}, 1)}
 }
 
-// load shares one attempt among concurrent calls. A failure stands until the rest is over.
+// load shares one attempt among concurrent calls. During the cooldown it returns the last failure.
 func (o *once[T]) load(ctx context.Context) error {
 	if o.model.Load() != nil {
 		return nil
@@ -46,7 +46,7 @@ func (o *once[T]) load(ctx context.Context) error {
 	if o.model.Load() != nil {
 		return nil
 	}
-	if failure := o.failure.Load(); failure != earlier || failure != nil && time.Since(failure.at) < o.rest {
+	if failure := o.failure.Load(); failure != earlier || failure != nil && time.Since(failure.at) < o.cooldown {
 		return failure.err
 	}
 	return o.attempt(ctx)

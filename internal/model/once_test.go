@@ -29,6 +29,6 @@ func TestARerankerRestsAfterAFailedDownload(t *testing.T) {
 	}
 	load(1)
 	load(1)
-	reranker.reader.rest = 0
+	reranker.reader.cooldown = 0
 	load(2)
 }

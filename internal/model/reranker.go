@@ -13,8 +13,8 @@ import (
 // pairTokens bounds the time that one text takes. A longer pair is cut.
 const pairTokens = 256
 
-// rerankerRest keeps each search from waiting for a hub that has just failed.
-const rerankerRest = time.Minute
+// rerankerCooldown keeps each search from waiting for a hub that has just failed.
+const rerankerCooldown = time.Minute
 
 // Reranker is a cross-encoder in this process: it reads a query and a text together.
 // It is safe for concurrent use.
@@ -35,7 +35,7 @@ func NewReranker(o LocalOptions) (*Reranker, error) {
 		return nil, err
 	}
 	r := &Reranker{source: source}
-	r.reader = newOnce(source.name, rerankerRest, r.open)
+	r.reader = newOnce(source.name, rerankerCooldown, r.open)
 	return r, nil
 }
 
@@ -47,8 +47,11 @@ func (r *Reranker) open(ctx context.Context) (*pairReader, error) {
 	if err := r.fetch(ctx, r.tokenizerRepo()); err != nil {
 		return nil, err
 	}
+	if err := checkArchitecture(r.dir); err != nil {
+		return nil, err
+	}
 	tokenizer, err := wordpiece.Load(r.dir)
-	if err = cmp.Or(checkArchitecture(r.dir), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if err := r.fetch(ctx, r.repo(weightsFile)); err != nil {

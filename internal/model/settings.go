@@ -36,7 +36,18 @@ func readSettings(dir string, p profile) (settings, error) {
 		Lowercase bool `json:"do_lower_case"`
 	}
 	pooling, err := readPooling(dir)
-	err = cmp.Or(err, checkArchitecture(dir), checkModules(dir), readOptional(dir, sentenceFile, &sentence))
+	if err != nil {
+		return settings{}, err
+	}
+	if err := checkArchitecture(dir); err != nil {
+		return settings{}, err
+	}
+	if err := checkModules(dir); err != nil {
+		return settings{}, err
+	}
+	if err := readOptional(dir, sentenceFile, &sentence); err != nil {
+		return settings{}, err
+	}
 	return settings{
 		tokenizer:      tokenizer,
 		pooling:        pooling,
@@ -45,7 +56,7 @@ func readSettings(dir string, p profile) (settings, error) {
 		queryPrefix:    tokenizer.Encode(p.queryPrefix),
 		documentPrefix: tokenizer.Encode(p.documentPrefix),
 		stops:          tokenizer.Encode(sentenceEnds),
-	}, err
+	}, nil
 }
 
 // readPooling defaults to the mean, as sentence-transformers does.

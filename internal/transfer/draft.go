@@ -141,7 +141,7 @@ func (c *converter) sortOutTags(d *draft) {
 			tags = append(tags, typed)
 		case system && !isDocumentTag(tag, typ, d.Project):
 			d.check(memory.Invalid("system_tags", "%s is not the typed tag of this memory's metadata.type and project", fields.Quote(tag)))
-		case cmp.Or(memory.CheckTypedTags([]string{tag}, typ, d.Project), memory.TagPolicy{}.Check([]string{tag})) != nil, system:
+		case system, memory.CheckTypedTags([]string{tag}, typ, d.Project) != nil, memory.TagPolicy{}.Check([]string{tag}) != nil:
 			unfit = append(unfit, tag)
 		default:
 			tags = append(tags, tag)

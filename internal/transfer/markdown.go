@@ -78,8 +78,8 @@ type heading struct {
 	used  bool
 }
 
-// A notebook converts Markdown, line by line.
-type notebook struct {
+// A markdownConverter converts Markdown, line by line.
+type markdownConverter struct {
 	*converter
 	path        []heading
 	frontMatter []string
@@ -94,7 +94,7 @@ type notebook struct {
 }
 
 func convertMarkdown(c *converter, text func() io.Reader) error {
-	n := &notebook{converter: c}
+	n := &markdownConverter{converter: c}
 	err := eachLine(text(), func(number int, line []byte) error {
 		n.read(number, strings.TrimRight(strings.TrimPrefix(string(line), byteOrderMark), padding+"\u00a0"))
 		return nil
@@ -107,7 +107,7 @@ func convertMarkdown(c *converter, text func() io.Reader) error {
 	return err
 }
 
-func (n *notebook) read(number int, line string) {
+func (n *markdownConverter) read(number int, line string) {
 	if n.readFrontMatter(number, line) {
 		return
 	}
@@ -140,7 +140,7 @@ func (n *notebook) read(number int, line string) {
 }
 
 // readFrontMatter reports whether the line is part of the fields between two rules that open a file.
-func (n *notebook) readFrontMatter(number int, line string) bool {
+func (n *markdownConverter) readFrontMatter(number int, line string) bool {
 	switch {
 	case n.line == 0 && n.path == nil && line == "---":
 		n.inFront, n.line = true, number
@@ -160,7 +160,7 @@ func indentOf(line string) int {
 	return len(space) + 3*strings.Count(space, "\t")
 }
 
-func (n *notebook) extend(number int, line string) {
+func (n *markdownConverter) extend(number int, line string) {
 	if n.block == nil && line == "" {
 		return
 	} else if n.block == nil {
@@ -169,13 +169,13 @@ func (n *notebook) extend(number int, line string) {
 	n.block = append(n.block, line[min(n.indent, len(line)-len(strings.TrimLeft(line, " "))):])
 }
 
-func (n *notebook) enter(level int, title string) {
+func (n *markdownConverter) enter(level int, title string) {
 	n.leave(level)
 	n.path = append(n.path, heading{level: level, title: title})
 }
 
 // leave ends the sections of that level and below.
-func (n *notebook) leave(level int) {
+func (n *markdownConverter) leave(level int) {
 	n.path = slices.DeleteFunc(n.path, func(h heading) bool {
 		if h.level >= level && !h.used {
 			n.count("Headings with nothing under them, which are left out")
@@ -184,7 +184,7 @@ func (n *notebook) leave(level int) {
 	})
 }
 
-func (n *notebook) flush() {
+func (n *markdownConverter) flush() {
 	d := n.draft(place{Line: n.line})
 	d.Content, n.block, n.indent = strings.TrimSpace(strings.Join(n.block, "\n")), nil, 0
 	if memory.Blank(d.Content) {

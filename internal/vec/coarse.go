@@ -72,7 +72,7 @@ func (p *probe) toBands(sums *[blockRows]int32, rows *[blockRows]rowFactors) {
 
 // searchSketches offers the rows of the full blocks to best in falling order of their ceilings,
 // until no ceiling reaches the bar. accept goes first, as it costs less than fetching a vector.
-func (m Matrix) searchSketches(best *leaders, query []int16, accept func(label int64) bool) {
+func (m Matrix) searchSketches(best *topLabels, query []int16, accept func(label int64) bool) {
 	r := rankings.Get().(*ranking)
 	defer rankings.Put(r)
 	r.fill(m.sketches, m.frame.probe(query))

@@ -25,7 +25,7 @@ func (m Matrix) TopK(query []int16, k int, accept func(label int64) bool) []Hit 
 		return nil
 	}
 	mustMatch(len(query), m.dim)
-	best := leaders{k: k, place: make(map[int64]int), bar: math.MinInt32}
+	best := topLabels{k: k, place: make(map[int64]int), bar: math.MinInt32}
 	if m.frame != nil && k <= m.Len()/rowsPerHit {
 		m.searchSketches(&best, query, accept)
 	} else {
@@ -41,7 +41,7 @@ func (m Matrix) TopK(query []int16, k int, accept func(label int64) bool) []Hit 
 const rowsPerHit = 32
 
 // scan offers every row of b to best.
-func (b block) scan(best *leaders, query []int16, accept func(label int64) bool) {
+func (b block) scan(best *topLabels, query []int16, accept func(label int64) bool) {
 	var buffer [blockRows]int32
 	scores := buffer[:len(b.labels)]
 	dots(scores, query, b.values)
@@ -62,15 +62,15 @@ func (c candidate) compare(other candidate) int {
 	return cmp.Or(cmp.Compare(c.dot, other.dot), cmp.Compare(c.label, other.label))
 }
 
-// leaders keeps the k best labels offered so far.
-type leaders struct {
+// topLabels keeps the k best labels offered so far.
+type topLabels struct {
 	k     int
 	heap  []candidate   // the worst is first
 	place map[int64]int // each label's index in heap
 	bar   int32         // no lower dot can enter
 }
 
-func (l *leaders) offer(c candidate, accept func(label int64) bool) {
+func (l *topLabels) offer(c candidate, accept func(label int64) bool) {
 	if len(l.heap) == l.k && c.compare(l.heap[0]) <= 0 {
 		return
 	}
@@ -95,7 +95,7 @@ func (l *leaders) offer(c candidate, accept func(label int64) bool) {
 }
 
 // raise stores c at index at, or as much nearer the root as the heap's order needs.
-func (l *leaders) raise(at int, c candidate) {
+func (l *topLabels) raise(at int, c candidate) {
 	for at > 0 && c.compare(l.heap[(at-1)/2]) < 0 {
 		l.set(at, l.heap[(at-1)/2])
 		at = (at - 1) / 2
@@ -104,7 +104,7 @@ func (l *leaders) raise(at int, c candidate) {
 }
 
 // sink stores c at index at, or as much nearer the leaves as the heap's order needs.
-func (l *leaders) sink(at int, c candidate) {
+func (l *topLabels) sink(at int, c candidate) {
 	for child := 2*at + 1; child < len(l.heap); child = 2*at + 1 {
 		if child+1 < len(l.heap) && l.heap[child+1].compare(l.heap[child]) < 0 {
 			child++
@@ -118,13 +118,13 @@ func (l *leaders) sink(at int, c candidate) {
 	l.set(at, c)
 }
 
-func (l *leaders) set(at int, c candidate) {
+func (l *topLabels) set(at int, c candidate) {
 	l.heap[at] = c
 	l.place[c.label] = at
 }
 
-// hits returns the leaders, best first, and leaves l unusable.
-func (l *leaders) hits() []Hit {
+// hits returns the labels kept, best first, and leaves l unusable.
+func (l *topLabels) hits() []Hit {
 	slices.SortFunc(l.heap, func(a, b candidate) int { return b.compare(a) })
 	hits := make([]Hit, len(l.heap))
 	for i, c := range l.heap {

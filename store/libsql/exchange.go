@@ -13,35 +13,35 @@ import (
 	"github.com/memweir/memweir/store/internal/remote"
 )
 
-// diversion is in place before main runs, so that no user of http.DefaultClient races with it.
-var diversion = divert(http.DefaultClient)
+// defaultInterceptor is in place before main runs, so that no user of http.DefaultClient races with it.
+var defaultInterceptor = intercept(http.DefaultClient)
 
-// A diverter takes the library's requests off http.DefaultClient, the only client that it
+// A interceptor takes the library's requests off http.DefaultClient, the only client that it
 // can use. It knows them by their context, and lets all others go the way they would have.
-type diverter struct{ others http.RoundTripper }
+type interceptor struct{ others http.RoundTripper }
 
-func divert(client *http.Client) *diverter {
-	d := &diverter{others: client.Transport}
+func intercept(client *http.Client) *interceptor {
+	d := &interceptor{others: client.Transport}
 	client.Transport = d
 	return d
 }
 
-func (d *diverter) through(ctx context.Context, x *exchange) context.Context {
+func (d *interceptor) through(ctx context.Context, x *exchange) context.Context {
 	return context.WithValue(ctx, d, x)
 }
 
-func (d *diverter) RoundTrip(request *http.Request) (*http.Response, error) {
+func (d *interceptor) RoundTrip(request *http.Request) (*http.Response, error) {
 	if x, ours := request.Context().Value(d).(*exchange); ours {
 		return x.roundTrip(request)
 	}
 	return d.usual().RoundTrip(request)
 }
 
-func (d *diverter) CloseIdleConnections() {
+func (d *interceptor) CloseIdleConnections() {
 	(&http.Client{Transport: d.usual()}).CloseIdleConnections()
 }
 
-func (d *diverter) usual() http.RoundTripper {
+func (d *interceptor) usual() http.RoundTripper {
 	if d.others != nil {
 		return d.others
 	}
@@ -79,7 +79,7 @@ func (x *exchange) roundTrip(request *http.Request) (*http.Response, error) {
 		return nil, x.err
 	}
 	x.conn.closeStream(request.Context(), x.reply.Body)
-	return &http.Response{StatusCode: x.reply.Status, Body: io.NopCloser(bytes.NewReader(defuse(x.reply.Body)))}, nil
+	return &http.Response{StatusCode: x.reply.Status, Body: io.NopCloser(bytes.NewReader(maskMisreadFields(x.reply.Body)))}, nil
 }
 
 // These patterns match only keys, since a quotation mark inside a JSON string follows a backslash.
@@ -102,9 +102,9 @@ func (c *Conn) closeStream(ctx context.Context, reply []byte) {
 	_, _ = c.client.Post(ctx, c.url, bytes.NewBufferString(body)) // failing that, the stream expires
 }
 
-// defuse hides what the library misreads: it turns text into a time by its column's
+// maskMisreadFields hides what the library misreads: it turns text into a time by its column's
 // declared type, and a blob with padding into NULL.
-func defuse(reply []byte) []byte {
+func maskMisreadFields(reply []byte) []byte {
 	reply = bytes.ReplaceAll(reply, []byte(`"decltype":`), []byte(`"ignored":`))
 	if bytes.Contains(reply, []byte(`"base64"`)) {
 		reply = paddedBlob.ReplaceAll(reply, []byte("$1"))

@@ -41,7 +41,7 @@ func (c *Conn) Close() error { return c.client.Close() }
 // Run implements store.Conn.
 func (c *Conn) Run(ctx context.Context, statement store.Statement) ([][]string, error) {
 	x := &exchange{conn: c}
-	rows, err := c.query(diversion.through(ctx, x), statement)
+	rows, err := c.query(defaultInterceptor.through(ctx, x), statement)
 	switch {
 	case err == nil:
 		return rows, nil

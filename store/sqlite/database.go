@@ -59,11 +59,11 @@ func (db *database) connect(path string, readOnly bool) (err error) {
 	if readOnly {
 		reading = readOnlyOptions(path)
 	}
-	if db.keeper, err = openPool(path, reading, 1, readLockWait); err != nil {
+	if db.logHolder, err = openPool(path, reading, 1, readLockWait); err != nil {
 		return err
 	}
 	// A locked file fails here, after a reader's short wait.
-	if err := db.keeper.touch(); err != nil {
+	if err := db.logHolder.touch(); err != nil {
 		return err
 	}
 	if db.readers, err = openPool(path, reading, readerCount, readLockWait); err != nil || readOnly {
@@ -106,7 +106,7 @@ func (db *database) close() (err error) {
 	if db.writer != nil && db.mustStayOpen() {
 		return nil
 	}
-	for _, p := range []*pool{db.readers, db.keeper, db.writer} {
+	for _, p := range []*pool{db.readers, db.logHolder, db.writer} {
 		if p != nil {
 			err = errors.Join(err, p.Close())
 		}

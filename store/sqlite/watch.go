@@ -25,13 +25,13 @@ type watch struct {
 	path    string
 	logPath string
 	opened  fs.FileInfo
-	// keeper is a connection that is never interrupted, so never replaced. Once it
+	// logHolder is a connection that is never interrupted, so never replaced. Once it
 	// has read through the log, SQLite keeps that file.
-	keeper  *pool
-	onMoved func() // may be nil
+	logHolder *pool
+	onMoved   func() // may be nil
 
 	mu        sync.Mutex  // guards the fields below
-	log       fs.FileInfo // the WAL file, once the keeper holds it
+	log       fs.FileInfo // the WAL file, once logHolder has it open
 	examined  fs.FileInfo // the file when main was read
 	settled   bool        // whether a change since then must show in the file's time
 	main      identity    // of the file, leaving the log aside
@@ -95,7 +95,7 @@ func (w *watch) confirmWrite() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var now identity
-	if w.keeper.QueryRow(store.IdentitySQL).Scan(&now.store, &now.seq) == nil && now.follows(w.written) {
+	if w.logHolder.QueryRow(store.IdentitySQL).Scan(&now.store, &now.seq) == nil && now.follows(w.written) {
 		w.written = now
 	}
 	return nil
@@ -136,7 +136,7 @@ func (w *watch) logRemoved() bool {
 		return errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(info, w.log)
 	}
 	// Until we hold it, the log goes when the last other process closes the file.
-	if err == nil && w.keeper.touch() == nil {
+	if err == nil && w.logHolder.touch() == nil {
 		w.log, _ = os.Stat(w.logPath)
 	}
 	return false

@@ -35,7 +35,11 @@ func startEngine(urls int, env []string, args ...string) (*engine, error) {
 	command.Env, command.Stderr = append(environment[:len(environment):len(environment)], env...), &e.log
 	input, inputErr := command.StdinPipe()
 	output, outputErr := command.StdoutPipe()
-	if err := errors.Join(inputErr, outputErr, command.Start()); err != nil {
+	err := errors.Join(inputErr, outputErr)
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("start the %s engine: %w", args[0], err)
 	}
 	e.pid, e.input = command.Process.Pid, input

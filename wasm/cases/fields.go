@@ -41,7 +41,10 @@ func decodeFields(path string, value json.RawMessage, target reflect.Value) (fir
 	for decoder.More() {
 		var member json.RawMessage
 		key, err := decoder.Token()
-		if err := cmp.Or(err, decoder.Decode(&member)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := decoder.Decode(&member); err != nil {
 			return err
 		}
 		name := fmt.Sprint(key)

@@ -40,11 +40,12 @@ func Init(dir, name, lang string) error {
 		return err
 	}
 	fill := strings.NewReplacer("{{name}}", name, "{{file}}", filepath.Base(output(dir)))
-	return errors.Join(
-		copyTree(dir, templates, "templates/shared", fill),
-		copyTree(dir, templates, path.Join("templates", lang), fill),
-		copyTree(filepath.Join(dir, "memweir"), sdk.Source, lang, fill),
-	)
+	for _, tree := range []string{"shared", lang} {
+		if err := copyTree(dir, templates, path.Join("templates", tree), fill); err != nil {
+			return err
+		}
+	}
+	return copyTree(filepath.Join(dir, "memweir"), sdk.Source, lang, fill)
 }
 
 func requireEmpty(dir string) error {

@@ -120,7 +120,7 @@ func (m *Model) run(ctx context.Context, b batch, p Pooling, threads int) error 
 func (m *Model) compute(b batch, p Pooling, threads int) {
 	w := m.workspaces.Get().(*workspace)
 	defer m.workspaces.Put(w)
-	c := startCrew(threads, func() bool { return m.running.Load() == 1 && cores.Callers() == 1 })
+	c := startThreadGroup(threads, func() bool { return m.running.Load() == 1 && cores.Callers() == 1 })
 	defer c.stop()
 	m.forward(w, b, c)
 	first := 0

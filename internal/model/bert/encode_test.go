@@ -60,7 +60,7 @@ func TestResultDependsOnNeitherBatchNorThreadsNorOtherCalls(t *testing.T) {
 			t.Errorf("sequences %d to %d differ on their own (error: %v)", from, to, err)
 		}
 	}
-	for threads := 1; threads <= maxCrew+1; threads++ {
+	for threads := 1; threads <= maxGroupThreads+1; threads++ {
 		runtime.GOMAXPROCS(threads)
 		for i := range seqs {
 			compare(i, i+1)

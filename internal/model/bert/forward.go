@@ -14,7 +14,7 @@ type workspace struct {
 	queryKeyValue vec.Grid
 	attended      vec.Grid
 	expanded      vec.Grid
-	heads         [maxCrew]head // one for each part of a step
+	heads         [maxGroupThreads]head // one for each part of a step
 }
 
 // head is the memory for one attention head on one sequence.
@@ -27,7 +27,7 @@ type head struct {
 }
 
 // forward leaves the batch's last hidden state in w.state.
-func (m *Model) forward(w *workspace, b batch, c *crew) {
+func (m *Model) forward(w *workspace, b batch, c *threadGroup) {
 	w.resize(b.tokens, m.config)
 	if b.seqs[0].state == nil {
 		m.embed(w, b.seqs)

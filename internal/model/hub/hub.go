@@ -47,15 +47,15 @@ func Fetch(ctx context.Context, dir string, repo Repo, progress io.Writer) error
 	if progress == nil {
 		progress = io.Discard
 	}
-	f := fetcher{dir: dir, repo: repo, progress: progress, patience: stallLimit}
+	f := fetcher{dir: dir, repo: repo, progress: progress, stallTimeout: defaultStallTimeout}
 	return f.fetch(ctx)
 }
 
 type fetcher struct {
-	dir      string
-	repo     Repo
-	progress io.Writer
-	patience time.Duration // how long the hub may stay silent
+	dir          string
+	repo         Repo
+	progress     io.Writer
+	stallTimeout time.Duration // how long the hub may stay silent
 }
 
 func (f fetcher) fetch(ctx context.Context) error {

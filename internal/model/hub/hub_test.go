@@ -156,9 +156,9 @@ func TestFailures(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			startHub(t, c.handler)
-			f := fetcher{dir: t.TempDir(), repo: pinned, progress: io.Discard, patience: stallLimit}
+			f := fetcher{dir: t.TempDir(), repo: pinned, progress: io.Discard, stallTimeout: defaultStallTimeout}
 			if c.cause == "stalled" {
-				f.patience = 100 * time.Millisecond
+				f.stallTimeout = 100 * time.Millisecond
 			}
 			wantFailure(t, f.dir, f.fetch(t.Context()), c.cause)
 		})
@@ -172,7 +172,7 @@ func TestSlowDownloadOutlastsTheStallLimit(t *testing.T) {
 			time.Sleep(25 * time.Millisecond)
 		}
 	})
-	must(t, fetcher{dir: t.TempDir(), repo: pinned, progress: io.Discard, patience: time.Second}.fetch(t.Context()))
+	must(t, fetcher{dir: t.TempDir(), repo: pinned, progress: io.Discard, stallTimeout: time.Second}.fetch(t.Context()))
 }
 
 func TestSettingsThatPreventADownload(t *testing.T) {

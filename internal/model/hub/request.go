@@ -14,9 +14,9 @@ import (
 	"time"
 )
 
-// stallLimit bounds silence, from dialling onwards. A download that keeps
+// defaultStallTimeout bounds silence, from dialling onwards. A download that keeps
 // receiving bytes has no time limit.
-const stallLimit = 12 * time.Second
+const defaultStallTimeout = 12 * time.Second
 
 var (
 	errNotFound = errors.New("the hub has no such model or file")
@@ -85,12 +85,12 @@ func (f fetcher) request(ctx context.Context, method string, file File, offset i
 	if offset > 0 {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
 	}
-	return doWatched(request, f.patience)
+	return doWatched(request, f.stallTimeout)
 }
 
-func doWatched(request *http.Request, patience time.Duration) (*http.Response, error) {
+func doWatched(request *http.Request, stallTimeout time.Duration) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	timer := time.AfterFunc(patience, func() { cancel(fmt.Errorf("%w: nothing for %s", errStalled, patience)) })
+	timer := time.AfterFunc(stallTimeout, func() { cancel(fmt.Errorf("%w: nothing for %s", errStalled, stallTimeout)) })
 	response, err := client.Do(request.WithContext(ctx))
 	timer.Stop()
 	if err != nil {
@@ -98,21 +98,21 @@ func doWatched(request *http.Request, patience time.Duration) (*http.Response, e
 		cancel(cmp.Or(errors.Unwrap(err), err))
 		return nil, fmt.Errorf("reach %s: %w", request.URL.Host, context.Cause(ctx))
 	}
-	response.Body = &watchedBody{body: response.Body, ctx: ctx, cancel: cancel, timer: timer, patience: patience}
+	response.Body = &watchedBody{body: response.Body, ctx: ctx, cancel: cancel, timer: timer, stallTimeout: stallTimeout}
 	return response, nil
 }
 
 // watchedBody runs the stall timer during each read.
 type watchedBody struct {
-	body     io.ReadCloser
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
-	timer    *time.Timer
-	patience time.Duration
+	body         io.ReadCloser
+	ctx          context.Context
+	cancel       context.CancelCauseFunc
+	timer        *time.Timer
+	stallTimeout time.Duration
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
-	w.timer.Reset(w.patience)
+	w.timer.Reset(w.stallTimeout)
 	defer w.timer.Stop()
 	n, err := w.body.Read(p)
 	if err != nil {

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// quickTries is for failures that waiting seldom cures.
-	quickTries = 3
+	// maxBriefTries is for failures that waiting seldom cures.
+	maxBriefTries = 3
 	// attemptTime is generous, for a model on a CPU. longestPost stands in for a missing deadline.
 	attemptTime   = 3 * time.Minute
 	longestPost   = 10 * time.Minute
@@ -38,7 +38,7 @@ type Client struct {
 // A Key is an endpoint's secret, which may be empty, and the setting that errors name for it.
 type Key struct{ Secret, Setting string }
 
-// NewClient contacts nothing.
+// NewClient returns a client of the endpoint at an http or https URL. It contacts nothing.
 func NewClient(baseURL string, key Key) (*Client, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
@@ -67,10 +67,10 @@ func (c *Client) Post(ctx context.Context, path string, request, reply any) erro
 	if err == nil && json.Unmarshal(answer, reply) != nil {
 		err = errors.New("its answer is not the JSON of an OpenAI-compatible API; check the base URL")
 	}
-	return c.blame(err)
+	return c.withHost(err)
 }
 
-func (c *Client) blame(err error) error {
+func (c *Client) withHost(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -89,15 +89,15 @@ func (c *Client) sendWithRetries(ctx context.Context, path string, body []byte) 
 		}
 		return wait, false
 	}
-	doubts := 0 // doubtful failures in a row
+	briefTries := 0 // in a row
 	answer, err := retry.DoValue(ctx, backoff, func(ctx context.Context) (answer []byte, _ error) {
 		if answer, failed = c.attempt(ctx, path, body); failed == nil {
 			return answer, nil
 		}
-		if doubts++; failed.outlook != doubtful {
-			doubts = 0
+		if briefTries++; failed.retryClass != retryBriefly {
+			briefTries = 0
 		}
-		if failed.outlook == permanent || doubts == quickTries {
+		if failed.retryClass == noRetry || briefTries == maxBriefTries {
 			return nil, failed.err
 		}
 		return nil, retry.RetryableError(failed.err)

@@ -25,7 +25,7 @@ type Embedder struct {
 	dimension atomic.Int64 // of the first good answer
 }
 
-// NewEmbedder contacts nothing. A batchSize of 0 is the default.
+// NewEmbedder returns an embedder for one of the endpoint's models. It contacts nothing. A batchSize of 0 is the default.
 func NewEmbedder(client *Client, model string, batchSize int) *Embedder {
 	e := &Embedder{client: client, model: model}
 	e.batchSize.Store(int64(cmp.Or(batchSize, defaultBatchSize)))
@@ -106,9 +106,9 @@ func (e *Embedder) embedBatch(ctx context.Context, batch []string) ([][]int16, e
 	}
 	vectors, err := reply.placed(len(batch))
 	if err != nil {
-		return nil, e.client.blame(err)
+		return nil, e.client.withHost(err)
 	}
-	return vectors, e.client.blame(e.checkDimension(vectors))
+	return vectors, e.client.withHost(e.checkDimension(vectors))
 }
 
 // placed returns the vectors in the order of the inputs. A missing index is 0, which some servers leave out.

@@ -13,19 +13,19 @@ import (
 	"time"
 )
 
-// An outlook says whether another attempt may do better.
-type outlook int
+// A retryClass says whether another attempt may do better.
+type retryClass int
 
 const (
-	permanent outlook = iota
-	doubtful          // worth a few quick tries
-	passing           // worth waiting for
+	noRetry            retryClass = iota
+	retryBriefly                  // worth a few quick tries
+	retryUntilDeadline            // worth waiting for
 )
 
 // A failure is one attempt's.
 type failure struct {
 	err        error
-	outlook    outlook
+	retryClass retryClass
 	retryAfter time.Duration
 }
 
@@ -35,12 +35,12 @@ func unreachable(err error) *failure {
 		return &failure{err: cause}
 	}
 	if cause, ok := errors.AsType[*net.OpError](err); ok {
-		return &failure{err: cause, outlook: doubtful}
+		return &failure{err: cause, retryClass: retryBriefly}
 	}
 	if cause, ok := errors.AsType[net.Error](err); ok && cause.Timeout() {
-		return &failure{err: errors.New("it did not answer in time"), outlook: doubtful}
+		return &failure{err: errors.New("it did not answer in time"), retryClass: retryBriefly}
 	}
-	return &failure{err: errors.New("it hung up, or does not speak the URL's protocol"), outlook: doubtful}
+	return &failure{err: errors.New("it hung up, or does not speak the URL's protocol"), retryClass: retryBriefly}
 }
 
 // A statusError is a refusal with its HTTP status.
@@ -76,16 +76,16 @@ func refusal(response *http.Response, answer []byte, keySetting string) *failure
 			return nil
 		}
 		if status, _ = strconv.Atoi(code); status < 400 || status > 599 {
-			return &failure{err: errors.New("it answered with an error under HTTP 200; check the model's name"), outlook: doubtful}
+			return &failure{err: errors.New("it answered with an error under HTTP 200; check the model's name"), retryClass: retryBriefly}
 		}
 		form = "it answered with the error %d %s under HTTP 200"
 	}
 	f := &failure{
-		err:     fmt.Errorf(form, status, http.StatusText(status)),
-		outlook: outlookOf(status), retryAfter: retryAfter(response.Header.Get("Retry-After")),
+		err:        fmt.Errorf(form, status, http.StatusText(status)),
+		retryClass: outlookOf(status), retryAfter: retryAfter(response.Header.Get("Retry-After")),
 	}
 	if code == "insufficient_quota" { // OpenAI sends this as a 429
-		f.outlook, status = permanent, http.StatusPaymentRequired
+		f.retryClass, status = noRetry, http.StatusPaymentRequired
 	}
 	if hint := statusHints[status]; hint != "" {
 		f.err = fmt.Errorf("%w (%s)", f.err, strings.ReplaceAll(hint, keyMark, keySetting))
@@ -103,17 +103,17 @@ func carriedError(answer []byte) (code string, carried bool) {
 	return fmt.Sprint(details["code"]), true
 }
 
-func outlookOf(status int) outlook {
+func outlookOf(status int) retryClass {
 	switch status {
 	case http.StatusInternalServerError, http.StatusNotImplemented: // llama.cpp's answers to what it will never do
-		return doubtful
+		return retryBriefly
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
-		return passing
+		return retryUntilDeadline
 	}
 	if status >= 500 {
-		return passing
+		return retryUntilDeadline
 	}
-	return permanent
+	return noRetry
 }
 
 // retryAfter reads seconds or a date. Anything else is no wait.

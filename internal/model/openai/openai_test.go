@@ -103,7 +103,7 @@ func TestWindowsFitAndCoverAnyText(t *testing.T) {
 func TestPassingFailuresAreWaitedOut(t *testing.T) {
 	for _, status := range []int{200, 408, 409, 429, 502, 503, 529} {
 		t.Run(fmt.Sprint(status), func(t *testing.T) {
-			e, _ := embedderAt(t, answering(quickTries, status, `{"error": {"code": 429}}`))
+			e, _ := embedderAt(t, answering(maxBriefTries, status, `{"error": {"code": 429}}`))
 			if _, err := e.EmbedQuery(t.Context(), "text"); err != nil {
 				t.Error(err)
 			}
@@ -135,13 +135,13 @@ func TestFailuresAreNamedWithoutKeyOrText(t *testing.T) {
 		{"check the API key", 1, always(401, echo)},
 		{"400 Bad Request", 2, always(400, echo)}, // both texts, then the first alone
 		{"307", 1, always(307, "", "Location", "/v1/embeddings")},
-		{"500 Internal", quickTries, always(500, echo)},
-		{"under HTTP 200", quickTries, always(200, echo)},
+		{"500 Internal", maxBriefTries, always(500, echo)},
+		{"under HTTP 200", maxBriefTries, always(200, echo)},
 		{"402", 1, always(200, `{"error": {"code": 402}}`)},
 		{"out of credit", 1, always(429, `{"error": {"code": "insufficient_quota"}}`)},
 		{"no time to wait", 1, always(429, echo, "Retry-After", "1e99")},
 		{"no time to wait", 1, always(503, echo, "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))},
-		{"hung up", quickTries, always(200, "{", "Content-Length", "99")},
+		{"hung up", maxBriefTries, always(200, "{", "Content-Length", "99")},
 		{"not the JSON", 1, always(200, "<html>private")},
 		{"1 vectors for 2 texts", 1, second("")},
 		{"index", 1, second(`, {"index": 0, "embedding": [1, 2]}`)},

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startTied starts a helper with a lifeline: a pipe that carries nothing, and that
-// the kernel closes however this process ends.
+// startTied starts a helper with a pipe that carries nothing. The kernel closes
+// it however this process ends, and the helper then exits.
 func startTied(cmd *exec.Cmd) (release func(), err error) {
 	theirs, ours, err := os.Pipe()
 	if err != nil {

@@ -20,7 +20,7 @@ type Process struct {
 	requests io.Writer
 	pipe     *os.File
 	replies  *bufio.Reader
-	stderr   head          // read only after ended
+	stderr   prefixBuffer  // read only after ended
 	ended    chan struct{} // closed once the process is gone
 }
 
@@ -55,7 +55,7 @@ func executable() (string, error) {
 }
 
 func (p *Process) start() (release func(), err error) {
-	// StdoutPipe would close at the helper's death, and lose what it logged last.
+	// StdoutPipe would close at the helper's exit, and lose what it logged last.
 	pipe, stdout, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -84,16 +84,16 @@ func (p *Process) Ended() bool {
 	}
 }
 
-// Exchange sends a request, and waits for its reply or the helper's death.
+// Exchange sends a request, and waits for its reply or the helper's exit.
 func (p *Process) Exchange(kind string, request []byte) (reply, log []byte, err error) {
 	if err := writeFrame(p.requests, kind, request); err != nil {
-		return nil, nil, p.death()
+		return nil, nil, p.exitError()
 	}
 	for {
 		kind, body, err := readFrame(p.replies, maxOutputBytes)
 		switch {
 		case err != nil || kind == logFrame && len(log)+len(body) > maxLogBytes:
-			return nil, log, p.death()
+			return nil, log, p.exitError()
 		case kind == logFrame:
 			log = append(log, body...)
 		case kind == replyFrame:
@@ -104,8 +104,8 @@ func (p *Process) Exchange(kind string, request []byte) (reply, log []byte, err 
 	}
 }
 
-// death makes sure that a helper whose pipe broke is gone, and says why it went.
-func (p *Process) death() error {
+// exitError makes sure that a helper whose pipe broke is gone, and says why it went.
+func (p *Process) exitError() error {
 	_ = p.cmd.Process.Kill() // it has usually ended already
 	<-p.ended
 	if outOfMemory.Match(p.stderr) {
@@ -114,11 +114,11 @@ func (p *Process) death() error {
 	return fmt.Errorf("the module's process ended (%s) %s", p.cmd.ProcessState, p.stderr)
 }
 
-// A head keeps the start of what is written to it.
-type head []byte
+// A prefixBuffer keeps the start of what is written to it.
+type prefixBuffer []byte
 
-func (h *head) Write(data []byte) (int, error) {
+func (b *prefixBuffer) Write(data []byte) (int, error) {
 	const keep = 1 << 10
-	*h = append(*h, data[:min(len(data), keep-len(*h))]...)
+	*b = append(*b, data[:min(len(data), keep-len(*b))]...)
 	return len(data), nil
 }

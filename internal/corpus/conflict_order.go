@@ -7,8 +7,8 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// A rivalRanker orders the sides of open conflicts among the hits of one search.
-type rivalRanker struct {
+// A conflictRanker orders the sides of open conflicts among the hits of one search.
+type conflictRanker struct {
 	snapshot *Snapshot
 	query    Query
 	words    keyword.Query
@@ -20,7 +20,7 @@ type rivalRanker struct {
 // newerFirst returns the first q.Limit hits. Unless the query chooses the older side of an open conflict,
 // the newer is moved up, or brought in, to just before it, and takes over its score.
 func (s *Snapshot) newerFirst(hits []Hit, q Query, words keyword.Query) []Hit {
-	r := rivalRanker{snapshot: s, query: q, words: words, ranked: make([]Hit, 0, min(len(hits), q.Limit)),
+	r := conflictRanker{snapshot: s, query: q, words: words, ranked: make([]Hit, 0, min(len(hits), q.Limit)),
 		placed: map[int64]bool{}, wordings: map[int64]keyword.Wording{}}
 	for _, hit := range hits {
 		r.place(hit.Memory, hit.Score)
@@ -28,9 +28,9 @@ func (s *Snapshot) newerFirst(hits []Hit, q Query, words keyword.Query) []Hit {
 	return r.ranked[:min(len(r.ranked), q.Limit)]
 }
 
-func (r *rivalRanker) full() bool { return len(r.ranked) >= r.query.Limit }
+func (r *conflictRanker) full() bool { return len(r.ranked) >= r.query.Limit }
 
-func (r *rivalRanker) place(m *memory.Memory, score float64) {
+func (r *conflictRanker) place(m *memory.Memory, score float64) {
 	if r.placed[m.ID] || r.full() {
 		return
 	}
@@ -46,7 +46,7 @@ func (r *rivalRanker) place(m *memory.Memory, score float64) {
 }
 
 // choosesOld reports whether the query asks for the older side: by its whole text, by its time, or by words that set it apart.
-func (r *rivalRanker) choosesOld(c Conflict) bool {
+func (r *conflictRanker) choosesOld(c Conflict) bool {
 	q := r.query
 	if q.quotes(c.Old) && !q.quotes(c.New) {
 		return true
@@ -59,7 +59,7 @@ func (r *rivalRanker) choosesOld(c Conflict) bool {
 	return !lead.Empty() && lead.Names(r.wording(c.Old), r.wording(c.New))
 }
 
-func (r *rivalRanker) wording(m *memory.Memory) keyword.Wording {
+func (r *conflictRanker) wording(m *memory.Memory) keyword.Wording {
 	if _, known := r.wordings[m.ID]; !known {
 		r.wordings[m.ID] = keyword.NewWording(m.Content)
 	}

@@ -5,13 +5,13 @@ import (
 	"sync/atomic"
 )
 
-// maxCrew bounds the threads on one batch, whose steps are too short to feed more.
-const maxCrew = 4
+// maxGroupThreads bounds the threads on one batch, whose steps are too short to keep more busy.
+const maxGroupThreads = 4
 
-// crew spreads the steps of one batch over otherwise idle threads. A step takes tens of
+// threadGroup spreads the steps of one batch over otherwise idle threads. A step takes tens of
 // microseconds, about as long as waking a thread, so members poll instead of sleeping. The caller
 // does every part that no member has claimed, and so never waits for one to be scheduled.
-type crew struct {
+type threadGroup struct {
 	size    int
 	current atomic.Pointer[step]
 	stopped atomic.Bool
@@ -22,12 +22,12 @@ type step struct {
 	claimed, done atomic.Int32
 }
 
-// startCrew returns a crew of up to threads, counting the caller. Members leave once idle reports
+// startThreadGroup returns a group of up to threads, counting the caller. Members leave once idle reports
 // false, since their cores then have better uses.
-func startCrew(threads int, idle func() bool) *crew {
-	c := &crew{size: 1}
+func startThreadGroup(threads int, idle func() bool) *threadGroup {
+	c := &threadGroup{size: 1}
 	if idle() {
-		c.size = max(1, min(threads, maxCrew))
+		c.size = max(1, min(threads, maxGroupThreads))
 	}
 	for range c.size - 1 {
 		go func() {
@@ -40,10 +40,10 @@ func startCrew(threads int, idle func() bool) *crew {
 	return c
 }
 
-func (c *crew) stop() { c.stopped.Store(true) }
+func (c *threadGroup) stop() { c.stopped.Store(true) }
 
 // share calls do once for each part, and returns when all are done.
-func (c *crew) share(do func(part, parts int)) {
+func (c *threadGroup) share(do func(part, parts int)) {
 	s := &step{do: do}
 	c.current.Store(s)
 	c.work(s)
@@ -52,7 +52,7 @@ func (c *crew) share(do func(part, parts int)) {
 	}
 }
 
-func (c *crew) work(s *step) {
+func (c *threadGroup) work(s *step) {
 	for s != nil && int(s.claimed.Load()) < c.size {
 		if part := int(s.claimed.Add(1)) - 1; part < c.size {
 			s.do(part, c.size)
