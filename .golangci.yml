@@ -18,6 +18,7 @@ linters:
     - nilnesserr
     - nolintlint
     - reassign
+    - revive
     - rowserrcheck
     - unconvert
     - wastedassign
@@ -25,155 +26,145 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Imports run one way, down the picture in docs/architecture.md. Tests may import more.
-    # In each rule the longest matching prefix wins, so "allow" lists the exceptions to "deny".
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
     depguard:
       rules:
-        memory:
-          list-mode: lax
-          files: ["${base-path}/internal/memory/**", "!$test"]
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: memory holds types and rules, and imports nothing of ours
-        store:
-          list-mode: lax
-          files: ["${base-path}/store/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/memory
-            - github.com/memweir/memweir/store
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: store imports only internal/memory and its own packages
-        kernels-and-models:
-          list-mode: lax
-          files: ["${base-path}/internal/vec/**", "${base-path}/internal/model/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/fair
-            - github.com/memweir/memweir/internal/model
-            - github.com/memweir/memweir/internal/vec
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: kernels and models know nothing of memories or stores
-        corpus:
-          list-mode: lax
-          files: ["${base-path}/internal/corpus/**", "!$test"]
-          deny:
-            - pkg: github.com/memweir/memweir/internal/absorb
-              desc: absorb reads a corpus snapshot, never the reverse
-        wazero:
-          list-mode: lax
-          files: ["$all", "!${base-path}/wasm/**"]
-          deny:
-            - pkg: github.com/tetratelabs/wazero
-              desc: a module runs only in wasm's helper processes
-        wasm:
-          list-mode: lax
-          files: ["${base-path}/wasm/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/wasm
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: wasm knows the ABI, and nothing of stores or memories
-        judge:
-          list-mode: lax
-          files: ["${base-path}/internal/judge/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/judge
-            - github.com/memweir/memweir/internal/memory$
-            - github.com/memweir/memweir/internal/model$
-            - github.com/memweir/memweir/internal/model/openai
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: a judge sees only pairs of texts
-        transfer:
-          list-mode: lax
-          files: ["${base-path}/internal/transfer/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/memory
-            - github.com/memweir/memweir/internal/tempfile
-            - github.com/memweir/memweir/internal/transfer
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: transfer is a file format for memory's types
-        importer:
-          list-mode: lax
-          files: ["${base-path}/internal/importer/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/corpus
-            - github.com/memweir/memweir/internal/memory
-            - github.com/memweir/memweir/internal/transfer
-            - github.com/memweir/memweir/store$
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: service calls importer, never the reverse
-        backup:
-          list-mode: lax
-          files: ["${base-path}/internal/backup/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/memory
-            - github.com/memweir/memweir/internal/transfer
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: backup knows files, and is handed the export
-        view:
-          list-mode: lax
-          files: ["${base-path}/internal/view/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/internal/absorb$
-            - github.com/memweir/memweir/internal/secrets$
-            - github.com/memweir/memweir/internal/corpus$
-            - github.com/memweir/memweir/internal/memory
-            - github.com/memweir/memweir/internal/service
-          deny:
-            - pkg: github.com/memweir/memweir/
-              desc: transports call view, never the reverse
-        below-service:
-          list-mode: lax
-          files: ["${base-path}/internal/corpus/**", "${base-path}/internal/absorb/**", "!$test"]
-          deny:
-            - pkg: github.com/memweir/memweir/internal/service
-              desc: service calls this package, never the reverse
-        below-transports:
-          list-mode: lax
-          files: ["${base-path}/internal/corpus/**", "${base-path}/internal/absorb/**", "${base-path}/internal/service/**", "!$test"]
-          deny:
-            - pkg: github.com/memweir/memweir/server
-              desc: transports call service, never the reverse
-            - pkg: github.com/memweir/memweir/internal/cli
-              desc: transports call service, never the reverse
-            - pkg: github.com/labstack/echo
-              desc: HTTP belongs to server
-        server:
-          list-mode: lax
-          files: ["${base-path}/server/**", "!$test"]
-          deny:
-            - pkg: github.com/memweir/memweir/internal/cli
-              desc: cli starts the server, never the reverse
-            - pkg: github.com/memweir/memweir/store/
-              desc: server reaches data through service
-        transports:
-          list-mode: lax
-          files: ["${base-path}/server/**", "${base-path}/internal/cli/**", "!$test"]
-          allow:
-            - github.com/memweir/memweir/store/dial
-          deny:
-            - pkg: github.com/memweir/memweir/store/
-              desc: open a store with store/dial and reach its data through service
-            - pkg: github.com/memweir/memweir/internal/corpus/
-              desc: search through service
-            - pkg: database/sql
-              desc: SQL belongs to store
-        black-box:
-          list-mode: lax
+        # The import order of docs/architecture.md, lowest first. Tests may import more. A rule names its own
+        # package with an anchor, which only later rules can use. The longest matching prefix wins, and $ ends one.
+        fair:
+          <<: &ours
+            list-mode: lax
+            deny: [{pkg: github.com/memweir/memweir/, desc: see the import order in docs/architecture.md}]
+          files: ["${base-path}/internal/fair/**", "!$test"]
+          allow: [&fair github.com/memweir/memweir/internal/fair]
+        tempfile: {<<: *ours, files: ["${base-path}/internal/tempfile/**", "!$test"],
+          allow: [&tempfile github.com/memweir/memweir/internal/tempfile]}
+        dates: {<<: *ours, files: ["${base-path}/internal/dates/**", "!$test"],
+          allow: [&dates github.com/memweir/memweir/internal/dates]}
+        terminal: {<<: *ours, files: ["${base-path}/internal/terminal/**", "!$test"],
+          allow: [&terminal github.com/memweir/memweir/internal/terminal]}
+        contracts: {<<: *ours, files: ["${base-path}/contracts/**", "!$test"],
+          allow: [&contracts github.com/memweir/memweir/contracts]}
+        vec: {<<: *ours, files: ["${base-path}/internal/vec/**", "!$test"],
+          allow: [&vec github.com/memweir/memweir/internal/vec]}
+        wasm: {<<: *ours, files: ["${base-path}/wasm/**", "!$test"],
+          allow: [&wasm github.com/memweir/memweir/wasm]}
+        memory: {<<: *ours, files: ["${base-path}/internal/memory/**", "!$test"],
+          allow: [&memory github.com/memweir/memweir/internal/memory]}
+        api: {<<: *ours, files: ["${base-path}/internal/api/**", "!$test"],
+          allow: [&api github.com/memweir/memweir/internal/api, *dates, *memory]}
+        store: {<<: *ours, files: ["${base-path}/store/**", "!$test"],
+          allow: [&store github.com/memweir/memweir/store$, &backends github.com/memweir/memweir/store/, *memory]}
+        model: {<<: *ours, files: ["${base-path}/internal/model/**", "!$test"],
+          allow: [&model github.com/memweir/memweir/internal/model, *fair, *vec]}
+        secrets: {<<: *ours, files: ["${base-path}/internal/secrets/**", "!$test"],
+          allow: [&secrets github.com/memweir/memweir/internal/secrets, *memory]}
+        hints: {<<: *ours, files: ["${base-path}/internal/hints/**", "!$test"],
+          allow: [&hints github.com/memweir/memweir/internal/hints, *memory]}
+        transfer: {<<: *ours, files: ["${base-path}/internal/transfer/**", "!$test"],
+          allow: [&transfer github.com/memweir/memweir/internal/transfer, *tempfile, *memory]}
+        judge: {<<: *ours, files: ["${base-path}/internal/judge/**", "!$test"],
+          allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
+            github.com/memweir/memweir/internal/model/openai]}
+        corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
+          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *vec, *memory, *store]}
+        pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],
+          allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *corpus]}
+        absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
+          allow: [&absorb github.com/memweir/memweir/internal/absorb, *vec, *memory, *api, *judge, *corpus]}
+        importer: {<<: *ours, files: ["${base-path}/internal/importer/**", "!$test"],
+          allow: [&importer github.com/memweir/memweir/internal/importer, *memory, *api, *store, *transfer, *corpus]}
+        commit: {<<: *ours, files: ["${base-path}/internal/commit/**", "!$test"],
+          allow: [&commit github.com/memweir/memweir/internal/commit, *fair, *memory, *api, *store, *corpus]}
+        host: {<<: *ours, files: ["${base-path}/internal/host/**", "!$test"],
+          allow: [&host github.com/memweir/memweir/internal/host, *wasm, *memory, *api, *store, *model, *judge, *corpus, *absorb,
+            *commit]}
+        admin: {<<: *ours, files: ["${base-path}/internal/admin/**", "!$test"],
+          allow: [&admin github.com/memweir/memweir/internal/admin, *wasm, *memory, *api, *store, *model, *secrets, *transfer, *corpus,
+            *absorb, *importer, *commit, *host]}
+        service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
+          allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
+            *corpus, *pack, *absorb, *commit, *host, *admin]}
+        client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
+          allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
+        auth: {<<: *ours, files: ["${base-path}/internal/auth/**", "!$test"],
+          allow: [&auth github.com/memweir/memweir/internal/auth, *memory, *api]}
+        config: {<<: *ours, files: ["${base-path}/internal/config/**", "!$test"],
+          allow: [&config github.com/memweir/memweir/internal/config, *dates, *memory, *model]}
+        backup: {<<: *ours, files: ["${base-path}/internal/backup/**", "!$test"],
+          allow: [&backup github.com/memweir/memweir/internal/backup, *tempfile, *memory, *transfer]}
+        connect: {<<: *ours, files: ["${base-path}/internal/connect/**", "!$test"],
+          allow: [&connect github.com/memweir/memweir/internal/connect, *memory]}
+        contract: {<<: *ours, files: ["${base-path}/internal/contract/**", "!$test"],
+          allow: [&contract github.com/memweir/memweir/internal/contract, *contracts]}
+        hook: {<<: *ours, files: ["${base-path}/internal/hook/**", "!$test"],
+          allow: [&hook github.com/memweir/memweir/internal/hook, *terminal, *api]}
+        app: {<<: *ours, files: ["${base-path}/internal/app/**", "!$test"],
+          allow: [&app github.com/memweir/memweir/internal/app, *wasm, *memory, *api, *store,
+            &dial github.com/memweir/memweir/store/dial, *model, *judge, *host, *service, *auth, *config]}
+        doctor: {<<: *ours, files: ["${base-path}/internal/doctor/**", "!$test"],
+          allow: [&doctor github.com/memweir/memweir/internal/doctor, *memory, *api, *store,
+            &sqlite github.com/memweir/memweir/store/sqlite, *model, *transfer, *absorb, *host, *service, *auth, *config, *backup]}
+        server: {<<: *ours, files: ["${base-path}/server/**", "!$test"],
+          allow: [&server github.com/memweir/memweir/server, *fair, *contracts, *memory, *api, *store, *corpus, *absorb, *host,
+            *service, *auth]}
+        cli: {<<: *ours, files: ["${base-path}/internal/cli/**", "!$test"],
+          allow: [&cli github.com/memweir/memweir/internal/cli$, *tempfile, *dates, *terminal, *wasm, *memory, *api, *store, *dial,
+            *model, *secrets, *hints, *transfer, *host, *admin, *client, *auth, *config, *backup, *connect, *contract, *hook, *app,
+            *doctor, *server]}
+        main: {<<: *ours, files: ["${base-path}/*.go", "!$test"], allow: [*cli]}
+        servicetest: {<<: *ours, files: ["${base-path}/internal/service/*/**", "!$test"], allow: [*store, *backends, *host, *service]}
+        scripts: {<<: *ours, files: ["${base-path}/scripts/**"]}
+        black-box: # smoke tests and benchmarks use the built binary, as a user does
+          <<: *ours
           files: ["${base-path}/smoke/**", "${base-path}/bench/**"]
           allow:
             - github.com/memweir/memweir/smoke
             - github.com/memweir/memweir/store/storetest # real engines, and a proxy in front
             - github.com/memweir/memweir/wasm/wasmtest # modules to deploy
             - github.com/memweir/memweir/wasm/scaffold/guesttest
+        give-this-package-a-rule: # in a package without one, every import fails
+          list-mode: strict
+          allow: [C]
+          files:
+            - $all
+            - "!${base-path}/*.go"
+            - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
+            - "!${base-path}/internal/{fair,tempfile,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
+            - "!${base-path}/internal/{importer,commit,host,admin,service,client,auth,config,backup,connect,contract,hook,app,doctor,cli}/**"
+
+        transports:
+          list-mode: lax
+          files:
+            - ${base-path}/server/**
+            - ${base-path}/internal/cli/**
+            - "!$test"
+            - "!${base-path}/server/{server,wire/gate,mcp/http}.go" # get each caller's api.Client from the service
+            - "!${base-path}/server/metrics/**" # implements the observers
+            - "!${base-path}/internal/cli/{import,import_source,reembed}.go" # strategies, another tool's database, a result
           deny:
-            - pkg: github.com/memweir/memweir/
-              desc: smoke tests and benchmarks use the built binary, as a user does
+            - {pkg: *store, desc: &use-client a transport reaches data only through api.Client}
+            - {pkg: *backends, desc: *use-client}
+            - {pkg: *corpus, desc: *use-client}
+            - {pkg: *absorb, desc: *use-client}
+            - {pkg: *host, desc: *use-client}
+            - {pkg: *admin, desc: *use-client}
+            - {pkg: *service, desc: *use-client}
+        sql:
+          list-mode: lax
+          files: ["$all", "!$test", "!${base-path}/store/**", "!${base-path}/internal/transfer/**"]
+          deny: [{pkg: database/sql, desc: "SQL belongs to store, and to transfer for other tools' files"}]
+        echo:
+          list-mode: lax
+          files: ["$all", "!$test", "!${base-path}/server/**"]
+          deny: [{pkg: github.com/labstack/echo, desc: HTTP routes belong to server}]
+        wazero:
+          list-mode: lax
+          files: ["$all", "!${base-path}/wasm/**"]
+          deny: [{pkg: github.com/tetratelabs/wazero, desc: a module runs only in wasm's helper processes}]
   exclusions:
     presets:
       - std-error-handling # unchecked Close, Flush, Remove and prints
