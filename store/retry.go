@@ -41,21 +41,25 @@ type attempt func(context.Context) ([][]string, error)
 // pauses double from about 15 ms to at most 2 s.
 var pauses = retry.WithJitterPercent(33, retry.WithCappedDuration(1500*time.Millisecond, retry.NewExponential(15*time.Millisecond)))
 
-// run returns the last attempt's result, also if ctx ends after it: only that error says whether a write may have landed.
-func (p retryPolicy) run(ctx context.Context, try attempt) (rows [][]string, err error) {
-	began, tries := time.Now(), 0
-	ended := retry.Do(ctx, pauses, func(ctx context.Context) error {
+// run makes at least one attempt, even if ctx has ended, and returns the last one's
+// result: only that error says whether a write may have landed.
+func (p retryPolicy) run(ctx context.Context, try attempt) ([][]string, error) {
+	send := func() ([][]string, error) {
 		ctx, cancel := context.WithTimeout(ctx, p.timeout)
 		defer cancel()
-		rows, err = try(ctx)
-		if tries++; p.final(err, tries) || time.Since(began) > p.window {
+		return try(ctx)
+	}
+	began, tries := time.Now(), 0
+	rows, err := send()
+	_ = retry.Do(ctx, pauses, func(context.Context) error {
+		if tries++; tries > 1 {
+			rows, err = send()
+		}
+		if p.final(err, tries) || time.Since(began) > p.window {
 			return err
 		}
 		return retry.RetryableError(err)
 	})
-	if ended != nil && tries == 0 {
-		return nil, ctx.Err()
-	}
 	return rows, err
 }
 

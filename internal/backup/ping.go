@@ -34,7 +34,7 @@ func NewMonitor(text string) (*Monitor, error) {
 
 // Ping sends a GET, and sends it again while the failure may pass.
 func (m *Monitor) Ping(ctx context.Context) error {
-	return retry.Do(ctx, retry.WithMaxRetries(pingAttempts-1, retry.NewConstant(pingPause)), func(ctx context.Context) error {
+	err := retry.Do(ctx, retry.WithMaxRetries(pingAttempts-1, retry.NewConstant(pingPause)), func(ctx context.Context) error {
 		status, err := m.get(ctx)
 		if err != nil || status/100 == 2 {
 			return retry.RetryableError(err)
@@ -45,6 +45,10 @@ func (m *Monitor) Ping(ctx context.Context) error {
 		}
 		return err
 	})
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
 }
 
 // get follows no redirect, which would hand the URL on as the Referer.

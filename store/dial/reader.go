@@ -36,7 +36,7 @@ func OpenReader(location string, options Options) (*Reader, error) {
 // Query returns a statement's rows as text, with "" for NULL. It retries for a few seconds, unless the database refuses.
 func (r *Reader) Query(ctx context.Context, sql string) ([][]string, error) {
 	pauses := retry.WithMaxRetries(readAttempts-1, retry.NewExponential(firstPause))
-	return retry.DoValue(ctx, pauses, func(ctx context.Context) ([][]string, error) {
+	rows, err := retry.DoValue(ctx, pauses, func(ctx context.Context) ([][]string, error) {
 		ctx, cancel := context.WithTimeout(ctx, readTimeout)
 		defer cancel()
 		rows, err := r.conn.Run(ctx, store.Statement{SQL: sql})
@@ -45,6 +45,10 @@ func (r *Reader) Query(ctx context.Context, sql string) ([][]string, error) {
 		}
 		return rows, retry.RetryableError(err)
 	})
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return rows, err
 }
 
 // Close releases the connection.

@@ -107,13 +107,17 @@ func (c *Conn) Create(ctx context.Context) error {
 	}
 	// SQLite does not wait for the lock that a change of journal mode needs.
 	deadline := time.Now().Add(writeLockWait)
-	return retry.Constant(ctx, 10*time.Millisecond, func(ctx context.Context) error {
+	err = retry.Constant(ctx, 10*time.Millisecond, func(ctx context.Context) error {
 		_, err := c.Run(ctx, store.Statement{SQL: "PRAGMA journal_mode = WAL", Write: true})
 		if errors.Is(err, store.ErrLocked) && time.Now().Before(deadline) {
 			return retry.RetryableError(err)
 		}
 		return err
 	})
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
 }
 
 // Scrub implements store.Scrubber. Together with secure_delete, it leaves no overwritten row in the files.
