@@ -96,7 +96,7 @@ func TestReadsGoOnWhileTheDiskRefusesWrites(t *testing.T) {
 			if readErr != nil || list.Total != 1 {
 				t.Errorf("read %d memories, %v", list.Total, readErr)
 			}
-			if health.Status != api.StatusDown || health.Detail != c.detail || health.Err != nil {
+			if health.Status != api.StatusDown || health.Detail != c.detail || health.Cause != nil {
 				t.Errorf("health is %+v", health)
 			}
 			if !errors.Is(writeErr, c.fault) || errors.Is(writeErr, store.ErrOutcomeUnknown) {
