@@ -8,11 +8,11 @@ import (
 	"github.com/sethvargo/go-retry"
 )
 
-// DefaultPatience is how long a store tries a statement, unless WithPatience says otherwise.
-const DefaultPatience = 20 * time.Second
+// DefaultTimeout is how long a store tries a statement, unless WithTimeout says otherwise.
+const DefaultTimeout = 20 * time.Second
 
-// WithPatience returns the same store, giving up on a database that does not answer after about d.
-func (s *Store) WithPatience(d time.Duration) *Store {
+// WithTimeout returns the same store, giving up on a database that does not answer after about d.
+func (s *Store) WithTimeout(d time.Duration) *Store {
 	copied := *s
 	copied.timeout = d
 	return &copied

@@ -63,7 +63,7 @@ type Store struct {
 
 // New returns the store behind conn. It sends nothing.
 func New(conn Conn, readOnly bool) *Store {
-	return &Store{conn: conn, readOnly: readOnly, timeout: DefaultPatience, requests: new(atomic.Int64), observer: unobserved{}, migrations: migrations}
+	return &Store{conn: conn, readOnly: readOnly, timeout: DefaultTimeout, requests: new(atomic.Int64), observer: unobserved{}, migrations: migrations}
 }
 
 // ReadOnly reports whether every write is refused with ErrReadOnly.

@@ -19,7 +19,7 @@ func moduleLogs(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r a
 	if _, found := snapshot.Module(r.Name); !found && r.Name != "" {
 		return api.ModuleCalls{}, noModule(r.Name)
 	}
-	records, err := c.DB.Consultations(ctx, snapshot.Head(), r.Name, r.Limit)
+	records, err := c.DB.ModuleVerdicts(ctx, snapshot.Head(), r.Name, r.Limit)
 	if err != nil {
 		return api.ModuleCalls{}, c.Unavailable(ctx, err)
 	}

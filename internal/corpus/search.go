@@ -213,5 +213,5 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 	return slices.Compact(ids)
 }
 
-// Remote reports whether a hit of the usual weight has next to nothing in common with the query.
-func (h Hit) Remote() bool { return h.Cosine != nil && h.Score < fuse(new(0.2), 0, 1, vectorWeight) }
+// Unrelated reports whether a hit of the usual weight has next to nothing in common with the query.
+func (h Hit) Unrelated() bool { return h.Cosine != nil && h.Score < fuse(new(0.2), 0, 1, vectorWeight) }

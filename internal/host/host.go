@@ -84,7 +84,7 @@ type openStore struct {
 // New contacts none of the stores.
 func New(o Options) *Host {
 	o.MaxInflight, o.CacheBytes = cmp.Or(o.MaxInflight, 64), cmp.Or(o.CacheBytes, 384<<20)
-	o.StoreTimeout, o.ImportLease = cmp.Or(o.StoreTimeout, store.DefaultPatience), cmp.Or(o.ImportLease, time.Minute)
+	o.StoreTimeout, o.ImportLease = cmp.Or(o.StoreTimeout, store.DefaultTimeout), cmp.Or(o.ImportLease, time.Minute)
 	o.Log, o.Observer = cmp.Or(o.Log, slog.New(slog.DiscardHandler)), cmp.Or[Observer](o.Observer, unobserved{})
 	o.Embedder = withQueryCache(o.Embedder, o.Observer)
 	h := &Host{
@@ -95,7 +95,7 @@ func New(o Options) *Host {
 	cache := corpus.NewCache(o.CacheBytes, o.Log)
 	for _, so := range o.Stores {
 		observer := o.Observer.Store(so.Name)
-		db := so.Store.WithPatience(o.StoreTimeout).WithObserver(observer)
+		db := so.Store.WithTimeout(o.StoreTimeout).WithObserver(observer)
 		source := cache.NewSource(h.Life, so.Name, db, so.MaxStaleness)
 		source.Observe(observer)
 		h.stores[so.Name] = &openStore{

@@ -57,7 +57,7 @@ func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpu
 		return f.snapshot.Newest(limit, accept)
 	}
 	hits := f.snapshot.Search(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: accept})
-	return slices.DeleteFunc(hits, corpus.Hit.Remote)
+	return slices.DeleteFunc(hits, corpus.Hit.Unrelated)
 }
 
 // within puts the hits of the time mentioned first. A date may be part of a fact, and "today" part of
@@ -65,7 +65,7 @@ func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpu
 func (f contextFinder) within(mention dates.Mention, limit int, accept func(*memory.Memory) bool, anyTime []corpus.Hit) []corpus.Hit {
 	then := f.allThen(mention, limit, accept)
 	others := slices.DeleteFunc(anyTime, func(hit corpus.Hit) bool { return mention.Contains(hit.Memory.OccurredAt()) })
-	related := slices.DeleteFunc(slices.Clone(then), func(hit corpus.Hit) bool { return hit.Score == 0 || hit.Remote() })
+	related := slices.DeleteFunc(slices.Clone(then), func(hit corpus.Hit) bool { return hit.Score == 0 || hit.Unrelated() })
 	recap, over := !corpus.HasTopic(strings.Replace(f.text, mention.Phrase, " ", 1)), !mention.To.After(time.Now())
 	var hits []corpus.Hit
 	switch {

@@ -13,7 +13,7 @@ import (
 
 const (
 	readAttempts = 7
-	readTimeout  = 2 * store.DefaultPatience
+	readTimeout  = 2 * store.DefaultTimeout
 	firstPause   = 100 * time.Millisecond
 )
 

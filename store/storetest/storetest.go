@@ -61,7 +61,7 @@ func checkInvariants(t *testing.T, location string) {
 		return
 	}
 	st, _ := Open(t, location)
-	problems, err := st.WithPatience(5 * time.Second).Check(t.Context())
+	problems, err := st.WithTimeout(5 * time.Second).Check(t.Context())
 	if len(problems) > 0 || err != nil && !errors.Is(err, store.ErrRefused) {
 		t.Errorf("the store's invariants: %q, %v", problems, err)
 	}

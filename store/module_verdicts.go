@@ -14,8 +14,8 @@ const (
 	ORDER BY rtrim(r.body->>'at', 'Z') DESC, r.kind, r.id DESC, r.other_id DESC LIMIT CAST(?3 AS INTEGER)`
 )
 
-// Consultations returns the last count decisions and filings that hold a verdict of the module, or of any if that is "".
-func (s *Store) Consultations(ctx context.Context, head Head, module string, count int) (memory.Records, error) {
+// ModuleVerdicts returns the last count decisions and filings that hold a verdict of the module, or of any if that is "".
+func (s *Store) ModuleVerdicts(ctx context.Context, head Head, module string, count int) (memory.Records, error) {
 	field := `"module":"`
 	if module != "" {
 		field += module + `"`
