@@ -33,15 +33,16 @@ func TestFactsThatChange(t *testing.T) {
 	run("delete", "2")
 	wantFirst(t, server, query, before)
 
-	run("absorb", "Maya works on the billing service")
-	run("absorb", "Maya works on the search service")
-	wantFirst(t, server, "Maya works on the billing service", "Maya works on the search service")
+	const twoClaims, oneChanged = "Maya leads the billing team, and her desk is on the second floor", "Maya's desk is on the fifth floor"
+	run("absorb", twoClaims)
+	wantContains(t, run("absorb", oneChanged), "open conflict with #3")
+	wantFirst(t, server, "where does Maya sit", oneChanged)
 	settle := regexp.MustCompile(`review resolve .* --keep old`).FindString(run("review"))
 	wantContains(t, run(strings.Fields(settle)...), "superseded by #3")
-	wantFirst(t, server, "what does Maya work on", "Maya works on the billing service")
+	wantFirst(t, server, "where does Maya sit", twoClaims)
 
 	run("purge", "4")
-	if exported := run("export"); strings.Contains(exported, "search service") {
+	if exported := run("export"); strings.Contains(exported, "fifth floor") {
 		t.Errorf("the purged text is still in:\n%s", exported)
 	}
 }

@@ -62,6 +62,7 @@ func TestReadmeTranscript(t *testing.T) {
 	localize := strings.NewReplacer(readmeHome, machine.Home, readmeURL, servingOn.FindStringSubmatch(server.Output())[1]).Replace
 	wantTranscript(t, steps[1].command, server.Output(), localize(steps[1].output))
 	checkFirstRun(t, machine, server)
+	run(t, machine, "init", "--fetch-model") // An absorb before the judge has arrived says so.
 
 	for _, step := range steps[2:] {
 		output, err := machine.Shell(localize(step.command))

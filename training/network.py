@@ -74,7 +74,7 @@ class Judge(nn.Module):  # type: ignore[misc]
 
     def load_adapter(self, adapter: dict[str, Tensor]) -> None:
         for name, tensor in self.tuned.items():
-            tensor.data = adapter[name].float() / (SCALE if name.endswith(".up") else 1)
+            tensor.data.copy_(adapter[name].float() / (SCALE if name.endswith(".up") else 1))
 
     def forward(self, tokens: Tensor, types: Tensor) -> tuple[Tensor, Tensor]:
         """Returns the screen's logit and the relations' logits for each row of tokens, which 0 pads."""

@@ -5,12 +5,13 @@ import os
 import random
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
 import torch
 from huggingface_hub import snapshot_download
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
@@ -22,13 +23,25 @@ BASE = "cross-encoder/nli-deberta-v3-xsmall"
 ADAPTER = Path(__file__).parent.parent / "internal/model/judge_adapter.safetensors"
 WORKERS = 2
 BATCH = 16
-LEARNING_RATE = 1e-3
 # A round takes this many labelled pairs, reads POOL neighbours, and trains on the HARD ones among them too.
 ROUND, POOL, HARD = 320, 704, 224
 # After the first pass, a labelled pair whose loss was under this mostly sits out.
 LEARNT = 0.15
 # Where the processor has instructions for bfloat16, training with them is much faster.
 BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+
+
+@dataclass
+class Phase:
+    rounds: int  # for each worker
+    learning_rate: float
+    contrast_repeats: int  # how often a pass has each pair of the contrast sets
+    other_share: float  # how much of the other labelled pairs it has
+    smoothing: float  # of the labels
+
+
+# Whole streams teach what a store is like. The contrast sets then teach the plain cases, which streams seldom have.
+PHASES = [Phase(60, 1e-3, 0, 1, 0), Phase(26, 5e-4, 2, 0.5, 0.02)]
 
 
 def base_folder(name: str = BASE) -> Path:
@@ -60,21 +73,23 @@ def draw(pairs: list[Pair], weights: Tensor, count: int) -> list[Pair]:
 class Worker:
     """Trains on its share of the labelled pairs. Workers update one set of weights, without locks."""
 
-    def __init__(self, judge: Judge, batcher: Batcher, labelled: list[Pair], neighbours: list[Pair]) -> None:
+    def __init__(self, judge: Judge, batcher: Batcher, phase: Phase, labelled: list[Pair], neighbours: list[Pair]):
+        self.phase = phase
         self.judge, self.batcher, self.labelled, self.neighbours = judge, batcher, labelled, neighbours
         self.optimizer = torch.optim.AdamW(judge.tuned.values(), betas=(0.9, 0.99), weight_decay=0.01, fused=True)
         self.losses: dict[int, float] = {}  # each pair's latest, by its id()
 
-    def run(self, seed: int, rounds: int) -> None:
+    def run(self, seed: int) -> None:
         random.seed(seed)
         torch.manual_seed(seed)
-        began, due = time.monotonic(), self.due()
+        began, due, rounds = time.monotonic(), self.due(), self.phase.rounds
         for done in range(rounds):
-            pairs = [next(due) for _ in range(ROUND)] + self.hard_neighbours(trained=done >= 2)
+            pairs = [next(due) for _ in range(ROUND)] + self.hard_neighbours(trained=done >= 2 or self.phase != PHASES[0])
             batches = self.batcher.batches(pairs, BATCH)
             for step, (indexes, tokens, types) in enumerate(batches, 1):
                 progress = (done + step / len(batches)) / rounds
-                self.optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(progress / 0.03, (1 - progress) / 0.7, 1)
+                schedule = min(progress / 0.03, (1 - progress) / 0.7, 1)
+                self.optimizer.param_groups[0]["lr"] = self.phase.learning_rate * schedule
                 self.step([pairs[i] for i in indexes], tokens, types)
             loss, minutes = fmean(self.losses[id(pair)] for pair in pairs), (time.monotonic() - began) / 60
             print(f"worker {seed}, round {done + 1} of {rounds}, {minutes:.1f} min: loss {loss:.3f}", flush=True)
@@ -96,7 +111,7 @@ class Worker:
     def step(self, pairs: list[Pair], tokens: Tensor, types: Tensor) -> None:
         with torch.autocast("cpu", enabled=BFLOAT16):
             (screened, logits), targets = self.judge(tokens, types), labels(pairs)
-        losses = functional.cross_entropy(logits, targets, reduction="none")
+        losses = functional.cross_entropy(logits, targets, reduction="none", label_smoothing=self.phase.smoothing)
         screen_loss = functional.binary_cross_entropy_with_logits(screened, (targets > 0).float())
         self.optimizer.zero_grad()
         (losses.mean() + 0.3 * screen_loss).backward()
@@ -105,19 +120,23 @@ class Worker:
         self.losses.update(zip(map(id, pairs), losses.tolist(), strict=True))
 
 
-def train(judge: Judge, batcher: Batcher, data: list[streams.Stream], rounds: int) -> None:
+def train(judge: Judge, batcher: Batcher, data: list[streams.Stream], phase: Phase) -> None:
+    data = [stream for stream in data if phase.contrast_repeats or not stream.name.startswith("contrasts")]
     mined, extra = mine(data), list(implied(data))
-    labelled = [pair for pair in mined if pair.labelled] + random.sample(extra, len(extra) // 2)
+    contrasts = [pair for pair in mined if pair.labelled and pair.stream.startswith("contrasts")]
+    others = [pair for pair in mined if pair.labelled and not pair.stream.startswith("contrasts")]
+    others += random.sample(extra, len(extra) // 2)
+    labelled = contrasts * phase.contrast_repeats + random.sample(others, int(len(others) * phase.other_share))
     neighbours = [pair for pair in mined if not pair.labelled]
     print(f"{len(labelled)} labelled pairs, and {len(neighbours)} neighbours", flush=True)
-    workers = [Worker(judge, batcher, labelled[i::WORKERS], neighbours[i::WORKERS]) for i in range(WORKERS)]
-    torch.multiprocessing.start_processes(lambda i: workers[i].run(i, rounds), nprocs=WORKERS, start_method="fork")
+    workers = [Worker(judge, batcher, phase, labelled[i::WORKERS], neighbours[i::WORKERS]) for i in range(WORKERS)]
+    torch.multiprocessing.start_processes(lambda i: workers[i].run(i), nprocs=WORKERS, start_method="fork")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", default=BASE, help="a DeBERTa-v3 on huggingface.co")
-    parser.add_argument("--rounds", type=int, default=60, help="for each worker")
+    parser.add_argument("--start", type=Path, help="an adapter of the first phase, which is then skipped")
     parser.add_argument("--out", type=Path, default=ADAPTER)
     options = parser.parse_args()
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
@@ -126,7 +145,10 @@ def main() -> None:
     torch.manual_seed(1)
     folder = base_folder(options.base)
     judge = Judge(folder)
-    train(judge, Batcher(folder), streams.read("train"), options.rounds)
+    if options.start:
+        judge.load_adapter(load_file(options.start))
+    for phase in PHASES[1:] if options.start else PHASES:
+        train(judge, Batcher(folder), streams.read("train"), phase)
     save_file(judge.adapter(), options.out)
 
 

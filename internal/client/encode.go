@@ -69,7 +69,8 @@ func parameter(f api.Field, value any) []string {
 
 // body returns nil if there is to be none. A form takes over the query's parameters.
 func (e exchange) body(fields map[string]any, query url.Values) (_ io.Reader, contentType string, _ error) {
-	for _, f := range e.op.FieldsIn(api.InUpload) {
+	if uploads := e.op.FieldsIn(api.InUpload); len(uploads) > 0 {
+		f := uploads[0]
 		if file, isFile := f.Of(e.request).Interface().(api.Upload); isFile {
 			return file.Contents(), "application/octet-stream", nil
 		}

@@ -4,6 +4,7 @@ package hook
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -32,7 +33,7 @@ func Run(ctx context.Context, stdin io.Reader, stdout io.Writer, answer func(con
 	go func() { // A read of stdin cannot be cancelled.
 		var input Input
 		err := json.NewDecoder(io.LimitReader(stdin, maxInputBytes)).Decode(&input)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			done <- fmt.Errorf("stdin must be the hook's JSON: %w", err)
 			return
 		}

@@ -28,7 +28,7 @@ const (
 	clsToken   = 1
 	sepToken   = 2
 	// leastScreen is the screen's probability of a relation under which a pair skips the upper layers.
-	leastScreen = 0.03
+	leastScreen = 0.02
 	// judgeRest keeps each write from trying a model that has just failed to load.
 	judgeRest = time.Minute
 )

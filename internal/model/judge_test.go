@@ -77,8 +77,13 @@ func TestTheJudgesTokenizerMatchesHuggingFace(t *testing.T) {
 
 func TestTheJudgeReadsThePassageOfALongNoteThatBearsOnTheOther(t *testing.T) {
 	const old = "The cache holds 2 GB"
-	long := strings.Repeat("The team went over the open tickets and nothing stood out. ", 25) + "The cache holds 8 GB."
-	relations, err := modeltest.Judge(t).Relate(t.Context(), []model.Notes{{Old: old, New: long, Cosine: 0.5}, {Old: old, New: long[:1000], Cosine: 0.5}})
+	const minutes = "We met on Tuesday and went over the open tickets. Design showed two drafts of the onboarding screens, and most people " +
+		"preferred the second. Support has had fewer complaints about invoices since the wording changed. Hiring is slow, with one offer out " +
+		"and two interviews next week. Legal still owes us an answer about the new terms. The offsite will probably be in May, if the venue " +
+		"confirms. Nobody had time to look at the accessibility audit, so it moves to the next meeting. Marketing wants screenshots for the " +
+		"newsletter by Friday, and asked who could record a short demo. We agreed to tidy the backlog before planning, and to stop at five. "
+	const long = minutes + "The cache holds 8 GB."
+	relations, err := modeltest.Judge(t).Relate(t.Context(), []model.Notes{{Old: old, New: long, Cosine: 0.5}, {Old: old, New: minutes, Cosine: 0.5}})
 	must(t, err)
 	if with, without := relations[0], relations[1]; !with.Partial || with.Beside > 0.5 || without.Beside < 0.9 {
 		t.Errorf("with the change at its end %+v, and without %+v", with, without)

@@ -14,8 +14,8 @@ import (
 
 // The least probability for each verdict, chosen on training/streams/dev. docs/benchmarks.md has the curve.
 const (
-	leastToReplace = 0.9
-	leastToRestate = 0.8
+	leastToReplace = 0.92
+	leastToRestate = 0.7
 	leastToFlag    = 0.3
 	leastToDoubt   = 0.05
 )
