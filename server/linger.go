@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"crypto/tls"
 	"io"
 	"net"
 	"net/http"
@@ -30,14 +31,22 @@ type connKey struct{}
 // lingering returns the listener for the server to serve, so that lingerAfter works.
 func lingering(server *http.Server, listener net.Listener) net.Listener {
 	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
-		return context.WithValue(ctx, connKey{}, conn)
+		return context.WithValue(ctx, connKey{}, socketOf(conn))
 	}
 	server.ConnState = func(conn net.Conn, state http.ConnState) {
-		if c, ok := conn.(*lingeringConn); ok && state == http.StateIdle {
+		if c, ok := socketOf(conn).(*lingeringConn); ok && state == http.StateIdle {
 			c.refused.Store(false) // net/http has read the rest itself
 		}
 	}
 	return lingeringListener{listener}
+}
+
+// socketOf returns the connection under TLS, if there is any.
+func socketOf(conn net.Conn) net.Conn {
+	if secured, ok := conn.(*tls.Conn); ok {
+		return secured.NetConn()
+	}
+	return conn
 }
 
 // lingerAfter notes that the request was refused, so that its body may be unread.

@@ -5,6 +5,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,12 +16,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/oauth"
 	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/apiv1"
 	"github.com/memweir/memweir/server/apiv2"
 	"github.com/memweir/memweir/server/console"
 	"github.com/memweir/memweir/server/mcp"
 	"github.com/memweir/memweir/server/metrics"
+	"github.com/memweir/memweir/server/signin"
 	"github.com/memweir/memweir/server/wire"
 )
 
@@ -49,9 +52,12 @@ var defaultTimeouts = timeouts{
 // Options are a server's parts. A nil Log discards.
 type Options struct {
 	Service *service.Service
-	Tokens  *auth.Table
-	Log     *slog.Logger
-	Version string // as health reports it
+	// OAuth is nil to offer no sign-in.
+	OAuth *oauth.Provider
+	// Certificate is nil to serve plain HTTP.
+	Certificate *Certificate
+	Log         *slog.Logger
+	Version     string // as health reports it
 	// RateLimitPerMinute bounds the requests of each token to this worker. Zero is no limit.
 	RateLimitPerMinute int
 	// ToolProfile is "full" to offer every MCP tool.
@@ -62,23 +68,28 @@ type Options struct {
 
 // A Server answers memweir's HTTP routes.
 type Server struct {
-	router   *echo.Echo
-	log      *slog.Logger
-	metrics  *metrics.Metrics
-	timeouts timeouts
+	router      *echo.Echo
+	log         *slog.Logger
+	metrics     *metrics.Metrics
+	timeouts    timeouts
+	certificate *Certificate
 }
 
 // New returns a server with every route mounted.
 func New(options Options) *Server {
-	s := &Server{router: echo.New(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), timeouts: defaultTimeouts}
+	s := &Server{router: echo.New(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), timeouts: defaultTimeouts, certificate: options.Certificate}
 	if s.metrics = options.Metrics; s.metrics == nil {
 		s.metrics = metrics.New(options.Version)
 	}
 	s.router.Use(s.answer, recoverPanic, refuseOtherMethods)
-	gate := wire.Gate{Service: options.Service, Tokens: options.Tokens, Limiter: auth.NewLimiter(options.RateLimitPerMinute)}
+	gate := wire.Gate{Service: options.Service, Limiter: auth.NewLimiter(options.RateLimitPerMinute, time.Minute)}
 	apiv1.Mount(s.router, gate, options.Version)
 	apiv2.Mount(s.router, gate, options.Version)
-	mcp.Mount(s.router, gate, mcp.Options{Profile: options.ToolProfile, Version: options.Version, Log: s.log})
+	mcpGate := gate
+	if mcpGate.OAuth = options.OAuth; options.OAuth != nil {
+		signin.Mount(s.router, options.OAuth)
+	}
+	mcp.Mount(s.router, mcpGate, mcp.Options{Profile: options.ToolProfile, Version: options.Version, Log: s.log})
 	console.Mount(s.router)
 	s.metrics.Mount(s.router, gate)
 	s.router.Match([]string{http.MethodGet, http.MethodHead}, LivenessPath, alive)
@@ -105,7 +116,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		ErrorLog:                     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	stopped := make(chan error, 1)
-	listener = lingering(server, listener)
+	if listener = lingering(server, listener); s.certificate != nil {
+		listener = tls.NewListener(listener, &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: s.certificate.current})
+	}
 	go func() { stopped <- server.Serve(listener) }()
 	select {
 	case err := <-stopped:

@@ -1,4 +1,4 @@
-// Package admin holds the operations on a whole store: import, export, purge, sweep, reembed and modules.
+// Package admin holds the operations on a whole store: import, export, purge, sweep, reembed, modules, tokens and the audit trail.
 package admin
 
 import (
@@ -13,6 +13,10 @@ var Handlers = []host.Handler{
 	host.Handle(api.Export, export),
 	host.Handle(api.Purge, purge),
 	host.Handle(api.Sweep, sweep),
+	host.Handle(api.CreateToken, createToken),
+	host.Handle(api.ListTokens, listTokens),
+	host.Handle(api.RevokeToken, revokeToken),
+	host.Handle(api.GetAudit, auditTrail),
 	host.HandleRead(api.ListModules, listModules),
 	host.Handle(api.DeployModule, deployModule),
 	host.Handle(api.RemoveModule, removeModule),

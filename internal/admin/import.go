@@ -83,7 +83,9 @@ func (j *importJob) admitAndRun(ctx context.Context) (_ api.ImportReport, err er
 	if j.request.DryRun {
 		return j.dryRun(ctx)
 	}
-	return j.run(ctx, w)
+	report, err := j.run(ctx, w)
+	record(ctx, j.Call, w, "import", "%s, %d memories written, %d replaced", j.strategy, report.Written, report.Replaced)
+	return report, err
 }
 
 func (j *importJob) validate(ctx context.Context) error {

@@ -66,6 +66,7 @@ func deployModule(ctx context.Context, c host.Call, r api.DeployRequest) (memory
 	if err != nil {
 		return memory.Module{}, err
 	}
+	defer record(ctx, c, w, "module_deployed", "%s, sha256 %.12s, shadow %t, may_approve %t", r.Name, deployment.SHA256, r.Shadow, r.MayApprove)
 	defer func() { _ = staging.End(ctx) }() // failing that, the lease expires by itself
 	if err := stageCode(ctx, c, staging, memory.ChunksOf(deployment.SHA256, r.Code)); err != nil {
 		return memory.Module{}, err
@@ -102,7 +103,7 @@ func listModules(_ context.Context, _ host.Call, snapshot *corpus.Snapshot, _ ap
 
 // removeModule stops a module from running. A rollback brings it back.
 func removeModule(ctx context.Context, c host.Call, r api.ModuleRequest) (memory.Module, error) {
-	return changeModule(ctx, c, "remove module", r, func(_ *corpus.Snapshot, module *memory.Module) error {
+	return changeModule(ctx, c, "remove module", "module_removed", r, func(_ *corpus.Snapshot, module *memory.Module) error {
 		if module.Removed {
 			return noModule(r.Name)
 		}
@@ -113,7 +114,7 @@ func removeModule(ctx context.Context, c host.Call, r api.ModuleRequest) (memory
 
 // rollbackModule undoes a module's removal, or else its last deployment.
 func rollbackModule(ctx context.Context, c host.Call, r api.ModuleRequest) (memory.Module, error) {
-	return changeModule(ctx, c, "roll back module", r, func(snapshot *corpus.Snapshot, module *memory.Module) error {
+	return changeModule(ctx, c, "roll back module", "module_rolled_back", r, func(snapshot *corpus.Snapshot, module *memory.Module) error {
 		switch {
 		case module.Removed:
 			module.Removed = false
@@ -128,12 +129,13 @@ func rollbackModule(ctx context.Context, c host.Call, r api.ModuleRequest) (memo
 
 func noModule(name string) error { return fmt.Errorf("module %.64q: %w", name, api.ErrNotFound) }
 
-func changeModule(ctx context.Context, c host.Call, operation string, r api.ModuleRequest, alter func(*corpus.Snapshot, *memory.Module) error) (memory.Module, error) {
+func changeModule(ctx context.Context, c host.Call, operation, action string, r api.ModuleRequest, alter func(*corpus.Snapshot, *memory.Module) error) (memory.Module, error) {
 	w, end, err := c.BeginWrite(r.Key, operation, r.Name)
 	if err != nil {
 		return memory.Module{}, err
 	}
 	defer end()
+	defer record(ctx, c, w, action, "%s", r.Name)
 	return commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, memory.Module, error) {
 		module, found := snapshot.Module(r.Name)
 		if !found {

@@ -22,6 +22,7 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 		return api.Purged{}, err
 	}
 	defer end()
+	defer record(ctx, c, w, "purge", "memory %d", id)
 	before, err := c.Refresh(ctx)
 	if err != nil {
 		return api.Purged{}, err

@@ -18,6 +18,7 @@ func undoReplace(ctx context.Context, c host.Call, request api.UndoRequest) (api
 		return api.Undone{}, err
 	}
 	defer end()
+	defer record(ctx, c, w, "import_undone", "force %t", request.Force)
 	before, err := c.DB.Head(ctx)
 	if err != nil {
 		return api.Undone{}, c.Unavailable(ctx, err)

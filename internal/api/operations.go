@@ -65,6 +65,15 @@ var (
 	Sweep = define[SweepRequest, Swept]("sweep", "POST /{store}/sweep", admin,
 		"Remove dead imports and replaced generations; safe to repeat")
 
+	CreateToken = define[Grant, NewToken]("createToken", "POST /tokens", admin,
+		"Make a token in the auth store, for none but the caller's own stores")
+	ListTokens = define[None, Tokens]("listTokens", "GET /tokens", admin,
+		"List the tokens and sign-ins that open none but the caller's own stores")
+	RevokeToken = define[RevokeRequest, Revoked]("revokeToken", "DELETE /tokens/{id}", admin,
+		"Revoke a token or a sign-in in the auth store")
+	GetAudit = define[AuditRequest, Audit]("getAudit", "GET /audit", admin,
+		"List sign-ins, token changes, module deployments, imports and purges in the caller's stores")
+
 	ListModules = define[None, Modules]("listModules", "GET /{store}/modules", admin,
 		"List modules in the order in which they run")
 	DeployModule = define[DeployRequest, memory.Module]("deployModule", "PUT /{store}/modules/{name}", admin,

@@ -37,6 +37,7 @@ func (b Builder) newService(stores []config.Store, judge *model.Judge, options h
 	}
 	options.DefaultProject, options.Tags, options.AllowTTL = b.Project, b.Tags, b.AllowTTL
 	options.MaxInflight, options.CacheBytes, options.ImportLease = b.MaxInflight, b.CacheBytes, b.ImportLease
+	options.ExpiryAlert, options.OnExpiryAlert = b.Team.ExpiryAlert, b.callExpiryWebhook
 	options.Sandbox = wasm.Options{CacheDir: b.CompileCacheDir}
 	for _, settings := range stores {
 		st, err := OpenStore(settings)

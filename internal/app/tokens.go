@@ -1,13 +1,19 @@
 package app
 
 import (
+	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
+	"log/slog"
 	"path/filepath"
+	"time"
 
 	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/oauth"
 )
 
 // OpenTokens makes the tokens file, with a first admin token, if there is none.
@@ -39,4 +45,70 @@ func (b Builder) FirstTokenPath() string {
 		return filepath.Join(b.DataDir, "admin.token")
 	}
 	return filepath.Join(b.DataDir, fmt.Sprintf("admin-%.4x.token", sha256.Sum256([]byte(b.TokensFile))))
+}
+
+// OpenShared returns nil if there is no auth store. It contacts nothing, and the caller must call Close.
+func (b Builder) OpenShared() (*auth.Shared, error) {
+	if b.Team.AuthStore == "" {
+		return nil, nil
+	}
+	settings, err := b.Store(b.Team.AuthStore)
+	if err != nil {
+		return nil, err
+	}
+	db, err := OpenStore(settings)
+	if err != nil {
+		return nil, err
+	}
+	return auth.NewShared(db, b.Logger()), nil
+}
+
+// WithTokens gives a command the tokens that a server here would take. It makes no tokens file.
+func (b Builder) WithTokens(ctx context.Context, work func(auth.Directory) error) (err error) {
+	var tokens auth.Directory
+	if b.TokensFile != "" {
+		if tokens.File, err = auth.Open(b.TokensFile, nil); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	b.Log.Level = max(b.Log.Level, slog.LevelWarn) // A command's result says what a server would log.
+	if tokens.Shared, err = b.OpenShared(); err != nil {
+		return err
+	}
+	if tokens.Shared == nil {
+		return work(tokens)
+	}
+	defer func() { err = errors.Join(err, tokens.Shared.Close()) }()
+	settings, _ := b.Store(b.Team.AuthStore) // it has just been opened
+	if settings.BuiltIn {
+		if _, err := InitStore(ctx, settings, b.Logger()); err != nil {
+			return err
+		}
+	}
+	return ExplainMissing(settings, work(tokens))
+}
+
+// NewProvider returns nil if OAuth is off.
+func (b Builder) NewProvider(w *Worker) *oauth.Provider {
+	if !b.Team.OAuth() {
+		return nil
+	}
+	return &oauth.Provider{
+		PublicURL: b.Team.PublicURL, Tokens: w.Tokens, DefaultStore: w.DefaultStore(),
+		AccessLife: b.Team.AccessTokenLife, Documents: oauth.NewDocuments(oauth.Network{}),
+	}
+}
+
+// SweepAuthStore removes what has ended in the auth store, now and hourly, until ctx ends.
+func (w *Worker) SweepAuthStore(ctx context.Context) {
+	for shared := w.Tokens.Shared; shared != nil && !shared.DB().ReadOnly(); {
+		if err := errors.Join(shared.Sweep(ctx), oauth.SweepClients(ctx, shared.DB())); err != nil && ctx.Err() == nil {
+			w.Log.Warn("could not sweep the auth store", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Hour):
+		}
+	}
 }

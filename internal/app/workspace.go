@@ -29,6 +29,7 @@ type Needs struct {
 	Vectors bool // loads the model at its first use
 	Judges  bool // loads the judge's model at its first use, if it has been fetched
 	Reranks bool // loads the reranker
+	Audits  bool // opens the auth store
 	// Caller is nil for the store's admin.
 	Caller *memory.Caller
 }
@@ -70,6 +71,11 @@ func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need 
 	options := host.Options{Embedder: w.Embedder, Log: b.Logger()}
 	if local, ok := w.Embedder.(*model.Local); ok {
 		options.Embedder = &lazyModel{Local: local, warn: warn, command: ctx}
+	}
+	if need.Audits {
+		if options.Tokens.Shared, err = b.OpenShared(); err != nil {
+			return nil, err
+		}
 	}
 	if need.Reranks {
 		if options.Reranker, err = b.newReranker(); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -63,7 +64,7 @@ func Revoke(path, hashPrefixOrLabel string) (revoked Entry, err error) {
 		if err != nil {
 			return err
 		}
-		i, err := find(records, hashPrefixOrLabel)
+		i, err := find(api.Each(records, func(r record) Entry { return r.Entry }), hashPrefixOrLabel)
 		if err != nil {
 			return err
 		}
@@ -114,27 +115,32 @@ func issue(grant Grant) (token string, r record, err error) {
 	if len(grant.Stores) == 0 {
 		return "", record{}, memory.Invalid("stores", "a token needs at least one store")
 	}
-	if err := grant.check(); err != nil {
+	if err := checkGrant(grant); err != nil {
 		return "", record{}, err
 	}
-	token = newToken()
+	if expired(grant, time.Now()) {
+		return "", record{}, memory.Invalid("expires_at", "must be in the future")
+	}
+	token = NewSecret()
 	raw, err := memory.EncodeJSON(grant)
-	return token, record{Entry{hashOf(token), grant}, raw}, err
+	return token, record{Entry{HashOf(token), grant}, raw}, err
 }
 
+// ErrNoMatch is the error of a name that fits no token.
+var ErrNoMatch = memory.Invalid("token", "none matches; give a label, or %d or more digits of a hash, as `memweir token list` shows them", minHashPrefix)
+
 // find does not quote the name, which could be a token given by mistake.
-func find(records []record, name string) (int, error) {
+func find(entries []Entry, name string) (int, error) {
 	var index int
 	var matches []string
-	for i, r := range records {
+	for i, r := range entries {
 		if name != "" && r.Label == name || len(name) >= minHashPrefix && strings.HasPrefix(r.Hash, name) {
 			index, matches = i, append(matches, r.ShortHash())
 		}
 	}
 	switch len(matches) {
 	case 0:
-		return 0, memory.Invalid("token", "none matches; give a label, or %d or more digits of a hash, "+
-			"as `memweir token list` shows them", minHashPrefix)
+		return 0, ErrNoMatch
 	case 1:
 		return index, nil
 	}

@@ -81,22 +81,22 @@ func parseGrant(raw json.RawMessage) (Grant, error) {
 	grant := Grant{Role: memory.RoleWrite}
 	switch raw[0] {
 	case '[':
-		if err := grant.set("stores", raw); err != nil {
+		if err := setField(&grant, "stores", raw); err != nil {
 			return Grant{}, err
 		}
 	case '{':
-		if err := eachMember(raw, grant.set); err != nil {
+		if err := eachMember(raw, func(name string, value json.RawMessage) error { return setField(&grant, name, value) }); err != nil {
 			return Grant{}, fmt.Errorf("field %w", err)
 		}
 	}
 	if grant.Stores == nil {
 		return Grant{}, errors.New(`must be a list of stores, or an object such as {"stores": ["default"], "role": "read"}`)
 	}
-	return grant, grant.check()
+	return grant, checkGrant(grant)
 }
 
-// set is strict, since a misspelt or null "role" would otherwise grant write.
-func (g *Grant) set(name string, value json.RawMessage) error {
+// setField is strict, since a misspelt or null "role" would otherwise grant write.
+func setField(g *Grant, name string, value json.RawMessage) error {
 	var target any
 	kind := "a string"
 	switch name {
@@ -110,8 +110,10 @@ func (g *Grant) set(name string, value json.RawMessage) error {
 		target, kind = &g.Shared, "true or false"
 	case "label":
 		target = &g.Label
+	case "expires_at":
+		target, kind = &g.ExpiresAt, "a time such as 2027-01-31T09:00:00Z"
 	default:
-		return errors.New("is not one of stores, role, agent, shared and label")
+		return errors.New("is not one of stores, role, agent, shared, label and expires_at")
 	}
 	if string(value) == "null" || json.Unmarshal(value, target) != nil {
 		return memory.Invalid(name, "must be %s", kind)

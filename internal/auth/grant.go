@@ -1,5 +1,5 @@
-// Package auth holds tokens, their grants and their rate limits. The tokens file maps the SHA-256 of each
-// bearer token to what that token may do. The file never holds a token itself.
+// Package auth holds tokens, their grants and their rate limits. A worker's tokens file and the shared
+// auth store each map the SHA-256 of a bearer token to what it may do. Neither holds a token itself.
 package auth
 
 import (
@@ -9,8 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -22,13 +24,7 @@ const (
 )
 
 // A Grant is what a token may do. An empty Role means write.
-type Grant struct {
-	Stores []string    `json:"stores"`
-	Role   memory.Role `json:"role"`
-	Agent  string      `json:"agent,omitempty"`
-	Shared bool        `json:"shared,omitempty"`
-	Label  string      `json:"label,omitempty"`
-}
+type Grant = api.Grant
 
 // An Entry is one token of the file.
 type Entry struct {
@@ -39,11 +35,11 @@ type Entry struct {
 // ShortHash is enough of the hash to tell entries apart, and to revoke one.
 func (e Entry) ShortHash() string { return e.Hash[:min(len(e.Hash), shortHashLen)] }
 
-func (g Grant) caller() memory.Caller {
+func callerOf(g Grant) memory.Caller {
 	return memory.Caller{Agent: g.Agent, Role: g.Role, Stores: g.Stores, Shared: g.Shared, Label: g.Label}
 }
 
-func (g Grant) check() error {
+func checkGrant(g Grant) error {
 	for i, store := range g.Stores {
 		if !memory.ValidName(store) {
 			return memory.Invalid(fmt.Sprintf("stores[%d]", i), "a store name is 1 to 64 of a-z, 0-9, _ and -")
@@ -58,6 +54,11 @@ func (g Grant) check() error {
 	return errors.Join(checkLine("agent", g.Agent, maxAgentChars), checkLine("label", g.Label, maxLabelChars))
 }
 
+func expired(g Grant, now time.Time) bool { return !g.ExpiresAt.IsZero() && !now.Before(g.ExpiresAt) }
+
+// CheckAgent refuses a name that an agent cannot have.
+func CheckAgent(name string) error { return checkGrant(Grant{Role: memory.RoleRead, Agent: name}) }
+
 // checkLine keeps a name fit for logs and terminals.
 func checkLine(field, text string, most int) error {
 	if strings.ContainsFunc(text, unicode.IsControl) {
@@ -66,10 +67,11 @@ func checkLine(field, text string, most int) error {
 	return memory.CheckText(field, text, 0, most)
 }
 
-// newToken returns 130 random bits, behind a prefix that secret scanners can match.
-func newToken() string { return "mw_" + strings.ToLower(rand.Text()) }
+// NewSecret returns 130 random bits, behind a prefix that secret scanners can match.
+func NewSecret() string { return "mw_" + strings.ToLower(rand.Text()) }
 
-func hashOf(token string) string {
+// HashOf returns what is kept of a secret.
+func HashOf(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
 }

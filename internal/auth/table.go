@@ -6,9 +6,6 @@ import (
 	"log/slog"
 	"sync"
 	"time"
-	"unicode/utf8"
-
-	"github.com/memweir/memweir/internal/memory"
 )
 
 const (
@@ -22,9 +19,9 @@ type Table struct {
 	path string
 	log  *slog.Logger
 
-	mu      sync.Mutex               // guards the rest; held over a reload, so that no lookup outruns a revocation
-	callers map[string]memory.Caller // by hash, from the last good file
-	content []byte                   // of that file
+	mu      sync.Mutex       // guards the rest; held over a reload, so that no lookup outruns a revocation
+	grants  map[string]Grant // by hash, from the last good file
+	content []byte           // of that file
 	checked time.Time
 	problem string // why the file is being refused, as last logged
 }
@@ -38,43 +35,33 @@ func Open(path string, log *slog.Logger) (*Table, error) {
 	return table, nil
 }
 
-// Lookup returns who a token acts as. Callers share its Stores and must not modify them.
-func (t *Table) Lookup(token string) (memory.Caller, bool) {
-	if token == "" || utf8.RuneCountInString(token) > maxTokenChars {
-		return memory.Caller{}, false
+// current returns the grants by hash, as the file had them at most that long ago. A nil table has none.
+func (t *Table) current(maxAge time.Duration) map[string]Grant {
+	if t == nil {
+		return nil
 	}
-	// The map is keyed by hash, so the time that a lookup takes reveals nothing of a token.
-	hash := hashOf(token)
-	caller, found := t.current(reloadInterval)[hash]
-	if !found {
-		caller, found = t.current(missInterval)[hash]
-	}
-	return caller, found
-}
-
-func (t *Table) current(maxAge time.Duration) map[string]memory.Caller {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if time.Since(t.checked) >= maxAge {
 		t.report(t.reload())
 	}
-	return t.callers
+	return t.grants
 }
 
 // reload compares content, since an edit can leave both size and modification time as they were.
 func (t *Table) reload() (changed bool, err error) {
 	t.checked = time.Now()
 	content, err := read(t.path)
-	if err != nil || t.callers != nil && bytes.Equal(content, t.content) {
+	if err != nil || t.grants != nil && bytes.Equal(content, t.content) {
 		return false, err
 	}
 	records, err := parse(content)
 	if err != nil {
 		return false, inFile(t.path, err)
 	}
-	t.content, t.callers = content, make(map[string]memory.Caller, len(records))
+	t.content, t.grants = content, make(map[string]Grant, len(records))
 	for _, r := range records {
-		t.callers[r.Hash] = r.caller()
+		t.grants[r.Hash] = r.Grant
 	}
 	return true, nil
 }
@@ -83,7 +70,7 @@ func (t *Table) report(changed bool, err error) {
 	switch {
 	case err == nil && (changed || t.problem != ""):
 		t.problem = ""
-		t.log.Info("tokens reloaded", "path", t.path, "tokens", len(t.callers))
+		t.log.Info("tokens reloaded", "path", t.path, "tokens", len(t.grants))
 	case err != nil && err.Error() != t.problem:
 		t.problem = err.Error()
 		t.log.Warn("tokens not reloaded; the last good ones stay in force", "error", t.problem)

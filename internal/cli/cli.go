@@ -34,6 +34,7 @@ type root struct {
 	Serve serveCmd `cmd:"" group:"Serving:" help:"Run the HTTP server."`
 	Init  initCmd  `cmd:"" group:"Serving:" help:"Create the configured stores, or migrate them."`
 	Token tokenCmd `cmd:"" group:"Serving:" help:"Create, list and revoke API tokens."`
+	Audit auditCmd `cmd:"" group:"Serving:" help:"List sign-ins, token changes, module deployments, imports and purges."`
 
 	Connect connectCmd `cmd:"" group:"Agents:" help:"Set an agent up to use memweir."`
 	MCP     mcpCmd     `cmd:"" name:"mcp" group:"Agents:" help:"Serve MCP on standard input and output."`

@@ -42,11 +42,18 @@ func (in *invocation) inWorkspace(ctx context.Context, cfg config.Config, need a
 
 // dial does not contact the server.
 func (in *invocation) dial(server config.Server) (api.Client, error) {
+	store, err := in.storeName()
+	return in.dialStore(server, store), err
+}
+
+// dialAnyStore is dial for the operations that are about no one store.
+func (in *invocation) dialAnyStore(server config.Server) api.Client { return in.dialStore(server, "") }
+
+func (in *invocation) dialStore(server config.Server, store string) api.Client {
 	if server.Unencrypted() {
 		in.note("memweir: warning: %s is plain HTTP, so the token and the memories cross the network unencrypted; use https", server.URL)
 	}
-	store, err := in.storeName()
-	return client.New(server.URL, server.Token, store), err
+	return client.New(server.URL, server.Token, store)
 }
 
 // call runs one operation, and hands its reply on.

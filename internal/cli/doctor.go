@@ -98,10 +98,17 @@ func (c *doctorCmd) checkMemweir(ctx context.Context, in *invocation, report *do
 		return err
 	}
 	installation, err := c.installation(in, in.builder(cfg))
-	if err == nil {
-		report.CheckInstallation(ctx, installation)
+	if err != nil {
+		return err
 	}
-	return err
+	if installation.Shared, err = in.builder(cfg).OpenShared(); err != nil {
+		return err
+	}
+	if installation.Shared != nil {
+		defer installation.Shared.Close()
+	}
+	report.CheckInstallation(ctx, installation)
+	return nil
 }
 
 // installation refuses the settings that a server would.

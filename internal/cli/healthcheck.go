@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,9 +13,8 @@ import (
 
 const livenessWait = 3 * time.Second
 
-// checkAlive asks the server that listens on address. It is the health check of an image without a shell or curl.
-func checkAlive(ctx context.Context, in *invocation, address string) error {
-	url := localURL(address)
+// checkAlive asks the server at that URL. It is the health check of an image without a shell or curl.
+func checkAlive(ctx context.Context, in *invocation, url string) error {
 	if err := askLiveness(ctx, url); err != nil {
 		return fmt.Errorf("no server is alive at %s: %w", url, err)
 	}
@@ -30,7 +30,8 @@ func askLiveness(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	direct := &http.Transport{DisableKeepAlives: true} // no proxy and no redirect may answer for the server
+	// No proxy and no redirect may answer for the server. Its certificate is for another name, and nothing secret is sent.
+	direct := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
 	response, err := direct.RoundTrip(request)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/server"
@@ -42,7 +43,7 @@ func (c *serveCmd) Run(ctx context.Context, in *invocation) (err error) {
 	case err != nil:
 		return err
 	case c.Check:
-		return checkAlive(ctx, in, b.Addr)
+		return checkAlive(ctx, in, localURL(b.Team, b.Addr))
 	case b.TokensFile == "":
 		return config.ErrNoDataDir
 	}
@@ -70,9 +71,18 @@ func (c *serveCmd) Run(ctx context.Context, in *invocation) (err error) {
 }
 
 func serve(ctx context.Context, in *invocation, b app.Builder, worker *app.Worker, series *metrics.Metrics, listener net.Listener) error {
-	tokens, err := b.OpenTokens()
+	certificate, err := loadCertificate(b)
 	if err != nil {
 		return err
+	}
+	if worker.Tokens.File, err = b.OpenTokens(); err != nil {
+		return err
+	}
+	if worker.Tokens.Shared, err = b.OpenShared(); err != nil {
+		return err
+	}
+	if b.Team.PublicURL != "" && !b.Team.OAuth() {
+		worker.Log.Warn("OAuth is off, as MEMWEIR_PUBLIC_URL is set without MEMWEIR_AUTH_STORE")
 	}
 	worker.PrepareStores(ctx)
 
@@ -81,17 +91,33 @@ func serve(ctx context.Context, in *invocation, b app.Builder, worker *app.Worke
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { worker.LoadModels(ctx) })
-	hello := welcome{URL: baseURL(listener.Addr()), Stores: worker.StoresOf(memory.Admin()), Model: worker.AwaitModel(modelWait)}
-	hello.offerToken(b.FirstTokenPath(), tokens)
+	hello := welcome{URL: localURL(b.Team, listener.Addr().String()), Stores: worker.StoresOf(memory.Admin()), Model: worker.AwaitModel(modelWait)}
+	if b.Team.OAuth() {
+		hello.SignIn = b.Team.PublicURL + "/mcp"
+	}
+	hello.offerToken(ctx, b.FirstTokenPath(), auth.Directory{File: worker.Tokens.File})
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	background.Go(func() { worker.Maintain(ctx) })
+	background.Go(func() { worker.SweepAuthStore(ctx) })
 	if err := in.print(hello, hello.text); err != nil {
 		return err
 	}
 	return server.New(server.Options{
-		Service: worker.Service, Tokens: tokens, Log: worker.Log, Version: version, RateLimitPerMinute: b.RateLimit, ToolProfile: b.ToolProfile,
-		Metrics: series,
+		Service: worker.Service, Log: worker.Log, Version: version, RateLimitPerMinute: b.RateLimit, ToolProfile: b.ToolProfile,
+		Metrics: series, OAuth: b.NewProvider(worker), Certificate: certificate,
 	}).Serve(ctx, listener)
+}
+
+// loadCertificate returns nil for plain HTTP.
+func loadCertificate(b app.Builder) (*server.Certificate, error) {
+	if b.Team.CertFile == "" {
+		return nil, nil
+	}
+	certificate, err := server.LoadCertificate(b.Team.CertFile, b.Team.KeyFile, b.Logger())
+	if err != nil {
+		return nil, &config.Error{Name: "MEMWEIR_TLS_CERT_FILE or MEMWEIR_TLS_KEY_FILE", Err: err}
+	}
+	return certificate, nil
 }

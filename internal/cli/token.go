@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/auth"
@@ -16,7 +18,7 @@ import (
 )
 
 type tokenCmd struct {
-	TokensFile string `placeholder:"FILE" help:"The tokens file ($$MEMWEIR_API_TOKENS_FILE)."`
+	TokensFile string `placeholder:"FILE" help:"Work on this tokens file alone ($$MEMWEIR_API_TOKENS_FILE)."`
 
 	Create tokenCreateCmd `cmd:"" help:"Make an API token and print it, once."`
 	List   tokenListCmd   `cmd:"" help:"List the tokens, by hash."`
@@ -24,7 +26,8 @@ type tokenCmd struct {
 }
 
 func (*tokenCmd) Help() string {
-	return `A running server follows changes to the tokens file within a second.
+	return `With $MEMWEIR_AUTH_STORE or --server, new tokens go into the auth store, and otherwise into the tokens file.
+Every running server follows a change within two seconds.
 
 Examples:
 
@@ -33,19 +36,27 @@ Examples:
 	memweir token revoke ci`
 }
 
+// settings leaves out the auth store if --tokens-file is given.
 func (c *tokenCmd) settings(in *invocation) (config.Config, error) {
-	b, err := in.localSettings(config.Flags{TokensFile: c.TokensFile})
-	if err == nil && b.TokensFile == "" {
+	cfg, err := in.settings(config.Flags{TokensFile: c.TokensFile})
+	switch {
+	case err != nil:
+	case cfg.Server.URL != "" && c.TokensFile != "":
+		err = usageError{errors.New("--tokens-file does not go with a server; --token-file names your own token")}
+	case c.TokensFile != "":
+		cfg.Team.AuthStore = ""
+	case cfg.Server.URL == "" && cfg.TokensFile == "" && cfg.Team.AuthStore == "":
 		err = config.ErrNoDataDir
 	}
-	return b.Config, err
+	return cfg, err
 }
 
 type tokenCreateCmd struct {
-	Role   string `enum:"read,write,admin" default:"write" help:"What the token may do: read, write or admin."`
-	Label  string `placeholder:"TEXT" help:"A name to list and revoke it by."`
-	Agent  string `placeholder:"NAME" help:"Bind it to an agent, whose memories are then private."`
-	Shared bool   `help:"With --agent: keep the agent's memories open to all."`
+	Role    string `enum:"read,write,admin" default:"write" help:"What the token may do: read, write or admin."`
+	Label   string `placeholder:"TEXT" help:"A name to list and revoke it by."`
+	Agent   string `placeholder:"NAME" help:"Bind it to an agent, whose memories are then private."`
+	Shared  bool   `help:"With --agent: keep the agent's memories open to all."`
+	Expires *age   `placeholder:"AGE" help:"How long it lasts, such as 12h, 30d or 1y. Without this, until it is revoked."`
 }
 
 func (*tokenCreateCmd) Help() string {
@@ -53,44 +64,68 @@ func (*tokenCreateCmd) Help() string {
 
 Examples:
 
-	memweir token create --label laptop
+	memweir token create --label laptop --expires 90d
 	(umask 077; memweir token create --role read --store team --store docs > ci.token)`
 }
 
-func (c *tokenCreateCmd) Run(in *invocation, parent *tokenCmd) error {
+func (c *tokenCreateCmd) Run(ctx context.Context, in *invocation, parent *tokenCmd) error {
 	cfg, err := parent.settings(in)
 	if err != nil {
 		return err
 	}
-	grant, err := c.grant(in, cfg)
+	if c.Shared && c.Agent == "" {
+		return usageError{errors.New("--shared needs --agent")}
+	}
+	grant := api.Grant{Role: memory.Role(c.Role), Agent: c.Agent, Shared: c.Shared, Label: c.Label}
+	if c.Expires != nil {
+		grant.ExpiresAt = memory.Timestamp(time.Now().Add(time.Duration(*c.Expires)))
+	}
+	create := createHere
+	if cfg.Server.URL != "" {
+		create = createOnServer
+	}
+	made, err := create(ctx, in, cfg, grant)
 	if err != nil {
 		return err
 	}
-	token, err := auth.Create(cfg.TokensFile, grant)
-	if err != nil {
-		return err
-	}
-	result := struct {
-		Token string `json:"token"`
-		auth.Grant
-	}{token, grant}
-	return in.print(result, func(w io.Writer) {
-		in.note("Made a token with the role %s on %s. It cannot be shown again.", grant.Role, strings.Join(grant.Stores, ", "))
-		fmt.Fprintln(w, token)
+	return in.print(made, func(w io.Writer) {
+		in.note("Made a token with the role %s on %s. It cannot be shown again.", made.Role, strings.Join(made.Stores, ", "))
+		fmt.Fprintln(w, made.Secret)
 	})
 }
 
-func (c *tokenCreateCmd) grant(in *invocation, cfg config.Config) (auth.Grant, error) {
-	if c.Shared && c.Agent == "" {
-		return auth.Grant{}, usageError{errors.New("--shared needs --agent")}
-	}
+func createHere(ctx context.Context, in *invocation, cfg config.Config, grant api.Grant) (made api.NewToken, _ error) {
 	stores, err := in.someStores(cfg)
 	if len(in.Store) == 0 { // Among several stores, a token gets only those that are named.
 		_, err = in.oneStore(cfg)
 	}
-	return auth.Grant{
-		Stores: config.StoreNames(stores), Role: memory.Role(c.Role), Agent: c.Agent, Shared: c.Shared, Label: c.Label,
-	}, err
+	if grant.Stores = config.StoreNames(stores); err != nil {
+		return made, err
+	}
+	if cfg.Team.AuthStore == "" {
+		made.Secret, err = auth.Create(cfg.TokensFile, grant)
+		made.Token = api.Token{ID: auth.Entry{Hash: auth.HashOf(made.Secret)}.ShortHash(), Grant: grant, Source: api.SourceFile}
+		return made, err
+	}
+	err = in.builder(cfg).WithTokens(ctx, func(tokens auth.Directory) (err error) {
+		made, err = tokens.Create(ctx, memory.Admin(), grant)
+		return err
+	})
+	return made, err
+}
+
+func createOnServer(ctx context.Context, in *invocation, cfg config.Config, grant api.Grant) (api.NewToken, error) {
+	server := in.dialAnyStore(cfg.Server)
+	if grant.Stores = slices.Compact(slices.Sorted(slices.Values(in.Store))); len(grant.Stores) == 0 {
+		own, err := api.ListStores.Call(ctx, server, api.None{})
+		if err != nil {
+			return api.NewToken{}, err
+		}
+		if grant.Stores = own.Stores; len(own.Stores) != 1 {
+			return api.NewToken{}, memory.Invalid("--store", "is needed to choose among the stores %s", strings.Join(own.Stores, ", "))
+		}
+	}
+	return api.CreateToken.Call(ctx, server, grant)
 }
 
 type tokenListCmd struct{}
@@ -102,36 +137,57 @@ func (tokenListCmd) Help() string {
 	memweir token list --store team --json`
 }
 
-func (tokenListCmd) Run(in *invocation, parent *tokenCmd) error {
+// A tokenReport has the whole hash only where the tokens are read here.
+type tokenReport struct {
+	api.Token
+	Hash string `json:"hash,omitempty"`
+}
+
+func (tokenListCmd) Run(ctx context.Context, in *invocation, parent *tokenCmd) error {
 	cfg, err := parent.settings(in)
 	if err != nil {
 		return err
 	}
-	entries, err := auth.List(cfg.TokensFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	all, err := listTokens(ctx, in, cfg)
+	if err != nil {
 		return err
 	}
-	entries = slices.DeleteFunc(entries, func(e auth.Entry) bool {
-		return slices.ContainsFunc(in.Store, func(store string) bool { return !slices.Contains(e.Stores, store) })
+	all = slices.DeleteFunc(all, func(t tokenReport) bool {
+		return slices.ContainsFunc(in.Store, func(store string) bool { return !slices.Contains(t.Stores, store) })
 	})
-	return in.print(map[string]any{"tokens": api.OrEmpty(entries)}, func(w io.Writer) {
-		if len(entries) == 0 {
+	return in.print(map[string]any{"tokens": all}, func(w io.Writer) {
+		terminal.Table(w, []string{"HASH", "ROLE", "STORES", "AGENT", "LABEL", "KEPT IN", "EXPIRES", "LAST USED"}, api.Each(all, tokenRow))
+		if len(all) == 0 {
 			in.note("No tokens. `memweir token create` makes one.")
-			return
 		}
-		tokenTable(w, entries)
 	})
 }
 
-func tokenTable(w io.Writer, entries []auth.Entry) {
-	var rows [][]string
-	for _, e := range entries {
-		if e.Shared {
-			e.Agent += " (shared)"
-		}
-		rows = append(rows, []string{e.ShortHash(), string(e.Role), strings.Join(e.Stores, ","), e.Agent, e.Label})
+func listTokens(ctx context.Context, in *invocation, cfg config.Config) (all []tokenReport, err error) {
+	if cfg.Server.URL != "" {
+		listed, err := api.ListTokens.Call(ctx, in.dialAnyStore(cfg.Server), api.None{})
+		return api.Each(listed.Tokens, func(t api.Token) tokenReport { return tokenReport{Token: t} }), err
 	}
-	terminal.Table(w, []string{"HASH", "ROLE", "STORES", "AGENT", "LABEL"}, rows)
+	err = in.builder(cfg).WithTokens(ctx, func(tokens auth.Directory) error {
+		listed, err := tokens.List(ctx, memory.Admin())
+		all = api.Each(listed, func(t auth.Listed) tokenReport { return tokenReport{t.Token, t.Hash} })
+		return err
+	})
+	return all, err
+}
+
+func tokenRow(t tokenReport) []string {
+	if t.Shared {
+		t.Agent += " (shared)"
+	}
+	kept := map[string]string{api.SourceStore: "auth store", api.SourceOAuth: "sign-in of " + terminal.Clip(cmp.Or(t.Client, "a client"), 30)}
+	when := func(at time.Time) string {
+		if at.IsZero() {
+			return ""
+		}
+		return terminal.Time(at)
+	}
+	return []string{t.ID, string(t.Role), strings.Join(t.Stores, ","), t.Agent, t.Label, kept[t.Source], when(t.ExpiresAt), when(t.LastUsedAt)}
 }
 
 type tokenRevokeCmd struct {
@@ -139,7 +195,7 @@ type tokenRevokeCmd struct {
 }
 
 func (*tokenRevokeCmd) Help() string {
-	return `The token loses all of its stores.
+	return `The token loses all of its stores, and the sign-ins that it allowed end with it.
 
 Examples:
 
@@ -147,19 +203,32 @@ Examples:
 	memweir token revoke 3fa94c`
 }
 
-func (c *tokenRevokeCmd) Run(in *invocation, parent *tokenCmd) error {
+func (c *tokenRevokeCmd) Run(ctx context.Context, in *invocation, parent *tokenCmd) error {
 	cfg, err := parent.settings(in)
 	if err != nil {
 		return err
 	}
-	revoked, err := auth.Revoke(cfg.TokensFile, c.Name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return memory.Invalid("token", "there are none yet in %s", cfg.TokensFile)
-	}
+	revoked, err := c.revoke(ctx, in, cfg)
 	if err != nil {
 		return err
 	}
 	return in.print(map[string]any{"revoked": revoked}, func(w io.Writer) {
-		fmt.Fprintln(w, terminal.Line("Revoked "+revoked.ShortHash()+" "+revoked.Label))
+		fmt.Fprintln(w, terminal.Line("Revoked "+revoked.ID+" "+revoked.Label))
 	})
+}
+
+func (c *tokenRevokeCmd) revoke(ctx context.Context, in *invocation, cfg config.Config) (revoked tokenReport, err error) {
+	if cfg.Server.URL != "" {
+		reply, err := api.RevokeToken.Call(ctx, in.dialAnyStore(cfg.Server), api.RevokeRequest{ID: c.Name})
+		return tokenReport{Token: reply.Revoked}, err
+	}
+	err = in.builder(cfg).WithTokens(ctx, func(tokens auth.Directory) error {
+		if tokens == (auth.Directory{}) {
+			return memory.Invalid("token", "there are none yet in %s", cfg.TokensFile)
+		}
+		listed, err := tokens.Revoke(ctx, memory.Admin(), c.Name)
+		revoked = tokenReport{listed.Token, listed.Hash}
+		return err
+	})
+	return revoked, err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/terminal"
 )
 
@@ -20,6 +22,7 @@ type welcome struct {
 	Stores    []string `json:"stores"`
 	Model     string   `json:"embedding_model,omitempty"` // "" while search is by keyword alone
 	TokenFile string   `json:"token_file,omitempty"`      // "" if the first token is gone or of no use here
+	SignIn    string   `json:"oauth_resource,omitempty"`  // "" if OAuth is off
 	Curl      string   `json:"curl,omitempty"`
 }
 
@@ -32,30 +35,35 @@ func (h welcome) text(w io.Writer) {
 	if h.TokenFile != "" {
 		token = terminal.Text(h.TokenFile + "\n\nTry it:\n  " + h.Curl)
 	}
+	if h.SignIn != "" {
+		search += "\n  oauth   connectors sign in at " + h.SignIn
+	}
 	// One write, so that a script that waits for the first line finds the rest.
 	fmt.Fprintf(w, "memweir %s is serving on %s\n  console %[2]s/\n  stores  %s\n  search  %s\n  token   %s\n\n",
 		version, h.URL, strings.Join(h.Stores, ", "), search, token)
 }
 
 // offerToken adds the first token's path and a request, provided that the request would be let in.
-func (h *welcome) offerToken(path string, table *auth.Table) {
+func (h *welcome) offerToken(ctx context.Context, path string, tokens auth.Directory) {
 	token, _ := os.ReadFile(path) // without the file there is nothing to offer
-	caller, _ := table.Lookup(strings.TrimSpace(string(token)))
-	if i := slices.IndexFunc(h.Stores, caller.Granted); i >= 0 {
+	identity, _ := tokens.Lookup(ctx, strings.TrimSpace(string(token)))
+	if i := slices.IndexFunc(h.Stores, identity.Caller.Granted); i >= 0 {
 		h.TokenFile = path
 		h.Curl = curlLine(runtime.GOOS, path, h.URL+"/api/v1/"+h.Stores[i]+"/health")
 	}
 }
 
-// baseURL is where a client on this machine reaches the listener.
-func baseURL(listening net.Addr) string { return localURL(listening.String()) }
-
-func localURL(address string) string {
+// localURL is where a client on this machine reaches a server that listens on the address.
+func localURL(team config.Team, address string) string {
 	host, port, _ := net.SplitHostPort(address)
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	return (&url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}).String()
+	scheme := "http"
+	if team.CertFile != "" {
+		scheme = "https"
+	}
+	return (&url.URL{Scheme: scheme, Host: net.JoinHostPort(host, port)}).String()
 }
 
 func curlLine(goos, tokenFile, address string) string {

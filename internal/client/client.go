@@ -72,7 +72,7 @@ func (c *Client) Do(ctx context.Context, op *api.Operation, request, reply any) 
 	}
 	store := *c.store.Load()
 	err := c.persist(ctx, exchange{op, store, key, request, reply})
-	if code := api.CodeOf(err); c.named || code != api.UnknownStore && code != api.StoreForbidden {
+	if code := api.CodeOf(err); c.named || !op.InStore() || code != api.UnknownStore && code != api.StoreForbidden {
 		return err
 	}
 	switch granted, _ := api.ListStores.Call(ctx, c, api.None{}); { // If that fails, the first error stands.

@@ -38,6 +38,7 @@ type Config struct {
 	// RerankModel is a name or a folder, "" for the default, or NoReranker.
 	RerankModel string
 	Judge       Judge
+	Team        Team
 	Log         Log
 	// CompileCacheDir holds modules' native code; "" if the user has no cache directory.
 	CompileCacheDir string
@@ -105,6 +106,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.Embedder = readEmbedder(r, flags.Model)
 	c.RerankModel = r.own("RERANK_MODEL").value
 	c.Judge = readJudge(r, c.Embedder)
+	c.Team = readTeam(r, c.Stores)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
 	return c, errors.Join(r.errs...)
 }

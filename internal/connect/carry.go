@@ -16,7 +16,8 @@ import (
 var (
 	secretName = regexp.MustCompile(`_(TOKEN|API_KEY)(_|$)`)
 	// serverOnly are the settings that `memweir mcp` has no use for.
-	serverOnly = []string{"MEMWEIR_ADDR", "MEMWEIR_API_TOKENS_FILE", "MEMWEIR_RATE_LIMIT_PER_MINUTE"}
+	serverOnly = []string{"MEMWEIR_ADDR", "MEMWEIR_API_TOKENS_FILE", "MEMWEIR_RATE_LIMIT_PER_MINUTE", "MEMWEIR_AUTH_STORE", "MEMWEIR_PUBLIC_URL",
+		"MEMWEIR_OAUTH_TOKEN_LIFE", "MEMWEIR_TLS_CERT_FILE", "MEMWEIR_TLS_KEY_FILE", "MEMWEIR_EXPIRY_WEBHOOK_URL", "MEMWEIR_EXPIRY_WEBHOOK_URL_FILE"}
 	// modelSettings hold a name or a folder.
 	modelSettings = []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL"}
 )

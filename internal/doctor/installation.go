@@ -28,6 +28,7 @@ type Installation struct {
 	Stores   []Store
 	Embedder host.Embedder // nil if there is none; not yet loaded
 	Judge    *model.Judge  // likewise
+	Shared   *auth.Shared  // nil if there is no auth store
 	// BackupDir is where backups are looked for. Without it, the notes in the data directory count.
 	BackupDir    string
 	BackupMaxAge time.Duration // 0 is no check
@@ -44,6 +45,9 @@ func (r *Report) CheckInstallation(ctx context.Context, in Installation) {
 	cfg := in.Config
 	r.check("settings", "").ok("valid: stores %s; embedder %s; judge %s", strings.Join(config.StoreNames(cfg.Stores), ", "), cfg.Embedder.Kind, cfg.Judge.Kind)
 	r.checkTokens(cfg)
+	r.checkExpiringTokens(ctx, cfg, in.Shared)
+	r.checkCertificate(cfg.Team)
+	r.checkPublicURL(ctx, cfg.Team)
 	r.checkEmbedder(ctx, in.Embedder)
 	r.checkJudge(ctx, in.Judge)
 	for _, st := range in.Stores {
@@ -64,7 +68,7 @@ func (r *Report) checkTokens(cfg config.Config) {
 		c.ok("no file yet at %s; `memweir serve` makes it", cfg.TokensFile)
 	case err != nil:
 		c.fail("correct the file, or move it away and let `memweir serve` make a new one", "%v", err)
-	case len(uncovered) > 0:
+	case len(uncovered) > 0 && cfg.Team.AuthStore == "":
 		c.warn("memweir token create --store "+strings.Join(uncovered, " --store "), "no token opens %s", strings.Join(uncovered, ", "))
 	default:
 		c.ok("%d in %s", len(entries), cfg.TokensFile)

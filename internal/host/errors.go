@@ -20,6 +20,9 @@ var storeRefusals = map[error]api.Code{
 
 // Explain gives an operation's error, which may be nil, its code and the message that any caller may be told.
 func (c Call) Explain(err error) error {
+	if c.openStore == nil {
+		return err
+	}
 	for refusal, code := range storeRefusals {
 		if errors.Is(err, refusal) {
 			return &api.Error{Code: code, Message: err.Error(), Cause: err}

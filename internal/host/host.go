@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/commit"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/judge"
@@ -44,8 +45,13 @@ type Options struct {
 	StoreTimeout time.Duration
 	// ImportLease is how long a dead import blocks the next.
 	ImportLease time.Duration
-	Log         *slog.Logger
-	Observer    Observer
+	// Tokens says who a token is. It may be set until the first request, and Close closes its auth store.
+	Tokens auth.Directory
+	// ExpiryAlert is the most memories that expire at once without a warning, and OnExpiryAlert, which may be nil, is told of more.
+	ExpiryAlert   int
+	OnExpiryAlert func(ctx context.Context, store string, expired int) error
+	Log           *slog.Logger
+	Observer      Observer
 }
 
 // StoreOptions configures one store.
@@ -86,6 +92,7 @@ func New(o Options) *Host {
 	o.MaxInflight, o.CacheBytes = cmp.Or(o.MaxInflight, 64), cmp.Or(o.CacheBytes, 384<<20)
 	o.StoreTimeout, o.ImportLease = cmp.Or(o.StoreTimeout, store.DefaultTimeout), cmp.Or(o.ImportLease, time.Minute)
 	o.Log, o.Observer = cmp.Or(o.Log, slog.New(slog.DiscardHandler)), cmp.Or[Observer](o.Observer, unobserved{})
+	o.ExpiryAlert = cmp.Or(o.ExpiryAlert, 10)
 	o.Embedder = withQueryCache(o.Embedder, o.Observer)
 	h := &Host{
 		Options: o, Modules: wasm.NewPool(o.Sandbox), stores: map[string]*openStore{},
@@ -118,12 +125,23 @@ func (h *Host) Close() error {
 	for _, st := range h.stores {
 		errs = append(errs, st.DB.Close())
 	}
+	if h.Tokens.Shared != nil {
+		errs = append(errs, h.Tokens.Shared.Close())
+	}
 	return errors.Join(errs...)
 }
 
 // StoresOf returns the names of the configured stores that the caller may use, in order.
 func (h *Host) StoresOf(caller memory.Caller) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.stores)), func(name string) bool { return !caller.Granted(name) })
+}
+
+// DefaultStore is the store of a request that names none: the only one, or else the one named default.
+func (h *Host) DefaultStore() string {
+	if len(h.Stores) == 1 {
+		return h.Stores[0].Name
+	}
+	return "default"
 }
 
 // Authorize lets the caller use a store in that role. It checks the grant
@@ -135,11 +153,19 @@ func (h *Host) Authorize(caller memory.Caller, name string, role memory.Role) (C
 	case !caller.Granted(name):
 		return Call{}, fmt.Errorf("%w: this token does not list the store %q", api.ErrForbidden, name)
 	case !caller.Role.Includes(role):
-		return Call{}, fmt.Errorf("%w: this needs the role %s, and the token has %s", api.ErrForbidden, role, caller.Role)
+		return Call{}, CheckRole(caller, role)
 	case h.stores[name] == nil:
 		return Call{}, fmt.Errorf("%w: %q is not configured", api.ErrUnknownStore, name)
 	}
 	return Call{Host: h, openStore: h.stores[name], Caller: caller}, nil
+}
+
+// CheckRole refuses a caller that lacks the role.
+func CheckRole(caller memory.Caller, role memory.Role) error {
+	if caller.Role.Includes(role) {
+		return nil
+	}
+	return fmt.Errorf("%w: this needs the role %s, and the token has %s", api.ErrForbidden, role, caller.Role)
 }
 
 // admission counts the operations that are executing. It refuses; it never queues.

@@ -28,7 +28,8 @@ type StoreObserver interface {
 	ModuleFailed(hook string)
 	// JudgeFailed reports one pair that the remote judge gave no verdict on.
 	JudgeFailed()
-	Expired(memories int)
+	// Expired reports one sweep of expired memories, and whether they were enough for an alert.
+	Expired(memories int, alert bool)
 }
 
 type unobserved struct{}
@@ -45,4 +46,4 @@ func (unobserved) Absorbed([]absorb.Outcome)           {}
 func (unobserved) Decided([]memory.Decision)           {}
 func (unobserved) ModuleFailed(string)                 {}
 func (unobserved) JudgeFailed()                        {}
-func (unobserved) Expired(int)                         {}
+func (unobserved) Expired(int, bool)                   {}

@@ -128,9 +128,23 @@ func recordExpiries(ctx context.Context, c host.Call) error {
 		}
 		return change, ids, nil
 	})
-	if len(ids) > 0 {
-		c.Events.Expired(len(ids))
-		c.Log.Info("memories expired", "store", c.Name, "count", len(ids), "ids", ids)
+	if err != nil || len(ids) == 0 {
+		return err
 	}
-	return err
+	c.Events.Expired(len(ids), len(ids) > c.ExpiryAlert)
+	c.Log.Info("memories expired", "store", c.Name, "count", len(ids), "ids", ids)
+	if len(ids) > c.ExpiryAlert {
+		alertOfExpiries(ctx, c, len(ids))
+	}
+	return nil
+}
+
+func alertOfExpiries(ctx context.Context, c host.Call, count int) {
+	c.Log.Warn("many memories expired at once; `memweir restore` brings one back", "store", c.Name, "count", count, "threshold", c.ExpiryAlert)
+	if c.OnExpiryAlert == nil {
+		return
+	}
+	if err := c.OnExpiryAlert(ctx, c.Name, count); err != nil && ctx.Err() == nil {
+		c.Log.Warn("could not call the expiry webhook", "store", c.Name, "error", err)
+	}
 }

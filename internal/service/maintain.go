@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/audit"
 	"github.com/memweir/memweir/internal/fair"
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
@@ -51,6 +52,9 @@ func repeat(ctx context.Context, chore func() time.Duration) {
 
 func sweepChore(ctx context.Context, c host.Call) time.Duration {
 	swept, err := c.DB.Sweep(ctx, store.StaleImportAge, store.UndoWindow)
+	if err == nil {
+		err = audit.OfStore(c.DB).Sweep(ctx)
+	}
 	if swept != (store.Swept{}) {
 		c.Log.Info("swept", "store", c.Name, "imports", swept.Imports, "generations", swept.Generations, "rows", swept.Rows)
 	}

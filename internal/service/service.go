@@ -58,9 +58,12 @@ type session struct {
 func (s session) Do(ctx context.Context, op *api.Operation, request, reply any) (err error) {
 	call := host.Call{Host: s.host, Caller: s.caller}
 	if op.InStore() {
-		if call, err = s.host.Authorize(s.caller, s.store, op.Role); err != nil {
-			return err
-		}
+		call, err = s.host.Authorize(s.caller, s.store, op.Role)
+	} else {
+		err = host.CheckRole(s.caller, op.Role)
+	}
+	if err != nil {
+		return err
 	}
 	if err := op.Validate(request); err != nil {
 		return err

@@ -23,7 +23,7 @@ func Mount(router *echo.Echo, gate wire.Gate, version string) {
 		serve := route{op, gate, version}.serve
 		handler := gate.Require(op.Role, serve)
 		if !op.InStore() {
-			handler = gate.RequireToken(serve)
+			handler = gate.RequireToken(op.Role, serve)
 		} else if op == api.GetHealth.Operation {
 			handler = gate.RequireUncounted(op.Role, serve)
 		}
@@ -62,6 +62,8 @@ func (r route) send(c echo.Context, store string, reply any) error {
 		if reply.Decision.Stored {
 			status = http.StatusCreated
 		}
+	case *api.NewToken:
+		status = http.StatusCreated
 	case *api.Health:
 		if reply.Version, logged = r.version, reply.Cause; reply.Status != api.StatusOK {
 			status = http.StatusServiceUnavailable

@@ -12,7 +12,6 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/service"
 	"github.com/memweir/memweir/server/wire"
 )
 
@@ -35,14 +34,7 @@ func Mount(router *echo.Echo, gate wire.Gate, options Options) {
 		return nil
 	})
 	router.POST("/mcp/:store", serve, checkOrigin)
-	router.POST("/mcp", serve, checkOrigin, inStore(defaultStore(gate.Service)))
-}
-
-func defaultStore(svc *service.Service) string {
-	if stores := svc.StoresOf(memory.Admin()); len(stores) == 1 {
-		return stores[0]
-	}
-	return "default"
+	router.POST("/mcp", serve, checkOrigin, inStore(gate.Service.DefaultStore()))
 }
 
 func inStore(store string) echo.MiddlewareFunc {

@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
 
-	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/server/wire"
 )
@@ -33,10 +31,7 @@ func (m *Metrics) Answered(c echo.Context, took time.Duration) {
 
 // Mount serves admins the series of the process, and those of their token's stores.
 func (m *Metrics) Mount(router *echo.Echo, gate wire.Gate) {
-	router.GET(Path, gate.RequireToken(func(c echo.Context, call wire.Call) error {
-		if !call.Caller.Role.Includes(memory.RoleAdmin) {
-			return fmt.Errorf("%w: this needs the role %s, and the token has %s", api.ErrForbidden, memory.RoleAdmin, call.Caller.Role)
-		}
+	router.GET(Path, gate.RequireToken(memory.RoleAdmin, func(c echo.Context, call wire.Call) error {
 		promhttp.HandlerFor(m.seenBy(call.Caller), promhttp.HandlerOpts{}).ServeHTTP(c.Response(), c.Request())
 		return nil
 	}))

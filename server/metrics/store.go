@@ -24,6 +24,7 @@ type storeMetrics struct {
 	snapshotBytes                 prometheus.Gauge
 	facts, decisions, verdicts    *prometheus.CounterVec
 	moduleFailures, judgeFailures *prometheus.CounterVec
+	expiryAlerts                  *prometheus.CounterVec
 	sweeps, swept, expiries       *prometheus.CounterVec
 }
 
@@ -42,6 +43,7 @@ func newStoreMetrics(f factory) *storeMetrics {
 		judgeFailures:  fromZero(f.counter("judge_failures_total", "Pairs that the LLM judge gave no verdict on.")),
 		sweeps:         fromZero(f.counter("sweeps_total", "Sweeps run.", "result"), "ok", "failed"),
 		swept:          fromZero(f.counter("swept_total", "Things that sweeps removed.", "kind"), "imports", "generations", "rows"),
+		expiryAlerts:   fromZero(f.counter("expiry_alerts_total", "Sweeps that expired more memories than the threshold.")),
 		expiries:       fromZero(f.counter("expired_memories_total", "Memories whose expiry was recorded.")),
 	}
 }
@@ -90,4 +92,9 @@ func (s *storeMetrics) ModuleFailed(hook string) { s.moduleFailures.WithLabelVal
 
 func (s *storeMetrics) JudgeFailed() { s.judgeFailures.WithLabelValues().Inc() }
 
-func (s *storeMetrics) Expired(memories int) { s.expiries.WithLabelValues().Add(float64(memories)) }
+func (s *storeMetrics) Expired(memories int, alert bool) {
+	s.expiries.WithLabelValues().Add(float64(memories))
+	if alert {
+		s.expiryAlerts.WithLabelValues().Inc()
+	}
+}

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"crypto/sha256"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,7 +11,9 @@ import (
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/fair"
+	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/oauth"
 	"github.com/memweir/memweir/internal/service"
 )
 
@@ -22,6 +23,7 @@ const callKey = "wire.call"
 type Call struct {
 	Caller memory.Caller
 	Store  string
+	token  string // its hash
 }
 
 // CallOf returns as much of the request's call as has passed the gate.
@@ -33,8 +35,9 @@ func CallOf(c echo.Context) Call {
 // A Gate checks a request's token and store before its body is read.
 type Gate struct {
 	Service *service.Service
-	Tokens  *auth.Table
 	Limiter *auth.Limiter // nil for no rate limit
+	// OAuth is nil on the routes that take no access token.
+	OAuth *oauth.Provider
 }
 
 // Require runs the handler for callers that have the role in the route's :store, within their rate limit.
@@ -54,9 +57,14 @@ func (g Gate) RequireUncounted(role memory.Role, handle func(echo.Context, Call)
 	})
 }
 
-// RequireToken runs the handler of a route without a store for any known token, within its rate limit.
-func (g Gate) RequireToken(handle func(echo.Context, Call) error) echo.HandlerFunc {
-	return g.identified(g.counted(handle))
+// RequireToken runs the handler of a route without a store for any token that has the role, within its rate limit.
+func (g Gate) RequireToken(role memory.Role, handle func(echo.Context, Call) error) echo.HandlerFunc {
+	return g.identified(func(c echo.Context, call Call) error {
+		if err := host.CheckRole(call.Caller, role); err != nil {
+			return err
+		}
+		return g.counted(handle)(c, call)
+	})
 }
 
 // Client runs operations as the call that has passed the gate.
@@ -64,7 +72,7 @@ func (g Gate) Client(call Call) api.Client { return g.Service.As(call.Caller, ca
 
 // Count charges the request to its token, or returns a 429.
 func (g Gate) Count(c echo.Context) error {
-	return g.Limiter.Take(bearer(c.Request()), time.Now())
+	return g.Limiter.Take(CallOf(c).token, time.Now())
 }
 
 func (g Gate) counted(handle func(echo.Context, Call) error) func(echo.Context, Call) error {
@@ -78,20 +86,19 @@ func (g Gate) counted(handle func(echo.Context, Call) error) func(echo.Context, 
 
 func (g Gate) identified(handle func(echo.Context, Call) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		caller, err := g.authenticate(c.Request())
+		identity, err := g.authenticate(c)
+		if api.CodeOf(err) == api.BadToken && g.OAuth != nil {
+			c.Response().Header().Set(echo.HeaderWWWAuthenticate, g.OAuth.Challenge(c.Request().URL.Path, bearer(c.Request()) != ""))
+		}
 		if err != nil {
 			return err
 		}
-		c.Set(callKey, Call{Caller: caller})
-		c.SetRequest(chargedToToken(c.Request()))
-		return handle(c, Call{Caller: caller})
+		call := Call{Caller: identity.Caller, token: identity.Hash}
+		c.Set(callKey, call)
+		// It is the token that takes turns, since agents and labels need not differ.
+		c.SetRequest(c.Request().WithContext(fair.WithCaller(c.Request().Context(), identity.Hash)))
+		return handle(c, call)
 	}
-}
-
-// chargedToToken makes the token the one that takes turns, since agents and labels need not differ.
-func chargedToToken(r *http.Request) *http.Request {
-	hash := sha256.Sum256([]byte(bearer(r)))
-	return r.WithContext(fair.WithCaller(r.Context(), string(hash[:])))
 }
 
 func bearer(r *http.Request) string {
@@ -102,16 +109,16 @@ func bearer(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
-func (g Gate) authenticate(r *http.Request) (memory.Caller, error) {
-	token := bearer(r)
+func (g Gate) authenticate(c echo.Context) (auth.Identity, error) {
+	token := bearer(c.Request())
 	if token == "" {
-		return memory.Caller{}, badToken("send a token in the header Authorization: Bearer TOKEN")
+		return auth.Identity{}, badToken("send a token in the header Authorization: Bearer TOKEN")
 	}
-	caller, known := g.Tokens.Lookup(token)
-	if !known {
-		return memory.Caller{}, badToken("the token is unknown or revoked; `memweir token create` makes a new one")
+	identity, err := g.Service.Tokens.Lookup(c.Request().Context(), token)
+	if err == nil && identity.Resource != "" && (g.OAuth == nil || !g.OAuth.Serves(identity.Resource, Param(c, "store"))) {
+		return auth.Identity{}, badToken("this access token is for " + identity.Resource + " alone")
 	}
-	return caller, nil
+	return identity, err
 }
 
 func badToken(message string) error { return &api.Error{Code: api.BadToken, Message: message} }

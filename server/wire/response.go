@@ -2,6 +2,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 
@@ -28,7 +29,7 @@ func SendError(c echo.Context, err error) *api.Error {
 	}
 	switch header := c.Response().Header(); failure.Code {
 	case api.BadToken:
-		header.Set(echo.HeaderWWWAuthenticate, `Bearer realm="memweir"`)
+		header.Set(echo.HeaderWWWAuthenticate, cmp.Or(header.Get(echo.HeaderWWWAuthenticate), `Bearer realm="memweir"`))
 	case api.Admission:
 		header.Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, failure.RetryAfter)))
 	case api.PayloadTooLarge:

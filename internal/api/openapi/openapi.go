@@ -117,6 +117,8 @@ func (c components) responses(op *api.Operation) object {
 		skipped.Required = append(skipped.Required, "dedup_hit", "dedup_score", "dedup_threshold", "similar_existing")
 		created["headers"] = header("Location", "string", "The memory's path.")
 		return object{"201": created, "200": response("Skipped for a similar memory", c.ref("Deduplicated", skipped))}
+	case op == api.CreateToken.Operation:
+		return object{"201": response("Created", reply)}
 	case op.Has(api.InDownload):
 		return object{"200": object{
 			"description": "OK", "content": object{"application/x-ndjson": object{}},
