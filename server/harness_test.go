@@ -62,7 +62,7 @@ func startWith(t *testing.T, options Options, adjust ...func(*Server)) *worker {
 	}
 	logFile := must(os.Create(w.logPath))
 	log := slog.New(slog.NewJSONHandler(logFile, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	options.Tokens, options.Log, options.Version = must(auth.Open(path, log)), log, "1.2.3"
+	options.Service.Tokens.File, options.Log, options.Version = must(auth.Open(path, log)), log, "1.2.3"
 	server := New(options)
 	for _, change := range adjust {
 		change(server)

@@ -41,7 +41,8 @@ func FuzzV2Requests(f *testing.F) {
 	path, log := filepath.Join(f.TempDir(), "tokens.json"), slog.New(slog.DiscardHandler)
 	token := must(auth.Create(path, auth.Grant{Label: "admin", Stores: []string{"default"}, Role: memory.RoleAdmin}))
 	svc := servicetest.New(f, host.Options{AllowTTL: true, Judges: judge.Judges{Local: local.Rules}})
-	server := New(Options{Service: svc, Tokens: must(auth.Open(path, log))})
+	svc.Tokens.File = must(auth.Open(path, log))
+	server := New(Options{Service: svc})
 	f.Fuzz(func(t *testing.T, segment, query, key, body string) {
 		segment = url.PathEscape(segment)
 		fill := strings.NewReplacer("{store}", "default", "{id}", segment, "{to}", "2", "{name}", segment)

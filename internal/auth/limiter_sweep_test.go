@@ -7,7 +7,7 @@ import (
 )
 
 func TestLimiterForgetsOnlyTokensThatOweNothing(t *testing.T) {
-	limiter, now := NewLimiter(1), time.Now()
+	limiter, now := NewLimiter(1, time.Minute), time.Now()
 	for i := range 1000 {
 		_ = limiter.Take(fmt.Sprint(i), now)
 	}

@@ -13,7 +13,7 @@ import (
 func TestALimiterAllowsABurstAndThenSaysHowLongToWait(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		perMinute, now := rapid.IntRange(1, 500).Draw(t, "rate"), time.Now()
-		limiter := NewLimiter(perMinute)
+		limiter := NewLimiter(perMinute, time.Minute)
 		for i := range perMinute {
 			if err := limiter.Take("a", now); err != nil {
 				t.Fatalf("request %d: %v", i, err)

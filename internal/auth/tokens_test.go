@@ -37,7 +37,7 @@ func write(t *testing.T, path, content string) string {
 
 func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "tokens.json") }
 
-func fileFor(token, grant string) string { return fmt.Sprintf(`{%q: %s}`, hashOf(token), grant) }
+func fileFor(token, grant string) string { return fmt.Sprintf(`{%q: %s}`, HashOf(token), grant) }
 
 func wantError(t *testing.T, err error, want string) {
 	t.Helper()
@@ -46,21 +46,26 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
+func lookUp(t *testing.T, table *Table, token string) (_ memory.Caller, found bool) {
+	identity, err := Directory{File: table}.Lookup(t.Context(), token)
+	return identity.Caller, err == nil
+}
+
 func TestLookup(t *testing.T) {
 	longest, tooLong := strings.Repeat("é", 512), strings.Repeat("x", 513)
 	table := must(Open(write(t, newPath(t), fmt.Sprintf("\ufeff"+`{
 		%q: ["default", "team"],
 		%q: {"stores": ["team"], "role": "read", "agent": "scout", "shared": true, "label": "ci"},
 		%q: {"stores": []}, %q: ["default"], %q: ["default"]}`,
-		hashOf("list"), hashOf("object"), hashOf(longest), hashOf(tooLong), hashOf(""))), nil))
+		HashOf("list"), HashOf("object"), HashOf(longest), HashOf(tooLong), HashOf(""))), nil))
 	for token, want := range map[string]memory.Caller{
 		"list":   {Stores: []string{"default", "team"}, Role: memory.RoleWrite},
 		"object": {Stores: []string{"team"}, Role: memory.RoleRead, Agent: "scout", Shared: true, Label: "ci"},
 		longest:  {Stores: []string{}, Role: memory.RoleWrite},
 
-		tooLong: {}, "": {}, "LIST": {}, hashOf("list"): {},
+		tooLong: {}, "": {}, "LIST": {}, HashOf("list"): {},
 	} {
-		if got, found := table.Lookup(token); found != (want.Role != "") || !cmp.Equal(got, want) {
+		if got, found := lookUp(t, table, token); found != (want.Role != "") || !cmp.Equal(got, want) {
 			t.Errorf("%.10q: got %+v, %v; want %+v", token, got, found, want)
 		}
 	}
@@ -84,7 +89,7 @@ var badFiles = map[string]string{
 	fileFor("a", `{"stores":[],"role":"read","role":"admin"}`): "field 3: has the same key as number 2",
 	fileFor("a", `{"stores":[],"agent":"*"}`):                  "stands for all agents",
 	fileFor("a", `{"stores":[],"label":"\u001b[2J"}`):          "label: must not hold control characters",
-	fileFor("a", fmt.Sprintf(`[], %q: []`, hashOf("a"))):       "entry 2: has the same key as number 1",
+	fileFor("a", fmt.Sprintf(`[], %q: []`, HashOf("a"))):       "entry 2: has the same key as number 1",
 }
 
 func TestBadFilesAreRefusedAndLeftAlone(t *testing.T) {
@@ -122,7 +127,7 @@ func TestReload(t *testing.T) {
 			t.Helper()
 			time.Sleep(wait)
 			for _, token := range []string{"a", "b"} {
-				if _, found := table.Lookup(token); found != (token == want) {
+				if _, found := lookUp(t, table, token); found != (token == want) {
 					t.Fatalf("token %s works: %v", token, found)
 				}
 			}
@@ -133,16 +138,16 @@ func TestReload(t *testing.T) {
 		write(t, path, fileFor("b", `["default"]`))
 		after(missInterval-1, "a", 0)
 		time.Sleep(time.Nanosecond)
-		if _, found := table.Lookup("b"); !found {
+		if _, found := lookUp(t, table, "b"); !found {
 			t.Fatal("a new token does not work at once")
 		}
 		write(t, path, fileFor("a", `["default"]`))
 		time.Sleep(reloadInterval - 1)
-		if _, found := table.Lookup("b"); !found {
+		if _, found := lookUp(t, table, "b"); !found {
 			t.Fatal("a known token made the table read the file")
 		}
 		time.Sleep(time.Nanosecond)
-		if _, found := table.Lookup("b"); found {
+		if _, found := lookUp(t, table, "b"); found {
 			t.Fatal("a revoked token works after a second")
 		}
 		write(t, path, fileFor("b", `["default"]`))
@@ -160,17 +165,17 @@ func TestReload(t *testing.T) {
 }
 
 func TestEditsKeepOtherEntries(t *testing.T) {
-	original := fmt.Sprintf("{\n  %q: [ \"b\",\n\t\"a\" ],\n  %q: {\"label\": \"old\", \"stores\": []}\n}\n", hashOf("z"), hashOf("y"))
+	original := fmt.Sprintf("{\n  %q: [ \"b\",\n\t\"a\" ],\n  %q: {\"label\": \"old\", \"stores\": []}\n}\n", HashOf("z"), HashOf("y"))
 	path := write(t, newPath(t), original)
 	grant := Grant{Stores: []string{"team"}, Role: memory.RoleAdmin, Agent: "scout", Shared: true, Label: "new"}
 	token := must(Create(path, grant))
-	if got, _ := must(Open(path, nil)).Lookup(token); !cmp.Equal(got, grant.caller()) {
+	if got, _ := lookUp(t, must(Open(path, nil)), token); !cmp.Equal(got, callerOf(grant)) {
 		t.Errorf("the new token acts as %+v", got)
 	}
 	if strings.Contains(string(must(os.ReadFile(path))), token) {
 		t.Error("the file holds the token")
 	}
-	if got := must(Revoke(path, "new")); !cmp.Equal(got, Entry{hashOf(token), grant}) {
+	if got := must(Revoke(path, "new")); !cmp.Equal(got, Entry{HashOf(token), grant}) {
 		t.Errorf("revoked %+v", got)
 	}
 	if got := string(must(os.ReadFile(path))); got != original {
@@ -182,7 +187,7 @@ func TestRefusedEdits(t *testing.T) {
 	path := newPath(t)
 	twin := Grant{Stores: []string{"default"}, Label: "twin"}
 	first, second, unlabelled := must(Create(path, twin)), must(Create(path, twin)), must(Create(path, anyGrant))
-	for name, want := range map[string]string{"twin": "2 match", "": "none", "other": "none", hashOf(first)[:3]: "none"} {
+	for name, want := range map[string]string{"twin": "2 match", "": "none", "other": "none", HashOf(first)[:3]: "none"} {
 		_, err := Revoke(path, name)
 		wantError(t, err, want)
 	}
@@ -190,8 +195,8 @@ func TestRefusedEdits(t *testing.T) {
 		_, err := Create(path, grant)
 		wantError(t, err, want)
 	}
-	must(Revoke(path, hashOf(first)[:shortHashLen]))
-	if got := must(List(path)); len(got) != 2 || got[0].Hash != hashOf(second) || got[1].Hash != hashOf(unlabelled) {
+	must(Revoke(path, HashOf(first)[:shortHashLen]))
+	if got := must(List(path)); len(got) != 2 || got[0].Hash != HashOf(second) || got[1].Hash != HashOf(unlabelled) {
 		t.Errorf("left %+v", got)
 	}
 }
@@ -204,7 +209,7 @@ func TestBootstrapAfterAKillAndAfterARevocation(t *testing.T) {
 		t.Fatal("not created")
 	}
 	token := strings.TrimSpace(string(must(os.ReadFile(tokenPath))))
-	must(Revoke(path, hashOf(token)))
+	must(Revoke(path, HashOf(token)))
 	if must(Bootstrap(path, tokenPath, anyGrant)) || len(must(List(path))) != 0 {
 		t.Error("a second start made a token")
 	}
@@ -233,8 +238,8 @@ func TestProcessesStartAndEditAtOnce(t *testing.T) {
 	}
 	entries := must(List(filepath.Join(dir, "tokens.json")))
 	first := strings.TrimSpace(string(must(os.ReadFile(filepath.Join(dir, "token")))))
-	if len(entries) != 1+processes*each || entries[0].Hash != hashOf(first) {
-		t.Errorf("got %d entries, starting with %s; the first token is %s", len(entries), entries[0].Hash, hashOf(first))
+	if len(entries) != 1+processes*each || entries[0].Hash != HashOf(first) {
+		t.Errorf("got %d entries, starting with %s; the first token is %s", len(entries), entries[0].Hash, HashOf(first))
 	}
 }
 

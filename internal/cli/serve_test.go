@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/model/modeltest"
 )
@@ -204,7 +205,7 @@ func TestAServerWithoutItsModelServesAndCatchesUp(t *testing.T) {
 }
 
 func TestCurlLineAndBaseURL(t *testing.T) {
-	contains(t, baseURL(&net.TCPAddr{IP: net.IPv6unspecified, Port: 80}), "http://127.0.0.1:80")
-	contains(t, curlLine("linux", "/d/t", baseURL(&net.TCPAddr{IP: net.IPv6loopback, Port: 80})), `$(cat /d/t)" 'http://[::1]:80'`)
+	contains(t, localURL(config.Team{}, "[::]:80"), "http://127.0.0.1:80")
+	contains(t, curlLine("linux", "/d/t", localURL(config.Team{}, "[::1]:80")), `$(cat /d/t)" 'http://[::1]:80'`)
 	contains(t, curlLine("windows", `C:\Jo's\t`, "http://h"), `curl.exe -H "Authorization: Bearer $(cat 'C:\Jo''s\t')" http://h`)
 }

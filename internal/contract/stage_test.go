@@ -85,7 +85,8 @@ var (
 func (s *stage) start() http.Handler {
 	options := s.options
 	options.Stores = []host.StoreOptions{{Name: "default", Store: servicetest.Open(s.t, s.location, s.wrap), Projects: s.projects}}
-	return server.New(server.Options{Service: servicetest.New(s.t, options), Tokens: s.tokens(), Version: "test"})
+	options.Tokens.File = s.tokens()
+	return server.New(server.Options{Service: servicetest.New(s.t, options), Version: "test"})
 }
 
 func (s *stage) tokens() *auth.Table {

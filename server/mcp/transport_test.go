@@ -51,7 +51,8 @@ func serveHTTP(t *testing.T, stores ...string) (url string, bearers map[string]b
 	}
 	router := echo.New()
 	router.HTTPErrorHandler = func(err error, c echo.Context) { _ = wire.SendError(c, err) }
-	Mount(router, wire.Gate{Service: servicetest.New(t, options), Tokens: must(auth.Open(path, slog.New(slog.DiscardHandler)))}, Options{})
+	options.Tokens.File = must(auth.Open(path, slog.New(slog.DiscardHandler)))
+	Mount(router, wire.Gate{Service: servicetest.New(t, options)}, Options{})
 	server := httptest.NewServer(router)
 	t.Cleanup(server.Close)
 	return server.URL, bearers
