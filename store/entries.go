@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -16,12 +17,11 @@ type Entry struct {
 	Body      string
 }
 
-// entriesSchema is applied by the first write of an entry, so that a store which has none needs no migration.
-var entriesSchema = []string{
-	`CREATE TABLE IF NOT EXISTS memweir_entries (
-		list TEXT NOT NULL, id TEXT NOT NULL, seq INTEGER NOT NULL, expires_at INTEGER NOT NULL, body TEXT NOT NULL, UNIQUE (list, id))`,
-	`CREATE INDEX IF NOT EXISTS memweir_entries_by_seq ON memweir_entries (list, seq)`,
-}
+// entriesTable is made by the first write of an entry, so that a store which has none needs no migration.
+// It is one statement, so that no kill leaves it without an index.
+const entriesTable = `CREATE TABLE IF NOT EXISTS memweir_entries (
+	list TEXT NOT NULL, id TEXT NOT NULL, seq INTEGER NOT NULL, expires_at INTEGER NOT NULL, body TEXT NOT NULL,
+	UNIQUE (list, id), UNIQUE (list, seq))`
 
 // A write also matches a row that has its body already, so that it can be sent again after a lost reply.
 const (
@@ -43,6 +43,11 @@ var (
 	ErrListFull     = classed(ErrRefused, "the list has no room for another entry")
 )
 
+// LacksEntries reports whether an engine's error, as an Observer gets it, only says that no entry has been written yet.
+func LacksEntries(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "no such table") && strings.Contains(err.Error(), "memweir_entries")
+}
+
 // AddEntry stores an entry under a new id, unless the list has most entries already; 0 is no limit. It returns the entry's Seq.
 func (s *Store) AddEntry(ctx context.Context, list string, e Entry, most int) (int64, error) {
 	seq, err := s.writeEntry(ctx, insertEntry, list, e, int64(most), ErrListFull)
@@ -52,7 +57,7 @@ func (s *Store) AddEntry(ctx context.Context, list string, e Entry, most int) (i
 	if _, err := s.Head(ctx); err != nil {
 		return 0, err
 	}
-	if err := s.apply(ctx, entriesSchema); err != nil {
+	if err := s.apply(ctx, []string{entriesTable}); err != nil {
 		return 0, err
 	}
 	return s.writeEntry(ctx, insertEntry, list, e, int64(most), ErrListFull)

@@ -58,7 +58,6 @@ func (d Directory) Lookup(ctx context.Context, token string) (Identity, error) {
 
 // find returns the live credential of a bearer token's hash. It reads the file or asks the store again only for one that it does not know.
 func (d Directory) find(ctx context.Context, hash string) (Credential, error) {
-	arrived := time.Now()
 	grant, inFile := d.File.current(reloadInterval)[hash]
 	inStore := false
 	if !inFile && d.Shared != nil {
@@ -71,7 +70,7 @@ func (d Directory) find(ctx context.Context, hash string) (Credential, error) {
 	if !inFile && d.Shared != nil {
 		check := d.Shared.ensureRecent
 		if !inStore {
-			check = func(ctx context.Context) error { return d.Shared.awaitPoll(ctx, arrived) }
+			check = d.Shared.refresh
 		}
 		if err := check(ctx); err != nil {
 			return Credential{}, err
@@ -129,15 +128,9 @@ type Listed struct {
 
 // List returns the file's tokens and then the store's, as far as they open none but the admin's own stores.
 func (d Directory) List(ctx context.Context, admin memory.Caller) (all []Listed, _ error) {
-	if d.File != nil {
-		entries, err := List(d.File.path)
-		if err != nil {
-			return nil, err
-		}
-		all = api.Each(entries, func(e Entry) Listed {
-			return Listed{Token: api.Token{ID: e.ShortHash(), Grant: e.Grant, Source: api.SourceFile}, Hash: e.Hash}
-		})
-	}
+	all = api.Each(d.File.inForce(), func(e Entry) Listed {
+		return Listed{Token: api.Token{ID: e.ShortHash(), Grant: e.Grant, Source: api.SourceFile}, Hash: e.Hash}
+	})
 	if d.Shared != nil {
 		stored, err := d.Shared.unrevoked(ctx)
 		if err != nil {

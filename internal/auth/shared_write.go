@@ -13,12 +13,14 @@ import (
 	"github.com/memweir/memweir/store"
 )
 
-// Put stores a new credential, or a changed one unless another write has changed it since it was read: that gives store.ErrEntryChanged.
+// Put stores a new credential, or a changed one unless another write has changed it since it was read: that gives
+// store.ErrEntryChanged. This worker acts on it at once, unless the store then stops answering.
 func (s *Shared) Put(ctx context.Context, c Credential) (err error) {
+	ctx = context.WithoutCancel(ctx) // A caller that hangs up must not leave a write that the audit trail lacks.
 	if c.seq == 0 {
-		c.seq, err = s.db.AddEntry(ctx, credentialList, c.entry(), maxCredentials)
+		_, err = s.db.AddEntry(ctx, credentialList, c.entry(), maxCredentials)
 	} else {
-		c.seq, err = s.db.ReplaceEntry(ctx, credentialList, c.entry())
+		_, err = s.db.ReplaceEntry(ctx, credentialList, c.entry())
 	}
 	switch {
 	case errors.Is(err, store.ErrEntryChanged):
@@ -29,10 +31,11 @@ func (s *Shared) Put(ctx context.Context, c Credential) (err error) {
 		return api.ErrReadOnly
 	case err != nil:
 		return Unavailable(err)
+	case c.seq != 0: // A new one is unknown here, so its first use causes a poll.
+		ctx, cancel := context.WithTimeout(ctx, pollWait)
+		defer cancel()
+		_ = s.refresh(ctx) // the write has landed
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.keep(c)
 	return nil
 }
 
@@ -71,11 +74,12 @@ func (s *Shared) noteUse(hash string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.byHash[hash]
-	if c.Hash == "" || c.IsSignIn() || !c.Live(now) || now.Sub(c.LastUsedAt) < time.Hour || now.Sub(s.noted[hash]) < time.Hour {
+	if s.open.Err() != nil || c.Hash == "" || !c.Live(now) || now.Sub(c.LastUsedAt) < time.Hour || now.Sub(s.noted[hash]) < time.Hour {
 		return
 	}
 	c.LastUsedAt, s.noted[hash] = now, now
-	s.work.Go(func() { _ = s.Put(context.Background(), c) }) // Another worker's note, or a revocation, may come first.
+	// If another worker's note, or a revocation, comes first, this write changes nothing.
+	s.work.Go(func() { _, _ = s.db.ReplaceEntry(s.open, credentialList, c.entry()) })
 }
 
 // Sweep removes the tombstones and events that are past their time.

@@ -21,6 +21,7 @@ type Table struct {
 
 	mu      sync.Mutex       // guards the rest; held over a reload, so that no lookup outruns a revocation
 	grants  map[string]Grant // by hash, from the last good file
+	entries []Entry          // the same, in order
 	content []byte           // of that file
 	checked time.Time
 	problem string // why the file is being refused, as last logged
@@ -48,6 +49,17 @@ func (t *Table) current(maxAge time.Duration) map[string]Grant {
 	return t.grants
 }
 
+// inForce returns the entries of the file as it is now, or else of the last good one. A nil table has none.
+func (t *Table) inForce() []Entry {
+	if t == nil {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.report(t.reload())
+	return t.entries
+}
+
 // reload compares content, since an edit can leave both size and modification time as they were.
 func (t *Table) reload() (changed bool, err error) {
 	t.checked = time.Now()
@@ -59,9 +71,9 @@ func (t *Table) reload() (changed bool, err error) {
 	if err != nil {
 		return false, inFile(t.path, err)
 	}
-	t.content, t.grants = content, make(map[string]Grant, len(records))
+	t.content, t.grants, t.entries = content, make(map[string]Grant, len(records)), nil
 	for _, r := range records {
-		t.grants[r.Hash] = r.Grant
+		t.grants[r.Hash], t.entries = r.Grant, append(t.entries, r.Entry)
 	}
 	return true, nil
 }
