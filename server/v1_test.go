@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/service/servicetest"
 )
 
 // Each request also has every fault that is checked later.
@@ -125,8 +128,11 @@ func TestHealth(t *testing.T) {
 }
 
 func TestAbsorbReplays(t *testing.T) {
-	svc := newService(t)
-	w := start(t, svc)
+	path := servicetest.Database(t)
+	startWorker := func() *worker {
+		return start(t, servicetest.New(t, host.Options{Stores: []host.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}}))
+	}
+	w := startWorker()
 	first := w.post(absorbPath, absorbBody("k", "one fact", "One fact.")).want(t, 200, "")
 	want := object{
 		"status": "done", "created": 1.0, "superseded": 0.0, "skipped": 1.0, "linked": 0.0,
@@ -136,7 +142,7 @@ func TestAbsorbReplays(t *testing.T) {
 		t.Error(diff)
 	}
 	respelt := `{"source": "test", "tags": [], "project": "shop", "idempotency_key": "k", "facts": ["\u006fne fact", "One fact."]}`
-	if again := start(t, svc).post(absorbPath, respelt); again.text != first.text {
+	if again := startWorker().post(absorbPath, respelt); again.text != first.text {
 		t.Errorf("got %s, then %s", first.text, again.text)
 	}
 	w.post(absorbPath, absorbBody("k", "another fact")).want(t, 409, "key_conflict")

@@ -32,8 +32,8 @@ func gateSaying(verdict string) string {
 }
 
 func TestEveryOperationAnswersAsDocumented(t *testing.T) {
-	u := start(t, contradicting(t)).user("admin")
-	for _, part := range []func(user){tourEmptyStore, tourAbsorb, tourMemories, tourModules, tourTransfers} {
+	u := start(t, withAuthStore(t, contradicting(t))).user("admin")
+	for _, part := range []func(user){tourEmptyStore, tourAbsorb, tourMemories, tourModules, tourTransfers, tourTokens} {
 		part(u)
 	}
 	u.expect("DELETE /modules/rule", "", 200)

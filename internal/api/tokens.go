@@ -8,7 +8,7 @@ import (
 
 // A Grant is what a token may do.
 type Grant struct {
-	Stores    []string    `json:"stores" required:"true" count:"1..1000" form:"name"`
+	Stores    []string    `json:"stores" required:"true" count:"..1000" form:"name"`
 	Role      memory.Role `json:"role" doc:"It is write if left out."`
 	Agent     string      `json:"agent,omitempty" chars:"..64" doc:"The agent that it is bound to, whose memories are then private."`
 	Shared    bool        `json:"shared,omitempty" doc:"The agent's memories are open to all."`

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/auth"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
@@ -85,7 +86,10 @@ func (b Builder) WithTokens(ctx context.Context, work func(auth.Directory) error
 			return err
 		}
 	}
-	return ExplainMissing(settings, work(tokens))
+	if err = work(tokens); api.CodeOf(err) == api.StoreUnavailable && errors.Unwrap(err) != nil {
+		err = &api.Error{Code: api.StoreUnavailable, Message: errors.Unwrap(err).Error(), Cause: err} // No server's log has the cause.
+	}
+	return ExplainMissing(settings, err)
 }
 
 // NewProvider returns nil if OAuth is off.

@@ -290,7 +290,7 @@ func TestCommandsThatNeedTheStoreSaySo(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was requested", r.URL) }))
 	defer server.Close()
 	for _, args := range [][]string{
-		{"serve", "--addr", "127.0.0.1:0"}, {"init"}, {"backup", t.TempDir()}, {"reembed"}, {"token", "create"}, {"token", "list"}, {"token", "revoke", "ci"},
+		{"serve", "--addr", "127.0.0.1:0"}, {"init"}, {"backup", t.TempDir()}, {"reembed"},
 	} {
 		m.env["MEMWEIR_SERVER"] = ""
 		m.fails(exitUsage, "bad_request", "needs the store itself", slices.Concat(args, []string{"--server", server.URL})...)

@@ -58,11 +58,16 @@ func (w *worker) await(what string, done func() bool) {
 // call needs a worker started with --json. It posts the body, if there is one.
 func (w *worker) call(token, path, body string) string {
 	w.t.Helper()
+	return w.callPath(token, "/api/v1/"+path, body)
+}
+
+func (w *worker) callPath(token, path, body string) string {
+	w.t.Helper()
 	method := http.MethodGet
 	if body != "" {
 		method = http.MethodPost
 	}
-	request, err := http.NewRequestWithContext(w.t.Context(), method, decode[welcome](w.t, w.stdout.String()).URL+"/api/v1/"+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(w.t.Context(), method, decode[welcome](w.t, w.stdout.String()).URL+path, strings.NewReader(body))
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -83,7 +83,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"module list"}, {"module logs", "guard"}, {"module replay", gate}, {"module rollback", "guard"}, {"module remove", "guard"},
 		{"export", export}, {"import", export, "--strategy", "merge"}, {"import", export, "--strategy", "replace"}, {"import", "--undo"},
 		{"sweep"}, {"backup", folder}, {"doctor"}, {"contract validate"}, {"connect", "cursor"},
-		{"token create", "--label", "ci"}, {"token list"}, {"token revoke", "ci"},
+		{"token create", "--label", "ci"}, {"token list"}, {"token revoke", "ci"}, {"audit", "-n", "1"},
 		{"absorb", "--dry-run", "The roof leaks"}, {"connect", "cursor", "--print"}, {"connect", "cursor", "--remove"},
 		{"doctor", "--init", "--config", filepath.Join(folder, "doctor.json")},
 		{"module init", module}, {"module build", module}, {"module test", gate, filepath.Join(module, "cases.json")},

@@ -29,10 +29,13 @@ var pauses = retry.WithJitterPercent(30, retry.WithCappedDuration(2*time.Second,
 // finalRefusals come after a look at the key's receipt, or would have met every attempt. So they show that none landed.
 var finalRefusals = []api.Code{api.BadRequest, api.NotFound, api.KeyConflict, api.StateConflict, api.ModuleFailed}
 
+// unrepeatable are the writes that would make a second token, or report a revoked one as unknown.
+var unrepeatable = []*api.Operation{api.CreateToken.Operation, api.RevokeToken.Operation}
+
 // persist sends the request until it is answered, or that is no longer worth waiting for.
-// Every operation is safe to repeat: it only reads, has a key, or does nothing the second time.
+// An operation is safe to repeat if it only reads, has a key, or does nothing the second time. The others are in unrepeatable.
 func (c *Client) persist(ctx context.Context, e exchange) error {
-	a := attempts{keyed: e.key != "", retryTime: c.retryTime, deadline: time.Now().Add(c.retryTime)}
+	a := attempts{keyed: e.key != "", once: slices.Contains(unrepeatable, e.op), retryTime: c.retryTime, deadline: time.Now().Add(c.retryTime)}
 	err := retry.Do(ctx, a.pause, func(ctx context.Context) error {
 		if a.last = c.attempt(ctx, e); a.last != nil && a.record() {
 			return retry.RetryableError(a.last)
@@ -42,9 +45,11 @@ func (c *Client) persist(ctx context.Context, e exchange) error {
 	if err == nil {
 		return nil
 	}
-	if _, lost := errors.AsType[unanswered](a.last); ctx.Err() != nil {
+	if lost, isLost := errors.AsType[unanswered](a.last); ctx.Err() != nil {
 		a.last = ctx.Err()
-	} else if lost {
+	} else if a.once && lost.sent {
+		a.last = &api.Error{Code: api.StoreUnavailable, Message: fmt.Sprintf("no answer from the server at %s (%v); `memweir token list` shows whether it was done", c.base, a.last)}
+	} else if isLost {
 		a.last = &api.Error{Code: api.StoreUnavailable, Message: fmt.Sprintf("cannot reach the server at %s: %v", c.base, a.last)}
 	}
 	if a.mayHaveLanded {
@@ -56,6 +61,7 @@ func (c *Client) persist(ctx context.Context, e exchange) error {
 // attempts are the failures of one request so far.
 type attempts struct {
 	keyed     bool
+	once      bool // it must not arrive twice
 	retryTime time.Duration
 	deadline  time.Time
 
@@ -74,6 +80,7 @@ func (a *attempts) record() (again bool) {
 	switch {
 	case told.Code == api.Admission:
 		return true
+	case a.once && lost.sent:
 	case a.mayHaveLanded && slices.Contains(finalRefusals, told.Code):
 		a.mayHaveLanded = false
 	case a.mayHaveLanded: // What is in progress may be an earlier attempt.

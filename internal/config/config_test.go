@@ -40,7 +40,7 @@ func TestDefaultsApplyToUnsetAndEmptyVariables(t *testing.T) {
 		DataDir: dir, Addr: "127.0.0.1:8920", TokensFile: filepath.Join(dir, "tokens.json"),
 		Stores:      []Store{{Name: "default", URL: filepath.Join(dir, "default.db"), BuiltIn: true}},
 		MaxInflight: 64, CacheBytes: 384 << 20, ImportLease: time.Minute, Embedder: Embedder{Kind: EmbedderLocal},
-		Judge: Judge{Kind: JudgeLocal}, ToolProfile: "default",
+		Judge: Judge{Kind: JudgeLocal}, ToolProfile: "default", Team: Team{AccessTokenLife: time.Hour, ExpiryAlert: 10},
 	}
 	for _, blank := range []string{"", " \n"} {
 		got, err := Load(func(name string) string {
@@ -68,6 +68,9 @@ func TestEverySetting(t *testing.T) {
 		"MEMWEIR_EMBEDDER": "None", "MEMWEIR_EMBEDDING_MODEL": "a/b", "MEMWEIR_MODEL_DIR": "models", "MEMWEIR_JUDGE_MODEL": "c/d",
 		"MEMWEIR_LOG_LEVEL": "DEBUG", "MEMWEIR_LOG_FORMAT": "json",
 		"MEMWEIR_ALLOW_TTL": "1", "MEMWEIR_TOOL_PROFILE": "Full", "MEMWEIR_RATE_LIMIT_PER_MINUTE": "600",
+		"MEMWEIR_AUTH_STORE": "mine", "MEMWEIR_PUBLIC_URL": "https://Memory.Example.com:443/", "MEMWEIR_OAUTH_TOKEN_LIFE": "5m",
+		"MEMWEIR_TLS_CERT_FILE": filepath.Join(dir, "cert"), "MEMWEIR_TLS_KEY_FILE": filepath.Join(dir, "key"),
+		"MEMWEIR_EXPIRY_ALERT_COUNT": "3", "MEMWEIR_EXPIRY_WEBHOOK_URL": "https://hooks.example.com/Secret",
 	}, Flags{})
 	equal(t, Config{
 		DataDir: dir, Addr: "[::1]:0", Project: "other", Tags: tags, TokensFile: filepath.Join(dir, "t.json"),
@@ -79,6 +82,10 @@ func TestEverySetting(t *testing.T) {
 		Embedder: Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
 		Judge:    Judge{Kind: JudgeLocal, Model: "c/d"},
 		Log:      Log{Level: slog.LevelDebug, JSON: true},
+		Team: Team{
+			AuthStore: "mine", PublicURL: "https://memory.example.com", AccessTokenLife: 5 * time.Minute,
+			CertFile: filepath.Join(dir, "cert"), KeyFile: filepath.Join(dir, "key"), ExpiryAlert: 3, ExpiryWebhook: "https://hooks.example.com/Secret",
+		},
 	}, got)
 }
 
@@ -126,6 +133,11 @@ func TestMalformedValuesAreNamedAndNeverQuoted(t *testing.T) {
 		"MEMWEIR_ALLOW_TTL":              {"hunter2"},
 		"MEMWEIR_TOOL_PROFILE":           {"hunter2"},
 		"MEMWEIR_RATE_LIMIT_PER_MINUTE":  {"-1", "hunter2"},
+		"MEMWEIR_AUTH_STORE":             {"hunter2"},
+		"MEMWEIR_PUBLIC_URL":             {"hunter2", "http://example.com", "https://example.com/hunter2", "https://u:hunter2@example.com", "https://example.com?hunter2", "https://bücher.example"},
+		"MEMWEIR_OAUTH_TOKEN_LIFE":       {"0", "-1h", "hunter2"},
+		"MEMWEIR_EXPIRY_ALERT_COUNT":     {"0", "500", "hunter2"},
+		"MEMWEIR_EXPIRY_WEBHOOK_URL":     {"hunter2", "ftp://example.com/hunter2", "https:///hunter2"},
 		"MEMWEIR_LOG_LEVEL":              {"loud"},
 		"MEMWEIR_LOG_FORMAT":             {"xml"},
 	} {
@@ -135,6 +147,14 @@ func TestMalformedValuesAreNamedAndNeverQuoted(t *testing.T) {
 			if !errors.As(err, &bad) || bad.Name != name || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("%s=%s: got %v", name, value, err)
 			}
+		}
+	}
+}
+
+func TestACertificateNeedsItsKey(t *testing.T) {
+	for _, name := range []string{"MEMWEIR_TLS_CERT_FILE", "MEMWEIR_TLS_KEY_FILE"} {
+		if _, err := Load(env{name: "file.pem"}.get, Flags{}); err == nil || !strings.Contains(err.Error(), "set both") {
+			t.Errorf("%s alone: got %v", name, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -17,6 +18,7 @@ import (
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/oauth"
+	"github.com/memweir/memweir/store"
 )
 
 // expiryWarning is how long before its end a certificate or a token is warned of.
@@ -27,9 +29,12 @@ func (r *Report) checkExpiringTokens(ctx context.Context, cfg config.Config, sha
 	tokens := auth.Directory{Shared: shared}
 	tokens.File, _ = auth.Open(cfg.TokensFile, nil) // checkTokens reports a file that cannot be read
 	all, err := tokens.List(ctx, memory.Admin())
+	if errors.Is(err, store.ErrMissing) || errors.Is(err, store.ErrNoSchema) { // It has no tokens, and the store's own check reports it.
+		all, err = auth.Directory{File: tokens.File}.List(ctx, memory.Admin())
+	}
 	c := r.check("token_expiry", "")
 	if err != nil {
-		c.fail("check MEMWEIR_AUTH_STORE, and run `memweir init`", "%v", err)
+		c.fail("check MEMWEIR_AUTH_STORE, and that its database answers", "%v", cmp.Or(errors.Unwrap(err), err))
 		return
 	}
 	var ending []string

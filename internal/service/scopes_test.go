@@ -105,6 +105,7 @@ func probes() map[*api.Operation][]probe {
 var adminOnly = []string{
 	"deployModule", "export", "getAllModuleLogs", "getModuleLogs", "import", "listModules", "purgeMemory",
 	"removeModule", "replayModule", "rollbackModule", "scan", "sweep", "undoImport",
+	"createToken", "getAudit", "listTokens", "revokeToken",
 }
 
 // withoutMemories are the operations that return no memory and change none.

@@ -52,7 +52,7 @@ func (s *storeMetrics) Ran(write bool, rows int, took time.Duration, err error) 
 	kind := either(write, "write", "read")
 	s.roundTrips.WithLabelValues(kind).Observe(took.Seconds())
 	s.rows.WithLabelValues(kind).Add(float64(rows))
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if err != nil && !errors.Is(err, context.Canceled) && !store.LacksEntries(err) {
 		s.databaseErrors.WithLabelValues(kind).Inc()
 	}
 }
