@@ -79,19 +79,23 @@ linters:
           allow: [&importer github.com/memweir/memweir/internal/importer, *memory, *api, *store, *transfer, *corpus]}
         commit: {<<: *ours, files: ["${base-path}/internal/commit/**", "!$test"],
           allow: [&commit github.com/memweir/memweir/internal/commit, *fair, *memory, *api, *store, *corpus]}
+        audit: {<<: *ours, files: ["${base-path}/internal/audit/**", "!$test"],
+          allow: [&audit github.com/memweir/memweir/internal/audit, *memory, *api, *store]}
+        auth: {<<: *ours, files: ["${base-path}/internal/auth/**", "!$test"],
+          allow: [&auth github.com/memweir/memweir/internal/auth, *memory, *api, *store, *audit]}
+        oauth: {<<: *ours, files: ["${base-path}/internal/oauth/**", "!$test"],
+          allow: [&oauth github.com/memweir/memweir/internal/oauth, *memory, *api, *store, *auth]}
         host: {<<: *ours, files: ["${base-path}/internal/host/**", "!$test"],
           allow: [&host github.com/memweir/memweir/internal/host, *wasm, *memory, *api, *store, *model, *judge, *corpus, *absorb,
-            *commit]}
+            *commit, *auth]}
         admin: {<<: *ours, files: ["${base-path}/internal/admin/**", "!$test"],
           allow: [&admin github.com/memweir/memweir/internal/admin, *wasm, *memory, *api, *store, *model, *secrets, *transfer, *corpus,
-            *absorb, *importer, *commit, *host]}
+            *absorb, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
-            *corpus, *pack, *absorb, *commit, *host, *admin]}
+            *corpus, *pack, *absorb, *commit, *audit, *host, *admin]}
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
-        auth: {<<: *ours, files: ["${base-path}/internal/auth/**", "!$test"],
-          allow: [&auth github.com/memweir/memweir/internal/auth, *memory, *api]}
         config: {<<: *ours, files: ["${base-path}/internal/config/**", "!$test"],
           allow: [&config github.com/memweir/memweir/internal/config, *dates, *memory, *model]}
         backup: {<<: *ours, files: ["${base-path}/internal/backup/**", "!$test"],
@@ -104,13 +108,14 @@ linters:
           allow: [&hook github.com/memweir/memweir/internal/hook, *terminal, *api]}
         app: {<<: *ours, files: ["${base-path}/internal/app/**", "!$test"],
           allow: [&app github.com/memweir/memweir/internal/app, *wasm, *memory, *api, *store,
-            &dial github.com/memweir/memweir/store/dial, *model, *judge, *host, *service, *auth, *config]}
+            &dial github.com/memweir/memweir/store/dial, *model, *judge, *host, *service, *auth, *oauth, *config]}
         doctor: {<<: *ours, files: ["${base-path}/internal/doctor/**", "!$test"],
           allow: [&doctor github.com/memweir/memweir/internal/doctor, *memory, *api, *store,
-            &sqlite github.com/memweir/memweir/store/sqlite, *model, *transfer, *absorb, *host, *service, *auth, *config, *backup]}
+            &sqlite github.com/memweir/memweir/store/sqlite, *model, *transfer, *absorb, *host, *service, *auth, *oauth, *config,
+            *backup]}
         server: {<<: *ours, files: ["${base-path}/server/**", "!$test"],
           allow: [&server github.com/memweir/memweir/server, *fair, *contracts, *memory, *api, *store, *corpus, *absorb, *host,
-            *service, *auth]}
+            *service, *auth, *oauth]}
         cli: {<<: *ours, files: ["${base-path}/internal/cli/**", "!$test"],
           allow: [&cli github.com/memweir/memweir/internal/cli$, *tempfile, *dates, *terminal, *wasm, *memory, *api, *store, *dial,
             *model, *secrets, *hints, *transfer, *host, *admin, *client, *auth, *config, *backup, *connect, *contract, *hook, *app,
@@ -134,7 +139,8 @@ linters:
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
             - "!${base-path}/internal/{fair,tempfile,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
-            - "!${base-path}/internal/{importer,commit,host,admin,service,client,auth,config,backup,connect,contract,hook,app,doctor,cli}/**"
+            - "!${base-path}/internal/{audit,auth,oauth}/**"
+            - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 
         transports:
           list-mode: lax
