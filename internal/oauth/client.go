@@ -80,7 +80,7 @@ func (c Client) check() error {
 	if i := slices.IndexFunc(c.RedirectURIs, func(uri string) bool { return !safeRedirect(uri) }); i >= 0 {
 		return refuse("invalid_redirect_uri", "redirect_uris[%d] must be https, http on loopback, or an application's own scheme, with no user or fragment", i)
 	}
-	hidden := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	hidden := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) }
 	if utf8.RuneCountInString(c.Name) > maxNameChars || strings.ContainsFunc(c.Name, hidden) {
 		return refuse("invalid_client_metadata", "client_name must be one line of at most %d characters", maxNameChars)
 	}
@@ -95,7 +95,8 @@ func safeRedirect(uri string) bool {
 	switch {
 	case err != nil || len(uri) > maxURIBytes || u.User != nil || u.Scheme == "" || u.Opaque != "":
 		return false
-	case strings.ContainsFunc(uri, func(r rune) bool { return r <= ' ' || r > '~' || r == '#' || r == '\\' }):
+	// Parse unescapes the host, which could then pass for another on the consent page.
+	case strings.ContainsFunc(uri+u.Host, func(r rune) bool { return r <= ' ' || r > '~' || r == '#' || r == '\\' }):
 		return false
 	case u.Scheme == "http":
 		return onLoopback(u)

@@ -31,12 +31,15 @@ type Request struct {
 	// Role is the most that the client asks for, and is never admin.
 	Role memory.Role
 
-	issuer string
-	form   url.Values
+	issuer      string
+	redirectURI string // as the client wrote it, and will again at the token endpoint
+	form        url.Values
 }
 
-// OnLoopback reports whether the answer goes to a program on the person's own machine.
-func (r *Request) OnLoopback() bool { return onLoopback(r.Redirect) }
+// ToLocalProgram reports whether the answer goes to the person's own machine, by loopback or by an application's scheme.
+func (r *Request) ToLocalProgram() bool {
+	return r.Redirect.Scheme != "https" || onLoopback(r.Redirect)
+}
 
 // Begin checks an authorization request. With an error, the Request is nil unless that error may be sent to its redirect.
 func (p *Provider) Begin(ctx context.Context, form url.Values) (*Request, error) {
@@ -54,7 +57,7 @@ func (p *Provider) Begin(ctx context.Context, form url.Values) (*Request, error)
 	if !client.allows(uri) {
 		return nil, refuse("invalid_request", "redirect_uri is not one that the client has registered")
 	}
-	r := &Request{Client: client, Store: p.storeAt(cmp.Or(form.Get("resource"), p.PublicURL+"/mcp")), issuer: p.PublicURL, form: form}
+	r := &Request{Client: client, Store: p.storeAt(cmp.Or(form.Get("resource"), p.PublicURL+"/mcp")), issuer: p.PublicURL, redirectURI: uri, form: form}
 	r.Redirect, _ = url.Parse(uri) // it is allowed, and so well-formed
 	// Unknown scopes are passed over, as clients add their own, such as offline_access.
 	if asked := strings.Fields(form.Get("scope")); slices.Contains(asked, "read") && !slices.Contains(asked, "write") {
@@ -115,7 +118,7 @@ func (p *Provider) Allow(ctx context.Context, r *Request, token, agent string) (
 	grant.ExpiresAt = now.Add(codeLife)
 	signIn := auth.Credential{Hash: auth.HashOf(rand.Text()), Grant: grant, CreatedAt: now, CreatedBy: holder.Caller.Name(), SignIn: auth.SignIn{
 		Parent: holder.Hash, ClientID: r.Client.ID, ClientName: r.Client.Name, Resource: p.PublicURL + "/mcp/" + r.Store,
-		Code: auth.HashOf(code), Challenge: r.form.Get("code_challenge"), RedirectURI: r.Redirect.String(),
+		Code: auth.HashOf(code), Challenge: r.form.Get("code_challenge"), RedirectURI: r.redirectURI,
 	}}
 	if err := p.Tokens.Shared.Put(ctx, signIn); err != nil {
 		return "", err

@@ -71,7 +71,8 @@ func NewDocuments(network Network) *Documents {
 		Timeout: documentTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
 			DialContext: d.dialPublic, DisableKeepAlives: true, MaxResponseHeaderBytes: maxDocumentBytes,
-			TLSClientConfig: &tls.Config{RootCAs: network.Roots, MinVersion: tls.VersionTLS12},
+			// The transport goes on connecting after its request has ended, so that needs limits of its own.
+			TLSHandshakeTimeout: documentTimeout, TLSClientConfig: &tls.Config{RootCAs: network.Roots, MinVersion: tls.VersionTLS12},
 		},
 	}
 	return d
@@ -81,6 +82,8 @@ var errNotPublic = errors.New("its host has an address that is not public")
 
 // dialPublic connects to an address that it has checked, so a second answer from DNS changes nothing.
 func (d *Documents) dialPublic(ctx context.Context, _, hostPort string) (conn net.Conn, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, documentTimeout)
+	defer cancel()
 	host, portText, _ := net.SplitHostPort(hostPort) // the transport always gives a port
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil {
@@ -156,18 +159,21 @@ func (d *Documents) download(ctx context.Context, id string) (client Client, lif
 	case json.Unmarshal(body, &client) != nil || client.ID != id || client.Name == "":
 		return client, 0, errors.New("it must be a JSON object with client_name, redirect_uris, and its own URL as client_id")
 	}
-	return client, lifeOf(strings.ToLower(response.Header.Get("Cache-Control"))), nil
+	return client, lifeOf(response.Header), nil
 }
 
 var maxAge = regexp.MustCompile(`(?:^|[ ,])max-age=(\d{1,9})`)
 
-func lifeOf(cacheControl string) time.Duration {
-	switch age := maxAge.FindStringSubmatch(cacheControl); {
+// lifeOf leaves out the time that the document has spent in other caches.
+func lifeOf(header http.Header) time.Duration {
+	cacheControl := strings.ToLower(strings.Join(header.Values("Cache-Control"), ","))
+	switch most := maxAge.FindStringSubmatch(cacheControl); {
 	case strings.Contains(cacheControl, "no-store") || strings.Contains(cacheControl, "no-cache"):
 		return 0
-	case age != nil:
-		seconds, _ := strconv.Atoi(age[1]) // at most nine digits
-		return min(time.Duration(seconds)*time.Second, longestDocumentLife)
+	case most != nil:
+		seconds, _ := strconv.Atoi(most[1])                    // at most nine digits
+		age, _ := strconv.ParseUint(header.Get("Age"), 10, 30) // a malformed one is 0
+		return min(time.Duration(seconds-int(age))*time.Second, longestDocumentLife)
 	}
 	return usualDocumentLife
 }

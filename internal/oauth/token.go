@@ -63,7 +63,7 @@ func (p *Provider) redeemCode(ctx context.Context, form url.Values) (Tokens, err
 		return Tokens{}, refuse("invalid_request", "code_verifier is required")
 	case !verifierPattern.MatchString(verifier) || base64.RawURLEncoding.EncodeToString(challenge[:]) != signIn.SignIn.Challenge:
 		return Tokens{}, refuse("invalid_grant", "code_verifier does not match the code_challenge")
-	case form.Has("redirect_uri") && form.Get("redirect_uri") != signIn.SignIn.RedirectURI:
+	case form.Get("redirect_uri") != "" && form.Get("redirect_uri") != signIn.SignIn.RedirectURI:
 		return Tokens{}, refuse("invalid_grant", "redirect_uri is not that of the authorization request")
 	case signIn.SignIn.Family != "":
 		return Tokens{}, p.endForReuse(ctx, signIn, "code_reused")
@@ -99,7 +99,7 @@ func (p *Provider) signInOf(ctx context.Context, form url.Values, parameter stri
 	if signIn, err = p.Tokens.Shared.Latest(ctx, id); err != nil {
 		return signIn, "", err
 	}
-	if signIn.SignIn.ClientID != clientID || !signIn.Live(time.Now()) {
+	if signIn.SignIn.ClientID != clientID || !signIn.Live(time.Now()) || !p.Serves(signIn.SignIn.Resource, signIn.Stores[0]) {
 		if _, err := p.registration(ctx, clientID); err != nil && !isDocumentURL(clientID) {
 			return signIn, "", err
 		}
@@ -130,7 +130,7 @@ func (p *Provider) issue(ctx context.Context, signIn auth.Credential, family str
 	signIn.ExpiresAt, signIn.LastUsedAt = now.Add(max(signInLife, p.AccessLife)), now
 	s.Family, s.Refresh = auth.HashOf(family), auth.HashOf(refresh)
 	s.Access = [2]auth.AccessToken{{Hash: auth.HashOf(access), ExpiresAt: now.Add(p.AccessLife)}, s.Access[0]}
-	if err := p.Tokens.Shared.Put(context.WithoutCancel(ctx), signIn); errors.Is(err, store.ErrEntryChanged) {
+	if err := p.Tokens.Shared.Put(ctx, signIn); errors.Is(err, store.ErrEntryChanged) {
 		return Tokens{}, errDeadGrant
 	} else if err != nil {
 		return Tokens{}, err

@@ -38,6 +38,7 @@ func hashOf(text string) string {
 type pageData struct {
 	Request *oauth.Request
 	Hidden  map[string]string
+	Agent   string // as last typed, so that a second try does not drop it unseen
 	Problem *oauth.Error
 	Action  string
 	Style   template.CSS
@@ -127,6 +128,8 @@ func (e endpoints) decide(c echo.Context) error {
 	if err == nil {
 		return c.Redirect(http.StatusSeeOther, to)
 	}
-	_ = showProblem(c, consentForm(request, form), err) // it fails only when the client has gone
+	again := consentForm(request, form)
+	again.Agent = form.Get("agent")
+	_ = showProblem(c, again, err) // it fails only when the client has gone
 	return err
 }

@@ -75,10 +75,15 @@ func inTermsOfOAuth(c echo.Context, err error) (int, *oauth.Error) {
 		return cmp.Or(statuses[refusal.Code], http.StatusBadRequest), refusal
 	}
 	told, code := api.ErrorOf(err), "invalid_request"
-	if told.Code == api.Admission {
-		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, told.RetryAfter)))
-	}
-	if told.Code == api.Admission || told.Code.IsFault() {
+	switch header := c.Response().Header(); {
+	case told.Code == api.PayloadTooLarge:
+		header.Set(echo.HeaderConnection, "close") // or net/http would wait for the body before it answers
+	case told.Code == api.Admission:
+		header.Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, told.RetryAfter)))
+		code = "temporarily_unavailable"
+	case told.Code == api.Internal:
+		code = "server_error"
+	case told.Code.IsFault():
 		code = "temporarily_unavailable"
 	}
 	return told.Code.HTTPStatus(), &oauth.Error{Code: code, Description: told.Message}
