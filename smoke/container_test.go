@@ -30,13 +30,6 @@ type image struct {
 	entrypoint, cmd, health []string
 }
 
-func readText(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	check(t, err)
-	return string(text)
-}
-
 // openDir returns a new folder that another user can enter.
 func openDir(t *testing.T) string {
 	t.Helper()

@@ -58,6 +58,13 @@ func wantContains(t *testing.T, text, part string) {
 	}
 }
 
+func readText(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	check(t, err)
+	return string(text)
+}
+
 func newMachine(t *testing.T) *rig.Machine {
 	t.Helper()
 	path, err := binary()
