@@ -173,14 +173,16 @@ func (s *Shared) run(p *poll) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.running = nil; p.err != nil {
+	s.running = nil
+	if p.err != nil {
 		if s.failed.IsZero() && !s.checked.IsZero() && s.open.Err() == nil {
 			s.log.Warn("the auth store does not answer; known tokens work for a short time more", "grace", OutageGrace.String(), "error", p.err)
 		}
 		s.failed = time.Now()
 		return
 	}
-	if s.checked, s.failed = began, (time.Time{}); whole {
+	s.checked, s.failed = began, time.Time{}
+	if whole {
 		s.byHash, s.byAccess, s.last, s.loaded = map[string]Credential{}, map[string]string{}, store.Entry{}, began
 	}
 	for _, e := range entries {

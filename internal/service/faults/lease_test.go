@@ -55,8 +55,9 @@ func freezeAndTakeOver(w world, strategy store.Strategy, request int) (frozen bo
 	sleeper, successor := w.worker(), w.worker()
 	sleeper.remember("", oldFact)
 	thaw, ended := make(chan struct{}), make(chan error, 1)
-	sleeper.conn.Follow(func(n int, _ store.Statement) storetest.Fault {
-		if n == request {
+	audited := false // The requests of the audit trail follow the commit, which ends the lease.
+	sleeper.conn.Follow(func(n int, statement store.Statement) storetest.Fault {
+		if audited = audited || strings.Contains(statement.SQL, "memweir_entries"); n == request && !audited {
 			ended <- errFrozen
 			<-thaw
 		}
