@@ -17,7 +17,8 @@ func TestClientThatSendsAllBeforeItReadsGetsItsRefusal(t *testing.T) {
 				t.Errorf("%s with %q: %v", path, header, err)
 				continue
 			}
-			response := must(http.ReadResponse(bufio.NewReader(conn), nil))
+			response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+			must(0, err)
 			if _ = response.Body.Close(); response.StatusCode != status {
 				t.Errorf("%s with %q: status %d, want %d", path, header, response.StatusCode, status)
 			}

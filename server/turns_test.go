@@ -37,7 +37,9 @@ func TestEachTokenIsOneCallerOfTheModelOnEveryTransport(t *testing.T) {
 			request := w.request(label, http.MethodPost, path, body)
 			request.Header.Set("Content-Type", "application/json")
 			request.Header.Set("Accept", "application/json, text/event-stream")
-			_ = must(http.DefaultClient.Do(request)).Body.Close()
+			response, err := http.DefaultClient.Do(request)
+			must(0, err)
+			_ = response.Body.Close()
 		}
 	}
 	calls := map[string]int{}

@@ -4,14 +4,13 @@ Training sees far more hard pairs than absorb does, and no cosine. So each head 
 weights for a pair's cosine and crowd, fitted to all the candidates that absorb would find.
 """
 
+import streams
 import torch
+from network import Judge
+from pairs import Batcher, mine
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
-
-import streams
-from network import Judge
-from pairs import Batcher, mine
 from train import ADAPTER, base_folder, closeness, labels, predict
 
 

@@ -2,11 +2,10 @@
 
 import argparse
 
-from safetensors.torch import load_file
-
 import streams
 from network import Judge
 from pairs import Batcher, mine
+from safetensors.torch import load_file
 from train import ADAPTER, base_folder, labels, predict
 
 

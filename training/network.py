@@ -7,10 +7,9 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
+from streams import RELATIONS
 from torch import Tensor, nn
 from torch.nn import functional
-
-from streams import RELATIONS
 
 RANK = 16
 SCALE = 2.0

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from streams import Stream
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
-
-from streams import Stream
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 # As absorb finds its candidates.
@@ -34,7 +33,8 @@ class Pair:
 
 def embed(texts: list[str]) -> dict[str, Tensor]:
     tokenizer, model = AutoTokenizer.from_pretrained(EMBEDDER), AutoModel.from_pretrained(EMBEDDER).eval()
-    texts, vectors = sorted(set(texts), key=len), {}
+    texts = sorted(set(texts), key=len)
+    vectors: dict[str, Tensor] = {}
     for first in range(0, len(texts), 64):
         batch = texts[first : first + 64]
         inputs = tokenizer(batch, padding=True, truncation=True, max_length=256, return_tensors="pt")

@@ -3,13 +3,12 @@
 import json
 
 import torch
-from safetensors.torch import load_file
-from torch.nn import functional
-from transformers import AutoModel
-
 from network import SCREEN_LAYERS
 from pairs import Batcher, Pair
+from safetensors.torch import load_file
+from torch.nn import functional
 from train import ADAPTER, base_folder
+from transformers import AutoModel
 
 TESTDATA = ADAPTER.parent / "testdata"
 LONG = " ".join(f"Step {i} of the rollout waits for queue {i + 1} to drain." for i in range(9))
@@ -44,7 +43,9 @@ def main() -> None:
         relations.append({"old": old, "new": new, "screen": screen.sigmoid().item(), "p": logits.softmax(0).tolist()})
     texts = json.loads((TESTDATA / "texts.json").read_text(encoding="utf-8"))
     ids = [" ".join(map(str, batcher.tokenizer.encode(text, add_special_tokens=False).ids)) for text in texts]
-    record = json.dumps({"cosine": COSINE, "crowd": CROWD, "relations": relations, "ids": ids}, indent=1, ensure_ascii=False)
+    record = json.dumps(
+        {"cosine": COSINE, "crowd": CROWD, "relations": relations, "ids": ids}, indent=1, ensure_ascii=False
+    )
     (TESTDATA / "judge.json").write_text(record + "\n", encoding="utf-8")
 
 

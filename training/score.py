@@ -93,7 +93,9 @@ class Run:
 
     def lost(self) -> set[tuple[int, int]]:
         """Returns the retirements and skips that took away something true."""
-        retired = {(new, old) for new, old in self.retired - self.labelled("same", "fuller") if not self.stale(old, new)}
+        retired = {
+            (new, old) for new, old in self.retired - self.labelled("same", "fuller") if not self.stale(old, new)
+        }
         return retired | (self.skipped - self.labelled("same", "vaguer", "replaces"))
 
     def false_flags(self) -> set[tuple[int, int]]:

@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+import streams
 import torch
 from huggingface_hub import snapshot_download
+from network import Judge
+from pairs import Batcher, Pair, implied, mine
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
-
-import streams
-from network import Judge
-from pairs import Batcher, Pair, implied, mine
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 ADAPTER = Path(__file__).parent.parent / "internal/model/judge_adapter.safetensors"
@@ -73,7 +72,9 @@ def draw(pairs: list[Pair], weights: Tensor, count: int) -> list[Pair]:
 class Worker:
     """Trains on its share of the labelled pairs. Workers update one set of weights, without locks."""
 
-    def __init__(self, judge: Judge, batcher: Batcher, phase: Phase, labelled: list[Pair], neighbours: list[Pair]):
+    def __init__(
+        self, judge: Judge, batcher: Batcher, phase: Phase, labelled: list[Pair], neighbours: list[Pair]
+    ) -> None:
         self.phase = phase
         self.judge, self.batcher, self.labelled, self.neighbours = judge, batcher, labelled, neighbours
         self.optimizer = torch.optim.AdamW(judge.tuned.values(), betas=(0.9, 0.99), weight_decay=0.01, fused=True)
@@ -84,7 +85,9 @@ class Worker:
         torch.manual_seed(seed)
         began, due, rounds = time.monotonic(), self.due(), self.phase.rounds
         for done in range(rounds):
-            pairs = [next(due) for _ in range(ROUND)] + self.hard_neighbours(trained=done >= 2 or self.phase != PHASES[0])
+            pairs = [next(due) for _ in range(ROUND)] + self.hard_neighbours(
+                trained=done >= 2 or self.phase != PHASES[0]
+            )
             batches = self.batcher.batches(pairs, BATCH)
             for step, (indexes, tokens, types) in enumerate(batches, 1):
                 progress = (done + step / len(batches)) / rounds

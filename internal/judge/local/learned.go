@@ -15,7 +15,7 @@ import (
 // The least probability for each verdict, chosen on training/streams/dev. docs/benchmarks.md has the curve.
 const (
 	leastToReplace = 0.92
-	leastToRestate = 0.7
+	leastToRestate = 0.8
 	leastToFlag    = 0.3
 	leastToDoubt   = 0.05
 )
@@ -82,6 +82,10 @@ func verdict(pair judge.Pair, r model.Relation) judge.Answer {
 	whole := !r.Partial && older.latin() && newer.latin()
 	implied, implies, opposed := r.Same+r.Vaguer, r.Same+r.Fuller, r.Replaces+r.Conflict
 	switch {
+	case opposed >= leastToFlag && apart(pair.Old, pair.New):
+		answer := confident(judge.Unrelated, "they are about different things or days", r.Beside)
+		answer.Doubt = leastToFlag // so it is shown as near
+		return answer
 	case r.Replaces >= leastToReplace && whole && !strings.HasSuffix(strings.TrimSpace(pair.New), "?"):
 		return confident(judge.Replaces, "the new fact makes the old one untrue", r.Replaces)
 	case opposed >= leastToFlag:

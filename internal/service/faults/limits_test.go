@@ -85,8 +85,8 @@ func absorbTwice(w world, request api.AbsorbRequest) {
 		check(w.t, err)
 		last, err := api.Get.Call(w.t.Context(), w.workerWith(crowded).As(admin, name), api.GetRequest{ID: int64(result.Decisions[len(facts)-1].MemoryID)})
 		check(w.t, err)
-		if len(result.MemoryIDs) != len(facts) || last.Memory.Content != facts[len(facts)-1] {
-			w.t.Errorf("it stored %v, the last as %.40q", result.MemoryIDs, last.Memory.Content)
+		if len(result.MemoryIDs) != len(facts) || last.Content != facts[len(facts)-1] {
+			w.t.Errorf("it stored %v, the last as %.40q", result.MemoryIDs, last.Content)
 		}
 	}
 	actor.wantSound()

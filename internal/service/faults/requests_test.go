@@ -74,7 +74,7 @@ func (w worker) wantFound(fact string) {
 	w.t.Helper()
 	found, err := api.Search.Call(w.t.Context(), w.As(admin, name), api.SearchRequest{Query: fact, Limit: 1})
 	check(w.t, err)
-	if len(found.Results) != 1 || found.Results[0].Memory.Content != fact || found.Unscored != 0 {
+	if len(found.Results) != 1 || found.Results[0].Content != fact || found.Unscored != 0 {
 		w.t.Errorf("a search for %q gave %+v", fact, found)
 	}
 }
