@@ -27,7 +27,9 @@ func otherSubject(older, newer string) bool {
 	if a == nil || b == nil || strings.Contains(newer, a[1]) || strings.Contains(older, b[1]) {
 		return false
 	}
-	partsOf := func(name string) []string { return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }) }
+	partsOf := func(name string) []string {
+		return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	}
 	x, y := partsOf(a[1]), partsOf(b[1])
 	return !slices.Equal(x, y) && slices.ContainsFunc(x, func(part string) bool { return slices.Contains(y, part) })
 }
