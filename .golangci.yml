@@ -54,6 +54,8 @@ linters:
           allow: [&wasm github.com/memweir/memweir/wasm]}
         memory: {<<: *ours, files: ["${base-path}/internal/memory/**", "!$test"],
           allow: [&memory github.com/memweir/memweir/internal/memory]}
+        markdown: {<<: *ours, files: ["${base-path}/internal/markdown/**", "!$test"],
+          allow: [&markdown github.com/memweir/memweir/internal/markdown, *dates, *memory]}
         api: {<<: *ours, files: ["${base-path}/internal/api/**", "!$test"],
           allow: [&api github.com/memweir/memweir/internal/api, *dates, *memory]}
         store: {<<: *ours, files: ["${base-path}/store/**", "!$test"],
@@ -65,7 +67,7 @@ linters:
         hints: {<<: *ours, files: ["${base-path}/internal/hints/**", "!$test"],
           allow: [&hints github.com/memweir/memweir/internal/hints, *memory]}
         transfer: {<<: *ours, files: ["${base-path}/internal/transfer/**", "!$test"],
-          allow: [&transfer github.com/memweir/memweir/internal/transfer, *tempfile, *memory]}
+          allow: [&transfer github.com/memweir/memweir/internal/transfer, *tempfile, *memory, *markdown]}
         judge: {<<: *ours, files: ["${base-path}/internal/judge/**", "!$test"],
           allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
             github.com/memweir/memweir/internal/model/openai]}
@@ -75,6 +77,8 @@ linters:
           allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *corpus]}
         absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
           allow: [&absorb github.com/memweir/memweir/internal/absorb, *vec, *memory, *api, *judge, *corpus]}
+        document: {<<: *ours, files: ["${base-path}/internal/document/**", "!$test"],
+          allow: [&document github.com/memweir/memweir/internal/document, *vec, *memory, *markdown, *api, *corpus, *absorb]}
         importer: {<<: *ours, files: ["${base-path}/internal/importer/**", "!$test"],
           allow: [&importer github.com/memweir/memweir/internal/importer, *memory, *api, *store, *transfer, *corpus]}
         commit: {<<: *ours, files: ["${base-path}/internal/commit/**", "!$test"],
@@ -93,9 +97,11 @@ linters:
             *absorb, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
-            *corpus, *pack, *absorb, *commit, *audit, *host, *admin]}
+            *markdown, *corpus, *pack, *absorb, *document, *commit, *audit, *host, *admin]}
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
+        filesync: {<<: *ours, files: ["${base-path}/internal/filesync/**", "!$test"],
+          allow: [&filesync github.com/memweir/memweir/internal/filesync, *memory, *api, *hints, *transfer]}
         config: {<<: *ours, files: ["${base-path}/internal/config/**", "!$test"],
           allow: [&config github.com/memweir/memweir/internal/config, *dates, *memory, *model]}
         backup: {<<: *ours, files: ["${base-path}/internal/backup/**", "!$test"],
@@ -119,7 +125,7 @@ linters:
         cli: {<<: *ours, files: ["${base-path}/internal/cli/**", "!$test"],
           allow: [&cli github.com/memweir/memweir/internal/cli$, *tempfile, *dates, *terminal, *wasm, *memory, *api, *store, *dial,
             *model, *secrets, *hints, *transfer, *host, *admin, *client, *auth, *config, *backup, *connect, *contract, *hook, *app,
-            *doctor, *server]}
+            *filesync, *doctor, *server]}
         main: {<<: *ours, files: ["${base-path}/*.go", "!$test"], allow: [*cli]}
         servicetest: {<<: *ours, files: ["${base-path}/internal/service/*/**", "!$test"], allow: [*store, *backends, *host, *service]}
         scripts: {<<: *ours, files: ["${base-path}/scripts/**"]}
@@ -139,7 +145,7 @@ linters:
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
             - "!${base-path}/internal/{fair,tempfile,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
-            - "!${base-path}/internal/{audit,auth,oauth}/**"
+            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 
         transports:

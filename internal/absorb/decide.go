@@ -117,7 +117,7 @@ func (p *planner) ask(m *memory.Memory, c pair) (_ judge.Answer, asked bool) {
 	case p.call.Judge == nil:
 		return judge.Answer{}, false
 	}
-	return p.call.Judge(judge.Pair{Old: c.old.Content, New: m.Content, Context: p.call.Context, Cosine: c.cosine, Crowd: c.crowd}), true
+	return p.call.Judge(judge.Pair{Old: c.old.Passage(), New: m.Passage(), Context: p.call.Context, Cosine: c.cosine, Crowd: c.crowd}), true
 }
 
 // provisionalMark starts the reason of a flag that a recheck may take back.

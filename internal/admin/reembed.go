@@ -83,7 +83,7 @@ func (r *reembedding) finish(ctx context.Context) error {
 func (r *reembedding) missing(snapshot *corpus.Snapshot) (missing []*memory.Memory) {
 	serving := snapshot.Head().Model == r.result.To
 	for m := range snapshot.All() {
-		if m.Content != "" && !r.has[m.ID] && (!serving || snapshot.Embedding(m.ID) == nil) {
+		if m.Passage() != "" && !r.has[m.ID] && (!serving || snapshot.Embedding(m.ID) == nil) {
 			missing = append(missing, m)
 		}
 	}

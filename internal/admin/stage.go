@@ -77,7 +77,7 @@ func (s *stager) add(ctx context.Context, records memory.Records) error {
 		records.Vectors = nil
 	}
 	for _, m := range records.Memories {
-		if m.Content == "" {
+		if m.Passage() == "" {
 			records.Vectors = nil
 		} else if s.text++; len(records.Vectors) == 0 && s.canEmbed() {
 			if err := s.wait(ctx, m); err != nil {

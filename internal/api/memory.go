@@ -34,6 +34,9 @@ func (id NullID) MarshalJSON() ([]byte, error) {
 type Memory struct {
 	ID           int64           `json:"id"`
 	Content      string          `json:"content"`
+	Heading      string          `json:"heading,omitempty" doc:"Where in its file it stood: metadata.heading_path, joined."`
+	Document     string          `json:"document,omitempty" doc:"The key of the document whose root or fragment it is."`
+	Boost        float64         `json:"boost,omitempty" doc:"How far it is lifted in lists and packs."`
 	Project      NullString      `json:"project"`
 	Tags         []string        `json:"tags"`
 	Metadata     memory.Metadata `json:"metadata"`

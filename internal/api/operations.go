@@ -52,6 +52,40 @@ var (
 	Merge = define[MergeRequest, Change]("mergeMemories", "POST /{store}/merge", write,
 		"Make one memory that supersedes several")
 
+	Digest = define[DigestRequest, TopicDigest]("digest", "POST /{store}/digest", read,
+		"Gather what is known of a topic: memories, their lineage and links, todos and issues")
+	GetHierarchy = define[HierarchyRequest, Hierarchy]("getHierarchy", "GET /{store}/hierarchy", read,
+		"Arrange memories in a tree of sections")
+	CreateBatch = define[BatchRequest, CreatedBatch]("createBatch", "POST /{store}/memories/batch", write,
+		"Store several memories as they are, all or none")
+	Boost = define[BoostRequest, Change]("boostMemory", "POST /{store}/memories/{id}/boost", write,
+		"Lift a memory in lists and packs")
+	Close = define[CloseRequest, Change]("closeTask", "POST /{store}/memories/{id}/close", write,
+		"Close a todo or an issue")
+
+	StoreDocument = define[StoreDocumentRequest, StoredDocument]("storeDocument", "POST /{store}/documents", write,
+		"Store Markdown under a key, in place of what the key held")
+	ListDocuments = define[DocumentsRequest, Documents]("listDocuments", "GET /{store}/documents", read,
+		"List documents, by key")
+	GetDocument = define[DocumentRequest, WholeDocument]("getDocument", "GET /{store}/document", read,
+		"Get a document's text and fragments")
+	DeleteDocument = define[DeleteDocumentRequest, DeletedDocument]("deleteDocument", "DELETE /{store}/document", write,
+		"Retire a document and its fragments")
+
+	AddImage = define[AddImageRequest, AddedImage]("addImage", "POST /{store}/memories/{id}/images", write,
+		"Attach a JPEG, PNG, GIF or WebP image to a memory")
+	GetImage = define[ImageRequest, Image]("getImage", "GET /{store}/memories/{id}/images/{sha256}", read,
+		"Get an image's bytes")
+	RemoveImage = define[RemoveImageRequest, Change]("removeImage", "DELETE /{store}/memories/{id}/images/{sha256}", write,
+		"Take an image off a memory")
+
+	PreviewRefile = define[RefilePreviewRequest, RefilePreview]("previewRefile", "POST /{store}/refile/preview", read,
+		"Propose a project for the memories that seem misfiled; it changes nothing")
+	ApplyRefile = define[RefileRequest, Refiled]("applyRefile", "POST /{store}/refile/apply", write,
+		"Move the memories of approved proposals, except those that have changed since")
+	RenameProject = define[RenameRequest, Renamed]("renameProject", "POST /{store}/projects/rename", write,
+		"Move a project's memories to another name")
+
 	Purge = define[MemoryRequest, Purged]("purgeMemory", "POST /{store}/memories/{id}/purge", admin,
 		"Destroy a memory's text for good; safe to repeat")
 	Scan = define[ScanRequest, Scanned]("scan", "POST /{store}/scan", admin,

@@ -50,8 +50,18 @@ type root struct {
 	Stats   statsCmd   `cmd:"" group:"Memories:" help:"Count memories, by state, project, type and tag."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
 
+	Digest    digestCmd    `cmd:"" group:"Memories:" help:"Gather what is known of a topic, with its todos and issues."`
+	Hierarchy hierarchyCmd `cmd:"" group:"Memories:" help:"Show memories as a tree of sections."`
+
+	Sync     syncCmd     `cmd:"" group:"Documents and images:" help:"Make the store match Markdown files and folders."`
+	Document documentCmd `cmd:"" group:"Documents and images:" help:"List, read and retire documents."`
+	Image    imageCmd    `cmd:"" group:"Documents and images:" help:"Attach images to a memory, and read them back."`
+
 	Review     reviewCmd     `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
 	Update     updateCmd     `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`
+	Close      closeCmd      `cmd:"" group:"Changing memories:" help:"Close a todo or an issue."`
+	Boost      boostCmd      `cmd:"" group:"Changing memories:" help:"Lift a memory in lists and packs."`
+	Refile     refileCmd     `cmd:"" group:"Changing memories:" help:"Move memories between projects, or rename a project."`
 	Duplicates duplicatesCmd `cmd:"" group:"Changing memories:" help:"Find memories that say the same."`
 	Merge      mergeCmd      `cmd:"" group:"Changing memories:" help:"Make one memory of several."`
 	Delete     deleteCmd     `cmd:"" group:"Changing memories:" help:"Take memories out of service, until they are restored."`

@@ -118,7 +118,7 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 // eraseVector leaves the rows in the matrix, where searches pass over them, until the next full load.
 func (s *Snapshot) eraseVector(id int64) {
 	s.rows.Delete(id)
-	if m := s.Get(id); m != nil && m.Content != "" {
+	if m := s.Get(id); m != nil && m.Passage() != "" {
 		s.unscored.Set(id, m)
 	}
 }
@@ -137,8 +137,8 @@ func (b *builder) addMemory(given *memory.Memory) {
 	if m.Content != "" {
 		s.wordings.Set(hashedID{wordingHash(memory.Wording(m.Content)), m.ID})
 	}
-	if old == nil || old.Content != m.Content || !slices.Equal(old.Tags, m.Tags) {
-		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: m.Content, Tags: m.Tags}
+	if text := m.KeywordText(); old == nil || old.KeywordText() != text || !slices.Equal(old.Tags, m.Tags) {
+		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: text, Tags: m.Tags}
 		if old != nil {
 			b.retract = append(b.retract, m.ID)
 		}
@@ -174,7 +174,7 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 	if m.Recheck && m.State() == memory.Active {
 		s.rechecks.Set(m.ID, m)
 	}
-	if _, scored := s.rows.Get(m.ID); !scored && m.Content != "" {
+	if _, scored := s.rows.Get(m.ID); !scored && m.Passage() != "" {
 		s.unscored.Set(m.ID, m)
 	}
 }

@@ -35,7 +35,7 @@ func (s *Snapshot) Duplicates(m *memory.Memory) []*memory.Memory {
 
 // quoted returns the newest q.Limit accepted memories whose whole text is the query.
 func (s *Snapshot) quoted(q Query) (ids []int64) {
-	found := s.lookup(s.wordings, wordingHash(memory.Wording(q.Text)), func(m *memory.Memory) bool { return q.quotes(m) && q.Accept(m) })
+	found := s.lookup(s.wordings, wordingHash(memory.Wording(q.Text)), func(m *memory.Memory) bool { return q.quotes(m) && !m.IsRoot() && q.Accept(m) })
 	for _, m := range found[:min(len(found), q.Limit)] {
 		ids = append(ids, m.ID)
 	}

@@ -20,7 +20,7 @@ func (s *Snapshot) Newest(limit int, accept func(*memory.Memory) bool) []Hit {
 	// Higher ids tend to be newer, so few of the later ones get as far as accept.
 	s.memories.Reverse(func(_ int64, m *memory.Memory) bool {
 		hit := Hit{Memory: m}
-		if at, _ := slices.BinarySearchFunc(hits, hit, newestFirst); at < limit && accept(m) {
+		if at, _ := slices.BinarySearchFunc(hits, hit, newestFirst); at < limit && !m.IsRoot() && accept(m) {
 			hits = slices.Insert(hits[:min(len(hits), limit-1)], at, hit)
 		}
 		return true

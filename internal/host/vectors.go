@@ -32,7 +32,7 @@ func (h *Host) EmbedBatch(ctx context.Context, batch []*memory.Memory) ([]memory
 	defer cancel()
 	texts := make([]string, len(batch))
 	for i, m := range batch {
-		texts[i] = m.Content
+		texts[i] = m.Passage()
 	}
 	embeddings, err := h.Embedder.EmbedDocuments(ctx, texts)
 	if err != nil {

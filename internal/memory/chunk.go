@@ -8,7 +8,7 @@ import (
 	"github.com/memweir/memweir/internal/memory/fields"
 )
 
-// A Chunk is a part of the code with that hash.
+// A Chunk is a part of the bytes with that hash: a module's code, or an attachment.
 type Chunk struct {
 	SHA256 string `json:"sha256"`
 	Index  int    `json:"index"`

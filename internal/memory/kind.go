@@ -7,7 +7,7 @@ import (
 )
 
 // kinds lists every kind of record, in the order of a commit's rows and an export's lines.
-var kinds = []anyKind{memoryKind, stateKind, vectorKind, linkKind, decisionKind, editKind, filingKind, moduleKind, chunkKind}
+var kinds = []anyKind{memoryKind, stateKind, vectorKind, linkKind, decisionKind, editKind, filingKind, attachmentKind, moduleKind, chunkKind}
 
 // A kind describes one type of record. Only name, list and compare are required.
 // Stores and exports hold what name, ids, part, encode and line give, so that must never change.

@@ -25,6 +25,10 @@ type Memory struct {
 	Labels
 	// Revision counts the edits of Labels. Decisions cite it instead of copying them.
 	Revision int
+	// Document is the key of the document whose root or fragment it is, or "". Metadata cannot forge it.
+	Document string
+	// Boost lifts it in lists and packs.
+	Boost float64
 	// Recheck says that it was absorbed without a vector to go by or without the judge's model, and is to be judged again.
 	Recheck bool
 	Access

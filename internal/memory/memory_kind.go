@@ -15,8 +15,8 @@ var memoryKind = &kind[*Memory]{
 	ids:        func(m **Memory) []*int64 { return []*int64{&(*m).ID} },
 	compare:    func(a, b *Memory) int { return cmp.Compare(a.ID, b.ID) },
 	encode: func(m *Memory, row *Row) error {
-		return row.setJSON(memoryCommon{m.Project, m.Source, m.Author, m.Access, m.Tags, storedMetadata{m.Metadata}},
-			memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt})
+		return row.setJSON(memoryCommon{m.Project, m.Source, m.Author, m.Document, m.Access, m.Tags, storedMetadata{m.Metadata}},
+			memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt, m.Boost})
 	},
 	decode: decodeMemory,
 	line: func(r *Records) func(*Memory) any {
@@ -36,12 +36,14 @@ type memoryBody struct {
 	Revision  int       `json:"revision,omitempty"`
 	Recheck   bool      `json:"recheck,omitempty"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	Boost     float64   `json:"boost,omitempty"`
 }
 
 type memoryCommon struct {
-	Project string `json:"project,omitempty"`
-	Source  string `json:"source,omitempty"`
-	Author  string `json:"author,omitempty"`
+	Project  string `json:"project,omitempty"`
+	Source   string `json:"source,omitempty"`
+	Author   string `json:"author,omitempty"`
+	Document string `json:"document,omitempty"`
 	Access
 	Tags     []string       `json:"tags,omitempty"`
 	Metadata storedMetadata `json:"metadata"`
@@ -70,8 +72,8 @@ func decodeMemory(d *RowDecoder, row Row, m **Memory) error {
 	var body memoryBody
 	err := decodeJSON(&body, row.Body)
 	*m = &Memory{
-		ID: row.ID, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck, ExpiresAt: body.ExpiresAt,
-		Project: common.Project, Source: common.Source, Author: common.Author, Access: common.Access,
+		ID: row.ID, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck, ExpiresAt: body.ExpiresAt, Boost: body.Boost,
+		Project: common.Project, Source: common.Source, Author: common.Author, Document: common.Document, Access: common.Access,
 		Labels: Labels{Tags: common.Tags, Metadata: common.Metadata.Metadata},
 	}
 	return err
@@ -91,6 +93,8 @@ type memoryLine struct {
 	Revision     int       `json:"revision,omitempty"`
 	Recheck      bool      `json:"recheck,omitempty"`
 	ExpiresAt    time.Time `json:"expires_at,omitzero"`
+	Document     string    `json:"document,omitempty"`
+	Boost        float64   `json:"boost,omitempty"`
 	Access
 	Retirements []Retirement `json:"retirements,omitempty"`
 	Vector      *vectorField `json:"vector,omitempty"`
@@ -100,7 +104,8 @@ func newMemoryLine(m *Memory, vector Vector) memoryLine {
 	line := memoryLine{
 		ID: m.ID, Content: m.Content, Project: m.Project, Tags: append([]string{}, m.Tags...),
 		Metadata: m.Metadata, CreatedAt: m.CreatedAt, State: m.State(), Source: m.Source, Author: m.Author,
-		Revision: m.Revision, Recheck: m.Recheck, ExpiresAt: m.ExpiresAt, Access: m.Access, Retirements: m.Retirements,
+		Revision: m.Revision, Recheck: m.Recheck, ExpiresAt: m.ExpiresAt, Document: m.Document, Boost: m.Boost,
+		Access: m.Access, Retirements: m.Retirements,
 	}
 	if successor := m.Successor(); successor != 0 {
 		line.SupersededBy = &successor
@@ -115,7 +120,7 @@ func readMemory(o *fields.Object) Records {
 	m := &Memory{
 		ID: readID(o, "id"), Project: readProject(o), Source: readBoundedText(o, "source", MaxSourceChars),
 		Author: o.Text("author"), CreatedAt: o.Time("created_at"), Revision: readRevision(o, "revision"),
-		Recheck: o.Flag("recheck"), ExpiresAt: o.Time("expires_at"),
+		Recheck: o.Flag("recheck"), ExpiresAt: o.Time("expires_at"), Document: o.Text("document"), Boost: fields.Decode[float64](o, "boost", "a number"),
 		Labels: Labels{Tags: o.List("tags"), Metadata: readMetadata(o)},
 		Access: readAccess(o),
 	}

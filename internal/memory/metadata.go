@@ -18,6 +18,7 @@ type Metadata struct {
 
 type metadataKeys struct {
 	typ, claimKey, thread string
+	heading               string
 	staleAfter            time.Time
 	occurred              occurrence
 }
@@ -58,9 +59,9 @@ func StoredMetadata(text string) Metadata {
 		return Metadata{}
 	}
 	m := Metadata{text: text}
-	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`, `"occurred_at":`}, func(key string) bool { return strings.Contains(text, key) }) {
+	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`, `"occurred_at":`, `"heading_path":`}, func(key string) bool { return strings.Contains(text, key) }) {
 		fields := m.Fields()
-		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]),
+		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), heading: headingOf(fields),
 			thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])), occurred: parseOccurrence(asText(fields["occurred_at"]))}
 	}
 	return m

@@ -8,15 +8,16 @@ import (
 // Records is a set of things that a store holds: what a commit writes, or what a
 // load returns. Of two entries for the same thing, the later counts. Each list has its entry in kinds.
 type Records struct {
-	Memories  []*Memory // their retirements travel in States
-	States    []StateChange
-	Vectors   []Vector
-	Links     []Link
-	Decisions []Decision
-	Edits     []Edit
-	Filings   []Filing
-	Modules   []Module
-	Chunks    []Chunk
+	Memories    []*Memory // their retirements travel in States
+	States      []StateChange
+	Vectors     []Vector
+	Links       []Link
+	Decisions   []Decision
+	Edits       []Edit
+	Filings     []Filing
+	Attachments []Attachment
+	Modules     []Module
+	Chunks      []Chunk
 }
 
 // Add appends other's records.

@@ -140,7 +140,7 @@ func (f *filler) supportOf(m *memory.Memory) (entries []entry) {
 		other := f.Snapshot.Get(link.Other(m.ID))
 		switch {
 		case slices.Contains([]memory.LinkType{memory.LinkRelatedTo, memory.LinkSupersedes, memory.LinkContradicts}, link.Type):
-		case other == nil || other.State() != memory.Active || !f.Visible(other):
+		case other == nil || other.State() != memory.Active || other.IsRoot() || !f.Visible(other):
 		case other.Type() == DeadEnd:
 			entries = append(entries, f.deadEnd(other))
 		default:

@@ -88,7 +88,7 @@ func withoutLookalikes(ctx context.Context, c host.Call, snapshot *corpus.Snapsh
 		return pairs, 0
 	}
 	answers, _ := c.Judges.AskPromptly(ctx, api.Each(pageOf(pairs, 0, maxJudgedPairs), func(p api.AlikePair) judge.Pair {
-		return judge.Pair{Old: snapshot.Get(p.Old).Content, New: snapshot.Get(p.New).Content, Cosine: &p.Similarity, Crowd: new(usualCrowd)}
+		return judge.Pair{Old: snapshot.Get(p.Old).Passage(), New: snapshot.Get(p.New).Passage(), Cosine: &p.Similarity, Crowd: new(usualCrowd)}
 	}))
 	for i, answer := range answers {
 		const likely = 0.5 // that they overlap, though each has a detail of its own

@@ -96,7 +96,7 @@ func scanOneBatch(ctx context.Context, c host.Call, request api.ScanRequest, bat
 	review := absorb.Review{Supersede: request.Auto, Duplicates: true}
 	var items []judge.Item
 	for _, m := range batch {
-		review.IDs, items = append(review.IDs, m.ID), append(items, judge.Item{ID: m.ID, Text: m.Content})
+		review.IDs, items = append(review.IDs, m.ID), append(items, judge.Item{ID: m.ID, Text: m.Passage()})
 	}
 	if c.Judges.Remote != nil && len(items) > 1 {
 		var err error

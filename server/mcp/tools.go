@@ -151,7 +151,7 @@ func edgeType(help string) []param {
 }
 
 // furtherTools are those that the full profile adds.
-var furtherTools = append([]tool{
+var furtherTools = slices.Concat([]tool{
 	{
 		name: "memory_semantic_search", effect: reads, handler: handle(Session.semanticSearch),
 		help:   "Search by meaning alone; the score is the cosine. memory_hybrid_search is better for names and exact words.",
@@ -194,4 +194,4 @@ var furtherTools = append([]tool{
 	},
 	{name: "memory_related", effect: reads, handler: handle(Session.related), help: "List the memories linked to one.", params: []param{memoryID}},
 	{name: "memory_stats", effect: reads, handler: handle(Session.stats), help: "Count the memories that you can read, by state, project, type, tag and month."},
-}, duplicateTools...)
+}, duplicateTools, documentTools, workTools, imageTools)

@@ -1,0 +1,5 @@
+package service
+
+import "github.com/memweir/memweir/internal/host"
+
+var imageHandlers = []host.Handler{}
