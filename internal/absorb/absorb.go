@@ -177,6 +177,9 @@ func (p *planner) draft(fact Fact) *memory.Memory {
 // duplicateOf returns the active memory that says the same, else the one that was deleted on purpose.
 // A superseded one is no duplicate: going back to an earlier value is an update.
 func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
+	if m.IsSection() {
+		return p.sameSection(m)
+	}
 	if p.call.Explicit {
 		return nil
 	}
@@ -184,6 +187,16 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 	for _, state := range []memory.State{memory.Active, memory.Deleted} {
 		if i := slices.IndexFunc(duplicates, func(d *memory.Memory) bool { return d.State() == state && !d.Expired() }); i >= 0 {
 			return duplicates[i]
+		}
+	}
+	return nil
+}
+
+// sameSection returns the live section with m's wording in m's place, or nil.
+func (p *planner) sameSection(m *memory.Memory) *memory.Memory {
+	for _, other := range p.snapshot.Duplicates(m) {
+		if other.State() == memory.Active && other.IsSection() && slices.Equal(other.HierarchyPath(), m.HierarchyPath()) {
+			return other
 		}
 	}
 	return nil

@@ -61,6 +61,7 @@ func (p *planner) supersede(r ruling) {
 	if r.judged.Verdict == judge.Restates {
 		p.carryTags(old, m)
 	}
+	p.carryBoost(old, m)
 	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: r.Reason, Successor: m.ID}
 	p.write(memory.Records{States: []memory.StateChange{{ID: old.ID, Retirements: old.With(retirement)}}})
 	p.link(m, memory.LinkSupersedes, old, why)

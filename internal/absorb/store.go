@@ -17,7 +17,8 @@ const maxNear = 3
 // store plans a fact whose wording is new to the live memories.
 func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 	pairs := p.namedPairs(m, embedding)
-	if !p.call.Explicit {
+	judged := !p.call.Explicit && !m.IsSection()
+	if judged {
 		pairs = p.withNeighbours(pairs, m, embedding)
 	}
 	rulings := standing(m, p.weighAll(m, pairs))
@@ -32,7 +33,7 @@ func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 	outcome := Outcome{Action: api.ActionCreated, MemoryID: m.ID, Stored: true}
 	outcome.Provisional = slices.ContainsFunc(rulings, func(r ruling) bool { return r.judged.Provisional })
 	unmeasured := embedding == nil || slices.ContainsFunc(pairs, func(c pair) bool { return c.cosine == nil })
-	m.Recheck = !p.call.Explicit && (unmeasured || outcome.Provisional)
+	m.Recheck = judged && (unmeasured || outcome.Provisional)
 	p.writeMemory(m, embedding)
 	reasons := p.apply(m, rulings, &outcome)
 	outcome.Near = p.linkNear(m, rulings)

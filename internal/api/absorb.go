@@ -169,8 +169,9 @@ type Created struct {
 	Memory   LinkedMemory `json:"memory"`
 	Decision FactDecision `json:"decision"`
 	Deduplication
-	SimilarMemories []Hit  `json:"similar_memories,omitzero"`
-	Warning         string `json:"warning,omitempty" doc:"Why similar_memories is empty, if the search for them failed."`
+	Suggestions     *Suggestions `json:"suggestions,omitempty"`
+	SimilarMemories []Hit        `json:"similar_memories,omitzero"`
+	Warning         string       `json:"warning,omitempty" doc:"Why similar_memories is empty, if the search for them failed."`
 }
 
 // Deduplication says what a request's Similarity found. It is empty without one.

@@ -15,6 +15,7 @@ type Code string
 // The codes.
 const (
 	BadRequest        Code = "bad_request"
+	InvalidBatch      Code = "invalid_batch"
 	BadToken          Code = "bad_token"
 	StoreForbidden    Code = "store_forbidden"
 	Forbidden         Code = "forbidden"
@@ -36,7 +37,7 @@ const (
 )
 
 var statuses = map[Code]int{
-	BadRequest: http.StatusBadRequest, BadToken: http.StatusUnauthorized,
+	BadRequest: http.StatusBadRequest, InvalidBatch: http.StatusBadRequest, BadToken: http.StatusUnauthorized,
 	StoreForbidden: http.StatusForbidden, Forbidden: http.StatusForbidden, OriginForbidden: http.StatusForbidden,
 	UnknownStore: http.StatusNotFound, NotFound: http.StatusNotFound, MethodNotAllowed: http.StatusMethodNotAllowed,
 	KeyConflict: http.StatusConflict, InProgress: http.StatusConflict, ImportInProgress: http.StatusConflict, StateConflict: http.StatusConflict,
@@ -55,6 +56,7 @@ func (c Code) IsFault() bool { return c == Internal || c == StoreUnavailable || 
 
 // Refusals to wrap with their details. errors.Is finds each by its code, also in a server's answer.
 var (
+	ErrInvalidBatch = &Error{Code: InvalidBatch, Message: "nothing was stored"}
 	ErrUnknownStore = &Error{Code: UnknownStore, Message: "unknown store"}
 	ErrForbidden    = &Error{Code: StoreForbidden, Message: "forbidden"}
 	ErrNotWriter    = &Error{Code: Forbidden, Message: "not allowed"}

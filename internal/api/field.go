@@ -46,7 +46,8 @@ type Field struct {
 	// Enum lists the values of a text or each entry's, from the tag "enum" or from its type.
 	Enum []string
 	// Form is "name" for the name of a project or a module, "start" or "end" for a time
-	// that may be given as a day or an age, "filter" for metadata that is to be matched, and "nullable" for a list that may be null.
+	// that may be given as a day or an age, "filter" for metadata that is to be matched, "entries" for a batch's,
+	// and "nullable" for a list that may be null.
 	Form string
 	// Unhashed, the tag `hash:"-"`, says that a repeat of a key may differ in it.
 	Unhashed bool

@@ -24,6 +24,8 @@ type Filter struct {
 	Author    string          `json:"author" chars:"1.." doc:"Written by this agent, or with a token of this label."`
 	AsOf      time.Time       `json:"as_of" form:"end" doc:"What was live then, with its present labels."`
 	AllStates bool            `json:"all_states" doc:"Adds superseded and deleted memories."`
+	// PlainTags has Project and TagsAny also match metadata.plain_tags, for version 1 of the API, which has no metadata to go by.
+	PlainTags bool `json:"-"`
 }
 
 // A SearchRequest asks for the memories that best answer Query.
@@ -97,6 +99,7 @@ type PackItem struct {
 	Preview   string    `json:"preview"`
 	Tags      []string  `json:"tags"`
 	Type      string    `json:"type,omitempty"`
+	Status    string    `json:"status,omitempty" doc:"Of a todo or an issue."`
 	CreatedAt time.Time `json:"created_at"`
 	Note      string    `json:"note,omitempty" doc:"Why it is here, unless it is a plain hit."`
 }
@@ -110,7 +113,7 @@ type ListRequest struct {
 	Filter
 }
 
-// A Page is part of a list, newest first.
+// A Page is part of a list: the boosted memories, the highest first, and then the others, newest first.
 type Page struct {
 	Memories   []ListedMemory `json:"memories"`
 	Total      int            `json:"total" doc:"On all pages."`

@@ -37,6 +37,7 @@ type Memory struct {
 	Heading      string          `json:"heading,omitempty" doc:"Where in its file it stood: metadata.heading_path, joined."`
 	Document     string          `json:"document,omitempty" doc:"The key of the document whose root or fragment it is."`
 	Boost        float64         `json:"boost,omitempty" doc:"How far it is lifted in lists and packs."`
+	Status       string          `json:"status,omitempty" doc:"Of a todo or an issue: its metadata.status, or open if it has none."`
 	Project      NullString      `json:"project"`
 	Tags         []string        `json:"tags"`
 	Metadata     memory.Metadata `json:"metadata"`

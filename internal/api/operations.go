@@ -21,7 +21,7 @@ var (
 	GetContext = define[ContextRequest, Pack]("getContext", "POST /{store}/context", read,
 		"Fill a budget with what a task needs to know")
 	List = define[ListRequest, Page]("listMemories", "GET /{store}/memories", read,
-		"List memories, newest first")
+		"List memories: the boosted ones, and then newest first")
 	Get = define[GetRequest, LinkedMemory]("getMemory", "GET /{store}/memories/{id}", read,
 		"Get a memory, in any state")
 	GetHistory = define[HistoryRequest, History]("getHistory", "GET /{store}/memories/{id}/history", read,
@@ -56,12 +56,14 @@ var (
 		"Gather what is known of a topic: memories, their lineage and links, todos and issues")
 	GetHierarchy = define[HierarchyRequest, Hierarchy]("getHierarchy", "GET /{store}/hierarchy", read,
 		"Arrange memories in a tree of sections")
+	CreateSection = define[SectionRequest, Created]("createSection", "POST /{store}/sections", write,
+		"Store a heading of the hierarchy, unless it is there")
 	CreateBatch = define[BatchRequest, CreatedBatch]("createBatch", "POST /{store}/memories/batch", write,
 		"Store several memories as they are, all or none")
 	Boost = define[BoostRequest, Change]("boostMemory", "POST /{store}/memories/{id}/boost", write,
 		"Lift a memory in lists and packs")
 	Close = define[CloseRequest, Change]("closeTask", "POST /{store}/memories/{id}/close", write,
-		"Close a todo or an issue")
+		"Close a todo or an issue, or open it again")
 
 	StoreDocument = define[StoreDocumentRequest, StoredDocument]("storeDocument", "POST /{store}/documents", write,
 		"Store Markdown under a key, in place of what the key held")

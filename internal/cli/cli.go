@@ -46,12 +46,13 @@ type root struct {
 	Search  searchCmd  `cmd:"" group:"Memories:" help:"Find memories by meaning and by keyword."`
 	Context contextCmd `cmd:"" group:"Memories:" help:"Gather what a task needs to know, within a budget."`
 	Get     getCmd     `cmd:"" group:"Memories:" help:"Show one memory in full."`
-	List    listCmd    `cmd:"" group:"Memories:" help:"List memories, newest first."`
+	List    listCmd    `cmd:"" group:"Memories:" help:"List memories: the boosted ones, then newest first."`
 	Stats   statsCmd   `cmd:"" group:"Memories:" help:"Count memories, by state, project, type and tag."`
 	History historyCmd `cmd:"" group:"Memories:" help:"Show a memory's versions, and why each was replaced."`
 
 	Digest    digestCmd    `cmd:"" group:"Memories:" help:"Gather what is known of a topic, with its todos and issues."`
 	Hierarchy hierarchyCmd `cmd:"" group:"Memories:" help:"Show memories as a tree of sections."`
+	Section   sectionCmd   `cmd:"" group:"Memories:" help:"Add a heading to that tree."`
 
 	Sync     syncCmd     `cmd:"" group:"Documents and images:" help:"Make the store match Markdown files and folders."`
 	Document documentCmd `cmd:"" group:"Documents and images:" help:"List, read and retire documents."`

@@ -40,6 +40,10 @@ func showMemory(w io.Writer, m api.LinkedMemory) {
 		}
 	}
 	field("state", describeState(m.Memory))
+	field("status", m.Status)
+	if m.Boost > 0 {
+		field("boost", fmt.Sprint(m.Boost))
+	}
 	field("created", terminal.Time(m.CreatedAt))
 	field("warning", m.StaleWarning)
 	if !m.ExpiresAt.IsZero() {

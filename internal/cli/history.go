@@ -84,6 +84,9 @@ func (c *historyCmd) events(history api.History) (events []event, hidden int) {
 }
 
 func describeEdit(edit memory.Edit) string {
+	if edit.Boost != nil {
+		return fmt.Sprintf("#%d had its boost changed from %g to %g", edit.ID, edit.Boost.From, edit.Boost.To)
+	}
 	if !edit.ExpiresAt.IsZero() {
 		return fmt.Sprintf("#%d %s", edit.ID, memory.LifetimeChange{From: edit.ExpiresAt, To: edit.NewExpiresAt})
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"time"
 
@@ -43,7 +44,9 @@ func (c *listCmd) show(w io.Writer, in *invocation, page api.Page) {
 	}
 	terminal.Table(w, memoryHeadings("CREATED"), rows)
 	for _, m := range page.Memories {
-		showStale(w, m.Memory)
+		if showStale(w, m.Memory); m.Boost > 0 {
+			fmt.Fprintf(w, "#%d is boosted by %g\n", m.ID, m.Boost)
+		}
 	}
 	in.noteAsOf(c.asOfFlag)
 	switch next := c.Offset + len(rows); {

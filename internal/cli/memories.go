@@ -60,7 +60,7 @@ func memoryHeadings(own string) []string {
 }
 
 func memoryRow(m api.Memory, own string) []string {
-	state := ""
+	state := terminal.Clip(m.Status, 20)
 	if m.State != memory.Active {
 		state = string(m.State)
 	}

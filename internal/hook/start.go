@@ -45,6 +45,9 @@ func briefing(project string, p api.Pack) string {
 	for _, tier := range p.Tiers() {
 		for _, item := range tier.Items {
 			fmt.Fprintf(&text, "%s #%d %s %s", tier.Name, item.ID, item.CreatedAt.UTC().Format(time.DateOnly), quoted(item.Preview))
+			if item.Status != "" {
+				fmt.Fprintf(&text, " status %s", quoted(terminal.Clip(item.Status, 20)))
+			}
 			if item.Note != "" {
 				fmt.Fprintf(&text, " note %s", quoted(item.Note))
 			}

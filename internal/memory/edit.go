@@ -21,6 +21,8 @@ type Edit struct {
 	Metadata Metadata  `json:"metadata"`
 	// Access is what it was, if the edit changed it.
 	Access *Access `json:"access,omitempty"`
+	// Boost is set if the edit changed it.
+	Boost *BoostChange `json:"boost,omitempty"`
 	// ExpiresAt is what it was, if the edit changed it. NewExpiresAt is what it became, or zero for never.
 	ExpiresAt    time.Time `json:"expires_at,omitzero"`
 	NewExpiresAt time.Time `json:"new_expires_at,omitzero"`
@@ -47,7 +49,7 @@ func readEdit(o *fields.Object) Records {
 	}
 	return Records{Edits: []Edit{{
 		ID: readID(o, "id"), Revision: readRevision(o, "revision"), At: o.Time("at"), By: o.Text("by"), Tags: o.List("tags"), Metadata: readMetadata(o),
-		Access: access, ExpiresAt: o.Time("expires_at"), NewExpiresAt: o.Time("new_expires_at"),
+		Access: access, Boost: readBoostChange(o), ExpiresAt: o.Time("expires_at"), NewExpiresAt: o.Time("new_expires_at"),
 	}}}
 }
 

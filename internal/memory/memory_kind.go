@@ -120,7 +120,7 @@ func readMemory(o *fields.Object) Records {
 	m := &Memory{
 		ID: readID(o, "id"), Project: readProject(o), Source: readBoundedText(o, "source", MaxSourceChars),
 		Author: o.Text("author"), CreatedAt: o.Time("created_at"), Revision: readRevision(o, "revision"),
-		Recheck: o.Flag("recheck"), ExpiresAt: o.Time("expires_at"), Document: o.Text("document"), Boost: fields.Decode[float64](o, "boost", "a number"),
+		Recheck: o.Flag("recheck"), ExpiresAt: o.Time("expires_at"), Document: o.Text("document"), Boost: readBoost(o, "boost"),
 		Labels: Labels{Tags: o.List("tags"), Metadata: readMetadata(o)},
 		Access: readAccess(o),
 	}

@@ -37,12 +37,15 @@ const (
 )
 
 // Matches reports whether the metadata passes.
-func (c Condition) Matches(m Metadata) bool {
-	return c.Operator == AllOf && len(c.Parts) == 0 || c.holds(m.Fields())
+func (c Condition) Matches(m Metadata) bool { return c.MatchesLabels(Labels{Metadata: m}) }
+
+// MatchesLabels is Matches for a memory. A todo or an issue without a status passes both for open and for having none.
+func (c Condition) MatchesLabels(l Labels) bool {
+	return c.Operator == AllOf && len(c.Parts) == 0 || c.holds(l.Metadata.Fields(), l.TaskType() != "")
 }
 
-func (c Condition) holds(fields map[string]any) bool {
-	holds := func(part Condition) bool { return part.holds(fields) }
+func (c Condition) holds(fields map[string]any, task bool) bool {
+	holds := func(part Condition) bool { return part.holds(fields, task) }
 	switch c.Operator {
 	case AllOf:
 		return !slices.ContainsFunc(c.Parts, func(part Condition) bool { return !holds(part) })
@@ -53,7 +56,8 @@ func (c Condition) holds(fields map[string]any) bool {
 	default:
 		got := lookUp(fields, c.Field)
 		list, _ := got.([]any)
-		return c.holdsFor(got) || slices.ContainsFunc(list, c.holdsFor)
+		open := task && c.Field == "status" && asText(got) == ""
+		return c.holdsFor(got) || slices.ContainsFunc(list, c.holdsFor) || open && c.holdsFor(StatusOpen)
 	}
 }
 

@@ -66,15 +66,6 @@ func tagUnder(tag, prefix string) bool {
 	return found && (rest == "" || rest[0] == '/')
 }
 
-// typedTag reports whether the tag says what kind a memory is, bare or under a prefix.
-func typedTag(tag string) bool {
-	switch tag[strings.LastIndexByte(tag, '/')+1:] {
-	case "issues", "todos", "sections", "documents", "knowledge":
-		return true
-	}
-	return false
-}
-
 // HasTag reports whether one of the tags is that one, in any letter case.
 func (l Labels) HasTag(tag string) bool {
 	return slices.ContainsFunc(l.Tags, func(own string) bool { return strings.EqualFold(own, tag) })

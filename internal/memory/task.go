@@ -1,15 +1,25 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 )
 
+// The types of work to be done, and their statuses.
+const (
+	TypeTodo  = "todo"
+	TypeIssue = "issue"
+
+	StatusOpen   = "open"
+	StatusClosed = "closed"
+)
+
 // The values that the fields of todos and issues are meant to have.
 var (
-	TaskStatuses    = []string{"open", "closed"}
+	TaskStatuses    = []string{StatusOpen, StatusClosed}
 	TodoPriorities  = []string{"low", "medium", "high"}
 	IssueSeverities = []string{"minor", "major", "critical"}
 )
@@ -20,8 +30,55 @@ type taskField struct {
 }
 
 var taskFields = map[string][]taskField{
-	"todo":  {{"status", "open", TaskStatuses}, {"priority", "medium", TodoPriorities}},
-	"issue": {{"status", "open", TaskStatuses}, {"severity", "minor", IssueSeverities}},
+	TypeTodo:  {{"status", StatusOpen, TaskStatuses}, {"priority", "medium", TodoPriorities}},
+	TypeIssue: {{"status", StatusOpen, TaskStatuses}, {"severity", "minor", IssueSeverities}},
+}
+
+// IsTaskType reports whether the type is that of todos or of issues.
+func IsTaskType(typ string) bool { return typ == TypeTodo || typ == TypeIssue }
+
+// TaskType returns TypeTodo or TypeIssue, by the type or, without one, by a typed tag. It is "" for any other memory.
+func (l Labels) TaskType() string {
+	if typ := l.Metadata.Type(); IsTaskType(typ) {
+		return typ
+	} else if typ != "" {
+		return ""
+	}
+	for _, tag := range l.Tags {
+		switch kindOf(tag) {
+		case kindTodos:
+			return TypeTodo
+		case kindIssues:
+			return TypeIssue
+		}
+	}
+	return ""
+}
+
+// Status returns that of a todo or an issue, which is open if it has none. It is "" for any other memory.
+func (l Labels) Status() string {
+	if l.TaskType() == "" {
+		return ""
+	}
+	return cmp.Or(asText(l.Metadata.Fields()["status"]), StatusOpen)
+}
+
+// Closed returns the labels of a todo or an issue once it is closed. Without a reason, any that it has stays.
+func (l Labels) Closed(reason string) (_ Labels, err error) {
+	fields := map[string]any{"status": StatusClosed}
+	if reason != "" {
+		fields["closed_reason"] = reason
+	}
+	l.Metadata, err = l.Metadata.With(fields)
+	return l, err
+}
+
+// Reopened undoes Closed.
+func (l Labels) Reopened() (_ Labels, err error) {
+	if l.Status() != StatusOpen {
+		l.Metadata, err = l.Metadata.Patched(StoredMetadata(`{"closed_reason":null,"status":"open"}`))
+	}
+	return l, err
 }
 
 // AsTask returns the fields of a new todo or issue: the named ones, over the metadata's, over the usual values.

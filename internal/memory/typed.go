@@ -5,8 +5,29 @@ import (
 	"strings"
 )
 
-// typedKinds are the types whose tag the server applies.
-var typedKinds = map[string]string{"issue": "issues", "todo": "todos"}
+// A typed tag is one of these kinds, under the memory's project if it has one.
+const (
+	kindTodos     = "todos"
+	kindIssues    = "issues"
+	kindSections  = "sections"
+	kindDocuments = "documents"
+	kindKnowledge = "knowledge"
+)
+
+// typedKinds are the types that have a typed tag.
+var typedKinds = map[string]string{
+	TypeTodo: kindTodos, TypeIssue: kindIssues, TypeSection: kindSections,
+	TypeDocumentRoot: kindDocuments, TypeDocumentFragment: kindDocuments,
+	"knowledge": kindKnowledge, "note": kindKnowledge, "idea": kindKnowledge, "question": kindKnowledge,
+}
+
+// kindOf returns the part of a tag that would be its kind.
+func kindOf(tag string) string { return tag[strings.LastIndexByte(tag, '/')+1:] }
+
+// typedTag reports whether the tag says what kind a memory is, bare or under a prefix.
+func typedTag(tag string) bool {
+	return slices.Contains([]string{kindTodos, kindIssues, kindSections, kindDocuments, kindKnowledge}, kindOf(tag))
+}
 
 // TypedTag returns the tag of a memory of that type and project, such as "web/todos", or "".
 func TypedTag(typ, project string) string {
@@ -17,16 +38,20 @@ func TypedTag(typ, project string) string {
 	return project + "/" + kind
 }
 
-// CheckTypedTags refuses a tag that passes for the server's, but is not that of this type and project.
+// CheckTypedTags refuses a tag that passes for a todo's or an issue's, but is not that of this type and project.
+// The other kinds are left to Labels.WithoutForgedTags.
 func CheckTypedTags(tags []string, typ, project string) error {
 	for _, tag := range tags {
-		for _, kind := range typedKinds {
-			if (tag == kind || strings.HasSuffix(tag, "/"+kind)) && tag != TypedTag(typ, project) {
-				return Invalid("tags", "%q is a typed tag, which the server applies by a memory's metadata.type and project", tag)
-			}
+		if kind := kindOf(tag); (kind == kindTodos || kind == kindIssues) && tag != TypedTag(typ, project) {
+			return RefuseTypedTag(tag)
 		}
 	}
 	return nil
+}
+
+// RefuseTypedTag returns the error about a forged tag.
+func RefuseTypedTag(tag string) error {
+	return Invalid("tags", "%q is a typed tag, which the server applies by a memory's metadata.type and project", tag)
 }
 
 // OwnTags returns the tags without the typed one, which is exempt from the allowlist.
@@ -45,4 +70,20 @@ func WithTypedTag(tags []string, typ, project string) ([]string, error) {
 		return nil, Invalid("tags", "has %d entries; with the typed tag %q the limit is %d", len(tags), typed, MaxTags-1)
 	}
 	return append(tags, typed), nil
+}
+
+// hasTypedTag reports whether the memory has the tag of its type and project.
+func (m *Memory) hasTypedTag() bool { return slices.Contains(m.Tags, TypedTag(m.Type(), m.Project)) }
+
+// Retagged returns the tags that m gets from an update to those tags and that type. Its typed tag stays
+// as long as its type does, except that of knowledge, which is the caller's to give and to take.
+func (m *Memory) Retagged(tags []string, typ string) ([]string, error) {
+	was, is := typedKinds[m.Type()], typedKinds[typ]
+	switch {
+	case !m.hasTypedTag(), was == is && (is == kindKnowledge || slices.Equal(tags, m.Tags)):
+		return tags, nil
+	case was == is, IsTaskType(typ):
+		return WithTypedTag(OwnTags(tags, m.Type(), m.Project), typ, m.Project)
+	}
+	return OwnTags(tags, m.Type(), m.Project), nil
 }

@@ -76,7 +76,7 @@ func (f *filler) entry(tier string, m *memory.Memory, note string) entry {
 	if most := min(f.PreviewChars, f.Budget/2); utf8.RuneCountInString(preview) > most {
 		preview = string([]rune(preview)[:max(most, 1)-1]) + "…"
 	}
-	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), CreatedAt: m.CreatedAt, Note: note}}
+	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), Status: m.Status(), CreatedAt: m.CreatedAt, Note: note}}
 }
 
 func (f *filler) rank(id int64) int {
@@ -140,7 +140,7 @@ func (f *filler) supportOf(m *memory.Memory) (entries []entry) {
 		other := f.Snapshot.Get(link.Other(m.ID))
 		switch {
 		case slices.Contains([]memory.LinkType{memory.LinkRelatedTo, memory.LinkSupersedes, memory.LinkContradicts}, link.Type):
-		case other == nil || other.State() != memory.Active || other.IsRoot() || !f.Visible(other):
+		case other == nil || other.State() != memory.Active || other.IsRoot() || other.IsSection() || !f.Visible(other):
 		case other.Type() == DeadEnd:
 			entries = append(entries, f.deadEnd(other))
 		default:

@@ -25,6 +25,8 @@ type absorption struct {
 	base    absorb.Call // without its facts
 	profile *profiler
 	began   time.Time
+	// policy, unless nil, is shared with the other entries of a batch's plan.
+	policy *host.Policy
 
 	// These are set once it is admitted.
 	facts      []string   // without their secrets
@@ -120,7 +122,18 @@ func (a *absorption) dryRun(ctx context.Context) (absorbReceipt, error) {
 }
 
 // prepare does the slow work, which waits for admission: it takes the secrets out, and embeds.
-func (a *absorption) prepare(ctx context.Context) (err error) {
+func (a *absorption) prepare(ctx context.Context) error {
+	if err := a.redact(); err != nil {
+		return err
+	}
+	if a.Embedder != nil {
+		defer a.profile.phase("embed")(1)
+	}
+	a.embeddings = a.Embeddings(ctx, a.facts)
+	return nil
+}
+
+func (a *absorption) redact() (err error) {
 	var shared secrets.Redactor
 	a.base.Source, a.base.Context = shared.Clipped(a.base.Source, memory.MaxSourceChars), shared.Clipped(a.base.Context, memory.MaxContextChars)
 	if a.base.Labels, err = shared.Labels(a.base.Labels); err != nil {
@@ -133,10 +146,6 @@ func (a *absorption) prepare(ctx context.Context) (err error) {
 		}
 		a.facts, a.redacted = append(a.facts, fact), append(a.redacted, own.Kinds)
 	}
-	if a.Embedder != nil {
-		defer a.profile.phase("embed")(1)
-	}
-	a.embeddings = a.Embeddings(ctx, a.facts)
 	return nil
 }
 
@@ -146,8 +155,12 @@ func (a *absorption) plan(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.
 	if err := a.complete(snapshot, &call); err != nil {
 		return store.Change{}, absorbReceipt{}, err
 	}
+	warnings, err := holdToTypedTags(&call)
+	if err != nil {
+		return store.Change{}, absorbReceipt{}, err
+	}
 	records, outcomes, err := absorb.Plan(snapshot, call)
-	warnings := metadataWarnings(a.request.Metadata, a.request.Metadata)
+	warnings = append(warnings, metadataWarnings(a.request.Metadata, a.request.Metadata)...)
 	if limitsInVain(a.request.Sharing, call.Access) {
 		warnings = append(warnings, "readers and writers have no effect: "+openToAll)
 	}
@@ -169,16 +182,13 @@ func (a *absorption) complete(snapshot *corpus.Snapshot, call *absorb.Call) (err
 	if call.ExpiresAt, err = expiry(a.request.Lifetime, a.Source.Now()); err != nil {
 		return err
 	}
-	policy := a.Policy(snapshot)
+	policy := cmp.Or(a.policy, a.Policy(snapshot))
 	for i := 0; i < len(call.Facts) && call.Project == ""; i++ {
 		fact := &call.Facts[i]
 		m := &memory.Memory{Content: fact.Text, Source: call.Source, CreatedAt: call.Now, Labels: call.Labels}
 		if fact.Project, fact.Rules, err = policy.File(m, a.request.Origin, call.Now); err != nil {
 			return err
 		}
-	}
-	if call.Explicit {
-		return addTypedTag(&call.Labels, cmp.Or(call.Project, call.Facts[0].Project))
 	}
 	return nil
 }

@@ -20,15 +20,11 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	if err != nil {
 		return api.Pack{}, err
 	}
-	finder := contextFinder{snapshot: snapshot}
-	if corpus.HasWords(r.Query) {
-		finder.text = strings.TrimSpace(r.Query)
-		finder.vector = c.QueryVector(ctx, finder.text)
-		if err := c.CheckModel(snapshot, finder.vector); err != nil {
-			return api.Pack{}, err
-		}
+	finder, err := newContextFinder(ctx, c, snapshot, r.Query)
+	if err != nil {
+		return api.Pack{}, err
 	}
-	now := time.Now()
+	now, accept := time.Now(), filter(r.Filter).withoutSections(accept)
 	direct := func(m *memory.Memory) bool { return m.Type() != pack.DeadEnd && accept(m) }
 	hits := finder.find(r.Limit, direct)
 	var period *dates.Mention
@@ -51,12 +47,22 @@ type contextFinder struct {
 	vector   []int16
 }
 
+func newContextFinder(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, query string) (contextFinder, error) {
+	f := contextFinder{snapshot: snapshot}
+	if !corpus.HasWords(query) {
+		return f, nil
+	}
+	f.text = strings.TrimSpace(query)
+	f.vector = c.QueryVector(ctx, f.text)
+	return f, c.CheckModel(snapshot, f.vector)
+}
+
 // find leaves out what has nothing to do with the query, as a pack is read whole.
 func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpus.Hit {
 	if f.text == "" {
-		return f.snapshot.Newest(limit, accept)
+		return f.snapshot.NewestBoosted(limit, accept)
 	}
-	hits := f.snapshot.Search(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: accept})
+	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: accept})
 	return slices.DeleteFunc(hits, corpus.Hit.Unrelated)
 }
 
@@ -87,12 +93,12 @@ func (f contextFinder) within(mention dates.Mention, limit int, accept func(*mem
 func (f contextFinder) allThen(mention dates.Mention, limit int, accept func(*memory.Memory) bool) []corpus.Hit {
 	found := map[int64]bool{}
 	then := func(m *memory.Memory) bool { return mention.Contains(m.OccurredAt()) && !found[m.ID] && accept(m) }
-	hits := f.snapshot.Search(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: then})
+	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: then})
 	if len(hits) == limit {
 		return hits
 	}
 	for _, hit := range hits {
 		found[hit.Memory.ID] = true
 	}
-	return append(hits, f.snapshot.Newest(limit-len(hits), then)...)
+	return append(hits, f.snapshot.NewestBoosted(limit-len(hits), then)...)
 }

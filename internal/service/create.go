@@ -11,8 +11,8 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// create asks no judge, and skips a duplicate only by the request's own Similarity. It does retire the targets that
-// its metadata names. An issue or a todo gets its typed tag.
+// create asks no judge, and skips a duplicate only by the request's own Similarity, or if it is a section. It does
+// retire the targets that its metadata names. An issue or a todo gets its typed tag.
 func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created, error) {
 	if err := memory.CheckContent("content", r.Content); err != nil {
 		return api.Created{}, err
@@ -25,6 +25,7 @@ func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created,
 	if created.Memory, err = showWritten(ctx, c, int64(created.Decision.MemoryID)); err != nil {
 		return api.Created{}, err
 	}
+	created.Suggestions = suggestionsFor(created.Memory.Memory)
 	if r.Similarity != (api.Similarity{}) {
 		created.Deduplication = deduplication(ctx, c, r.Similarity, created.Decision.Similar)
 	}
@@ -34,6 +35,15 @@ func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created,
 		}
 	}
 	return created, nil
+}
+
+// suggestionsFor returns nil if the first word announces no type, or if the memory has a typed tag already.
+func suggestionsFor(m api.Memory) *api.Suggestions {
+	typ, project := memory.SuggestedType(m.Content), string(m.Project)
+	if typ == "" || slices.Contains(m.Tags, memory.TypedTag(m.Metadata.Type(), project)) {
+		return nil
+	}
+	return &api.Suggestions{Type: typ, Tags: []string{memory.TypedTag(typ, project)}}
 }
 
 // deduplication takes the request's rule, and what it found, which may be nil.
@@ -57,13 +67,4 @@ func similarTo(ctx context.Context, c host.Call, m api.Memory, leastCosine *floa
 	})
 	others := slices.DeleteFunc(api.OrEmpty(found.Results), func(hit api.Hit) bool { return hit.ID == m.ID })
 	return others[:min(len(others), most)], err
-}
-
-// addTypedTag holds an explicit memory's tags to its type and project.
-func addTypedTag(labels *memory.Labels, project string) (err error) {
-	if err := memory.CheckTypedTags(labels.Tags, labels.Metadata.Type(), project); err != nil {
-		return err
-	}
-	labels.Tags, err = memory.WithTypedTag(labels.Tags, labels.Metadata.Type(), project)
-	return err
 }

@@ -50,8 +50,26 @@ func (f filter) acceptance(reader memory.Caller, snapshot *corpus.Snapshot) (fun
 // accept takes the condition that stands for f.Metadata.
 func (f filter) accept(reader memory.Caller, metadata memory.Condition) func(*memory.Memory) bool {
 	return func(m *memory.Memory) bool {
-		return f.inState(m) && reader.MayRead(m) && f.filed(m) && f.tagged(m) && f.dated(m) && metadata.Matches(m.Metadata)
+		return f.inState(m) && reader.MayRead(m) && f.labelled(m) && f.dated(m) && metadata.MatchesLabels(m.Labels)
 	}
+}
+
+// withoutSections narrows the filter's test to what can be a hit. A section can only if the filter asks for sections.
+func (f filter) withoutSections(accept func(*memory.Memory) bool) func(*memory.Memory) bool {
+	asked := memory.Labels{Tags: slices.Concat(f.TagsAny, f.TagsAll)}
+	return func(m *memory.Memory) bool {
+		return accept(m) && (!m.IsSection() || f.Type == memory.TypeSection || asked.HasTag(memory.TypedTag(memory.TypeSection, m.Project)))
+	}
+}
+
+func (f *filter) labelled(m *memory.Memory) bool {
+	if f.PlainTags && (f.Project != "" || len(f.TagsAny) > 0) {
+		if labels := m.WithPlainTags(); len(labels.Tags) > len(m.Tags) {
+			m = new(*m)
+			m.Labels = labels
+		}
+	}
+	return f.filed(m) && f.tagged(m)
 }
 
 func (f *filter) inState(m *memory.Memory) bool {

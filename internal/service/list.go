@@ -2,11 +2,8 @@ package service
 
 import (
 	"context"
-	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
@@ -14,8 +11,9 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
+// list puts the boosted memories first, and the rest newest first.
 func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListRequest) (page api.Page, _ error) {
-	after, err := parseCursor(r.Cursor)
+	cursor, err := parseCursor(r.Cursor)
 	if err != nil {
 		return page, err
 	}
@@ -24,47 +22,33 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 		return page, err
 	}
 	var rest []*memory.Memory
-	part := strings.ToLower(r.Containing)
+	contains := containing(r.Containing)
 	for m := range snapshot.All() {
-		if !accept(m) || part != "" && !strings.Contains(strings.ToLower(m.Content), part) {
+		if !accept(m) || !contains(m) {
 			continue
 		}
-		if page.Total++; after == nil || memory.NewestFirst(after, m) < 0 {
+		if page.Total++; !cursor.covers(m) {
 			rest = append(rest, m)
 		}
 	}
 	slices.Reverse(rest) // nearly in order by now
-	slices.SortFunc(rest, memory.NewestFirst)
+	slices.SortFunc(rest, memory.BoostedFirst)
 	shown := pageOf(rest, r.Offset, r.Limit)
 	if len(rest)-r.Limit > r.Offset {
-		page.NextCursor = api.NullString(cursorAfter(shown[len(shown)-1]))
+		page.NextCursor = api.NullString(cursor.after(rest[:r.Offset+r.Limit]).String())
 	}
 	page.Memories = api.Each(shown, func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) })
 	page.Note = projectNote(c, snapshot, r.Project, page.Total)
 	return page, nil
 }
 
+// containing returns the test of whether a memory has the text, in any letter case.
+func containing(text string) func(*memory.Memory) bool {
+	part := strings.ToLower(text)
+	return func(m *memory.Memory) bool { return part == "" || strings.Contains(strings.ToLower(m.Content), part) }
+}
+
 func pageOf[T any](all []T, offset, limit int) []T {
 	rest := all[min(offset, len(all)):]
 	return rest[:min(limit, len(rest))]
-}
-
-func cursorAfter(m *memory.Memory) string {
-	return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %d", m.CreatedAt.UnixMicro(), m.ID))
-}
-
-// parseCursor returns a stand-in for the last memory of the page before, or nil for the first page.
-func parseCursor(cursor string) (*memory.Memory, error) {
-	if cursor == "" {
-		return nil, nil
-	}
-	var micros, id int64
-	text, err := base64.RawURLEncoding.DecodeString(cursor)
-	if err == nil {
-		_, err = fmt.Sscanf(string(text), "%d %d", &micros, &id)
-	}
-	if err != nil {
-		return nil, memory.Invalid("cursor", "is not one that a list returned")
-	}
-	return &memory.Memory{ID: id, CreatedAt: time.UnixMicro(micros)}, nil
 }

@@ -35,7 +35,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 	if vector != nil {
 		found.EmbeddingModel = c.Embedder.Name()
 	}
-	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: accept}
+	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: filter(r.Filter).withoutSections(accept)}
 	if mention, dated := dates.InQuery(r.Query, began); dated {
 		query.During = &mention.Range
 	}

@@ -122,10 +122,15 @@ func (u *update) labels(old *memory.Memory) (labels memory.Labels, err error) {
 	if labels.Tags, err = u.tags(old, labels.Metadata.Type()); err != nil {
 		return labels, err
 	}
+	labels, warnings, err := patchedTypedTags(old, labels)
+	if err != nil {
+		return labels, err
+	}
+	u.warnings = slices.Compact(append(u.warnings, warnings...)) // a plan may run again
 	return u.redactor.Labels(labels)
 }
 
-// tags checks only those that are new. A typed tag follows the memory's new type.
+// tags checks only those that are new.
 func (u *update) tags(old *memory.Memory, typ string) ([]string, error) {
 	tags := old.Tags
 	if u.Tags != nil {
@@ -137,9 +142,6 @@ func (u *update) tags(old *memory.Memory, typ string) ([]string, error) {
 		if err := memory.CheckTypedTags(added, typ, old.Project); err != nil {
 			return nil, err
 		}
-	}
-	if slices.Contains(old.Tags, memory.TypedTag(old.Type(), old.Project)) && (u.Tags != nil || typ != old.Type()) {
-		return memory.WithTypedTag(memory.OwnTags(tags, old.Type(), old.Project), typ, old.Project)
 	}
 	return tags, nil
 }

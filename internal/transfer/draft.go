@@ -139,9 +139,9 @@ func (c *converter) sortOutTags(d *draft) {
 		switch {
 		case typed != "" && (tag == typed || tag == legacy):
 			tags = append(tags, typed)
-		case system && !isDocumentTag(tag, typ, d.Project):
+		case system:
 			d.check(memory.Invalid("system_tags", "%s is not the typed tag of this memory's metadata.type and project", fields.Quote(tag)))
-		case system, memory.CheckTypedTags([]string{tag}, typ, d.Project) != nil, memory.TagPolicy{}.Check([]string{tag}) != nil:
+		case memory.CheckTypedTags([]string{tag}, typ, d.Project) != nil, memory.TagPolicy{}.Check([]string{tag}) != nil:
 			unfit = append(unfit, tag)
 		default:
 			tags = append(tags, tag)

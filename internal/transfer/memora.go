@@ -1,20 +1,9 @@
 package transfer
 
 import (
-	"strings"
-
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
 )
-
-// documentKinds are the types that memora gives a typed tag and memweir does not.
-var documentKinds = map[string]string{"section": "sections", "document_root": "documents", "document_fragment": "documents"}
-
-// isDocumentTag reports whether memora would apply the tag to a memory of that type and project.
-func isDocumentTag(tag, typ, project string) bool {
-	kind := documentKinds[typ]
-	return kind != "" && (tag == strings.TrimPrefix(project+"/"+kind, "/") || tag == "memora/"+kind)
-}
 
 func memoraExportFormat(all records) *format {
 	return &format{"memora", func(c *converter) error {

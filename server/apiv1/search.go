@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/server/strictjson"
 	"github.com/memweir/memweir/server/wire"
 )
@@ -65,12 +66,13 @@ func decodeSearch(body []byte) (searchRequest, error) {
 	r.previewChars = o.Int("preview_chars", strictjson.Range{Min: 0, Max: 400}, 200)
 	r.TagsAny = o.Strings("tags_any", strictjson.Range{Min: 1, Max: 20}, tagChars)
 	r.Project = o.String("project", projectChars)
+	r.PlainTags = true
 	return r, o.Err()
 }
 
 func renderHit(hit api.Hit, previewChars int) searchHit {
 	rendered := searchHit{
-		ID: hit.ID, CreatedAt: hit.CreatedAt.UTC().Format(time.DateTime), Tags: hit.Tags,
+		ID: hit.ID, CreatedAt: hit.CreatedAt.UTC().Format(time.DateTime), Tags: memory.Labels{Tags: hit.Tags, Metadata: hit.Metadata}.WithPlainTags().Tags,
 		Preview: fmt.Sprintf("%.*s", previewChars, hit.Content), // a precision counts code points
 		Fused:   sixDecimals(hit.Score*maxFused, 0, maxFused), Rank: hit.Rank,
 	}

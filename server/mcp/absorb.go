@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/memory"
 )
 
 // file fills in what a write over MCP leaves out, and adds fields to its metadata.
@@ -100,11 +101,11 @@ type taskArguments struct {
 }
 
 func (s Session) createIssue(ctx context.Context, a taskArguments) (any, error) {
-	return s.createTask(ctx, "issue", a)
+	return s.createTask(ctx, memory.TypeIssue, a)
 }
 
 func (s Session) createTodo(ctx context.Context, a taskArguments) (any, error) {
-	return s.createTask(ctx, "todo", a)
+	return s.createTask(ctx, memory.TypeTodo, a)
 }
 
 func (s Session) createTask(ctx context.Context, typ string, a taskArguments) (any, error) {
@@ -123,6 +124,9 @@ func (s Session) store(ctx context.Context, request api.CreateRequest, fields ob
 		answer["similar_memories"] = api.Each(created.SimilarMemories, func(hit api.Hit) object {
 			return withWarnings(object{"id": hit.ID, "score": hit.Cosine, "preview": clip(hit.Content, usualPreviewChars)}, hit.Memory, nil)
 		})
+	}
+	if created.Suggestions != nil {
+		answer["suggestions"] = created.Suggestions
 	}
 	return with(answer, "warning", created.Warning), err
 }

@@ -57,6 +57,8 @@ func (t tool) decode(given map[string]json.RawMessage, arguments any) error {
 // readValue also takes any value as text, which is how many clients send it.
 func readValue(f api.Field, raw json.RawMessage, entries entries) (any, error) {
 	switch text, element := unquote(raw), f.Element(); {
+	case f.Type == reflect.TypeFor[json.RawMessage]():
+		return json.RawMessage(text), nil
 	case f.Container() == reflect.Map:
 		return readHints(f, text)
 	case f.Container() == reflect.Slice && f.IsID():

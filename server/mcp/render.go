@@ -16,7 +16,7 @@ const usualPreviewChars = 300
 // memoryFields are those that the argument fields can choose.
 var memoryFields = []string{
 	"id", "content", "content_preview", "metadata", "tags", "created_at", "updated_at", "project", "source", "author", "state",
-	"superseded_by", "owner", "readers", "writers", "subjects", "retirements", "expires_at", "related", "history", "score",
+	"superseded_by", "owner", "readers", "writers", "subjects", "retirements", "expires_at", "related", "history", "score", "status", "boost",
 }
 
 // alwaysShown are the fields that no choice of fields hides.

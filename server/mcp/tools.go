@@ -105,7 +105,7 @@ var defaultTools = []tool{
 	},
 	{
 		name: "memory_list", effect: reads, handler: handle(Session.list),
-		help:   "List memories, newest first. Use it to browse or review; to answer a question, search instead.",
+		help:   "List memories, boosted then newest first. Use it to browse or review; to answer a question, search instead.",
 		params: slices.Concat([]param{matching, limit("20"), offset, cursor}, filterParams, viewParams),
 	},
 	{
@@ -114,7 +114,7 @@ var defaultTools = []tool{
 			"Change content and sharing in separate calls.",
 		params: slices.Concat([]param{
 			memoryID, {name: "content"}, {name: "tags", help: "Replaces all tags"},
-			{name: "metadata", help: "A patch; null removes a key"},
+			{name: "metadata", help: `A patch; null removes a key. "status": "closed" closes a todo or issue`},
 			{name: "replace_metadata", rare: true, help: "Take metadata as the whole, not a patch"}, key,
 		}, sharingParams),
 	},
@@ -172,14 +172,14 @@ var furtherTools = slices.Concat([]tool{
 	},
 	{
 		name: "memory_create_issue", effect: adds, handler: handle(Session.createIssue),
-		help: "Record a bug or problem, tagged PROJECT/issues. Close it by setting metadata.status with memory_update.",
+		help: "Record a bug or problem, tagged PROJECT/issues. memory_close closes it.",
 		params: slices.Concat(taskParams, []param{
 			{name: "severity", choices: memory.IssueSeverities, help: "Default minor"}, {name: "component"},
 		}),
 	},
 	{
 		name: "memory_create_todo", effect: adds, handler: handle(Session.createTodo),
-		help:   "Record a task, tagged PROJECT/todos. Close it by setting metadata.status with memory_update.",
+		help:   "Record a task, tagged PROJECT/todos. memory_close closes it.",
 		params: slices.Concat(taskParams, []param{{name: "priority", choices: memory.TodoPriorities, help: "Default medium"}}),
 	},
 	{

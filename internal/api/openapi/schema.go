@@ -23,7 +23,7 @@ var named = []reflect.Type{
 	reflect.TypeFor[api.Error](), reflect.TypeFor[api.Side](), reflect.TypeFor[api.Memory](), reflect.TypeFor[api.Rival](),
 	reflect.TypeFor[api.ListedMemory](), reflect.TypeFor[api.LinkedMemory](), reflect.TypeFor[api.Hit](), reflect.TypeFor[api.Warnings](),
 	reflect.TypeFor[api.Change](), reflect.TypeFor[api.SimilarExisting](), reflect.TypeFor[api.FactDecision](),
-	reflect.TypeFor[api.PackItem](), reflect.TypeFor[api.Health](), reflect.TypeFor[api.ModuleCalls](),
+	reflect.TypeFor[api.PackItem](), reflect.TypeFor[api.DigestItem](), reflect.TypeFor[api.Health](), reflect.TypeFor[api.ModuleCalls](),
 }
 
 // customJSON are the types whose JSON does not follow from their Go type.
@@ -31,6 +31,7 @@ var customJSON = map[reflect.Type]*jsonschema.Schema{
 	reflect.TypeFor[memory.Metadata](): {Type: "object", Description: "The caller's own keys: at most 262,144 bytes, and 64 levels deep."},
 	reflect.TypeFor[time.Time]():       {Type: "string", Format: "date-time"},
 	reflect.TypeFor[json.RawMessage](): {},
+	reflect.TypeFor[api.Nodes]():       {Type: "array", Items: &jsonschema.Schema{Type: "object", Description: "A node, as its parent is."}},
 	reflect.TypeFor[api.NullString]():  {Types: []string{"string", "null"}},
 	reflect.TypeFor[api.NullID]():      {Types: []string{"integer", "null"}},
 }
@@ -72,6 +73,8 @@ func (c components) of(t reflect.Type, f api.Field) *jsonschema.Schema {
 	switch {
 	case t.Kind() == reflect.Pointer:
 		return c.of(t.Elem(), f)
+	case f.Form == "entries":
+		return &jsonschema.Schema{Type: "array", Items: c.request(api.FieldsOf(reflect.TypeFor[api.BatchEntry]())), MinItems: finite[int](f.Count.Min), MaxItems: finite[int](f.Count.Max)}
 	case f.Form == "filter":
 		return &jsonschema.Schema{Type: "object"}
 	case f.Form == "start" || f.Form == "end":
