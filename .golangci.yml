@@ -78,7 +78,7 @@ linters:
         absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
           allow: [&absorb github.com/memweir/memweir/internal/absorb, *vec, *memory, *api, *judge, *corpus]}
         document: {<<: *ours, files: ["${base-path}/internal/document/**", "!$test"],
-          allow: [&document github.com/memweir/memweir/internal/document, *vec, *memory, *markdown, *api, *corpus, *absorb]}
+          allow: [&document github.com/memweir/memweir/internal/document, *memory, *markdown, *api, *secrets, *corpus]}
         importer: {<<: *ours, files: ["${base-path}/internal/importer/**", "!$test"],
           allow: [&importer github.com/memweir/memweir/internal/importer, *memory, *api, *store, *transfer, *corpus]}
         commit: {<<: *ours, files: ["${base-path}/internal/commit/**", "!$test"],
@@ -94,7 +94,7 @@ linters:
             *commit, *auth]}
         admin: {<<: *ours, files: ["${base-path}/internal/admin/**", "!$test"],
           allow: [&admin github.com/memweir/memweir/internal/admin, *wasm, *memory, *api, *store, *model, *secrets, *transfer, *corpus,
-            *absorb, *importer, *commit, *audit, *auth, *host]}
+            *absorb, *document, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
             *markdown, *corpus, *pack, *absorb, *document, *commit, *audit, *host, *admin]}

@@ -19,11 +19,23 @@ type Scrubber interface {
 const selectCopies = `SELECT r.generation AS generation, r.id AS id FROM memweir_generations g
 	CROSS JOIN memweir_records r ON r.generation = g.generation AND r.kind = 'memory' WHERE substr(r.body, 1, length(?1)) = ?1`
 
-// PurgeElsewhere removes a text from all but the present generation: it sweeps every
-// import without a lease, and purges the memories with that text in displaced generations.
-func (s *Store) PurgeElsewhere(ctx context.Context, content string, at time.Time, by string) error {
-	if _, err := s.Sweep(ctx, 0, UndoWindow); err != nil || content == "" {
+// PurgeElsewhere removes texts from all but the present generation: it sweeps every
+// import without a lease, and purges the memories with those texts in displaced generations.
+func (s *Store) PurgeElsewhere(ctx context.Context, at time.Time, by string, texts ...string) error {
+	if _, err := s.Sweep(ctx, 0, UndoWindow); err != nil {
 		return err
+	}
+	for _, text := range texts {
+		if err := s.purgeCopies(ctx, text, at, by); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) purgeCopies(ctx context.Context, content string, at time.Time, by string) error {
+	if content == "" {
+		return nil
 	}
 	rows, err := s.retryRead(ctx, s.longWorkRetries(), selectCopies, `{"content":`+jsonText(content)+`,`)
 	if err != nil {
@@ -38,10 +50,12 @@ func (s *Store) PurgeElsewhere(ctx context.Context, content string, at time.Time
 	return err
 }
 
-// PurgeTraces finishes the purge of a memory whose stub is committed, in the records that no snapshot holds.
-func (s *Store) PurgeTraces(ctx context.Context, generation, id int64) error {
-	if err := s.purgeInPlace(ctx, generation, id, time.Time{}, ""); err != nil {
-		return err
+// PurgeTraces finishes the purge of memories whose stubs are committed, in the records that no snapshot holds.
+func (s *Store) PurgeTraces(ctx context.Context, generation int64, ids ...int64) error {
+	for _, id := range ids {
+		if err := s.purgeInPlace(ctx, generation, id, time.Time{}, ""); err != nil {
+			return err
+		}
 	}
 	if scrubber, ok := s.conn.(Scrubber); ok {
 		return scrubber.Scrub(ctx)

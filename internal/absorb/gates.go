@@ -25,6 +25,9 @@ var gates = []gate{{"type", typeGate}, {"project", projectGate}, {"access", acce
 
 // typeGate keeps a note from retiring an open todo.
 func typeGate(_ *planner, m *memory.Memory, c pair) (verdict, reason string) {
+	if m.Document != "" || c.old.Document != "" {
+		return documentGate(m, c)
+	}
 	if m.Type() != c.old.Type() {
 		return verdictRefuse, fmt.Sprintf("the old memory is %s, the new one %s", describeType(c.old), describeType(m))
 	}
@@ -51,7 +54,7 @@ func accessGate(p *planner, m *memory.Memory, c pair) (verdict, reason string) {
 		return verdictRefuse, "they have different subjects"
 	case usersDiffer(m, c):
 		return verdictRefuse, "they have different values of metadata.user_id"
-	case !m.SameAudience(c.old.Access):
+	case !m.SameAudience(c.old.Access) && !hidesNothing(m, c):
 		return verdictRefuse, "they have different readers"
 	case !p.call.Caller.MayWrite(c.old):
 		return verdictFlag, "the caller may not write the old memory"

@@ -13,8 +13,11 @@ import (
 	"github.com/memweir/memweir/store"
 )
 
+var errReplacedMeanwhile = fmt.Errorf("%w: the store was replaced just now; look at it again before you purge", api.ErrConflict)
+
 // purge destroys a memory's text, labels and vectors, and all that may quote them,
 // in every generation. It leaves a stub. If it fails half way, running it again finishes it.
+// A document's root takes all the fragments and texts of its versions with it.
 func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, error) {
 	id := r.ID
 	w, end, err := c.BeginWrite("", "purge", id)
@@ -31,16 +34,23 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 	if err != nil {
 		return api.Purged{}, err
 	}
-	// The other generations come first, as they are searched by a text that is about to go.
 	head, now := before.Snapshot.Head(), memory.Timestamp(time.Now())
-	if err := c.DB.PurgeElsewhere(ctx, m.Content, now, c.Caller.Name()); err != nil {
+	fragments, err := purgeFragments(ctx, c, before.Snapshot, m, now)
+	if err != nil {
+		return api.Purged{}, err
+	}
+	// The other generations come first, as they are searched by a text that is about to go.
+	if err := c.DB.PurgeElsewhere(ctx, now, c.Caller.Name(), m.Content); err != nil {
 		return api.Purged{}, err
 	}
 	result, err := commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, api.Purged, error) {
 		if snapshot.Head().Since != head.Since {
-			return store.Change{}, api.Purged{}, fmt.Errorf("%w: the store was replaced just now; look at it again before you purge", api.ErrConflict)
+			return store.Change{}, api.Purged{}, errReplacedMeanwhile
 		}
-		return store.Change{Records: snapshot.About(id).Purge(id, now, c.Caller.Name())}, api.Purged{ID: id, Copies: copiesOf(snapshot, m)}, nil
+		if len(snapshot.Fragments(m)) > 0 && m.IsRoot() {
+			return store.Change{}, api.Purged{}, errStoredMeanwhile
+		}
+		return store.Change{Records: snapshot.About(id).Purge(id, now, c.Caller.Name())}, api.Purged{ID: id, Copies: copiesOf(snapshot, m), Fragments: fragments}, nil
 	})
 	if err != nil {
 		return result, api.WithKey(err, "") // a purge takes no key, and is safe to repeat
@@ -54,7 +64,7 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 func copiesOf(snapshot *corpus.Snapshot, m *memory.Memory) []int64 {
 	copies := []int64{}
 	for other := range snapshot.All() {
-		if other.Content == m.Content && other.Content != "" && other.ID != m.ID {
+		if other.Content == m.Content && other.Content != "" && other.ID != m.ID && !other.IsRoot() {
 			copies = append(copies, other.ID)
 		}
 	}

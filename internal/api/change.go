@@ -54,6 +54,7 @@ type Change struct {
 
 // Purged says what is left of a purged text.
 type Purged struct {
-	ID     int64   `json:"id"`
-	Copies []int64 `json:"copies" doc:"Others with the same text, which were not touched."`
+	ID        int64   `json:"id"`
+	Copies    []int64 `json:"copies" doc:"Others with the same text, which were not touched."`
+	Fragments []int64 `json:"fragments,omitempty" doc:"Those that went with a document's root."`
 }

@@ -27,6 +27,7 @@ const (
 	InProgress        Code = "in_progress"
 	ImportInProgress  Code = "import_in_progress"
 	StateConflict     Code = "conflict"
+	ProtectedFragment Code = "protected_fragment"
 	PayloadTooLarge   Code = "payload_too_large"
 	ModuleFailed      Code = "module_failed"
 	Admission         Code = "admission"
@@ -41,7 +42,7 @@ var statuses = map[Code]int{
 	StoreForbidden: http.StatusForbidden, Forbidden: http.StatusForbidden, OriginForbidden: http.StatusForbidden,
 	UnknownStore: http.StatusNotFound, NotFound: http.StatusNotFound, MethodNotAllowed: http.StatusMethodNotAllowed,
 	KeyConflict: http.StatusConflict, InProgress: http.StatusConflict, ImportInProgress: http.StatusConflict, StateConflict: http.StatusConflict,
-	PayloadTooLarge: http.StatusRequestEntityTooLarge, ModuleFailed: http.StatusUnprocessableEntity, Admission: http.StatusTooManyRequests,
+	ProtectedFragment: http.StatusConflict, PayloadTooLarge: http.StatusRequestEntityTooLarge, ModuleFailed: http.StatusUnprocessableEntity, Admission: http.StatusTooManyRequests,
 	Internal: http.StatusInternalServerError, WritesUnsupported: http.StatusNotImplemented,
 	StoreUnavailable: http.StatusServiceUnavailable, StoreDegraded: http.StatusServiceUnavailable,
 }
@@ -65,7 +66,8 @@ var (
 	ErrBusy         = &Error{Code: Admission, Message: "too many requests are executing; retry shortly"}
 	ErrKeyConflict  = &Error{Code: KeyConflict, Message: "the idempotency key was used for another request, or by another agent"}
 	ErrInProgress   = &Error{Code: InProgress, Message: "in progress; retry later"}
-	ErrConflict     = &Error{Code: StateConflict, Message: "refused"} // the store is not in a state that allows it
+	ErrConflict     = &Error{Code: StateConflict, Message: "refused"}     // the store is not in a state that allows it
+	ErrProtected    = &Error{Code: ProtectedFragment, Message: "refused"} // only its document changes a root or a fragment
 	ErrReadOnly     = &Error{Code: WritesUnsupported, Message: "the store is read-only", Writes: "unsupported"}
 )
 

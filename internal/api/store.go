@@ -46,6 +46,7 @@ type Stats struct {
 	Stale      int `json:"stale"`
 	Unscored   int `json:"unscored"`
 	Conflicts  int `json:"conflicts"`
+	Documents  int `json:"documents,omitempty" doc:"The live ones. The other counts have their fragments, and not their roots."`
 
 	Projects map[string]int `json:"projects" doc:"The empty name stands for none."`
 	Types    map[string]int `json:"types"`

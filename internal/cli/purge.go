@@ -24,6 +24,7 @@ type purgeCmd struct {
 
 func (*purgeCmd) Help() string {
 	return `It destroys one memory's text, labels, subjects and vectors for good, and leaves a stub. Its other versions stay.
+A document is purged whole, by the id of its root.
 It cannot reach ` + beyondPurge + `.
 
 Examples:
@@ -64,6 +65,9 @@ type purgeReport struct {
 
 func (r purgeReport) text(w io.Writer) {
 	fmt.Fprintf(w, "Purged #%d.\n", r.ID)
+	if len(r.Fragments) > 0 {
+		fmt.Fprintf(w, "Its document's %s went with it.\n", counted(len(r.Fragments), "fragment"))
+	}
 	if len(r.Copies) > 0 {
 		fmt.Fprintf(w, "The same text is still in %s; purge each.\n", idList(r.Copies))
 	}

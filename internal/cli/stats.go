@@ -33,6 +33,7 @@ func (statsCmd) Run(ctx context.Context, in *invocation) error {
 			{"deleted", fmt.Sprintf("%d (%d expired)", s.Deleted, s.Expired)},
 			{"purged", fmt.Sprint(s.Purged)},
 			{"conflicts", fmt.Sprint(s.Conflicts)},
+			{"documents", strings.TrimPrefix(fmt.Sprint(s.Documents), "0")},
 			{"projects", commonest(s.Projects)}, {"types", commonest(s.Types)}, {"tags", commonest(s.Tags)},
 			{"model", s.Model},
 		} {

@@ -27,7 +27,7 @@ const quickRetries = 2
 var pauses = retry.WithJitterPercent(30, retry.WithCappedDuration(2*time.Second, retry.NewExponential(100*time.Millisecond)))
 
 // finalRefusals come after a look at the key's receipt, or would have met every attempt. So they show that none landed.
-var finalRefusals = []api.Code{api.BadRequest, api.NotFound, api.KeyConflict, api.StateConflict, api.ModuleFailed}
+var finalRefusals = []api.Code{api.BadRequest, api.NotFound, api.KeyConflict, api.StateConflict, api.ProtectedFragment, api.ModuleFailed}
 
 // unrepeatable are the writes that would make a second token, or report a revoked one as unknown.
 var unrepeatable = []*api.Operation{api.CreateToken.Operation, api.RevokeToken.Operation}

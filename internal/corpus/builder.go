@@ -48,6 +48,8 @@ func fork(base *Snapshot) *Snapshot {
 			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
 			lapsed:   new(btree.Map[int64, *memory.Memory]),
 			edges:    btree.NewBTreeGOptions(edge.less, immutable),
+
+			documents: newDocumentIndex(immutable),
 		}
 	}
 	forking.Lock()
@@ -56,7 +58,7 @@ func fork(base *Snapshot) *Snapshot {
 	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
 	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
 	s.threads, s.expiries, s.lapsed = s.threads.Copy(), s.expiries.Copy(), s.lapsed.Copy()
-	s.rechecks = s.rechecks.Copy()
+	s.rechecks, s.documents = s.rechecks.Copy(), s.documents.copy()
 	return &s
 }
 
@@ -159,7 +161,9 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 		s.rechecks.Delete(m.ID)
 		s.expiries.Delete(expiryKey(old))
 		s.threads.Delete(threadKey(old))
+		s.documents.remove(old)
 	}
+	s.documents.add(m)
 	if m.Metadata.Thread() != "" {
 		s.threads.Set(threadKey(m))
 	}

@@ -17,20 +17,21 @@ import (
 // A Snapshot is a store as of one commit. It never changes, and shares most of
 // its memory with the snapshots before and after it. Callers must not modify what it returns.
 type Snapshot struct {
-	head     store.Head
-	memories *btree.Map[int64, *memory.Memory]
-	unscored *btree.Map[int64, *memory.Memory] // those with text but no vector
-	rechecks *btree.Map[int64, *memory.Memory] // the active ones that are to be judged again
-	rows     *btree.Map[int64, rowSpan]
-	wordings *btree.BTreeG[hashedID]
-	claims   *btree.BTreeG[hashedID]
-	edges    *btree.BTreeG[edge]
-	threads  *btree.BTreeG[hashedID]
-	expiries *btree.BTreeG[hashedID] // of the active memories, by time
-	lapsed   *btree.Map[int64, *memory.Memory]
-	text     keyword.Index
-	vectors  vec.Matrix
-	modules  []memory.Module // by name, with the removed ones
+	head      store.Head
+	memories  *btree.Map[int64, *memory.Memory]
+	unscored  *btree.Map[int64, *memory.Memory] // those with text but no vector
+	rechecks  *btree.Map[int64, *memory.Memory] // the active ones that are to be judged again
+	rows      *btree.Map[int64, rowSpan]
+	wordings  *btree.BTreeG[hashedID]
+	claims    *btree.BTreeG[hashedID]
+	edges     *btree.BTreeG[edge]
+	threads   *btree.BTreeG[hashedID]
+	expiries  *btree.BTreeG[hashedID] // of the active memories, by time
+	lapsed    *btree.Map[int64, *memory.Memory]
+	documents documentIndex
+	text      keyword.Index
+	vectors   vec.Matrix
+	modules   []memory.Module // by name, with the removed ones
 
 	memoryBytes int64
 }
@@ -116,6 +117,6 @@ func (s *Snapshot) Cosine(vector []int16, id int64) *float64 {
 // Bytes estimates the heap that the snapshot keeps alive.
 func (s *Snapshot) Bytes() int64 {
 	const treeEntry, edgeEntry = 36, 110 // with the slack in a tree's nodes, and half a link
-	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + s.threads.Len()
+	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + s.threads.Len() + s.documents.len()
 	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes()
 }

@@ -1,13 +1,44 @@
 package memory
 
+import (
+	"path"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
 // The types of a document's memories. Without Memory.Document they are plain metadata.
 const (
 	TypeDocumentRoot     = "document_root"
 	TypeDocumentFragment = "document_fragment"
 )
 
+// ReasonWikiLink marks a references link that a fragment's text makes.
+const ReasonWikiLink = "a wiki link"
+
 // IsRoot reports whether the memory stands for a whole document, whose text is its attachment.
 func (m *Memory) IsRoot() bool { return m.Document != "" && m.Type() == TypeDocumentRoot }
 
 // IsFragment reports whether the memory is a passage of a document.
 func (m *Memory) IsFragment() bool { return m.Document != "" && !m.IsRoot() }
+
+// WikiLinks returns the notes that a fragment links to, as NotePath spells them.
+func (m *Memory) WikiLinks() (paths []string) {
+	if !m.IsFragment() || !strings.Contains(m.Metadata.text, `"wiki_links":`) {
+		return nil
+	}
+	names, _ := m.Metadata.Fields()["wiki_links"].([]any)
+	for _, name := range names {
+		paths = append(paths, NotePath(asText(name)))
+	}
+	return paths
+}
+
+// NotePath returns a document's key, or a wiki link's target, without its letter case, Unicode form and extension.
+func NotePath(key string) string {
+	key = strings.ToLower(norm.NFC.String(strings.TrimSpace(key)))
+	if extension := path.Ext(key); extension == ".md" || extension == ".markdown" {
+		return strings.TrimSuffix(key, extension)
+	}
+	return key
+}

@@ -85,6 +85,9 @@ func settlement(c host.Call, snapshot *corpus.Snapshot, pair corpus.Conflict, r 
 	if r.Keep == api.KeepOld || r.Keep == api.KeepBoth && !c.Caller.MayWrite(loser) {
 		winner, loser = loser, winner
 	}
+	if err := checkUnprotected(snapshot, loser); err != nil && r.Keep != api.KeepBoth {
+		return memory.Records{}, changeReceipt{}, err
+	}
 	if _, err := findWritable(c, snapshot, loser.ID); err != nil {
 		return memory.Records{}, changeReceipt{}, err
 	}

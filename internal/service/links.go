@@ -33,6 +33,9 @@ func addLink(ctx context.Context, c host.Call, request api.LinkRequest) (api.Cha
 		operation: "link", key: request.Key, request: request,
 		plan: func(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error) {
 			from, to, err := linkEnds(c, snapshot, request.From, request.To)
+			if err == nil {
+				err = checkLinkable(snapshot, from, kind, to)
+			}
 			exists := slices.ContainsFunc(snapshot.Between(request.From, request.To), func(l memory.Link) bool {
 				return l.Type == kind && !l.Removed() && (l.From == request.From || kind == memory.LinkContradicts)
 			})
@@ -60,6 +63,9 @@ func removeLink(ctx context.Context, c host.Call, request api.UnlinkRequest) (ap
 			}
 			for _, link := range snapshot.Between(request.From, request.To) {
 				if link.From == request.From && !link.Removed() && link.Type != memory.LinkSupersedes && link.Type == cmp.Or(request.Type, link.Type) {
+					if err == nil {
+						err = checkUnlinkable(snapshot, link)
+					}
 					link.RemovedAt = now
 					records.Links, receipt.Unlinked = append(records.Links, link), append(receipt.Unlinked, link.Type)
 				}

@@ -20,6 +20,9 @@ func deleteMemory(ctx context.Context, c host.Call, request api.DeleteRequest) (
 			if err != nil || m.State() == memory.Deleted {
 				return memory.Records{}, changeReceipt{ID: request.ID, Unchanged: true}, err
 			}
+			if err := checkUnprotected(snapshot, m); err != nil {
+				return memory.Records{}, changeReceipt{}, err
+			}
 			reason, redacted := secrets.Redact(request.Reason)
 			deletion := memory.Retirement{State: memory.Deleted, At: now, By: c.Caller.Name(), Reason: reason}
 			return memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.With(deletion)}}}, changeReceipt{ID: m.ID, Redacted: redacted}, nil
@@ -28,7 +31,7 @@ func deleteMemory(ctx context.Context, c host.Call, request api.DeleteRequest) (
 }
 
 // restore undoes a memory's deletion, or if it is not deleted its supersession.
-// The successor stays live beside it, and the two are never raised as a conflict.
+// The successor stays live beside it, and the two are never raised as a conflict. A document's root brings its fragments back with it.
 func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.Change, error) {
 	return change{
 		operation: "restore", key: request.Key, request: request,
@@ -36,6 +39,12 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 			m, err := findWritable(c, snapshot, request.ID)
 			if err != nil || m.State() == memory.Active {
 				return memory.Records{}, changeReceipt{ID: request.ID, Unchanged: true}, err
+			}
+			if m.IsRoot() {
+				return restoreDocument(c, snapshot, m, now)
+			}
+			if err := checkUnprotected(snapshot, m); err != nil {
+				return memory.Records{}, changeReceipt{}, err
 			}
 			records, result := restoration(snapshot, m, now, c.Caller.Name()), changeReceipt{ID: m.ID}
 			if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again

@@ -98,7 +98,7 @@ func reshared(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory, access m
 		version := snapshot.Get(id)
 		shared := version.Access
 		shared.Readers, shared.Writers = access.Readers, access.Writers
-		if !m.SameAccess(access) && version.Owner == m.Owner && version.State() != memory.Purged && !version.SameAccess(shared) {
+		if !m.SameAccess(access) && version.Owner == m.Owner && version.Document == "" && version.State() != memory.Purged && !version.SameAccess(shared) {
 			records.Add(version.Relabel(version.Labels, shared, now, c.Caller.Name()))
 		}
 	}

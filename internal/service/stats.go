@@ -18,8 +18,12 @@ func stats(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, _ api.No
 	}
 	now := time.Now()
 	for m := range snapshot.All() {
-		if c.Caller.MayRead(m) {
+		switch {
+		case !c.Caller.MayRead(m):
+		case !m.IsRoot():
 			count(&s, m, now)
+		case m.State() == memory.Active:
+			s.Documents++
 		}
 	}
 	for pair := range snapshot.Conflicts() {

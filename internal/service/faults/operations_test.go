@@ -33,6 +33,14 @@ var operations = []operation{
 		result, err := w.absorb("key", claim, newFact, keyFact)
 		return fmt.Sprintf("%+v", result.Decisions), err
 	}},
+	{name: "store document", embedder: small, prepare: storeRunbook, run: func(w worker) (string, error) {
+		stored, err := w.storeDocument("key", "runbook.md", newRunbook)
+		return fmt.Sprint(stored.Version, stored.Added, stored.Unchanged, stored.Superseded, stored.Retired, stored.NodeMap), err
+	}},
+	{name: "delete document", embedder: small, prepare: storeRunbook, run: func(w worker) (string, error) {
+		deleted, err := api.DeleteDocument.Call(w.t.Context(), w.As(admin, name), api.DeleteDocumentRequest{Key: "key", DocumentKey: "runbook.md"})
+		return fmt.Sprint(deleted), err
+	}},
 	importing(store.Append),
 	importing(store.Merge),
 	importing(store.Replace),

@@ -51,13 +51,16 @@ func (w world) view() string {
 	text, lines := map[int64]string{}, []string{"model " + head.Model}
 	for _, m := range records.Memories {
 		text[m.ID] = m.Content
-		lines = append(lines, fmt.Sprintf("memory %q %v", m.Content, m.State()))
+		lines = append(lines, fmt.Sprintf("memory %q %v %s", m.Content, m.State(), m.Metadata.Text("document_attachment")))
+	}
+	for _, a := range records.Attachments {
+		lines = append(lines, fmt.Sprintf("attachment %q %q", text[a.ID], a.Data))
 	}
 	for _, v := range records.Vectors {
 		lines = append(lines, fmt.Sprintf("vector %q %v", text[v.ID], v.Embedding))
 	}
 	for _, l := range records.Links {
-		lines = append(lines, fmt.Sprintf("link %q %v %q", text[l.From], l.Type, text[l.To]))
+		lines = append(lines, fmt.Sprintf("link %q %v %q %t", text[l.From], l.Type, text[l.To], l.Removed()))
 	}
 	for _, d := range records.Decisions {
 		lines = append(lines, fmt.Sprintf("decision %q %q", text[d.New], text[d.Old]))

@@ -1,0 +1,271 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/commit"
+	"github.com/memweir/memweir/internal/corpus"
+	"github.com/memweir/memweir/internal/document"
+	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/secrets"
+	"github.com/memweir/memweir/store"
+)
+
+const (
+	// receiptRoom is what a document's commit keeps free for its receipt.
+	receiptRoom = 4 << 10
+	// documentEmbedTime keeps a request within a client's patience. The vectors that are left are filled in later.
+	documentEmbedTime = 40 * time.Second
+	// embedBatchBytes of passages go to the embedder at once, so that each call ends well within its time.
+	embedBatchBytes = 8 << 10
+)
+
+// A documentStore is a request that has passed every check that needs no snapshot.
+type documentStore struct {
+	host.Call
+	request api.StoreDocumentRequest
+	project string        // the one that it names, or ""
+	access  memory.Access // of a new document
+
+	// These are set once it is admitted.
+	draft      document.Draft
+	embeddings map[string]memory.Embedding // by passage
+}
+
+// storeDocument makes a key hold a text, in one commit. It embeds only the passages that the document has never had.
+func storeDocument(ctx context.Context, c host.Call, r api.StoreDocumentRequest) (api.StoredDocument, error) {
+	if err := checkDocument(r); err != nil {
+		return api.StoredDocument{}, err
+	}
+	project, err := c.Projects.Named(r.Project, r.Metadata)
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	access, err := newAccess(c.Caller, r.Sharing)
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	s := &documentStore{Call: c, request: r, project: project, access: access, embeddings: map[string]memory.Embedding{}}
+	if r.DryRun {
+		return s.dryRun(ctx)
+	}
+	return s.commit(ctx)
+}
+
+func checkDocument(r api.StoreDocumentRequest) error {
+	if len(r.Content) > api.MaxDocumentBytes {
+		return document.TooLarge("has %d bytes; the limit of a document is %d, so split it", len(r.Content), api.MaxDocumentBytes)
+	}
+	if memory.Blank(r.DocumentKey) {
+		return memory.Invalid("key", "must not be blank")
+	}
+	for _, name := range [][2]string{{"key", r.DocumentKey}, {"folder", r.Folder}} { // Redacted, they would name another document.
+		if _, kinds := secrets.Redact(name[1]); len(kinds) > 0 {
+			return memory.Invalid(name[0], "seems to hold a secret (%s); use another name", kinds[0])
+		}
+	}
+	if err := checkAgreement(r.Sharing); err != nil {
+		return err
+	}
+	return r.Metadata.CheckGiven()
+}
+
+func (s *documentStore) dryRun(ctx context.Context) (api.StoredDocument, error) {
+	leave, err := s.AdmitRead()
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	defer leave()
+	snapshot, err := s.read(ctx)
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	plan, _, err := s.plan(snapshot)
+	return s.withRemarks(plan.Result), err
+}
+
+func (s *documentStore) commit(ctx context.Context) (api.StoredDocument, error) {
+	w, end, err := s.BeginWrite(s.request.Key, "store document", api.Hashed(s.request))
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	defer end()
+	snapshot, err := s.read(ctx)
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	if plan, room, err := s.plan(snapshot); err == nil { // A refusal is left to the commit, since the key may have a receipt.
+		s.embed(ctx, snapshot, plan, room)
+	}
+	receipt, err := commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, api.StoredDocument, error) {
+		plan, room, err := s.plan(snapshot)
+		plan.Vectors = s.vectors(snapshot, plan, room)
+		receipt := plan.Result
+		receipt.Key, receipt.Title, receipt.Tags, receipt.Folder, receipt.SHA256 = "", "", nil, "", "" // a purge leaves it
+		return store.Change{Records: plan.Records}, receipt, err
+	})
+	if err != nil {
+		return api.StoredDocument{}, err
+	}
+	return s.reply(ctx, receipt), nil
+}
+
+// read cuts the text and takes its secrets out, and then returns a snapshot to plan on.
+func (s *documentStore) read(ctx context.Context) (_ *corpus.Snapshot, err error) {
+	r := s.request
+	if s.draft, err = document.Read(r.DocumentKey, r.Content, memory.Labels{Tags: r.Tags, Metadata: r.Metadata}, s.Tags); err != nil {
+		return nil, err
+	}
+	return s.Snapshot(ctx)
+}
+
+// plan also returns the bytes that the commit has left for vectors.
+func (s *documentStore) plan(snapshot *corpus.Snapshot) (_ document.Plan, room int, err error) {
+	w := document.Write{Draft: s.draft, Author: documentAuthor(s.Call, time.Now()), Folder: s.request.Folder, Version: s.request.Version}
+	rules, err := s.place(snapshot, &w)
+	if err != nil {
+		return document.Plan{}, 0, err
+	}
+	if w.Tags, err = s.tagsIn(w.Project); err != nil {
+		return document.Plan{}, 0, err
+	}
+	plan, err := document.Store(snapshot, w)
+	if err != nil {
+		return document.Plan{}, 0, err
+	}
+	if w.Root == nil && len(rules) > 0 {
+		plan.Filings = []memory.Filing{{ID: plan.Result.RootID, At: w.Now, Rules: rules}}
+	}
+	if room, err = store.Room(snapshot.Head(), plan.Records); err == nil && room < receiptRoom {
+		err = document.TooLarge("the text, with the %d fragments that it adds, changes or removes, is %d bytes too much for one commit; split it, or change less at once",
+			len(plan.Memories)+len(plan.States), receiptRoom-room)
+	}
+	return plan, room - receiptRoom, err
+}
+
+func (s *documentStore) tagsIn(project string) ([]string, error) {
+	if err := s.Tags.Check(memory.OwnTags(s.request.Tags, memory.TypeDocumentRoot, project)); err != nil {
+		return nil, err
+	}
+	if err := memory.CheckTypedTags(s.draft.Tags, memory.TypeDocumentRoot, project); err != nil {
+		return nil, err
+	}
+	return memory.WithTypedTag(s.draft.Tags, memory.TypeDocumentRoot, project)
+}
+
+// place gives the write its project, its access and the document that it replaces, and returns what the project rules said.
+func (s *documentStore) place(snapshot *corpus.Snapshot, w *document.Write) (rules []memory.GateVerdict, err error) {
+	r := s.request
+	roots := slices.DeleteFunc(snapshot.RootsOf(r.DocumentKey), func(root *memory.Memory) bool {
+		own := root.Owner == s.access.Owner
+		return !own && (r.Owner != "" || !servedIn(s.Call, root, ""))
+	})
+	if w.Project, rules, err = s.projectAmong(snapshot, roots, w.Now); err != nil {
+		return nil, err
+	}
+	roots = slices.DeleteFunc(roots, func(root *memory.Memory) bool { return root.Project != w.Project })
+	if w.Access = s.access; len(roots) == 0 {
+		return rules, nil
+	}
+	if roots, err = ofOneOwner(preferring(roots, func(root *memory.Memory) bool { return root.State() == memory.Active }), s.access.Owner, "owner"); err != nil {
+		return nil, err
+	}
+	if w.Root = roots[0]; w.Root.State() == memory.Active {
+		w.Copies = roots[1:]
+	}
+	if err := checkWriter(s.Call, roots...); err != nil {
+		return nil, err
+	}
+	w.Access, err = patchedAccess(s.Caller, w.Root, r.Sharing)
+	return rules, err
+}
+
+// projectAmong keeps a synced file's document in the project that it has, unless the request names one.
+// The rules see the key and not the text, so that an edit cannot start a second document elsewhere.
+func (s *documentStore) projectAmong(snapshot *corpus.Snapshot, roots []*memory.Memory, now time.Time) (string, []memory.GateVerdict, error) {
+	if s.project != "" {
+		return s.project, nil, nil
+	}
+	for _, root := range slices.Backward(roots) {
+		if s.request.Folder != "" && root.State() == memory.Active && document.VersionIn(root.Metadata).Folder == s.request.Folder {
+			return root.Project, nil, nil
+		}
+	}
+	labels, err := new(secrets.Redactor).Labels(memory.Labels{Tags: s.request.Tags, Metadata: s.request.Metadata})
+	if err == nil {
+		labels.Metadata, err = labels.Metadata.With(map[string]any{"type": memory.TypeDocumentRoot})
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	return s.Policy(snapshot).File(&memory.Memory{Content: s.request.DocumentKey, CreatedAt: now, Labels: labels}, s.request.Origin, now)
+}
+
+// embed stops once the vectors fill the room, the time is up, or the embedder fails.
+func (s *documentStore) embed(ctx context.Context, snapshot *corpus.Snapshot, plan document.Plan, room int) {
+	if s.CheckModel(snapshot, nil) != nil {
+		return
+	}
+	todo := slices.DeleteFunc(slices.Clone(plan.New), func(m *memory.Memory) bool { return plan.Known[m.ID] != nil })
+	for began := time.Now(); len(todo) > 0 && room > 0 && time.Since(began) < documentEmbedTime; {
+		var passages []string
+		for bytes := 0; len(todo) > 0 && bytes < embedBatchBytes; todo = todo[1:] {
+			passages, bytes = append(passages, todo[0].Passage()), bytes+len(todo[0].Passage())
+		}
+		embeddings := s.Embeddings(ctx, passages)
+		if embeddings == nil {
+			return
+		}
+		for i, embedding := range embeddings {
+			s.embeddings[passages[i]] = embedding
+			room -= store.VectorBytes(memory.Vector{Embedding: embedding})
+		}
+	}
+}
+
+// vectors returns as many of the new fragments' as are at hand and fit.
+func (s *documentStore) vectors(snapshot *corpus.Snapshot, plan document.Plan, room int) (vectors []memory.Vector) {
+	for _, m := range plan.New {
+		v := memory.Vector{ID: m.ID, Model: snapshot.Head().Model, Embedding: plan.Known[m.ID]}
+		if fresh := s.embeddings[m.Passage()]; fresh != nil && s.CheckModel(snapshot, fresh[0]) == nil {
+			v.Model, v.Embedding = cmp.Or(v.Model, s.Embedder.Name()), fresh
+		}
+		if v.Embedding != nil && store.VectorBytes(v) <= room {
+			vectors, room = append(vectors, v), room-store.VectorBytes(v)
+		}
+	}
+	return vectors
+}
+
+// reply completes a receipt. A failure to read the store must not hide a write that has landed.
+func (s *documentStore) reply(ctx context.Context, stored api.StoredDocument) api.StoredDocument {
+	stored.Key, stored.Title, stored.Folder, stored.SHA256 = s.draft.Key, s.draft.Title, s.request.Folder, s.draft.SHA256
+	tags, _ := memory.WithTypedTag(s.draft.Tags, memory.TypeDocumentRoot, string(stored.Project)) // the plan has checked them
+	stored.Tags = api.OrEmpty(tags)
+	if snapshot, err := s.OwnSnapshot(ctx); err == nil && s.Sees(snapshot, stored.RootID) {
+		fragments := document.FragmentsAt(snapshot, snapshot.Get(stored.RootID), stored.UpdatedAt)
+		s.draft.Arrange(fragments)
+		stored.NodeMap = map[string][]int64{}
+		for _, m := range fragments {
+			kind := m.Metadata.Text("node_kind")
+			stored.NodeMap[kind] = append(stored.NodeMap[kind], m.ID)
+		}
+	}
+	return s.withRemarks(stored)
+}
+
+func (s *documentStore) withRemarks(stored api.StoredDocument) api.StoredDocument {
+	stored.Redacted, stored.Warnings = api.OrEmpty(s.draft.Redacted), slices.Concat(s.draft.Warnings, stored.Warnings)
+	if warning := s.request.Metadata.OccurredAtWarning(); warning != "" {
+		stored.Warnings = append(stored.Warnings, warning)
+	}
+	if limitsInVain(s.request.Sharing, s.access) {
+		stored.Warnings = append(stored.Warnings, "readers and writers have no effect: "+openToAll)
+	}
+	return stored
+}
