@@ -29,10 +29,6 @@ func (c client) document(key string) api.WholeDocument {
 	return must(c, api.GetDocument, api.DocumentRequest{DocumentKey: key})
 }
 
-func contentsOf(memories []api.Memory) []string {
-	return api.Each(memories, func(m api.Memory) string { return m.Content })
-}
-
 func (c client) wantStored(got api.StoredDocument, want string) {
 	c.Helper()
 	if got := fmt.Sprintf("v%d +%d =%d ~%d -%d %t", got.Version, got.Added, got.Unchanged, got.Superseded, got.Retired, got.Changed); got != want {
