@@ -155,6 +155,10 @@ func (s *documentStore) tagsIn(project string) ([]string, error) {
 	if err := memory.CheckTypedTags(s.draft.Tags, memory.TypeDocumentRoot, project); err != nil {
 		return nil, err
 	}
+	labels := memory.Labels{Tags: s.draft.Tags, Metadata: memory.StoredMetadata(`{"type":"` + memory.TypeDocumentRoot + `"}`)}
+	if forged := labels.ForgedTags(project); len(forged) > 0 {
+		return nil, memory.RefuseTypedTag(forged[0])
+	}
 	return memory.WithTypedTag(s.draft.Tags, memory.TypeDocumentRoot, project)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// list puts the boosted memories first, and the rest newest first.
+// list puts the boosted memories first, and the rest newest first. It has documents' roots only if asked for that type.
 func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListRequest) (page api.Page, _ error) {
 	cursor, err := parseCursor(r.Cursor)
 	if err != nil {
@@ -24,7 +24,7 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	var rest []*memory.Memory
 	contains := containing(r.Containing)
 	for m := range snapshot.All() {
-		if !accept(m) || !contains(m) {
+		if !accept(m) || !contains(m) || m.IsRoot() && r.Type != memory.TypeDocumentRoot {
 			continue
 		}
 		if page.Total++; !cursor.covers(m) {
