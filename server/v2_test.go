@@ -39,6 +39,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	u.expect("DELETE /modules/rule", "", 200)
 	tourDuplicates(u)
 	u.expect("POST /scan", "", 200, `"remaining":0`)
+	tourWork(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

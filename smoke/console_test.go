@@ -242,6 +242,7 @@ func TestConsole(t *testing.T) {
 	part("a reader", func(c *consoleTab) { consoleReader(c, reader, server.Token) })
 	part("review", consoleReview)
 	part("markup stays text", func(c *consoleTab) { consoleMarkup(c, server) })
+	part("a todo", func(c *consoleTab) { consoleTodo(c, server) })
 	part("errors", func(c *consoleTab) { consoleErrors(c, server) })
 }
 
@@ -413,6 +414,17 @@ func consoleMarkup(c *consoleTab, server *rig.Server) {
 	// The policy is in force, and a violation would not pass unnoticed.
 	c.eval(`(() => { try { document.body.innerHTML = "<p>" } catch {} })()`)
 	c.excuse("TrustedHTML")
+}
+
+func consoleTodo(c *consoleTab, server *rig.Server) {
+	check(c.t, server.Post("/api/v2/other/absorb", map[string]any{"facts": []string{"Renew the domain"}, "metadata": map[string]any{"type": "todo"}}, &struct{}{}))
+	c.visit("other/memory/3")
+	c.see(".lead .labels", "open")
+	c.click("#close-task")
+	c.see(".lead .labels", "closed")
+	c.see("#close-task:focus", "Reopen")
+	c.press(kb.Enter)
+	c.see(".lead .labels", "open")
 }
 
 func consoleErrors(c *consoleTab, server *rig.Server) {

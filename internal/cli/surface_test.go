@@ -88,6 +88,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"doctor", "--init", "--config", filepath.Join(folder, "doctor.json")},
 		{"module init", module}, {"module build", module}, {"module test", gate, filepath.Join(module, "cases.json")},
 		{"import", twins, "--strategy", "append"}, {"duplicates"}, {"merge", "6", "7"},
+		{"section", "Doors"}, {"hierarchy"}, {"digest", "door"}, {"boost", "8"}, {"update", "8", "--metadata", `{"type":"todo"}`}, {"close", "8"},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream

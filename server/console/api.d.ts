@@ -6,7 +6,7 @@ export interface Memory {
   id: number; content: string; project: string | null; tags: string[]; metadata: Record<string, unknown>;
   created_at: string; state: "active" | "superseded" | "deleted" | "purged"; superseded_by: number | null;
   source?: string; author?: string; owner?: string; readers?: string[]; subjects?: string[]; expires_at?: string;
-  stale_warning?: string; retirements?: Retirement[]; conflicts?: { id: number }[]; cosine?: number | null;
+  status?: string; boost?: number; stale_warning?: string; retirements?: Retirement[]; conflicts?: { id: number }[]; cosine?: number | null;
 }
 export interface Link { from: number; to: number; type: string; other: Memory }
 export interface Gate { gate: string; verdict: string; reason?: string; module?: string; shadow?: boolean }

@@ -36,6 +36,9 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"list_compact", `{}`},
 		{"related", `{"memory_id":3}`},
 		{"stats", `{}`},
+		{"digest", `{"topic":"billing vendor upgrade"}`},
+		{"boost", `{"memory_id":5}`},
+		{"close", `{"memory_id":5,"reason":"They answered"}`},
 		{"unlink", `{"from_id":4,"to_id":3}`},
 		{"resolve", `{"memory_id":3,"keep":"new"}`},
 		{"update", `{"memory_id":5,"content":"Ask the vendor again"}`},
@@ -44,6 +47,9 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"create", `{"content":"Billing runs on PostgreSQL 18","project":"billing","on_similar":"warn"}`},
 		{"find_duplicates", `{}`},
 		{"merge", `{"target_id":3,"source_id":7}`},
+		{"create_section", `{"content":"Databases","section":"Ops"}`},
+		{"create_batch", `{"entries":[{"content":"Disks are mirrored"}]}`},
+		{"hierarchy", `{}`},
 	} {
 		called["memory_"+call[0]] = true
 		lines = append(lines, surface.Keys("memory_"+call[0], c.call(call[0], call[1]).body)...)

@@ -32,7 +32,7 @@ func TestProfilesListPlainSchemas(t *testing.T) {
 			t.Errorf("%s: %d tools in %d bytes: %s", profile, len(list.Tools), len(text), text)
 		}
 		for _, tool := range list.Tools {
-			if reads := regexp.MustCompile("search|context|get|list|related|stats|find").MatchString(tool.Name); tool.Annotations.ReadOnlyHint != reads {
+			if reads := regexp.MustCompile("search|context|get|list|related|stats|find|digest|hierarchy").MatchString(tool.Name); tool.Annotations.ReadOnlyHint != reads {
 				t.Errorf("%s has %+v", tool.Name, tool.Annotations)
 			}
 		}

@@ -18,7 +18,7 @@ export async function memoryView(page) {
   const beside = links.filter(({ type }) => type !== "supersedes");
   const known = [...history.versions, ...links.map(({ other }) => other)];
   return h("div", { class: "stack" },
-    heading(`Memory #${memory.id}`, standing(page, memory), page.role !== "read" && retireButton(page, memory)),
+    heading(`Memory #${memory.id}`, standing(page, memory), page.role !== "read" && [closeButton(page, memory), retireButton(page, memory)]),
     h("section", { class: "card lead" }, h("p", { class: "text", dir: "auto" }, textOf(memory)), labels(memory)),
     card("Lineage and links", history.versions.length + beside.length > 1
       ? graph(page, memory, history.versions, beside)
@@ -40,6 +40,18 @@ function standing(page, memory) {
     Boolean(memory.conflicts?.length) && h("a", { href: href(page.store.name, "review") }, "A conflict awaits review"),
     memory.stale_warning,
   );
+}
+
+/** Only a live todo or issue has one. @param {Page} page @param {Memory} memory */
+function closeButton(page, { id, state, status }) {
+  const reopen = status === "closed", attempt = oneAtATime();
+  async function toggle() {
+    await page.store.write("POST", `memories/${id}/close`, { reopen });
+    toast(reopen ? `Reopened #${id}.` : `Closed #${id}.`);
+    await page.reload();
+    document.getElementById("close-task")?.focus();
+  }
+  return state === "active" && status !== undefined && h("button", { id: "close-task", onclick: () => attempt(toggle) }, reopen ? "Reopen" : "Close");
 }
 
 /** @param {Page} page @param {Memory} memory */

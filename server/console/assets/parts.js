@@ -57,6 +57,8 @@ export function labels(memory) {
   return h("div", { class: "labels" },
     h("span", { class: "id" }, `#${memory.id}`),
     memory.state !== "active" && badge(memory.state),
+    memory.status && badge(memory.status === "closed" ? "closed" : "open"),
+    Boolean(memory.boost) && badge("boosted"),
     Boolean(memory.conflicts?.length) && badge("conflict"),
     Boolean(memory.stale_warning) && badge("stale"),
     memory.project && h("span", { class: "project" }, memory.project),
