@@ -39,6 +39,14 @@ func (c Change) Alone() bool {
 	return c.NextID != 0 || c.Model != "" || c.Publish != nil || c.Undo != nil
 }
 
+// format returns the oldest format that holds the change.
+func (c Change) format() int {
+	if c.Publish != nil {
+		return max(c.Format(), c.Publish.format)
+	}
+	return c.Format()
+}
+
 // A Commit gathers writes, each planned on top of those before it, into one statement.
 type Commit struct {
 	head         Head // what it becomes
@@ -62,6 +70,9 @@ func (c *Commit) Head() Head { return c.head }
 
 // Add appends one write. If that returns an error, such as ErrTooLarge, the commit is as before.
 func (c *Commit) Add(change Change, receipt Receipt) error {
+	if older := c.head.OlderFormat; older != 0 && change.format() > older {
+		return ErrNotMigrated
+	}
 	encoded, err := change.Rows()
 	if err != nil {
 		return err

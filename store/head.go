@@ -17,6 +17,8 @@ type Head struct {
 	Since      int64  `json:"since"` // the commit that last made the generation the store's
 	Size       int64  `json:"size"`  // the position of the generation's last record
 	Model      string `json:"model"` // whose vectors are served; "" while there are none
+	// OlderFormat is the store's format while that is older than this binary's, and otherwise 0.
+	OlderFormat int `json:"-"`
 }
 
 // Holding returns the head with the ids of the records taken. The first vector fixes the model.
@@ -45,26 +47,36 @@ const IdentitySQL = `SELECT store, seq FROM memweir_head`
 
 // Head reads the head row.
 func (s *Store) Head(ctx context.Context) (Head, error) {
-	rows, err := s.retryRead(ctx, s.requestRetries(), `SELECT `+headAsJSON+` AS head FROM memweir_head`)
-	if err != nil {
-		return Head{}, err
-	}
-	if len(rows) == 0 {
-		return Head{}, ErrNoSchema
-	}
-	return parseHead(rows[0][0], s.format())
+	row, err := s.readHead(ctx)
+	return row.Head, err
 }
 
-func parseHead(text string, format int) (Head, error) {
-	var row struct {
-		Head
-		versions
+// A headRow has its versions even if they are why the store is refused.
+type headRow struct {
+	Head
+	versions
+}
+
+func (s *Store) readHead(ctx context.Context) (headRow, error) {
+	rows, err := s.retryRead(ctx, s.requestRetries(), `SELECT `+headAsJSON+` AS head FROM memweir_head`)
+	if err != nil {
+		return headRow{}, err
 	}
+	if len(rows) == 0 {
+		return headRow{}, ErrNoSchema
+	}
+	return s.parseHead(rows[0][0])
+}
+
+func (s *Store) parseHead(text string) (row headRow, _ error) {
 	if err := json.Unmarshal([]byte(text), &row); err != nil {
-		return Head{}, fmt.Errorf("%w: its head row is unreadable: %w", ErrDamaged, err)
+		return headRow{}, fmt.Errorf("%w: its head row is unreadable: %w", ErrDamaged, err)
 	}
-	if err := row.check(format); err != nil {
-		return Head{}, err
+	if err := row.check(s.migrations); err != nil {
+		return headRow{versions: row.versions}, err
 	}
-	return row.Head, nil
+	if row.Format < s.format() {
+		row.OlderFormat = row.Format
+	}
+	return row, nil
 }

@@ -31,6 +31,7 @@ type Import struct {
 
 	unsent batch
 	holds  Head // the next id and the model that its rows call for
+	format int  // the oldest that holds its rows
 
 	lost          context.Context // ends with the cause when the heartbeat finds the lease gone
 	stopHeartbeat func()

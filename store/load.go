@@ -164,7 +164,7 @@ func (s *Store) readPage(ctx context.Context, policy retryPolicy, request LoadRe
 		return err
 	}
 	for _, row := range rows {
-		if err := into.addRow(row, s.format()); err != nil {
+		if err := into.addRow(row, s); err != nil {
 			return err
 		}
 	}
@@ -174,14 +174,16 @@ func (s *Store) readPage(ctx context.Context, policy retryPolicy, request LoadRe
 	return nil
 }
 
-func (p *page) addRow(row []string, format int) (err error) {
+func (p *page) addRow(row []string, s *Store) error {
 	switch {
 	case len(row) != 5:
 		return errMalformedRow
 	case row[0] == "head":
-		if p.Head, err = parseHead(row[4], format); err != nil {
+		head, err := s.parseHead(row[4])
+		if err != nil {
 			return err
 		}
+		p.Head = head.Head
 		return scanRow(row[1:2], &p.Now)
 	case row[0] == "receipt":
 		if p.Receipts == nil {

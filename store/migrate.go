@@ -13,11 +13,16 @@ import (
 // does nothing once it has been applied, now or in any later format: what it creates has a new
 // name and IF NOT EXISTS, what it drops is never created again, and a change of rows selects only
 // those still in the old form, and only while memweir_head's ready is the old format.
+//
+// A format that only adds kinds of record, or fields, has no statement. Until a store has that
+// migration it is served as it is, beside older binaries, and refuses only the records that it cannot hold.
 type migration []string
 
 // migrations[i] starts from format i+1. A new format adds one here, changes schema to match,
-// and adds its fixtures to smoke/testdata/formats.
-var migrations []migration
+// raises memory.LatestFormat, and adds its fixtures to smoke/testdata/formats.
+var migrations = []migration{
+	{}, // to 2: attachments, and the fields of documents, images, boosts and moves
+}
 
 // PretendMigration makes the stores opened until undo is called those of a binary one format later.
 // It is for tests of other packages, which must not run in parallel.
@@ -30,33 +35,32 @@ func PretendMigration(statements ...string) (undo func()) {
 // format is the version of the schema and of the records in it.
 func (s *Store) format() int { return 1 + len(s.migrations) }
 
-// versions are a head row's. While ready is behind format, a migration is under way and no binary serves the store.
+// versions are a head row's. While ready is behind format, a migration is under way.
 type versions struct {
 	Format int `json:"format"`
 	Ready  int `json:"ready"`
 }
 
-// An outdatedError says from which format a store has yet to be migrated.
-type outdatedError struct {
-	from, to int
-	begun    bool // the migration from that format
-}
-
-func (e outdatedError) Unwrap() error { return ErrOlderSchema }
-func (e outdatedError) Error() string {
-	return fmt.Sprintf("%v (it has format %d; this one reads %d)", ErrOlderSchema, e.from, e.to)
-}
-
-func (v versions) check(format int) error {
-	switch {
+// check returns why a binary with these migrations cannot serve the store.
+func (v versions) check(migrations []migration) error {
+	switch format := 1 + len(migrations); {
 	case v.Format > format:
 		return fmt.Errorf("%w (it has format %d; this one reads %d)", ErrNewerSchema, v.Format, format)
 	case v.Ready < 1 || v.Ready > v.Format:
 		return fmt.Errorf("%w: its head row names no valid format", ErrDamaged)
-	case v.Ready < format:
-		return outdatedError{v.Ready, format, v.Format > v.Ready}
+	case len(slices.Concat(migrations[v.Ready-1:]...)) > 0:
+		return fmt.Errorf("%w (it has format %d; this one reads %d)", ErrOlderSchema, v.Ready, format)
 	}
 	return nil
+}
+
+// outdated returns the store's versions, and reports whether a migration is still to begin or to end.
+func (s *Store) outdated(ctx context.Context) (_ versions, found bool, _ error) {
+	row, err := s.readHead(ctx)
+	if err != nil && !errors.Is(err, ErrOlderSchema) {
+		return versions{}, false, err
+	}
+	return row.versions, row.Ready < s.format(), nil
 }
 
 const (
@@ -69,13 +73,12 @@ const (
 // migrate brings the store to this binary's format, one at a time.
 func (s *Store) migrate(ctx context.Context) error {
 	for {
-		_, err := s.Head(ctx)
-		outdated, found := errors.AsType[outdatedError](err)
+		v, found, err := s.outdated(ctx)
 		if !found {
 			return err
 		}
-		if err := s.migrateFrom(ctx, outdated.from); err != nil {
-			return fmt.Errorf("migrate from format %d: %w", outdated.from, err)
+		if err := s.migrateFrom(ctx, v.Ready); err != nil {
+			return fmt.Errorf("migrate from format %d: %w", v.Ready, err)
 		}
 	}
 }

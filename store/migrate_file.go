@@ -16,7 +16,9 @@ import (
 // it to path.format-N.bak. It returns the copy's path, or "" if it made none. Without a copy it changes
 // nothing. It is safe to interrupt and to race, and leaves a missing or unusable store for its user to report.
 func (s *Store) MigrateFile(ctx context.Context, path string) (copyPath string, err error) {
-	if _, found, err := s.outdated(ctx); !found {
+	if _, found, err := s.outdated(ctx); errors.Is(err, ErrRefused) {
+		return "", nil
+	} else if !found {
 		return "", err
 	}
 	// Concurrent migrations wait here, so that none copies a store which another has begun to change.
@@ -26,29 +28,17 @@ func (s *Store) MigrateFile(ctx context.Context, path string) (copyPath string, 
 		return "", fmt.Errorf("wait for another migration: %w", err)
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	outdated, found, err := s.outdated(ctx)
+	v, found, err := s.outdated(ctx)
 	if !found {
 		return "", err
 	}
-	if !outdated.begun { // or else the copy is there already, and the store is half changed
-		copyPath = fmt.Sprintf("%s.format-%d.bak", path, outdated.from)
+	if v.Format == v.Ready { // or else the copy is there already, and the store is half changed
+		copyPath = fmt.Sprintf("%s.format-%d.bak", path, v.Ready)
 		if err := s.copyTo(ctx, copyPath); err != nil {
 			return "", fmt.Errorf("copy it to %s before migrating it: %w", copyPath, err)
 		}
 	}
 	return copyPath, s.migrate(ctx)
-}
-
-// outdated reports whether the store awaits a migration. It fails only if a later look might tell.
-func (s *Store) outdated(ctx context.Context) (outdated outdatedError, found bool, err error) {
-	if len(s.migrations) == 0 {
-		return outdated, false, nil
-	}
-	_, err = s.Head(ctx)
-	if outdated, found = errors.AsType[outdatedError](err); errors.Is(err, ErrRefused) {
-		err = nil
-	}
-	return outdated, found, err
 }
 
 // copyTo replaces the file at path with the whole database as of one commit, durably and for its owner alone.

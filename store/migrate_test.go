@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
@@ -17,11 +18,11 @@ func rewrite(from int, was, is string) string {
 		WHERE kind = 'memory' AND instr(body, '%[2]s') > 0 AND (SELECT ready FROM memweir_head) = %[1]d`, from, was, is)
 }
 
-// twoFormatsOn is a binary of a made-up format 3. Out of order, its steps give another text.
+// twoFormatsOn is a binary two made-up formats after this one. Out of order, its steps give another text.
 func twoFormatsOn(st *store.Store) *store.Store {
 	return st.WithMigrations(
-		[]string{`CREATE TABLE IF NOT EXISTS memweir_later (note TEXT)`, rewrite(1, "format one", "format two")},
-		[]string{rewrite(2, "format two", "format 003")},
+		[]string{`CREATE TABLE IF NOT EXISTS memweir_later (note TEXT)`, rewrite(memory.LatestFormat, "format one", "format two")},
+		[]string{rewrite(memory.LatestFormat+1, "format two", "format 003")},
 	)
 }
 
@@ -121,4 +122,41 @@ func interruptMigration(t *testing.T, location string, n int, fault storetest.Fa
 	newer := write(t, later, fact(2, "format one, format two"))
 	conn.Deliver(t.Context())
 	wantMigrated(t, later, newer)
+}
+
+// Format 2 only added records, so this is all that tells the two apart.
+const backToFormatOne = `UPDATE memweir_head SET format = 1, ready = 1`
+
+func TestAStoreOfFormatOneIsServedButTakesNothingNewer(t *testing.T) {
+	eachStore(t, func(t *testing.T, st *store.Store, conn *storetest.Conn) {
+		wantVersions := func(want int) {
+			t.Helper()
+			rows, err := conn.Exec(t.Context(), `SELECT format, ready FROM memweir_head`)
+			is(t, err, nil)
+			same(t, rows, [][]string{{fmt.Sprint(want), fmt.Sprint(want)}})
+		}
+		wantVersions(memory.LatestFormat)
+		exec(t, conn, backToFormatOne)
+		old := write(t, st, fact(1, "as ever"))
+		same(t, load(t, st), state{store.Loaded{Head: head(t, st)}, holding(old)})
+
+		var attached memory.Records
+		attached.Attachments, _ = memory.Attach(1, []byte("bytes"))
+		boosted := fact(2, "lifted")
+		boosted.Memories[0].Boost = 1
+		staging, err := st.BeginImport(t.Context(), store.Append, time.Hour)
+		is(t, err, nil)
+		is(t, staging.Stage(t.Context(), boosted), nil)
+		for _, change := range []store.Change{{Records: attached}, {Records: boosted}, {Publish: staging}} {
+			is(t, store.NewCommit(head(t, st)).Add(change, store.Receipt{Key: "newer"}), store.ErrNotMigrated)
+		}
+		is(t, staging.End(t.Context()), nil)
+		wantVersions(1)
+
+		exec(t, conn, `UPDATE memweir_head SET format = 2`) // as an interrupted migration leaves it
+		write(t, st, boosted)
+		_, err = st.Init(t.Context())
+		is(t, err, nil)
+		wantVersions(memory.LatestFormat)
+	})
 }

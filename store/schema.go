@@ -16,14 +16,14 @@ const insertHead = `INSERT INTO memweir_head (one, format, ready, store, seq, ne
 // Init creates the store, migrates one of an older format, or restores lost triggers. It is safe to
 // repeat, interrupt and race, and it leaves a database that holds another program's tables untouched.
 func (s *Store) Init(ctx context.Context) (created bool, err error) {
-	_, err = s.Head(ctx)
-	if !s.readOnly && errors.Is(err, ErrOlderSchema) {
-		return false, s.migrate(ctx)
+	if s.readOnly {
+		_, err = s.Head(ctx)
+		return false, err
 	}
-	if !s.readOnly && err == nil {
+	if err = s.migrate(ctx); err == nil {
 		return false, s.restoreTriggers(ctx)
 	}
-	if s.readOnly || !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoSchema) {
+	if !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoSchema) {
 		return false, err
 	}
 	if errors.Is(err, ErrNoSchema) {

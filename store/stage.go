@@ -21,7 +21,7 @@ func (im *Import) Stage(ctx context.Context, records memory.Records) error {
 	if err != nil {
 		return err
 	}
-	im.holds = im.holds.Holding(records)
+	im.holds, im.format = im.holds.Holding(records), max(im.format, records.Format())
 	for i := range encoded {
 		if err := im.stageRecord(ctx, encoded[i:i+1]); err != nil {
 			return err

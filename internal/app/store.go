@@ -48,10 +48,36 @@ func migrateBuiltIn(ctx context.Context, settings config.Store, log *slog.Logger
 	if copyPath != "" {
 		log.Warn("copied the store before migrating it; delete the copy once it is not needed", "copy", copyPath)
 	}
-	if err = errors.Join(err, st.Close()); err != nil {
-		return fmt.Errorf("migrate the store %s: %w", settings.Name, err)
+	if err != nil {
+		err = fmt.Errorf("migrate the store %s: %w", settings.Name, err)
+		if _, refusal := st.Head(ctx); refusal == nil {
+			err = unmigratedError{err}
+		}
 	}
+	return errors.Join(err, st.Close())
+}
+
+// An unmigratedError is a failed migration of a store that can be served as it is.
+type unmigratedError struct{ error }
+
+func (e unmigratedError) Unwrap() error { return e.error }
+
+// unlessServable makes a warning of an unmigratedError, so that a full disk or a read-only folder stops no read.
+func unlessServable(err error, log *slog.Logger) error {
+	if !errors.As(err, new(unmigratedError)) {
+		return err
+	}
+	log.Warn("using the store in its older format", "error", err)
 	return nil
+}
+
+// initBuiltIn is InitStore for a command that was not asked to migrate.
+func initBuiltIn(ctx context.Context, settings config.Store, log *slog.Logger) error {
+	if !settings.BuiltIn {
+		return nil
+	}
+	_, err := InitStore(ctx, settings, log)
+	return unlessServable(err, log)
 }
 
 // InitStore creates a store, or migrates it.
@@ -73,8 +99,7 @@ func InitStore(ctx context.Context, settings config.Store, log *slog.Logger) (cr
 // prepareStore creates the built-in store for a write, and probes any other. It waits only briefly for an answer.
 func prepareStore(ctx context.Context, svc *service.Service, settings config.Store, writes bool, log *slog.Logger) (answered bool, err error) {
 	if writes && settings.BuiltIn {
-		_, err := InitStore(ctx, settings, log)
-		return true, err
+		return true, initBuiltIn(ctx, settings, log)
 	}
 	health, err := api.GetHealth.Call(ctx, svc.As(memory.Admin(), settings.Name), api.None{})
 	if err != nil {

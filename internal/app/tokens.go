@@ -81,10 +81,8 @@ func (b Builder) WithTokens(ctx context.Context, work func(auth.Directory) error
 	}
 	defer func() { err = errors.Join(err, tokens.Shared.Close()) }()
 	settings, _ := b.Store(b.Team.AuthStore) // it has just been opened
-	if settings.BuiltIn {
-		if _, err := InitStore(ctx, settings, b.Logger()); err != nil {
-			return err
-		}
+	if err := initBuiltIn(ctx, settings, b.Logger()); err != nil {
+		return err
 	}
 	if err = work(tokens); api.CodeOf(err) == api.StoreUnavailable && errors.Unwrap(err) != nil {
 		err = &api.Error{Code: api.StoreUnavailable, Message: errors.Unwrap(err).Error(), Cause: err} // No server's log has the cause.

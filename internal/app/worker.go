@@ -66,10 +66,8 @@ func (b Builder) WithAgentWorker(ctx context.Context, settings config.Store, ser
 		return err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	if settings.BuiltIn {
-		if _, err := InitStore(ctx, settings, w.Log); err != nil {
-			return err
-		}
+	if err := initBuiltIn(ctx, settings, w.Log); err != nil {
+		return err
 	}
 	var background sync.WaitGroup
 	defer background.Wait()

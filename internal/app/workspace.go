@@ -36,7 +36,7 @@ type Needs struct {
 
 // InWorkspace opens a store for the time of a command's work. With Vectors, it tells warn why the model cannot be had.
 func (b Builder) InWorkspace(ctx context.Context, settings config.Store, need Needs, warn func(error), work func(*Workspace) error) (err error) {
-	if err := migrateBuiltIn(ctx, settings, b.Logger()); err != nil {
+	if err := unlessServable(migrateBuiltIn(ctx, settings, b.Logger()), b.Logger()); err != nil {
 		return err
 	}
 	w, err := b.openWorkspace(ctx, settings, need, warn)

@@ -144,3 +144,19 @@ func TestAConfiguredStoreIsMigratedOnlyByInit(t *testing.T) {
 	m.ok("init")
 	contains(t, m.ok("list"), newText)
 }
+
+func TestAStoreOfFormatOneThatCannotBeCopiedIsUsedAsItIs(t *testing.T) {
+	m := newMachine(t)
+	m.ok("absorb", oldText)
+	path := filepath.Join(m.dataDir, "default.db")
+	runSQL(t, path, `UPDATE memweir_head SET format = 1, ready = 1`)
+	if err := os.Mkdir(path+".format-1.bak", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"list"}, {"export"}, {"absorb", "A fact"}, {"mcp"}} {
+		_, stderr := m.exits(exitOK, args...)
+		contains(t, stderr, "using the store in its older format", ".format-1.bak")
+	}
+	m.exits(exitFailure, "init")
+	contains(t, m.ok("doctor"), "WARN  format default: it has format 1", "`memweir init --store default`")
+}

@@ -41,7 +41,7 @@ func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
 	svc := service.New(host.Options{Stores: []host.StoreOptions{{Name: s.name, Store: s.store, MaxStaleness: time.Hour}}})
 	defer svc.Close()
 	s.client = svc.As(memory.Admin(), s.name)
-	_, err := s.store.Head(ctx)
+	head, err := s.store.Head(ctx)
 	if errors.Is(err, store.ErrMissing) && st.Settings.BuiltIn {
 		s.notYetCreated(in, st.Settings)
 		return
@@ -49,6 +49,10 @@ func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
 	if s.reachable(err) && s.intact(ctx) && s.hasSchema(ctx, err) && s.keepsInvariants(ctx) {
 		s.checkContents(ctx, in.Embedder)
 		s.checkModules(ctx)
+	}
+	if head.OlderFormat != 0 {
+		s.check("format", s.name).warn("upgrade every memweir that uses it, and then run `memweir init --store "+s.name+"`",
+			"it has format %d, and takes no documents, images, boosts or moves", head.OlderFormat)
 	}
 	if fault := st.Store.CheckDisk(); fault != nil && err == nil {
 		s.check("store", s.name).fail("mend its disk; until then it serves only reads", "%v", fault)

@@ -15,6 +15,7 @@ var storeRefusals = map[error]api.Code{
 	store.ErrReplaceInProgress: api.InProgress,
 	store.ErrImportInProgress:  api.ImportInProgress,
 	store.ErrGenerationGone:    api.StateConflict,
+	store.ErrNotMigrated:       api.StateConflict,
 	store.ErrTooLarge:          api.PayloadTooLarge,
 }
 

@@ -35,6 +35,7 @@ func everyKind(t *testing.T) memory.Records {
 	verdicts := []memory.GateVerdict{{Gate: "module", Verdict: "allow", Reason: private, Module: "rules", Log: private}}
 	code := []byte("code")
 	sum := fmt.Sprintf("%x", sha256.Sum256(code))
+	attachments, _ := memory.Attach(2, []byte(private))
 	records := memory.Records{
 		Memories: []*memory.Memory{
 			{ID: 1, Content: "a < b", CreatedAt: at, Retirements: retired},
@@ -49,8 +50,9 @@ func everyKind(t *testing.T) memory.Records {
 		},
 		Decisions: []memory.Decision{{New: 2, Old: 1, At: at, Caller: "ana", Context: private, Cosine: new(0.5), Gates: verdicts,
 			Outcome: memory.OutcomeSuperseded, Reason: private}},
-		Edits:   []memory.Edit{{ID: 2, At: at, By: "ana", Tags: labels.Tags, Metadata: labels.Metadata}},
-		Filings: []memory.Filing{{ID: 2, At: at, Rules: verdicts}},
+		Edits:       []memory.Edit{{ID: 2, At: at, By: "ana", Tags: labels.Tags, Metadata: labels.Metadata}},
+		Filings:     []memory.Filing{{ID: 2, At: at, Rules: verdicts}},
+		Attachments: attachments,
 		Modules: []memory.Module{{Name: "rules", Removed: true, Versions: []memory.Deployment{
 			{SHA256: sum, Size: len(code), Hooks: []string{memory.HookGate}, Config: json.RawMessage("null"), At: at}}}},
 		Chunks: memory.ChunksOf(sum, code),

@@ -34,6 +34,7 @@ var attachmentKind = &kind[Attachment]{
 	compare: func(a, b Attachment) int {
 		return cmp.Or(cmp.Compare(a.ID, b.ID), chunkKind.compare(a.Chunk, b.Chunk))
 	},
+	format:   func(Attachment) int { return 2 },
 	obsolete: func(a Attachment, _ *Records) bool { return len(a.Data) == 0 },
 	read: func(o *fields.Object) Records {
 		o.Require("id")

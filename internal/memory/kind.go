@@ -26,6 +26,8 @@ type kind[T any] struct {
 	// encode and decode replace the default, which is the record's JSON as the row's body.
 	encode func(T, *Row) error
 	decode func(*RowDecoder, Row, *T) error
+	// format returns the oldest format that has the record's kind and every field that it uses. The default is 1.
+	format func(T) int
 	// obsolete reports whether a dump leaves the record out, as a row is overwritten but never removed.
 	obsolete func(T, *Records) bool
 	// read reads and validates an export line. A kind without it has no line of its own.
@@ -47,6 +49,7 @@ type anyKind interface {
 	eachID(r *Records, visit func(*int64))
 	appendRows([]Row, *Records) ([]Row, error)
 	decodeRow(*RowDecoder, Row) error
+	formatOf(*Records) int
 	keepLatest(*Records)
 	dropObsolete(*Records)
 	eachLine(r *Records, visit func(kind string, line any))

@@ -19,6 +19,7 @@ var memoryKind = &kind[*Memory]{
 			memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt, m.Boost})
 	},
 	decode: decodeMemory,
+	format: func(m *Memory) int { return formatIf(2, m.Document != "" || m.Boost != 0) },
 	line: func(r *Records) func(*Memory) any {
 		vectors := make(map[int64]Vector, len(r.Vectors))
 		for _, v := range r.Vectors {

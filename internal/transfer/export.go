@@ -11,10 +11,11 @@ import (
 )
 
 // Export writes the records in their order. The bytes depend on nothing but the arguments.
+// Its version is the oldest that holds them, so an older binary takes either all of it or none.
 // Memories carry their retirements, so r.States is ignored.
 func Export(w io.Writer, nextID int64, r memory.Records) error {
 	out := newLineWriter(w)
-	out.write(headerLine{formatName, formatVersion, nextID, r.Lines()})
+	out.write(headerLine{formatName, r.ExportVersion(), nextID, r.Lines()})
 	r.EachLine(out.writeRecord)
 	return out.finish()
 }

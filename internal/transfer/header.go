@@ -10,10 +10,7 @@ import (
 	"github.com/memweir/memweir/internal/memory/fields"
 )
 
-const (
-	formatName    = "memweir"
-	formatVersion = 1
-)
+const formatName = "memweir"
 
 type headerLine struct {
 	Format  string `json:"format"`
@@ -30,8 +27,8 @@ func (f *File) readHeader(first value) error {
 	}
 	o.Take("format")
 	o.Require("version", "next_id", "records")
-	if version := o.Integer("version", 1, math.MaxInt32); version > formatVersion {
-		return memory.Invalid("file", "it is an export of version %d, and this memweir reads up to version %d; upgrade memweir", version, formatVersion)
+	if version := o.Integer("version", 1, math.MaxInt32); version > memory.LatestFormat {
+		return memory.Invalid("file", "it is an export of version %d, and this memweir reads up to version %d; upgrade memweir", version, memory.LatestFormat)
 	}
 	f.header = Header{Format: formatName, Native: true, NextID: o.Integer("next_id", 0, memory.MaxID+1)}
 	f.promised = o.Integer("records", 0, memory.MaxID)

@@ -208,7 +208,7 @@ func TestRefusedFiles(t *testing.T) {
 		"[" + firstLine:       "ends too soon",
 		"[" + firstLine + ",": "ends too soon",
 		"[\n{},\n{,}]":        "line 2",
-		`{"format":"memweir","version":2,"other":1}`: "upgrade",
+		`{"format":"memweir","version":3,"other":1}`: "upgrade",
 		`{"format":"memweir","version":1}`:           "next_id: is missing",
 	} {
 		_, _, err := read(text)
