@@ -84,7 +84,7 @@ func (p *planner) namedPairs(m *memory.Memory, embedding memory.Embedding) []pai
 // If there is no pair at all it adds the very nearest, so that history shows what kept it.
 func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memory.Embedding) []pair {
 	user := m.Metadata.UserID()
-	query := corpus.Query{Text: m.Content, Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
+	query := corpus.Query{Text: m.Passage(), Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
 		// What this plan has retired keeps its place, so that the pairs do not depend on the judge's answers.
 		return old.Project == m.Project && !old.IsSection() && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
 			old.Metadata.UserID() == user && (p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)

@@ -95,7 +95,7 @@ func (j *importJob) validate(ctx context.Context) error {
 	}
 	policy, now := j.Policy(snapshot), memory.Timestamp(time.Now())
 	j.plan, err = importer.Validate(ctx, j.file, importer.Options{
-		Strategy: j.strategy, SkipInvalid: j.request.SkipInvalid, Now: now, Redact: secrets.RedactRecords,
+		Strategy: j.strategy, SkipInvalid: j.request.SkipInvalid, Now: now, Tags: j.Tags, Redact: secrets.RedactRecords,
 		Admit: func(m *memory.Memory) error { return j.admit(m, policy, now) },
 	})
 	return err

@@ -8,7 +8,6 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
-	"github.com/memweir/memweir/internal/terminal"
 )
 
 type duplicatesCmd struct {
@@ -38,7 +37,7 @@ func (c *duplicatesCmd) Run(ctx context.Context, in *invocation) error {
 	return ask(ctx, in, app.Needs{Judges: true}, api.FindDuplicates, request, func(w io.Writer, report api.Duplicates) {
 		for _, cluster := range report.Clusters {
 			for _, m := range cluster.Memories {
-				fmt.Fprintf(w, "#%d  %s\n", m.ID, terminal.Excerpt(m.Content))
+				fmt.Fprintf(w, "#%d  %s\n", m.ID, excerpt(m))
 			}
 			fmt.Fprintf(w, "  %s\n\n", in.command("merge %s", strings.Trim(fmt.Sprint(cluster.IDs), "[]")))
 		}

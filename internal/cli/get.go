@@ -39,6 +39,7 @@ func showMemory(w io.Writer, m api.LinkedMemory) {
 			fmt.Fprintf(w, "%-9s %s\n", name, terminal.Line(value))
 		}
 	}
+	field("heading", m.Heading)
 	field("state", describeState(m.Memory))
 	field("status", m.Status)
 	if m.Boost > 0 {

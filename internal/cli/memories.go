@@ -64,7 +64,13 @@ func memoryRow(m api.Memory, own string) []string {
 	if m.State != memory.Active {
 		state = string(m.State)
 	}
-	return []string{fmt.Sprint(m.ID), own, state, string(m.Project), terminal.Clip(m.Metadata.Type(), 20), terminal.Clip(strings.Join(m.Tags, ","), 30), terminal.Excerpt(m.Content)}
+	return []string{fmt.Sprint(m.ID), own, state, string(m.Project), terminal.Clip(m.Metadata.Type(), 20), terminal.Clip(strings.Join(m.Tags, ","), 30), excerpt(m)}
+}
+
+// excerpt is as much of a memory as a row shows, under its heading.
+func excerpt(m api.Memory) string {
+	const headingChars = 60
+	return memory.Headed(terminal.Line(m.Heading), terminal.Excerpt(m.Content), headingChars)
 }
 
 // describeState says whether the memory is served, and if not, since when and why.
@@ -99,7 +105,7 @@ func describeRival(r api.Rival) string {
 
 // showEvent says what happened to a memory, in the layout of absorb.
 func showEvent(w io.Writer, what string, m api.Memory, detail string) {
-	fmt.Fprintf(w, "%-10s  #%d  %s\n%-10s  %s\n", what, m.ID, terminal.Excerpt(m.Content), "", terminal.Line(detail))
+	fmt.Fprintf(w, "%-10s  #%d  %s\n%-10s  %s\n", what, m.ID, excerpt(m), "", terminal.Line(detail))
 }
 
 func idList[ID ~int64](ids []ID) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/client"
+	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/terminal"
 )
 
@@ -79,7 +80,7 @@ func side(name string, m api.Memory) []string {
 	if m.Project != "" {
 		origin += " in " + string(m.Project)
 	}
-	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, terminal.Time(m.CreatedAt)), origin, terminal.Clip(m.Content, 1000)}
+	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, terminal.Time(m.CreatedAt)), origin, terminal.Clip(memory.Headed(m.Heading, m.Content, 200), 1000)}
 }
 
 type reviewResolveCmd struct {

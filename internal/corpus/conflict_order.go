@@ -61,7 +61,7 @@ func (r *conflictRanker) choosesOld(c Conflict) bool {
 
 func (r *conflictRanker) wording(m *memory.Memory) keyword.Wording {
 	if _, known := r.wordings[m.ID]; !known {
-		r.wordings[m.ID] = keyword.NewWording(m.Content)
+		r.wordings[m.ID] = keyword.NewWording(m.Passage())
 	}
 	return r.wordings[m.ID]
 }

@@ -8,22 +8,30 @@ import (
 
 // A filedKey is equal for two lines of a file if one repeats the other.
 type filedKey struct {
-	key    memory.DuplicateKey
+	key    placedKey
 	filing string
 }
 
 // Select decides which memories to write into the store that the snapshot shows,
 // and returns how many of them need a new id. It may be called again, on a later snapshot.
 func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
-	var inStore map[memory.DuplicateKey]*memory.Memory
+	var index storeIndex
 	if p.options.Strategy == store.Merge {
-		inStore = duplicateKeys(snapshot)
+		index = indexStore(snapshot)
 	}
+	former := p.storedFormerly(index)
+	p.heldFormerly = 0
 	activeInFile := map[filedKey]*item{}
 	for _, it := range p.order {
 		it.action = written
 		filed := filedKey{it.key, it.filing}
-		switch stored := inStore[it.key]; {
+		stored := index.match(it.key)
+		if stored == nil {
+			if stored = it.heldFormerly(former); stored != nil {
+				p.heldFormerly++
+			}
+		}
+		switch {
 		case p.options.Strategy == store.Replace:
 		case it.state == memory.Purged:
 			it.action = dropped
@@ -41,36 +49,6 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 		}
 	}
 	return newIDs
-}
-
-// expired reports whether a memory is retired only because its time ran out. Nobody has then said that it is wrong.
-func expired(m *memory.Memory) bool {
-	deletion, _ := m.InForce(memory.Deleted)
-	_, superseded := m.InForce(memory.Superseded)
-	return deletion.Expired && !superseded
-}
-
-// matchRank orders the store's memories by how well they stand for a line that repeats them.
-func matchRank(m *memory.Memory) int {
-	switch {
-	case m.State() == memory.Active:
-		return 2
-	case expired(m):
-		return 0
-	}
-	return 1
-}
-
-// duplicateKeys prefers, among equals, the best matchRank and then the highest id.
-func duplicateKeys(snapshot *corpus.Snapshot) map[memory.DuplicateKey]*memory.Memory {
-	keys := make(map[memory.DuplicateKey]*memory.Memory, snapshot.Len())
-	for m := range snapshot.All() {
-		key := m.DuplicateKey()
-		if known := keys[key]; m.State() != memory.Purged && (known == nil || matchRank(m) >= matchRank(known)) {
-			keys[key] = m
-		}
-	}
-	return keys
 }
 
 func (p *Plan) needsID(it *item) bool {
@@ -109,7 +87,7 @@ func (p *Plan) Overtaken(since *corpus.Snapshot) func(*corpus.Snapshot) bool {
 	}
 	staged, firstUnseen := map[memory.DuplicateKey]bool{}, since.Head().NextID
 	for _, it := range p.order {
-		staged[it.key] = staged[it.key] || it.action == written
+		staged[it.key.DuplicateKey] = staged[it.key.DuplicateKey] || it.action == written
 	}
 	return func(now *corpus.Snapshot) bool {
 		for m := range now.From(firstUnseen) {

@@ -32,6 +32,8 @@ type Options struct {
 	// Admit applies the store's rules to a memory, which it may change. It must answer alike
 	// each time. An error other than a *memory.InvalidError ends the import.
 	Admit func(*memory.Memory) error
+	// Tags is the store's allowlist.
+	Tags memory.TagPolicy
 	// Redact takes the secrets out of a line's records, after Admit, and reports whether there were any.
 	Redact func(memory.Records) (found bool, err error)
 	// Now stands for the times that the file leaves out.
@@ -43,15 +45,19 @@ type Plan struct {
 	file    *transfer.File
 	options Options
 
-	items    map[int]*item   // by the entry's ordinal
-	order    []*item         // as in the file
-	byFileID map[int64]*item // those that have an id in the file
-	refused  map[int]bool    // ordinals
-	problems []api.ImportProblem
-	redacted map[int]bool   // the ordinals that held a secret
-	remarks  map[string]int // how many memories each remark is about
-	code     codeCheck
-	orphans  int // superseded memories whose successor is missing
+	items       map[int]*item   // by the entry's ordinal
+	order       []*item         // as in the file
+	byFileID    map[int64]*item // those that have an id in the file
+	refused     map[int]bool    // ordinals
+	problems    []api.ImportProblem
+	redacted    map[int]bool    // the ordinals that held a secret
+	remarks     map[string]int  // how many memories each remark is about
+	refusedTags map[string]bool // of a Markdown file
+	code        codeCheck
+	orphans     int // superseded memories whose successor is missing
+	// former is set for a merge of Markdown, and heldFormerly counts the items that it accounts for.
+	former       []formerKeys
+	heldFormerly int
 
 	// Modules names the file's valid modules that are not removed.
 	Modules []string
@@ -67,10 +73,11 @@ type item struct {
 	successor     int64 // its id in the file
 	linked        bool  // the file has the link from its successor
 	state         memory.State
-	key           memory.DuplicateKey // set for a merge
-	filing, label string              // as in transfer.Entry
-	user          string              // metadata.user_id, set for a merge
-	live          bool                // it is active, and not past its expiry
+	key           placedKey // set for a merge
+	formerly      []int     // as in transfer.Entry
+	filing, label string    // as in transfer.Entry
+	user          string    // metadata.user_id, set for a merge
+	live          bool      // it is active, and not past its expiry
 
 	action   action
 	id       int64 // in the store
@@ -99,7 +106,8 @@ type reference struct {
 
 // Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
 func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan, error) {
-	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}, redacted: map[int]bool{}, remarks: map[string]int{}}
+	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}, redacted: map[int]bool{}, remarks: map[string]int{},
+		refusedTags: map[string]bool{}}
 	var references []reference
 	ordinal := 0
 	for entry, err := range file.Entries() {
@@ -125,6 +133,11 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 			p.refuse(ordinal, entry.Line, p.code.add(entry.Records.Chunks))
 		default:
 			p.refuse(ordinal, entry.Line, p.addItem(ordinal, entry))
+		}
+	}
+	if options.Strategy == store.Merge {
+		if err := p.readFormer(); err != nil {
+			return nil, err
 		}
 	}
 	p.checkSuccessors()
@@ -163,6 +176,9 @@ func (p *Plan) admitMemory(m *memory.Memory) error {
 	if p.file.Header().Native {
 		return p.options.Admit(m)
 	}
+	if p.file.Header().Format == memory.SourceMarkdown {
+		m.Tags = p.allowedTags(m.Tags)
+	}
 	named, _ := memory.Projects{}.Named(m.Project, m.Metadata) // Admit refuses a malformed one
 	own := memory.OwnTags(m.Tags, m.Type(), named)
 	typed := len(own) < len(m.Tags)
@@ -174,6 +190,17 @@ func (p *Plan) admitMemory(m *memory.Memory) error {
 		m.Tags = memory.DistinctTags(append(m.Tags, memory.TypedTag(m.Type(), m.Project)))
 	}
 	return memory.CheckTypedTags(m.Tags, m.Type(), m.Project)
+}
+
+// allowedTags leaves out those of a note's tags that the store does not allow, since they were not written for it.
+func (p *Plan) allowedTags(tags []string) []string {
+	return slices.DeleteFunc(tags, func(tag string) bool {
+		refused := p.options.Tags.Check([]string{tag}) != nil
+		if refused {
+			p.refusedTags[tag] = true
+		}
+		return refused
+	})
 }
 
 func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
@@ -195,7 +222,8 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
 	it.live = it.state == memory.Active && (m.ExpiresAt.IsZero() || m.ExpiresAt.After(p.options.Now))
 	if p.options.Strategy == store.Merge {
-		it.key, it.filing, it.label, it.user = m.DuplicateKey(), entry.Filing, entry.Label, m.Metadata.UserID()
+		it.key, it.filing, it.label, it.user = placedKeyOf(m), entry.Filing, entry.Label, m.Metadata.UserID()
+		it.formerly = entry.Formerly
 	}
 	p.items[ordinal], p.order = it, append(p.order, it)
 	if m.ID != 0 {

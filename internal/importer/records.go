@@ -26,10 +26,13 @@ func (p *Plan) Notes() []string {
 	if len(p.redacted) > 0 {
 		notes = append(notes, fmt.Sprintf("Lines whose secrets are redacted: %d.", len(p.redacted)))
 	}
+	if len(p.refusedTags) > 0 {
+		notes = append(notes, fmt.Sprintf("Tags that the allowlist lacks, which are left out: %d.", len(p.refusedTags)))
+	}
 	for _, remark := range slices.Sorted(maps.Keys(p.remarks)) {
 		notes = append(notes, fmt.Sprintf("Memories with the warning that %s: %d.", remark, p.remarks[remark]))
 	}
-	return slices.Concat(notes, p.repeatsNote(), p.retirementsNote())
+	return slices.Concat(notes, p.formerNote(), p.repeatsNote(), p.retirementsNote())
 }
 
 // Selected returns the number of memories to write.

@@ -39,7 +39,7 @@ func (it *item) place() string {
 
 // retirementsNote counts the store's active memories that the file has only as retired.
 func (p *Plan) retirementsNote() []string {
-	unapplied := map[memory.DuplicateKey]bool{}
+	unapplied := map[placedKey]bool{}
 	for _, it := range p.order {
 		if it.action == inStoreAlready && it.storedActive && it.state != memory.Active {
 			unapplied[it.key] = true

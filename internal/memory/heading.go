@@ -2,6 +2,9 @@ package memory
 
 import "strings"
 
+// SourceMarkdown is the source of the memories that an import makes of Markdown.
+const SourceMarkdown = "markdown"
+
 // headingOf joins metadata.heading_path, if that is a list of texts.
 func headingOf(fields map[string]any) string {
 	path, _ := fields["heading_path"].([]any)
@@ -22,6 +25,28 @@ func (m Metadata) Heading() string {
 		return ""
 	}
 	return m.keys.heading
+}
+
+// HeadingsDiffer reports whether both memories have a heading, and not the same.
+func HeadingsDiffer(a, b *Memory) bool {
+	x, y := a.Metadata.Heading(), b.Metadata.Heading()
+	return x != y && x != "" && y != ""
+}
+
+// SameFile reports whether one import made both memories of one Markdown file. Their ids then say nothing about their age.
+func SameFile(a, b *Memory) bool {
+	return a.Source == SourceMarkdown && b.Source == SourceMarkdown && a.CreatedAt.Equal(b.CreatedAt)
+}
+
+// Headed returns a text after its heading, to be shown. Of a heading with more than that many characters it keeps the end, which is the nearest.
+func Headed(heading, text string, headingChars int) string {
+	if runes := []rune(heading); len(runes) > headingChars {
+		heading = "…" + string(runes[len(runes)-max(headingChars-1, 0):])
+	}
+	if heading == "" {
+		return text
+	}
+	return strings.TrimSuffix(heading, ":") + ": " + text
 }
 
 // Passage is the text that is searched, embedded and judged: the content, under its heading.

@@ -71,9 +71,9 @@ type entry struct {
 func (e entry) cost() int { return utf8.RuneCountInString(e.Preview) + utf8.RuneCountInString(e.Note) }
 
 func (f *filler) entry(tier string, m *memory.Memory, note string) entry {
-	preview := m.Content
-	// One long memory must not be too large for every budget.
-	if most := min(f.PreviewChars, f.Budget/2); utf8.RuneCountInString(preview) > most {
+	most := min(f.PreviewChars, f.Budget/2) // One long memory must not be too large for every budget.
+	preview := memory.Headed(m.Metadata.Heading(), m.Content, most/3)
+	if utf8.RuneCountInString(preview) > most {
 		preview = string([]rune(preview)[:max(most, 1)-1]) + "…"
 	}
 	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), Status: m.Status(), CreatedAt: m.CreatedAt, Note: note}}

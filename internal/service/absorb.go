@@ -129,7 +129,7 @@ func (a *absorption) prepare(ctx context.Context) error {
 	if a.Embedder != nil {
 		defer a.profile.phase("embed")(1)
 	}
-	a.embeddings = a.Embeddings(ctx, a.facts)
+	a.embeddings = a.Embeddings(ctx, api.Each(a.facts, a.base.Labels.Metadata.Passage))
 	return nil
 }
 

@@ -32,6 +32,9 @@ type converter struct {
 type place struct {
 	Line  int    `json:"line"`
 	Label string `json:"label,omitempty"`
+	// Former marks a formerBlock, and Formerly is as in Entry.
+	Former   bool  `json:"former,omitempty"`
+	Formerly []int `json:"formerly,omitempty"`
 }
 
 // A converted is a record of ours, or the reason why there is none.
@@ -103,7 +106,7 @@ func (c *converter) link(at place, link memory.Link) {
 	c.write(at, line, err)
 }
 
-func convertedEntries(text func() io.Reader) iter.Seq2[Entry, error] {
+func convertedEntries(text func() io.Reader, former bool) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for decoder := json.NewDecoder(text()); ; {
 			var line converted
@@ -111,7 +114,7 @@ func convertedEntries(text func() io.Reader) iter.Seq2[Entry, error] {
 			if err != nil && !errors.Is(err, io.EOF) {
 				yield(Entry{}, fmt.Errorf("read the copy of the file: %w", err))
 			}
-			if err != nil || !yield(line.entry(), nil) {
+			if err != nil || line.Former == former && !yield(line.entry(), nil) {
 				return
 			}
 		}
@@ -123,6 +126,6 @@ func (c converted) entry() Entry {
 	if c.Problem == "" {
 		entry = decodeEntry(value{line: c.Line, raw: c.Record})
 	}
-	entry.Label, entry.Filing = c.Label, c.Filing
+	entry.Label, entry.Filing, entry.Formerly = c.Label, c.Filing, c.Formerly
 	return entry
 }

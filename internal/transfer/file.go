@@ -29,9 +29,11 @@ type Entry struct {
 	Line  int
 	Label string // names the record, where a line does not
 	// Filing is equal for memories that another tool filed alike. It is empty in our own format.
-	Filing  string
-	Records memory.Records
-	Err     error // why the line is invalid; Records is then empty
+	Filing string
+	// Formerly are the indexes, among FormerEntries, of those that hold its text.
+	Formerly []int
+	Records  memory.Records
+	Err      error // why the line is invalid; Records is then empty
 }
 
 // A File is a private copy of an import's input, so it cannot change between passes.
@@ -112,7 +114,7 @@ func (f *File) Close() error { return f.spool.close() }
 // An export with fewer or more records than its header counts ends with an invalid entry.
 func (f *File) Entries() iter.Seq2[Entry, error] {
 	if f.converted {
-		return convertedEntries(f.spool.text)
+		return convertedEntries(f.spool.text, false)
 	}
 	return func(yield func(Entry, error) bool) {
 		atHeader, count, lastLine := f.header.Native, int64(0), 0
@@ -131,6 +133,14 @@ func (f *File) Entries() iter.Seq2[Entry, error] {
 			yield(Entry{Line: lastLine + 1, Err: miscounted(count, f.promised)}, nil)
 		}
 	}
+}
+
+// FormerEntries yields the memories that release 0.1.0 made of a Markdown file, and nothing for other files.
+func (f *File) FormerEntries() iter.Seq2[Entry, error] {
+	if f.header.Format != memory.SourceMarkdown {
+		return func(func(Entry, error) bool) {}
+	}
+	return convertedEntries(f.spool.text, true)
 }
 
 // decodeEntry reads a line. One that names no kind is a memory.

@@ -153,20 +153,24 @@ func TestAgentMemory(t *testing.T) {
 }
 
 func TestMarkdown(t *testing.T) {
-	const cafe = ` [] {"heading_path":["Harbour","Café"]}`
+	const cafe, prose = ` [] {"heading_path":["Harbour","Café"],`, `"node_kind":"section_chunk"}`
 	expect(t, fixture(t, "notes.md"), "markdown", []string{
-		`0 "The office opens at nine\nand closes at five." [] {"heading_path":["Harbour"]}`,
-		`0 "Zoë bakes on Mondays\n- rye only"` + cafe,
-		`0 "Cards are taken"` + cafe,
-		`0 "Restart the till with:\n\n` + "```sh\\n# no heading\\ntill --restart\\n```\"" + cafe,
-		`0 "Board at the north pier" [] {"heading_path":["Ferries"]}`,
+		`0 "The office opens at nine\nand closes at five." [] {"heading_path":["Harbour"],` + prose,
+		`0 "Zoë bakes on Mondays: rye only"` + cafe + prose,
+		`0 "Cards are taken"` + cafe + prose,
+		`0 "Restart the till with:\n\n` + "```sh\\n# no heading\\ntill --restart\\n```\"" + cafe + prose,
+		`0 "Board at the north pier" [] {"heading_path":["Ferries"],"node_kind":"plan_item"}`,
 	}, "nothing under them, which are left out: 1")
 	for text, want := range map[string]string{
-		"---\nname: pier\n---\nIt is closed": `0 "It is closed" [] {"front_matter":"name: pier"}`,
-		"[Map](map.md) shows the pier.":      `0 "[Map](map.md) shows the pier." [] {}`,
-		"Notes\n-----\n- Red, green":         `0 "Red, green" [] {"heading_path":["Notes"]}`,
-		"# C#\n<!-- hint -->\n* {\"a\": 1}":  `0 "{\"a\": 1}" [] {"heading_path":["C#"]}`,
-		"\x95 Caf\xe9":                       `0 "Café" [] {}`,
+		"---\nname: pier\ntags: [a]\n---\nIt is closed": `0 "It is closed" [a] {"name":"pier",` + prose,
+		"+++\nname = 'pier'\n+++\nIt is closed":         `0 "It is closed" [] {"name":"pier",` + prose,
+		"[Map](map.md) shows the pier.":                 `0 "[Map](map.md) shows the pier." [] {` + prose,
+		"[[2024-01-31]] was wet.":                       `0 "[[2024-01-31]] was wet." [] {` + prose,
+		"Notes\n-----\n- Red, green":                    `0 "Red, green" [] {"heading_path":["Notes"],` + prose,
+		"# C#\n<!-- hint -->\n* {\"a\": 1}":             `0 "{\"a\": 1}" [] {"heading_path":["C#"],` + prose,
+		"<p><img src=a.png></p>\n\n# Pier\nOpen":        `0 "Open" [] {"heading_path":["Pier"],` + prose,
+		"| Pier | Opens |\n|---|---|\n| North | 9 |":    `0 "Pier: North\nOpens: 9" [] {"node_kind":"claim"}`,
+		"\x95 Caf\xe9": `0 "Café" [] {` + prose,
 	} {
 		expect(t, text, "markdown", []string{want})
 	}

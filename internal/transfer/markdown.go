@@ -1,23 +1,30 @@
 package transfer
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
+	"github.com/memweir/memweir/internal/markdown"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
 )
 
+// maxMarkdownBytes bounds a file that is parsed in RAM.
+const maxMarkdownBytes = 32 << 20
+
 var (
 	atxHeading  = regexp.MustCompile(`^ {0,3}(#{1,6})(?:\s+(.*?))??(?:\s+#+)?\s*$`)
 	underline   = regexp.MustCompile(`^ {0,3}(=+|--+)\s*$`)
-	rule        = regexp.MustCompile(`^ {0,3}((-\s*){3,}|(\*\s*){3,}|(_\s*){3,})$`)
 	bullet      = regexp.MustCompile(`^([ \t]*)(?:[-*+•\x{fffd}]|\d{1,9}[.)])(?:[ \t\x{a0}]+|$)`) // a bullet in Windows-1252 matches as U+FFFD
 	fenceMark   = regexp.MustCompile("^\\s*(?:(```+)[^`]*|(~~~+).*)$")
 	sentenceEnd = regexp.MustCompile(`[.!?。][")”]?\s*$`)
-	frontField  = regexp.MustCompile(`^[\w-]+:`)
+	tableRule   = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
+	htmlPage    = regexp.MustCompile(`(?i)^<(?:html|head|body|!doctype|\?xml)`)
 )
 
 func isMarkdownMark(line string) bool {
@@ -50,7 +57,7 @@ func checkMarkdown(lines []string) error {
 	for i, line := range lines {
 		switch {
 		case code.covers(line), isPadding([]byte(line)):
-		case isMarkdownMark(line):
+		case isMarkdownMark(line), tableRule.MatchString(line), line == "+++":
 			marked, listed = true, listed || !atxHeading.MatchString(line)
 		default:
 			plain = append(plain, line)
@@ -72,137 +79,58 @@ func checkMarkdown(lines []string) error {
 	return nil
 }
 
-type heading struct {
-	level int
-	title string
-	used  bool
-}
-
-// A markdownConverter converts Markdown, line by line.
-type markdownConverter struct {
-	*converter
-	path        []heading
-	frontMatter []string
-	inFront     bool
-	code        fence
-
-	// The open block:
-	block  []string
-	line   int
-	indent int // of a list item's text; 0 for a paragraph
-	margin int // of a list item's bullet
+// isHTML tells a page from Markdown that opens with some HTML, as many a README does.
+func isHTML(start []byte, lines []string) bool {
+	if start[0] != '<' || bytes.HasPrefix(start, []byte("<!--")) {
+		return false
+	}
+	return htmlPage.Match(start) || !slices.ContainsFunc(lines, isMarkdownMark)
 }
 
 func convertMarkdown(c *converter, text func() io.Reader) error {
-	n := &markdownConverter{converter: c}
-	err := eachLine(text(), func(number int, line []byte) error {
-		n.read(number, strings.TrimRight(strings.TrimPrefix(string(line), byteOrderMark), padding+"\u00a0"))
-		return nil
-	})
-	if err == nil && (n.code != "" || n.inFront) {
-		return memory.Invalid("file", "the code block or front matter at or after line %d is never closed", n.line)
+	data, err := io.ReadAll(io.LimitReader(text(), maxMarkdownBytes+1))
+	if err != nil {
+		return fmt.Errorf("read the copy of the file: %w", err)
+	} else if len(data) > maxMarkdownBytes {
+		return memory.Invalid("file", "a Markdown file may have at most %d MB; split it", maxMarkdownBytes>>20)
 	}
-	n.flush()
-	n.leave(0)
-	return err
-}
-
-func (n *markdownConverter) read(number int, line string) {
-	if n.readFrontMatter(number, line) {
-		return
-	}
-	depth := indentOf(line)
-	afterBlank := len(n.block) > 0 && n.block[len(n.block)-1] == ""
-	inItem := n.indent > 0 && depth >= n.margin+2
-	switch title := atxHeading.FindStringSubmatch(line); {
-	case n.code.covers(line), line == "", inItem: // code belongs to the text before it
-		n.extend(number, line)
-	case title != nil:
-		n.flush()
-		n.enter(len(title[1]), title[2])
-	case len(n.block) == 1 && n.indent == 0 && underline.MatchString(line):
-		name := strings.TrimSpace(n.block[0])
-		n.block = nil
-		n.enter(strings.IndexAny("=-", line[len(line)-1:])+1, name)
-	case rule.MatchString(line):
-		n.flush()
-	case bullet.MatchString(line):
-		n.flush()
-		mark := bullet.FindString(line)
-		n.block, n.line, n.margin, n.indent = []string{line[len(mark):]}, number, depth, depth+len([]rune(strings.TrimLeft(mark, " \t")))
-		n.code.covers(n.block[0])
-	case afterBlank:
-		n.flush()
-		fallthrough
-	default:
-		n.extend(number, line)
-	}
-}
-
-// readFrontMatter reports whether the line is part of the fields between two rules that open a file.
-func (n *markdownConverter) readFrontMatter(number int, line string) bool {
-	switch {
-	case n.line == 0 && n.path == nil && line == "---":
-		n.inFront, n.line = true, number
-	case !n.inFront:
-		return false
-	case line == "---", n.frontMatter == nil && !frontField.MatchString(line):
-		n.inFront = false
-		return line == "---"
-	default:
-		n.frontMatter = append(n.frontMatter, line)
-	}
-	return true
-}
-
-func indentOf(line string) int {
-	space := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(space) + 3*strings.Count(space, "\t")
-}
-
-func (n *markdownConverter) extend(number int, line string) {
-	if n.block == nil && line == "" {
-		return
-	} else if n.block == nil {
-		n.line = number
-	}
-	n.block = append(n.block, line[min(n.indent, len(line)-len(strings.TrimLeft(line, " "))):])
-}
-
-func (n *markdownConverter) enter(level int, title string) {
-	n.leave(level)
-	n.path = append(n.path, heading{level: level, title: title})
-}
-
-// leave ends the sections of that level and below.
-func (n *markdownConverter) leave(level int) {
-	n.path = slices.DeleteFunc(n.path, func(h heading) bool {
-		if h.level >= level && !h.used {
-			n.count("Headings with nothing under them, which are left out")
+	former, taken := formerBlocks(string(data))
+	if !c.extend() {
+		for _, b := range former {
+			c.add(b.draft(c))
 		}
-		return h.level >= level
-	})
+		if !taken { // no receipt of that release is about it
+			c.out.write(string(data))
+		}
+		return nil
+	}
+	note := markdown.Read(string(data))
+	if note.OpenFence > 0 && !taken {
+		return memory.Invalid("file", "the code block at line %d is never closed", note.OpenFence)
+	}
+	for _, warning := range note.Warnings {
+		c.note("%s", warning)
+	}
+	for _, f := range note.Fragments {
+		d := c.draft(place{Line: f.Line, Formerly: overlapping(former, f.Spans)})
+		d.Content, d.Tags, d.Metadata = f.Text, note.TagsOf(f), note.Metadata(f)
+		c.add(d)
+	}
+	for _, b := range former {
+		d := b.draft(c)
+		d.place.Former = true
+		c.add(d)
+	}
+	return nil
 }
 
-func (n *markdownConverter) flush() {
-	d := n.draft(place{Line: n.line})
-	d.Content, n.block, n.indent = strings.TrimSpace(strings.Join(n.block, "\n")), nil, 0
-	if memory.Blank(d.Content) {
-		return
+// overlapping returns the indexes of the blocks that have any of those lines.
+func overlapping(blocks []formerBlock, spans []markdown.Span) (indexes []int) {
+	for _, span := range spans {
+		first := sort.Search(len(blocks), func(i int) bool { return blocks[i].Last >= span.First })
+		for i := first; i < len(blocks) && blocks[i].First <= span.Last; i++ {
+			indexes = append(indexes, i)
+		}
 	}
-	if strings.HasPrefix(d.Content, "<!--") && strings.Index(d.Content, "-->") == len(d.Content)-len("-->") {
-		n.count("Comments, which are left out")
-		return
-	}
-	var titles []string
-	for i := range n.path {
-		n.path[i].used, titles = true, append(titles, n.path[i].title)
-	}
-	if titles != nil {
-		d.Metadata["heading_path"] = titles
-	}
-	if n.frontMatter != nil {
-		d.Metadata["front_matter"] = strings.Join(n.frontMatter, "\n")
-	}
-	n.add(d)
+	return slices.Compact(indexes)
 }

@@ -17,7 +17,7 @@ var (
 	errUnknown = memory.Invalid("file", `it is not JSON Lines such as {"content": "A fact"}, nor CSV with a content column, nor Markdown with a heading or a list; for a fact on each line, use "memweir absorb - < FILE"`)
 
 	// startsAsLink is how Markdown, and no JSON of ours, may start with a bracket.
-	startsAsLink = regexp.MustCompile(`^(\[[^\]{"\n]+\][(:]|\[\[\pL|\[!\[)`)
+	startsAsLink = regexp.MustCompile(`^(\[[^\]{"\n]+\][(:]|\[\[\pL|\[\[\d{4}-|\[!\[|\[TOC\])`)
 	jsonLine     = regexp.MustCompile(`^\s*([{}]|\[\s*[{"]|[\[\]],?$)|[^"]":\s*(["{\[\d-]|true|false|null)`)
 	codeSpan     = regexp.MustCompile("`[^`]*`")
 	sqlTime      = regexp.MustCompile(`^"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"$`)
@@ -48,13 +48,13 @@ func (f *File) recognize(options Options) (*format, error) {
 		return nil, errNotText
 	case mostlyJSON(lines):
 		return f.recognizeJSON()
-	case start[0] == '<' && !bytes.HasPrefix(start, []byte("<!--")):
+	case isHTML(start, lines):
 		return nil, memory.Invalid("file", "it looks like HTML or XML, which import does not read")
 	}
 	if err := checkMarkdown(lines); err != nil {
 		return nil, err
 	}
-	return textFormat("markdown", f.spool.text, convertMarkdown)
+	return textFormat(memory.SourceMarkdown, f.spool.text, convertMarkdown)
 }
 
 // mostlyJSON tells JSON whose start is lost or has other text before it. In Markdown, JSON is code or in a list.

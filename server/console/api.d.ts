@@ -5,7 +5,7 @@ export interface Retirement { state: string; at: string; by?: string; reason?: s
 export interface Memory {
   id: number; content: string; project: string | null; tags: string[]; metadata: Record<string, unknown>;
   created_at: string; state: "active" | "superseded" | "deleted" | "purged"; superseded_by: number | null;
-  source?: string; author?: string; owner?: string; readers?: string[]; subjects?: string[]; expires_at?: string;
+  heading?: string; source?: string; author?: string; owner?: string; readers?: string[]; subjects?: string[]; expires_at?: string;
   status?: string; boost?: number; stale_warning?: string; retirements?: Retirement[]; conflicts?: { id: number }[]; cosine?: number | null;
 }
 export interface Link { from: number; to: number; type: string; other: Memory }

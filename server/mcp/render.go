@@ -17,6 +17,7 @@ const usualPreviewChars = 300
 var memoryFields = []string{
 	"id", "content", "content_preview", "metadata", "tags", "created_at", "updated_at", "project", "source", "author", "state",
 	"superseded_by", "owner", "readers", "writers", "subjects", "retirements", "expires_at", "related", "history", "score", "status", "boost",
+	"heading",
 }
 
 // alwaysShown are the fields that no choice of fields hides.
@@ -64,6 +65,9 @@ func (l layout) show(m api.Memory, rivals []api.Rival) object {
 		shown["content_preview"] = clip(m.Content, l.previewChars)
 	}
 	maps.DeleteFunc(shown, func(field string, _ any) bool { return !l.wants(field) })
+	if !l.wants("content") && !l.wants("heading") {
+		m.Heading = ""
+	}
 	return withWarnings(shown, m, rivals)
 }
 
@@ -76,6 +80,7 @@ func (l layout) wants(field string) bool {
 	return len(l.fields) == 0 || slices.Contains(l.fields, field) || slices.Contains(alwaysShown, field)
 }
 
+// withWarnings adds what a text must not be read without: its heading, its conflicts and its staleness.
 func withWarnings(shown object, m api.Memory, rivals []api.Rival) object {
 	if len(rivals) > 0 {
 		shown["conflicts"] = api.Each(rivals, func(rival api.Rival) conflict {
@@ -86,7 +91,7 @@ func withWarnings(shown object, m api.Memory, rivals []api.Rival) object {
 			return newConflict(own, other, rival.Reason)
 		})
 	}
-	return with(shown, "stale_warning", m.StaleWarning)
+	return with(with(shown, "heading", m.Heading), "stale_warning", m.StaleWarning)
 }
 
 // withRemarks adds the kinds of secret that a write took out, and its warnings, if there are any.
