@@ -38,6 +38,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	}
 	u.expect("DELETE /modules/rule", "", 200)
 	tourDuplicates(u)
+	tourRefiling(u)
 	u.expect("POST /scan", "", 200, `"remaining":0`)
 	tourWork(u)
 	for _, o := range operations() {

@@ -22,6 +22,12 @@ func (s *Store) History(ctx context.Context, head Head, ids []int64) (memory.Rec
 	return records.Latest(), err
 }
 
+// Edits returns the edits of the memories, by id and then oldest first.
+func (s *Store) Edits(ctx context.Context, head Head, ids []int64) ([]memory.Edit, error) {
+	records, err := s.recordsAbout(ctx, head.Generation, ids, "edit")
+	return records.Latest().Edits, err
+}
+
 // recordsAbout may return a record twice.
 func (s *Store) recordsAbout(ctx context.Context, generation int64, ids []int64, kinds ...string) (memory.Records, error) {
 	const idsAtOnce = 100

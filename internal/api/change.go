@@ -2,7 +2,7 @@ package api
 
 import "github.com/memweir/memweir/internal/memory"
 
-// An UpdateRequest changes a memory's text, its labels or its sharing. A nil field stays as it is.
+// An UpdateRequest changes a memory's text, its labels, its sharing or its project. A nil field stays as it is.
 type UpdateRequest struct {
 	Key             string           `json:"-" in:"header"`
 	ID              int64            `json:"id"`
@@ -12,6 +12,8 @@ type UpdateRequest struct {
 	ReplaceMetadata bool             `json:"replace_metadata,omitempty" doc:"Take metadata as the whole of it."`
 	Sharing         `without:"owner"`
 	Force           bool `json:"force,omitempty" doc:"Lets an admin overrule a module."`
+	// Project has no form, which would refuse the empty one.
+	Project *string `json:"project,omitempty" chars:"..64" doc:"Moves it there, with its earlier versions and typed tags. The empty text is no project."`
 }
 
 // A DeleteRequest takes one memory out of service.
@@ -50,6 +52,7 @@ type Change struct {
 	Redacted []string          `json:"redacted" doc:"The kinds of secret that were taken out."`
 	Warnings Warnings          `json:"warnings,omitempty"`
 	Unlinked []memory.LinkType `json:"unlinked,omitempty" doc:"The types of the links that were removed."`
+	Moved    *Moved            `json:"moved,omitempty" doc:"Present if it went to another project."`
 }
 
 // Purged says what is left of a purged text.

@@ -47,7 +47,7 @@ type Field struct {
 	Enum []string
 	// Form is "name" for the name of a project or a module, "start" or "end" for a time
 	// that may be given as a day or an age, "filter" for metadata that is to be matched, "entries" for a batch's,
-	// and "nullable" for a list that may be null.
+	// "objects" for any other list of structs in a request, and "nullable" for a list that may be null.
 	Form string
 	// Unhashed, the tag `hash:"-"`, says that a repeat of a key may differ in it.
 	Unhashed bool
@@ -125,6 +125,9 @@ func (f Field) Choices() string {
 
 // IsID reports whether the field holds the ids of memories.
 func (f Field) IsID() bool { return f.Element() == reflect.TypeFor[int64]() && f.Range == Unbounded }
+
+// IsObjectList reports whether a request's field is a list of structs, whose own fields have tags.
+func (f Field) IsObjectList() bool { return f.Form == "objects" }
 
 // IsJSON reports whether the field's value is an object or any JSON, which a query string holds as JSON text.
 func (f Field) IsJSON() bool {

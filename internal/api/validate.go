@@ -63,6 +63,21 @@ func (f Field) check(name string, value reflect.Value) error {
 		}
 	case reflect.Slice, reflect.Map:
 		return f.checkEntries(name, value)
+	case reflect.Struct:
+		if f.IsObjectList() {
+			return checkObject(name, value)
+		}
+	}
+	return nil
+}
+
+func checkObject(name string, object reflect.Value) error {
+	for _, f := range FieldsOf(object.Type()) {
+		if value := object.FieldByIndex(f.index); f.Required || !value.IsZero() {
+			if err := f.check(name+"."+f.Name, value); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

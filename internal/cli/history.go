@@ -87,6 +87,9 @@ func describeEdit(edit memory.Edit) string {
 	if edit.Boost != nil {
 		return fmt.Sprintf("#%d had its boost changed from %g to %g", edit.ID, edit.Boost.From, edit.Boost.To)
 	}
+	if edit.Move != "" {
+		return fmt.Sprintf("#%d moved from %s to %s, by %s", edit.ID, memory.DescribeProject(edit.Project), memory.DescribeProject(edit.NewProject), edit.Move)
+	}
 	if !edit.ExpiresAt.IsZero() {
 		return fmt.Sprintf("#%d %s", edit.ID, memory.LifetimeChange{From: edit.ExpiresAt, To: edit.NewExpiresAt})
 	}

@@ -101,9 +101,9 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 		if dimension == 0 {
 			dimension = len(v.Embedding[0])
 		}
-		// A text and a model give one embedding, so a second copy of it adds nothing.
+		// A second copy adds nothing. The rows of one that is replaced stay in the matrix, as those of an erased one do.
 		misfit := slices.ContainsFunc(v.Embedding, func(window []int16) bool { return len(window) != dimension })
-		if _, held := s.rows.Get(v.ID); held || misfit {
+		if misfit || s.holds(v) {
 			continue
 		}
 		s.rows.Set(v.ID, rowSpan{first: int32(s.vectors.Len() + len(rows)), count: int32(len(v.Embedding))})
@@ -115,6 +115,13 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 	if len(rows) > 0 {
 		s.vectors = s.vectors.Append(rows)
 	}
+}
+
+// holds reports whether the memory has this very embedding. A patch of its heading gives it another.
+func (s *Snapshot) holds(v memory.Vector) bool {
+	span, held := s.rows.Get(v.ID)
+	appended := held && int(span.first) < s.vectors.Len()
+	return appended && slices.EqualFunc(s.Embedding(v.ID), v.Embedding, slices.Equal)
 }
 
 // eraseVector leaves the rows in the matrix, where searches pass over them, until the next full load.

@@ -107,12 +107,25 @@ func (p *Policy) run(module memory.Module, hook string, call func(context.Contex
 // File returns the project of a memory that names none: the first that a rule names, else the one
 // that its tags, its origin or the process give. A rule that fails refuses the write, so nothing is filed under a guess.
 func (p *Policy) File(m *memory.Memory, origin api.Origin, now time.Time) (project string, rules []memory.GateVerdict, err error) {
+	project, by, rules := p.Rules(m, origin.Hints, now)
+	if by.Verdict == absorb.VerdictFailed {
+		return "", nil, ruleFailure(p.call.Caller, by)
+	}
+	if project == "" {
+		project = p.call.Projects.Infer(m.Tags, append(slices.Clip(origin.DefaultProjects), p.call.DefaultProject)...)
+	}
+	return project, rules, nil
+}
+
+// Rules runs the project rules. It returns the first project that one names, with that rule's verdict,
+// or else "" with the verdict of the rule that failed, if any. The list has the verdicts of all that ran.
+func (p *Policy) Rules(m *memory.Memory, hints map[string]string, now time.Time) (project string, by memory.GateVerdict, rules []memory.GateVerdict) {
 	for _, module := range p.snapshot.Modules(memory.HookProject) {
 		if project != "" && !module.Current().Shadow {
 			continue
 		}
 		input := wasm.ProjectInput{Now: now, Store: p.call.Name, Config: module.Current().Config, Caller: p.call.Caller.Name(),
-			Projects: p.call.Projects, Memory: guestView(m), Hints: origin.Hints}
+			Projects: p.call.Projects, Memory: guestView(m), Hints: hints}
 		v := p.run(module, memory.HookProject, func(ctx context.Context) wasm.Run {
 			run := p.call.Modules.Project(ctx, p.stored(module), input)
 			if run.Err == nil && run.Answer != "" {
@@ -129,15 +142,12 @@ func (p *Policy) File(m *memory.Memory, origin api.Origin, now time.Time) (proje
 		switch rules = append(rules, v); {
 		case v.Shadow:
 		case v.Verdict == absorb.VerdictFailed:
-			return "", nil, ruleFailure(p.call.Caller, v)
-		default:
-			project = named
+			return "", v, rules
+		case named != "":
+			project, by = named, v
 		}
 	}
-	if project == "" {
-		project = p.call.Projects.Infer(m.Tags, append(slices.Clip(origin.DefaultProjects), p.call.DefaultProject)...)
-	}
-	return project, rules, nil
+	return project, by, rules
 }
 
 // ruleFailure carries the rule's log to an admin, since a refused write records nothing.

@@ -55,7 +55,7 @@ func (c Call) StoreVectors(ctx context.Context, batch []*memory.Memory, fits fun
 			for i, v := range vectors[:n] {
 				// It may have been purged, replaced or filled in since it was read.
 				now, filled := snapshot.Get(v.ID), snapshot.Head().Model == v.Model && snapshot.Embedding(v.ID) != nil
-				if now != nil && now.Content == batch[i].Content && !filled {
+				if now != nil && now.Passage() == batch[i].Passage() && !filled {
 					change.Vectors = append(change.Vectors, v)
 				}
 			}

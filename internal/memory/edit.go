@@ -10,7 +10,7 @@ import (
 	"github.com/memweir/memweir/internal/memory/fields"
 )
 
-// An Edit records one patch of a memory's labels, access or lifetime, with what they were before it.
+// An Edit records one patch of a memory's labels, access, lifetime or project, with what they were before it.
 type Edit struct {
 	ID int64 `json:"id"`
 	// Revision is the one that the edit ended, which Tags and Metadata belong to.
@@ -26,6 +26,10 @@ type Edit struct {
 	// ExpiresAt is what it was, if the edit changed it. NewExpiresAt is what it became, or zero for never.
 	ExpiresAt    time.Time `json:"expires_at,omitzero"`
 	NewExpiresAt time.Time `json:"new_expires_at,omitzero"`
+	// Move is set if the edit changed the project. Project is what that was, and NewProject what it became.
+	Move       MoveCause `json:"move,omitempty" enum:"update,refile,rename,undo" doc:"What moved it to another project, if this edit did."`
+	Project    string    `json:"project,omitempty" doc:"The project that a move took it from, unless that was none."`
+	NewProject string    `json:"new_project,omitempty" doc:"The project that a move took it to, unless that was none."`
 }
 
 var editKind = &kind[Edit]{
@@ -36,7 +40,7 @@ var editKind = &kind[Edit]{
 	compare: func(a, b Edit) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Revision, b.Revision)) },
 	read:    readEdit,
 	purge: func(e Edit, p *purge) {
-		p.Edits = append(p.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By})
+		p.Edits = append(p.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By, Move: e.Move, Project: e.Project, NewProject: e.NewProject})
 	},
 	noun: func(Edit) string { return "an edit" },
 }
@@ -47,10 +51,18 @@ func readEdit(o *fields.Object) Records {
 	if raw := o.Take("access"); raw != nil {
 		access = new(fields.Nested(o, "access", raw, readAccess))
 	}
-	return Records{Edits: []Edit{{
+	edit := Edit{
 		ID: readID(o, "id"), Revision: readRevision(o, "revision"), At: o.Time("at"), By: o.Text("by"), Tags: o.List("tags"), Metadata: readMetadata(o),
 		Access: access, Boost: readBoostChange(o), ExpiresAt: o.Time("expires_at"), NewExpiresAt: o.Time("new_expires_at"),
-	}}}
+	}
+	if o.Has("move") {
+		edit.Move = fields.Choice(o, "move", "", MovedByUpdate, MovedByRefile, MovedByRename, MovedByUndo)
+		edit.Project, edit.NewProject = readProject(o), o.Text("new_project")
+		if edit.NewProject != "" {
+			o.Check(Projects{}.Check("new_project", edit.NewProject))
+		}
+	}
+	return Records{Edits: []Edit{edit}}
 }
 
 // Relabel returns the records that give m other labels and access.
@@ -104,15 +116,18 @@ func (r Retirements) Undone(state State, at time.Time, by string) Retirements {
 	return r
 }
 
-// Revisions returns a function that gives a memory of the records with the labels
-// that it had at a revision, or nil if it is missing or purged.
+// Revisions returns a function that gives a memory of the records with the labels and project
+// that it had at a revision, or nil if it is missing or purged. The edits are in order.
 func (r Records) Revisions() func(id int64, revision int) *Memory {
-	memories, edits := map[int64]*Memory{}, map[[2]int64]Edit{}
+	memories, edits, moves := map[int64]*Memory{}, map[[2]int64]Edit{}, map[int64][]Edit{}
 	for _, m := range r.Memories {
 		memories[m.ID] = m
 	}
 	for _, e := range r.Edits {
 		edits[[2]int64{e.ID, int64(e.Revision)}] = e
+		if e.Move != "" {
+			moves[e.ID] = append(moves[e.ID], e)
+		}
 	}
 	return func(id int64, revision int) *Memory {
 		if memories[id] == nil || memories[id].Content == "" {
@@ -121,6 +136,11 @@ func (r Records) Revisions() func(id int64, revision int) *Memory {
 		m := *memories[id]
 		if e, edited := edits[[2]int64{id, int64(revision)}]; edited {
 			m.Labels = Labels{Tags: e.Tags, Metadata: e.Metadata}
+		}
+		for _, move := range slices.Backward(moves[id]) {
+			if move.Revision >= revision {
+				m.Project = move.Project
+			}
 		}
 		return &m
 	}

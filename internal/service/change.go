@@ -20,6 +20,7 @@ type changeReceipt struct {
 	Redacted  []string          `json:"redacted,omitempty"`
 	Warnings  []string          `json:"warnings,omitempty"`
 	Unlinked  []memory.LinkType `json:"unlinked,omitempty"`
+	Moved     *api.Moved        `json:"moved,omitempty"`
 }
 
 // A change is one write about particular memories. Its operation and request are what its receipt hashes.
@@ -52,7 +53,9 @@ func (ch change) commit(ctx context.Context, c host.Call) (api.Change, error) {
 		return api.Change{}, err
 	}
 	m, err := showWritten(ctx, c, receipt.ID)
-	return api.Change{Memory: m, Changed: !receipt.Unchanged, Redacted: api.OrEmpty(receipt.Redacted), Warnings: receipt.Warnings, Unlinked: receipt.Unlinked}, err
+	return api.Change{
+		Memory: m, Changed: !receipt.Unchanged, Redacted: api.OrEmpty(receipt.Redacted), Warnings: receipt.Warnings, Unlinked: receipt.Unlinked, Moved: receipt.Moved,
+	}, err
 }
 
 // findWritable is Find for a memory that is to be changed.

@@ -77,6 +77,9 @@ func probes() map[*api.Operation][]probe {
 		probing(api.GetStats, api.None{}, func(s api.Stats) bool { return s.Active != 1 || s.Conflicts != 0 }),
 		probing(api.FindDuplicates, api.DuplicatesRequest{Threshold: new(0.0), Judge: new(false)}),
 		probing(api.Export, api.ExportRequest{To: api.WriteTo{Writer: io.Discard}}),
+		probing(api.PreviewRefile, api.RefilePreviewRequest{}, func(p api.RefilePreview) bool { return p.Examined != 1 }),
+		probing(api.ApplyRefile, api.RefileRequest{Moves: []api.RefileMove{{ID: 3, To: "park", ContentSHA256: strings.Repeat("0", 64), MetadataSHA256: strings.Repeat("0", 64)}}},
+			func(r api.Refiled) bool { return r.Results[0].Outcome != api.RefileMissing }),
 		probing(api.Purge, api.MemoryRequest{ID: 2}),
 	}
 	for _, id := range []int64{1, 2} {
@@ -90,6 +93,8 @@ func probes() map[*api.Operation][]probe {
 			probing(api.GetHistory, api.HistoryRequest{ID: id, Limit: 10}),
 			probing(api.ListLinks, api.MemoryRequest{ID: id}),
 			probing(api.Update, api.UpdateRequest{ID: id, Tags: &[]string{"t"}}),
+			probing(api.Update, api.UpdateRequest{ID: id, Project: new("park")}),
+			probing(api.RenameProject, api.RenameRequest{From: "park", To: "zoo"}),
 			probing(api.Delete, api.DeleteRequest{ID: id}),
 			probing(api.Boost, api.BoostRequest{ID: id}),
 			probing(api.Close, api.CloseRequest{ID: id}),

@@ -1,7 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -14,38 +16,42 @@ import (
 	"github.com/memweir/memweir/internal/secrets"
 )
 
-// updateMemory patches labels in place and records what they were. A new text becomes a
-// new memory, which is returned, and which supersedes the old one through the gates.
+// updateMemory patches labels and the project in place, and records what they were. A new text
+// becomes a new memory, which is returned, and which supersedes the old one through the gates.
 func updateMemory(ctx context.Context, c host.Call, r api.UpdateRequest) (api.Change, error) {
-	if err := checkUpdate(c, r); err != nil {
+	u := &update{UpdateRequest: r, call: c}
+	if err := u.check(); err != nil {
 		return api.Change{}, err
 	}
-	u := &update{UpdateRequest: r, call: c}
-	result, err := change{
-		operation: "update", key: r.Key, request: r, prepare: func() error { return u.embed(ctx) },
-		plan: func(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error) {
-			records, receipt, err := u.plan(snapshot, now)
-			receipt.Redacted, receipt.Warnings = u.redactor.Kinds, u.warnings
-			return records, receipt, err
-		},
-	}.commit(ctx, c)
+	ch := change{operation: "update", key: r.Key, request: r, prepare: func() error { return u.embed(ctx) }, plan: u.plan}
+	result, err := ch.commit(ctx, c)
+	for errors.Is(err, errVersionsFirst) {
+		if err = u.sendVersionsAhead(ctx); err == nil {
+			result, err = ch.commit(ctx, c)
+		}
+	}
 	if len(result.Redacted) == 0 { // a receipt of 0.1.0's has none
 		result.Redacted = api.OrEmpty(u.redactor.Kinds)
 	}
 	return result, err
 }
 
-func checkUpdate(c host.Call, r api.UpdateRequest) error {
-	if err := checkForce(c, r.Force); err != nil {
+func (u *update) check() error {
+	if err := checkForce(u.call, u.Force); err != nil {
 		return err
 	}
-	if r.Content == nil && r.Tags == nil && r.Metadata == nil && r.Readers == nil && r.Writers == nil && r.Subjects == nil {
-		return memory.Invalid("content", "give a new content, tags or metadata")
+	if !u.patches() && u.Project == nil {
+		return memory.Invalid("content", "give a new content, tags or metadata, or a project")
 	}
-	if err := checkNewContent(r.Content); err != nil || r.Metadata == nil {
+	if err := checkNewContent(u.Content); err != nil || u.Metadata == nil {
 		return err
 	}
-	return r.Metadata.CheckGiven()
+	return u.Metadata.CheckGiven()
+}
+
+// patches reports whether it changes anything but the project.
+func (u *update) patches() bool {
+	return u.Content != nil || u.Tags != nil || u.Metadata != nil || u.Readers != nil || u.Writers != nil || u.Subjects != nil
 }
 
 // checkNewContent takes nil for none.
@@ -62,28 +68,74 @@ type update struct {
 	call host.Call
 
 	text       string // the new content without its secrets, or ""
+	passage    string // what the embeddings are of
 	embeddings []memory.Embedding
 	redactor   secrets.Redactor
 	warnings   []string
 }
 
+// embed embeds the passage that the update is likely to leave, if that is a new one: it has another text, or another heading.
 func (u *update) embed(ctx context.Context) (err error) {
-	if u.Content == nil {
+	if u.Content != nil {
+		if u.text, err = u.redactor.Content("content", *u.Content); err != nil {
+			return err
+		}
+	}
+	if u.call.Embedder == nil || u.Content == nil && u.Metadata == nil {
 		return nil
 	}
-	if u.text, err = u.redactor.Content("content", *u.Content); err != nil {
+	snapshot, err := u.call.OwnSnapshot(ctx)
+	if err == nil && snapshot.Get(u.ID) == nil { // another worker may have written it
+		snapshot, err = u.call.Snapshot(ctx)
+	}
+	if err != nil || !u.call.Sees(snapshot, u.ID) {
 		return err
 	}
-	u.embeddings = u.call.Embeddings(ctx, []string{u.text})
+	old, trial := snapshot.Get(u.ID), update{UpdateRequest: api.UpdateRequest{Metadata: u.Metadata, ReplaceMetadata: u.ReplaceMetadata}}
+	labels, _ := trial.labels(old) // the plan reports what is wrong with them
+	if passage := labels.Metadata.Passage(cmp.Or(u.text, old.Content)); passage != old.Passage() {
+		u.passage, u.embeddings = passage, u.call.Embeddings(ctx, []string{passage})
+	}
 	return nil
 }
 
+// fact returns the call whose one fact is that text, with a vector unless another write has changed its passage since.
+func (u *update) fact(snapshot *corpus.Snapshot, call absorb.Call, text string) absorb.Call {
+	embeddings := u.embeddings
+	if call.Labels.Metadata.Passage(text) != u.passage {
+		embeddings = nil
+	}
+	return withFacts(u.call, snapshot, call, []string{text}, embeddings)
+}
+
+// newVector replaces that of a memory whose labels give it another passage. Without an embedding it erases it, to be filled in later.
+func (u *update) newVector(snapshot *corpus.Snapshot, old *memory.Memory, labels memory.Labels) []memory.Vector {
+	call := u.fact(snapshot, absorb.Call{Labels: labels}, old.Content)
+	if labels.Metadata.Heading() == old.Metadata.Heading() || call.Model == "" {
+		return nil
+	}
+	return []memory.Vector{{ID: old.ID, Model: call.Model, Embedding: call.Facts[0].Embedding}}
+}
+
 func (u *update) plan(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error) {
+	plan := u.planPatch
+	if u.Project != nil {
+		plan = u.planMove
+	}
+	records, receipt, err := plan(snapshot, now)
+	receipt.Redacted, receipt.Warnings = u.redactor.Kinds, slices.Concat(u.warnings, receipt.Warnings)
+	return records, receipt, err
+}
+
+func (u *update) planPatch(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error) {
 	find := findEditable
 	if u.Content == nil && u.Tags == nil && u.Metadata == nil {
 		find = findWritable // sharing can be changed in any state
 	}
 	old, err := find(u.call, snapshot, u.ID)
+	if err == nil {
+		err = checkUnprotected(snapshot, old)
+	}
 	if err != nil {
 		return memory.Records{}, changeReceipt{}, err
 	}
@@ -99,11 +151,12 @@ func (u *update) plan(snapshot *corpus.Snapshot, now time.Time) (memory.Records,
 		return memory.Records{}, changeReceipt{}, memory.Invalid("content", "change it and readers, writers or subjects in separate updates")
 	case newText:
 		call := absorb.Call{Source: old.Source, Labels: labels, Force: u.Force}
-		return newVersion(snapshot, withFacts(u.call, snapshot, call, []string{u.text}, u.embeddings), old)
+		return newVersion(snapshot, u.fact(snapshot, call, u.text), old)
 	case old.SameLabels(labels) && old.SameAccess(access):
 		return memory.Records{}, changeReceipt{ID: old.ID, Unchanged: true}, nil
 	}
 	records := old.Relabel(labels, access, now, u.call.Caller.Name())
+	records.Vectors = u.newVector(snapshot, old, labels)
 	records.Add(reshared(u.call, snapshot, old, access, now))
 	return records, changeReceipt{ID: old.ID}, nil
 }
@@ -117,7 +170,7 @@ func (u *update) labels(old *memory.Memory) (labels memory.Labels, err error) {
 				return labels, err
 			}
 		}
-		u.warnings = metadataWarnings(labels.Metadata, *u.Metadata)
+		u.warnings = append(metadataWarnings(labels.Metadata, *u.Metadata), projectWarning(*u.Metadata, old)...)
 	}
 	if labels.Tags, err = u.tags(old, labels.Metadata.Type()); err != nil {
 		return labels, err

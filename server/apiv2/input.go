@@ -109,6 +109,8 @@ func readValue(o *strictjson.Object, f api.Field) any {
 	switch element, container := f.Element(), f.Container(); {
 	case f.Type == reflect.TypeFor[json.RawMessage]():
 		return o.Raw(f.Name)
+	case f.IsObjectList():
+		return readObjects(o, f)
 	case container == reflect.Map:
 		return o.StringMap(f.Name, chars)
 	case container == reflect.Slice && element.Kind() == reflect.String:

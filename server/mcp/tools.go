@@ -115,6 +115,7 @@ var defaultTools = []tool{
 		params: slices.Concat([]param{
 			memoryID, {name: "content"}, {name: "tags", help: "Replaces all tags"},
 			{name: "metadata", help: `A patch; null removes a key. "status": "closed" closes a todo or issue`},
+			{name: "project", help: "Moves it there"}, {name: "clear_project", rare: true, help: "Moves it to no project"},
 			{name: "replace_metadata", rare: true, help: "Take metadata as the whole, not a patch"}, key,
 		}, sharingParams),
 	},

@@ -8,9 +8,24 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-func (s Session) update(ctx context.Context, request api.UpdateRequest) (any, error) {
-	change, err := api.Update.Call(ctx, s.Client, request)
-	return withRemarks(object{"memory": showWhole(change.Memory)}, change.Redacted, change.Warnings), err
+type updateArguments struct {
+	api.UpdateRequest
+	// ClearProject stands for the empty project, since an empty argument counts as not given.
+	ClearProject bool `json:"clear_project"`
+}
+
+func (s Session) update(ctx context.Context, arguments updateArguments) (any, error) {
+	if arguments.ClearProject && arguments.Project != nil {
+		return nil, memory.Invalid("clear_project", "cannot be given with project")
+	} else if arguments.ClearProject {
+		arguments.Project = new("")
+	}
+	change, err := api.Update.Call(ctx, s.Client, arguments.UpdateRequest)
+	answer := object{"memory": showWhole(change.Memory)}
+	if change.Moved != nil {
+		answer["moved"] = change.Moved
+	}
+	return withRemarks(answer, change.Redacted, change.Warnings), err
 }
 
 func (s Session) delete(ctx context.Context, request api.DeleteRequest) (any, error) {
