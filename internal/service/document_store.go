@@ -155,7 +155,7 @@ func (s *documentStore) tagsIn(project string) ([]string, error) {
 	if err := memory.CheckTypedTags(s.draft.Tags, memory.TypeDocumentRoot, project); err != nil {
 		return nil, err
 	}
-	labels := memory.Labels{Tags: s.draft.Tags, Metadata: memory.StoredMetadata(`{"type":"` + memory.TypeDocumentRoot + `"}`)}
+	labels := memory.Labels{Tags: memory.OwnTags(s.draft.Tags, memory.TypeDocumentRoot, project)}
 	if forged := labels.ForgedTags(project); len(forged) > 0 {
 		return nil, memory.RefuseTypedTag(forged[0])
 	}
