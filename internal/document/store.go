@@ -175,6 +175,7 @@ func (p *planner) retire(gone, fragments []*memory.Memory, version int) {
 		end := memory.Retirement{State: memory.Deleted, At: p.Now, By: p.Name, Reason: fmt.Sprintf("removed in version %d", version)}
 		if successor := successors[m.ID]; successor != nil {
 			end.State, end.Successor, end.Reason = memory.Superseded, successor.ID, fmt.Sprintf("changed in version %d", version)
+			successor.Boost = m.Boost
 			p.link(successor, memory.LinkSupersedes, m)
 		}
 		p.plan.States = append(p.plan.States, memory.StateChange{ID: m.ID, Retirements: m.With(end)})

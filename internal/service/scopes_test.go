@@ -74,13 +74,18 @@ func probes() map[*api.Operation][]probe {
 		probing(api.CreateBatch, api.BatchRequest{Entries: []byte(`[{"content":"x","metadata":{"claim_key":"vault"}},{"content":"y","metadata":{"supersedes":2}}]`)}),
 		probing(api.CreateSection, api.SectionRequest{Content: "x", Filing: api.Filing{Metadata: memory.StoredMetadata(`{"supersedes":2}`)}}),
 		probing(api.ListConflicts, api.ConflictsRequest{}),
-		probing(api.GetStats, api.None{}, func(s api.Stats) bool { return s.Active != 1 || s.Conflicts != 0 }),
+		probing(api.GetStats, api.None{}, func(s api.Stats) bool { return s.Active != 1 || s.Conflicts != 0 || s.Documents != 0 }),
 		probing(api.FindDuplicates, api.DuplicatesRequest{Threshold: new(0.0), Judge: new(false)}),
 		probing(api.Export, api.ExportRequest{To: api.WriteTo{Writer: io.Discard}}),
 		probing(api.PreviewRefile, api.RefilePreviewRequest{}, func(p api.RefilePreview) bool { return p.Examined != 1 }),
 		probing(api.ApplyRefile, api.RefileRequest{Moves: []api.RefileMove{{ID: 3, To: "park", ContentSHA256: strings.Repeat("0", 64), MetadataSHA256: strings.Repeat("0", 64)}}},
 			func(r api.Refiled) bool { return r.Results[0].Outcome != api.RefileMissing }),
 		probing(api.Purge, api.MemoryRequest{ID: 2}),
+		probing(api.ListDocuments, api.DocumentsRequest{}, func(d api.Documents) bool { return d.Total != 0 }),
+		probing(api.GetDocument, api.DocumentRequest{DocumentKey: "vault.md"}),
+		probing(api.GetDocument, api.DocumentRequest{DocumentKey: "vault.md", Version: 1}),
+		probing(api.DeleteDocument, api.DeleteDocumentRequest{DocumentKey: "vault.md"}),
+		probing(api.StoreDocument, api.StoreDocumentRequest{DocumentKey: "vault.md", Content: "x"}, func(d api.StoredDocument) bool { return d.Version != 1 }),
 	}
 	for _, id := range []int64{1, 2} {
 		all = append(all,
@@ -129,6 +134,7 @@ func privateStore(t *testing.T) client {
 	ada.absorb(api.AbsorbRequest{Key: "adas", Facts: []string{privateFact}, Filing: api.Filing{Tags: []string{"zebra"}, Context: "zebra"}})
 	ada.remember(`{"claim_key":"vault"}`, privateFact+" no more")
 	must(ada, api.Link, api.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts})
+	ada.storeDocument("vault.md", privateFact)
 	return c
 }
 
