@@ -80,13 +80,22 @@ func (p *planner) namedPairs(m *memory.Memory, embedding memory.Embedding) []pai
 	return pairs
 }
 
-// withNeighbours adds the nearest memories of m's project and user that are not under the floor.
-// If there is no pair at all it adds the very nearest, so that history shows what kept it.
+// withNeighbours adds the nearest facts, and to a fact's also the nearest fragments, which so crowd out none that it replaces.
 func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memory.Embedding) []pair {
+	pairs = p.withNearest(pairs, m, embedding, false)
+	if m.Document == "" && p.snapshot.HasDocuments() {
+		pairs = p.withNearest(pairs, m, embedding, true)
+	}
+	return pairs
+}
+
+// withNearest adds the nearest facts or fragments of m's project and user that are not under the floor.
+// If there is no pair at all it adds the very nearest, so that history shows what kept it.
+func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.Embedding, fragments bool) []pair {
 	user := m.Metadata.UserID()
 	query := corpus.Query{Text: m.Passage(), Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
 		// What this plan has retired keeps its place, so that the pairs do not depend on the judge's answers.
-		return old.Project == m.Project && !old.IsSection() && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
+		return old.Project == m.Project && (old.Document != "") == fragments && !old.IsSection() && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
 			old.Metadata.UserID() == user && (p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
 	}}
 	if embedding != nil {

@@ -98,7 +98,7 @@ func (d *Draft) cut(l *labeller) (err error) {
 	}
 	seen := map[place]bool{}
 	for _, part := range note.Fragments {
-		f := fragment{tags: l.tags(nil, d.Tags), kind: part.Kind, urls: part.URLs}
+		f := fragment{tags: l.tags(part.Tags, d.Tags), kind: part.Kind, urls: part.URLs}
 		if f.content, err = redactor.Content("content", part.Text); err != nil {
 			return err
 		}

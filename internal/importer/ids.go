@@ -35,6 +35,8 @@ func (p *Plan) Select(snapshot *corpus.Snapshot) (newIDs int64) {
 		case p.options.Strategy == store.Replace:
 		case it.state == memory.Purged:
 			it.action = dropped
+		case it.document.key != "" && p.options.Strategy == store.Merge:
+			selectPart(snapshot, it, stored)
 		case stored != nil && (!it.live || !expired(stored)):
 			it.action, it.id, it.storedActive = inStoreAlready, stored.ID, stored.State() == memory.Active
 		// Retired memories may repeat others: that is the history of going back to a value.

@@ -79,6 +79,8 @@ type item struct {
 	user          string    // metadata.user_id, set for a merge
 	live          bool      // it is active, and not past its expiry
 
+	document documentID
+
 	action   action
 	id       int64 // in the store
 	original *item // the earlier line that it repeats
@@ -219,7 +221,7 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 	for _, remark := range append(m.Metadata.TaskWarnings(), m.AccessWarnings()...) {
 		p.remarks[remark]++
 	}
-	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State()}
+	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State(), document: documentOf(m)}
 	it.live = it.state == memory.Active && (m.ExpiresAt.IsZero() || m.ExpiresAt.After(p.options.Now))
 	if p.options.Strategy == store.Merge {
 		it.key, it.filing, it.label, it.user = placedKeyOf(m), entry.Filing, entry.Label, m.Metadata.UserID()

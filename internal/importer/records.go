@@ -32,7 +32,7 @@ func (p *Plan) Notes() []string {
 	for _, remark := range slices.Sorted(maps.Keys(p.remarks)) {
 		notes = append(notes, fmt.Sprintf("Memories with the warning that %s: %d.", remark, p.remarks[remark]))
 	}
-	return slices.Concat(notes, p.formerNote(), p.repeatsNote(), p.retirementsNote())
+	return slices.Concat(notes, p.formerNote(), p.documentsNote(), p.repeatsNote(), p.retirementsNote())
 }
 
 // Selected returns the number of memories to write.

@@ -15,7 +15,7 @@ import (
 // SameScope reports whether two memories are filed alike, so that the same
 // wording would make one a duplicate of the other. Two different headings part them; one that is lacking does not.
 func SameScope(a, b *Memory) bool {
-	return a.Project == b.Project && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() && SameUser(a, b) &&
+	return a.Project == b.Project && a.Document == b.Document && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() && SameUser(a, b) &&
 		a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && a.SameAudience(b.Access) && slices.Equal(a.Subjects, b.Subjects) &&
 		!HeadingsDiffer(a, b)
 }
@@ -25,8 +25,8 @@ type DuplicateKey [16]byte
 
 // DuplicateKey hashes what SameScope and Wording compare, but for the heading.
 func (m *Memory) DuplicateKey() DuplicateKey {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %q %s",
-		m.Project, m.Type(), m.Metadata.ClaimKey(), m.Metadata.UserID(), m.Owner, m.Readers, m.audience(), m.Subjects, Wording(m.Content)))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %q %q %s",
+		m.Project, m.Document, m.Type(), m.Metadata.ClaimKey(), m.Metadata.UserID(), m.Owner, m.Readers, m.audience(), m.Subjects, Wording(m.Content)))
 	return DuplicateKey(sum[:16])
 }
 

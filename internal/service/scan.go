@@ -78,9 +78,11 @@ func scanList(ctx context.Context, c host.Call, request api.ScanRequest) (todo [
 		place = scanPlace{}
 	}
 	for m := range snapshot.All() {
-		if m.State() == memory.Active && place.compare(m) < 0 {
+		switch {
+		case m.State() != memory.Active || m.IsRoot():
+		case place.compare(m) < 0:
 			todo = append(todo, m)
-		} else if m.State() == memory.Active {
+		default:
 			resumed++
 		}
 	}
