@@ -101,7 +101,7 @@ linters:
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
         filesync: {<<: *ours, files: ["${base-path}/internal/filesync/**", "!$test"],
-          allow: [&filesync github.com/memweir/memweir/internal/filesync, *memory, *api, *hints, *transfer]}
+          allow: [&filesync github.com/memweir/memweir/internal/filesync, *memory, *markdown, *api, *hints, *transfer]}
         config: {<<: *ours, files: ["${base-path}/internal/config/**", "!$test"],
           allow: [&config github.com/memweir/memweir/internal/config, *dates, *memory, *model]}
         backup: {<<: *ours, files: ["${base-path}/internal/backup/**", "!$test"],

@@ -37,9 +37,14 @@ var commentedModules = []string{
 	"github.com/aws/aws-sdk-go@v1.55.8",
 }
 
+func goRoot() (string, error) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	return strings.TrimSpace(string(goroot)), err
+}
+
 // sourceFolders downloads commentedModules, without making them dependencies.
 func sourceFolders() ([]string, error) {
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	goroot, err := goRoot()
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +54,7 @@ func sourceFolders() ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("downloading the corpus's modules: %w\n%s", err, output)
 	}
-	folders := []string{strings.TrimSpace(string(goroot))}
+	folders := []string{goroot}
 	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
 		var module struct{ Dir string }
 		if err := decoder.Decode(&module); err != nil {
@@ -66,6 +71,10 @@ func goComments(n int) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return commentsIn(folders, n)
+}
+
+func commentsIn(folders []string, n int) ([]string, error) {
 	h := harvest{seen: map[string]bool{}}
 	for _, folder := range folders {
 		if err := h.walk(folder, n); err != nil {

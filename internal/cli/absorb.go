@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -73,16 +71,7 @@ func (c *absorbCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	work := func(store api.Client) error { return c.absorb(ctx, in, store, request) }
-	err = in.withClient(ctx, app.Needs{Writes: !c.DryRun, Vectors: true, Judges: true}, work)
-	if missing, ok := errors.AsType[app.MissingStoreError](err); !ok || !missing.Store.BuiltIn || !c.DryRun {
-		return err
-	}
-	scratch := *in // The built-in store is yet to be created, so an empty one stands in.
-	if scratch.DataDir, err = os.MkdirTemp("", "memweir-dry-run-"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch.DataDir)
-	return scratch.withClient(ctx, app.Needs{Writes: true, Vectors: true, Judges: true}, work)
+	return in.withClientOrScratch(ctx, app.Needs{Writes: !c.DryRun, Vectors: true, Judges: true}, work)
 }
 
 func (c *absorbCmd) absorb(ctx context.Context, in *invocation, store api.Client, request api.AbsorbRequest) error {

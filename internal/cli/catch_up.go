@@ -18,12 +18,20 @@ const catchUpTime = 3 * time.Second
 // catchUp does a little of a server's upkeep after an absorb. It never fails the command, whose facts are stored by now.
 func (in *invocation) catchUp(ctx context.Context, w *app.Workspace, stored bool) {
 	in.fetchJudgeLater(w)
-	if err := w.Service.CheckModel(ctx, w.Store.Name); api.CodeOf(err) != api.StoreDegraded {
+	if in.hasStoresModel(ctx, w, stored) {
 		in.fillVectors(ctx, w)
 		in.recheck(ctx, w)
-	} else if stored {
+	}
+}
+
+// hasStoresModel says what became of the memories just stored if it is false.
+func (in *invocation) hasStoresModel(ctx context.Context, w *app.Workspace, stored bool) bool {
+	err := w.Service.CheckModel(ctx, w.Store.Name)
+	mismatch := api.CodeOf(err) == api.StoreDegraded
+	if mismatch && stored {
 		in.note("memweir: stored without vectors: %v; %s", err, mismatchAdvice)
 	}
+	return !mismatch
 }
 
 func (in *invocation) fillVectors(ctx context.Context, w *app.Workspace) {

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -28,6 +30,22 @@ func (in *invocation) withClient(ctx context.Context, need app.Needs, work func(
 		return err
 	}
 	return work(remote)
+}
+
+// withClientOrScratch is withClient for a write that may be a dry run, and then has no need of Writes.
+// If the built-in store is yet to be created, an empty one stands in.
+func (in *invocation) withClientOrScratch(ctx context.Context, need app.Needs, work func(api.Client) error) error {
+	err := in.withClient(ctx, need, work)
+	if missing, ok := errors.AsType[app.MissingStoreError](err); !ok || !missing.Store.BuiltIn || need.Writes {
+		return err
+	}
+	scratch := *in
+	if scratch.DataDir, err = os.MkdirTemp("", "memweir-dry-run-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch.DataDir)
+	need.Writes = true
+	return scratch.withClient(ctx, need, work)
 }
 
 // inWorkspace runs a command's work on the store that --store names, or the only one.

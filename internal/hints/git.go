@@ -10,8 +10,8 @@ import (
 
 const maxGitFileBytes = 1 << 20
 
-// findRepository returns the directory that holds the config of the repository around dir.
-func findRepository(dir string) (gitDir string, found bool) {
+// Repository finds the repository around an absolute path: the top of its files, and the directory that holds its config.
+func Repository(dir string) (top, gitDir string, found bool) {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
@@ -21,10 +21,10 @@ func findRepository(dir string) (gitDir string, found bool) {
 			gitDir = from(dir, target)
 		}
 		if readSmall(filepath.Join(gitDir, "HEAD")) != "" {
-			return from(gitDir, readSmall(filepath.Join(gitDir, "commondir"))), true
+			return dir, from(gitDir, readSmall(filepath.Join(gitDir, "commondir"))), true
 		}
 		if dir == filepath.Dir(dir) {
-			return "", false
+			return "", "", false
 		}
 		dir = filepath.Dir(dir)
 	}

@@ -28,7 +28,7 @@ func Here(dir string) Place {
 	if err != nil {
 		return Place{}
 	}
-	gitDir, found := findRepository(cwd)
+	_, gitDir, found := Repository(cwd)
 	if !found {
 		return Place{Cwd: cwd}
 	}
