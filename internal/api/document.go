@@ -32,6 +32,7 @@ type Document struct {
 	RootID        int64      `json:"root_id"`
 	Title         string     `json:"title,omitempty"`
 	Tags          []string   `json:"tags"`
+	Subjects      []string   `json:"subjects,omitempty"`
 	Folder        string     `json:"folder,omitempty"`
 	SHA256        string     `json:"sha256" doc:"Of the text as it was sent."`
 	FragmentCount int        `json:"fragment_count"`

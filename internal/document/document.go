@@ -47,7 +47,7 @@ func Describe(root *memory.Memory) api.Document {
 	v := VersionIn(root.Metadata)
 	return api.Document{
 		Key: root.Document, Project: api.NullString(root.Project), Version: v.Number, RootID: root.ID, Title: v.Title,
-		Tags: api.OrEmpty(root.Tags), Folder: v.Folder, SHA256: v.SHA256, FragmentCount: v.Fragments, UpdatedAt: v.At,
+		Tags: api.OrEmpty(root.Tags), Subjects: root.Subjects, Folder: v.Folder, SHA256: v.SHA256, FragmentCount: v.Fragments, UpdatedAt: v.At,
 	}
 }
 

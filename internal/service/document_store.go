@@ -106,7 +106,7 @@ func (s *documentStore) commit(ctx context.Context) (api.StoredDocument, error) 
 		plan, room, err := s.plan(snapshot)
 		plan.Vectors = s.vectors(snapshot, plan, room)
 		receipt := plan.Result
-		receipt.Key, receipt.Title, receipt.Tags, receipt.Folder, receipt.SHA256 = "", "", nil, "", "" // a purge leaves it
+		receipt.Key, receipt.Title, receipt.Tags, receipt.Subjects, receipt.Folder, receipt.SHA256 = "", "", nil, nil, "", "" // a purge leaves it
 		return store.Change{Records: plan.Records}, receipt, err
 	})
 	if err != nil {
@@ -254,7 +254,7 @@ func (s *documentStore) reply(ctx context.Context, stored api.StoredDocument) ap
 	if snapshot, err := s.OwnSnapshot(ctx); err == nil && s.Sees(snapshot, stored.RootID) {
 		fragments := document.FragmentsAt(snapshot, snapshot.Get(stored.RootID), stored.UpdatedAt)
 		s.draft.Arrange(fragments)
-		stored.NodeMap = map[string][]int64{}
+		stored.Subjects, stored.NodeMap = snapshot.Get(stored.RootID).Subjects, map[string][]int64{}
 		for _, m := range fragments {
 			kind := m.Metadata.Text("node_kind")
 			stored.NodeMap[kind] = append(stored.NodeMap[kind], m.ID)
