@@ -56,7 +56,8 @@ func TestASyncWithNothingToDoLoadsNoModel(t *testing.T) {
 	m, dir := newMachine(t), t.TempDir()
 	writeNotes(t, dir, map[string]string{"a.md": "Tea is at four."})
 	m.ok("sync", dir)
-	m.env["MEMWEIR_EMBEDDER"], m.env["MEMWEIR_EMBEDDING_MODEL"], m.env["MEMWEIR_MODEL_DIR"] = "", t.TempDir(), t.TempDir() // no model is there
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	m.env["MEMWEIR_EMBEDDER"], m.env["MEMWEIR_MODEL_DIR"] = "", t.TempDir() // no model is there
 	if _, stderr := m.exits(exitOK, "sync", dir); stderr != "" {
 		t.Errorf("stderr has %q", stderr)
 	}
