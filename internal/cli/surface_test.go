@@ -89,6 +89,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"module init", module}, {"module build", module}, {"module test", gate, filepath.Join(module, "cases.json")},
 		{"import", twins, "--strategy", "append"}, {"duplicates"}, {"merge", "6", "7"},
 		{"section", "Doors"}, {"hierarchy"}, {"digest", "door"}, {"boost", "8"}, {"update", "8", "--metadata", `{"type":"todo"}`}, {"close", "8"},
+		{"sync", m.file("note.md", []byte("The gate is blue."))},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream
