@@ -27,7 +27,14 @@ func LoadCertificate(certFile, keyFile string, log *slog.Logger) (*Certificate, 
 	if err != nil {
 		return nil, err
 	}
+	warnIfExpired(log, pair)
 	return &Certificate{certFile: certFile, keyFile: keyFile, log: log, pair: &pair, checked: time.Now()}, nil
+}
+
+func warnIfExpired(log *slog.Logger, pair tls.Certificate) {
+	if time.Now().After(pair.Leaf.NotAfter) {
+		log.Warn("the certificate has expired, so clients will refuse it", "expired_at", pair.Leaf.NotAfter)
+	}
 }
 
 // current keeps the last good pair while the files are half renewed.
@@ -42,6 +49,7 @@ func (c *Certificate) current(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	case err == nil:
 		if !pair.Leaf.Equal(c.pair.Leaf) {
 			c.log.Info("certificate reloaded", "expires_at", pair.Leaf.NotAfter)
+			warnIfExpired(c.log, pair)
 		}
 		c.pair, c.problem = &pair, ""
 	case err.Error() != c.problem:

@@ -59,6 +59,11 @@ func TestCertificateFollowsARenewalOnceItIsWhole(t *testing.T) {
 		if wantAfter(certificateCheck, "new.test", 2); strings.Count(log.String(), "certificate reloaded") != 1 {
 			t.Errorf("want one line for the renewal:\n%s", &log)
 		}
+		time.Sleep(2 * time.Hour)
+		must(0, os.WriteFile(c.keyFile, key, 0o600))
+		if must(LoadCertificate(c.certFile, c.keyFile, c.log)); !strings.Contains(log.String(), "has expired") {
+			t.Errorf("want a warning of the expired certificate:\n%s", &log)
+		}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/audit"
@@ -37,8 +38,12 @@ func auditTrail(ctx context.Context, c host.Call, r api.AuditRequest) (api.Audit
 		return api.Audit{}, err
 	}
 	defer leave()
+	stores := slices.Compact(slices.Sorted(slices.Values(r.Stores)))
+	if len(stores) == 0 {
+		stores = c.StoresOf(c.Caller)
+	}
 	var trails []audit.Trail
-	for _, name := range c.StoresOf(c.Caller) {
+	for _, name := range stores {
 		inStore, err := c.Authorize(c.Caller, name, memory.RoleAdmin)
 		if err != nil {
 			return api.Audit{}, err
@@ -49,10 +54,10 @@ func auditTrail(ctx context.Context, c host.Call, r api.AuditRequest) (api.Audit
 		trails = append(trails, c.Tokens.Shared.Trail())
 	}
 	page, err := audit.Page(ctx, trails, c.Caller, r)
-	if err != nil {
+	if err != nil && !errors.Is(err, audit.ErrBadCursor) {
 		return page, &api.Error{Code: api.StoreUnavailable, Message: "a store cannot be read; the server's log has the cause", Cause: err}
 	}
-	return page, nil
+	return page, err
 }
 
 // record adds a write to the store's audit trail, unless it only repeated one.

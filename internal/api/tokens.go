@@ -25,6 +25,7 @@ type Token struct {
 	CreatedBy  string    `json:"created_by,omitempty"`
 	LastUsedAt time.Time `json:"last_used_at,omitzero" doc:"To within an hour; of a sign-in, its last refresh."`
 	Client     string    `json:"client,omitempty" doc:"Of a sign-in, the name that its client gave itself."`
+	ClientHost string    `json:"client_host,omitempty" doc:"Of a sign-in, the host that its code was sent to."`
 	Parent     string    `json:"parent,omitempty" doc:"Of a sign-in, the id of the token that allowed it."`
 }
 
@@ -58,8 +59,9 @@ type Revoked struct {
 
 // An AuditRequest asks for one page of the audit trail.
 type AuditRequest struct {
-	Limit  int    `json:"limit" range:"1..1000" default:"50"`
-	Cursor string `json:"cursor" doc:"The next_cursor of the page before."`
+	Limit  int      `json:"limit" range:"1..1000" default:"50"`
+	Cursor string   `json:"cursor" doc:"The next_cursor of the page before."`
+	Stores []string `json:"stores" count:"..1000" form:"name" doc:"Only the events that concern these."`
 }
 
 // An Audit is one page of events, the last first.

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,12 @@ import (
 
 // retention is how long an event is kept.
 const retention = 400 * 24 * time.Hour
+
+// eventID matches an event's time in microseconds and its random part.
+var eventID = regexp.MustCompile(`^\d{20}-\w{8}$`)
+
+// ErrBadCursor is the error of a cursor that no page gave.
+var ErrBadCursor = memory.Invalid("cursor", "must be the next_cursor of an earlier page")
 
 // A Trail is the events of one kind in one store.
 type Trail struct {
@@ -50,6 +57,12 @@ func (t Trail) Sweep(ctx context.Context) error { return t.db.SweepEntries(ctx, 
 
 // Page merges the trails, and keeps the events that concern a store of the caller's. So a page may be short, and not be the last.
 func Page(ctx context.Context, trails []Trail, caller memory.Caller, r api.AuditRequest) (api.Audit, error) {
+	if r.Cursor != "" && !eventID.MatchString(r.Cursor) {
+		return api.Audit{}, ErrBadCursor
+	}
+	hidden := func(name string) bool {
+		return !caller.Granted(name) || len(r.Stores) > 0 && !slices.Contains(r.Stores, name)
+	}
 	var entries []store.Entry
 	for _, t := range trails {
 		found, err := t.db.EntriesBefore(ctx, t.list, cmp.Or(r.Cursor, "~"), r.Limit+1)
@@ -68,7 +81,7 @@ func Page(ctx context.Context, trails []Trail, caller memory.Caller, r api.Audit
 		if err := json.Unmarshal([]byte(entry.Body), &event); err != nil {
 			return api.Audit{}, fmt.Errorf("%w: the event %s is unreadable: %w", store.ErrDamaged, entry.ID, err)
 		}
-		if event.Stores = slices.DeleteFunc(event.Stores, func(name string) bool { return !caller.Granted(name) }); len(event.Stores) > 0 {
+		if event.Stores = slices.DeleteFunc(event.Stores, hidden); len(event.Stores) > 0 {
 			page.Events = append(page.Events, event)
 		}
 	}

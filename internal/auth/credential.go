@@ -2,6 +2,7 @@ package auth
 
 import (
 	"cmp"
+	"net/url"
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
@@ -61,6 +62,9 @@ func (c Credential) token() api.Token {
 	t := api.Token{ID: c.ID(), Grant: c.Grant, Source: api.SourceStore, CreatedAt: c.CreatedAt, CreatedBy: c.CreatedBy, LastUsedAt: c.LastUsedAt}
 	if c.IsSignIn() {
 		t.Source, t.Client, t.Parent = api.SourceOAuth, c.SignIn.ClientName, Entry{Hash: c.SignIn.Parent}.ShortHash()
+		if to, err := url.Parse(c.SignIn.RedirectURI); err == nil {
+			t.ClientHost = to.Hostname()
+		}
 	}
 	return t
 }

@@ -118,9 +118,10 @@ func issue(grant Grant) (token string, r record, err error) {
 	if err := checkGrant(grant); err != nil {
 		return "", record{}, err
 	}
-	if expired(grant, time.Now()) {
-		return "", record{}, memory.Invalid("expires_at", "must be in the future")
+	if expired(grant, time.Now()) || grant.ExpiresAt.Year() >= 9999 {
+		return "", record{}, memory.Invalid("expires_at", "must be in the future, and before the year 9999")
 	}
+	grant.Stores = slices.Compact(slices.Sorted(slices.Values(grant.Stores)))
 	token = NewSecret()
 	raw, err := memory.EncodeJSON(grant)
 	return token, record{Entry{HashOf(token), grant}, raw}, err

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -69,6 +70,11 @@ func checkLine(field, text string, most int) error {
 
 // NewSecret returns 130 random bits, behind a prefix that secret scanners can match.
 func NewSecret() string { return "mw_" + strings.ToLower(rand.Text()) }
+
+// IsSecret reports whether the text has the shape that NewSecret gives.
+func IsSecret(text string) bool { return secretShape.MatchString(text) }
+
+var secretShape = regexp.MustCompile(`^mw_[a-z2-7]{26}$`)
 
 // HashOf returns what is kept of a secret.
 func HashOf(token string) string {

@@ -59,8 +59,8 @@ func (s *Shared) Revoke(ctx context.Context, c Credential, action, by string) (e
 // Record adds what was done to a credential to the audit trail.
 func (s *Shared) Record(ctx context.Context, c Credential, action, by string) {
 	detail := fmt.Sprintf("id %s, role %s, agent %q, label %q", c.ID(), c.Role, c.Agent, c.Label)
-	if c.IsSignIn() {
-		detail += fmt.Sprintf(", client %q, allowed by %s", c.SignIn.ClientName, c.token().Parent)
+	if t := c.token(); c.IsSignIn() {
+		detail += fmt.Sprintf(", client %q at %q, allowed by %s", t.Client, t.ClientHost, t.Parent)
 	}
 	s.Trail().Record(ctx, s.log, api.Event{Action: action, By: by, Stores: c.Stores, Detail: detail})
 }

@@ -25,7 +25,7 @@ Examples:
 }
 
 func (c *auditCmd) Run(ctx context.Context, in *invocation) error {
-	return ask(ctx, in, app.Needs{Audits: true}, api.GetAudit, api.AuditRequest{Limit: int(c.Limit), Cursor: c.Cursor}, func(w io.Writer, page api.Audit) {
+	return ask(ctx, in, app.Needs{Audits: true}, api.GetAudit, api.AuditRequest{Limit: int(c.Limit), Cursor: c.Cursor, Stores: in.Store}, func(w io.Writer, page api.Audit) {
 		terminal.Table(w, []string{"TIME", "ACTION", "BY", "STORES", "DETAIL"}, api.Each(page.Events, func(e api.Event) []string {
 			return []string{terminal.Time(e.At), e.Action, e.By, strings.Join(e.Stores, ","), e.Detail}
 		}))

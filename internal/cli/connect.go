@@ -168,6 +168,7 @@ func (c *connectCmd) carriedSettings(ctx context.Context, in *invocation, dir st
 	} else {
 		// Flags outrank a token that the agent inherits, and the next connect replaces them, where variables would stay.
 		inEffect["MEMWEIR_SERVER"], inEffect["MEMWEIR_TOKEN"], inEffect["MEMWEIR_TOKEN_FILE"] = "", "", ""
+		inEffect["SSL_CERT_FILE"] = in.getenv("SSL_CERT_FILE") // for a server with a private CA
 		flags, err = c.serverFlags(ctx, in, cfg)
 	}
 	if err != nil {

@@ -34,6 +34,11 @@ func TestTokensAndTheAuditTrailWithAnAuthStore(t *testing.T) {
 		if len(first.Events) != 2 || len(rest.Events) != 1 || rest.Events[0].Action != "token_created" {
 			t.Errorf("the pages are %+v and %+v", first, rest)
 		}
+		m.fails(exitUsage, "bad_request", "cursor", "audit", "--cursor", "zz")
+
+		leaked, notes := m.exits(exitOK, "token", "create", "--label", "leaked", "--expires", "1m")
+		contains(t, notes, "It expires at ")
+		contains(t, m.ok("token", "revoke", strings.TrimSpace(leaked)), "Revoked ", "leaked")
 	})
 }
 
@@ -100,4 +105,17 @@ func TestManyExpiriesRaiseAnAlert(t *testing.T) {
 		}
 		lacks(t, w.stderr.String()+posted.String(), "hunter2", "Lift")
 	}
+}
+
+func TestTheAuditTrailKeepsToTheNamedStore(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m *machine) {
+		m.useStores("one", "two")
+		m.env["MEMWEIR_AUTH_STORE"] = "one"
+		m.host().ok("init")
+		m.ok("token", "create", "--store", "one", "--label", "first")
+		m.ok("token", "create", "--store", "two", "--label", "second")
+		trail := m.ok("audit", "--store", "two")
+		contains(t, trail, "second")
+		lacks(t, trail, "first")
+	})
 }

@@ -90,6 +90,9 @@ func (c *tokenCreateCmd) Run(ctx context.Context, in *invocation, parent *tokenC
 	}
 	return in.print(made, func(w io.Writer) {
 		in.note("Made a token with the role %s on %s. It cannot be shown again.", made.Role, strings.Join(made.Stores, ", "))
+		if !made.ExpiresAt.IsZero() {
+			in.note("It expires at %s.", terminal.Time(made.ExpiresAt))
+		}
 		fmt.Fprintln(w, made.Secret)
 	})
 }
@@ -180,7 +183,7 @@ func tokenRow(t tokenReport) []string {
 	if t.Shared {
 		t.Agent += " (shared)"
 	}
-	kept := map[string]string{api.SourceStore: "auth store", api.SourceOAuth: "sign-in of " + terminal.Clip(cmp.Or(t.Client, "a client"), 30)}
+	kept := map[string]string{api.SourceStore: "auth store", api.SourceOAuth: "sign-in of " + terminal.Clip(cmp.Or(t.Client, "a client"), 30) + " at " + t.ClientHost}
 	when := func(at time.Time) string {
 		if at.IsZero() {
 			return ""
@@ -191,7 +194,7 @@ func tokenRow(t tokenReport) []string {
 }
 
 type tokenRevokeCmd struct {
-	Name string `arg:"" name:"label-or-hash" help:"The token's label, or the start of its hash."`
+	Name string `arg:"" name:"label-or-hash" help:"The token's label, the start of its hash, or the token itself."`
 }
 
 func (*tokenRevokeCmd) Help() string {
@@ -207,6 +210,9 @@ func (c *tokenRevokeCmd) Run(ctx context.Context, in *invocation, parent *tokenC
 	cfg, err := parent.settings(in)
 	if err != nil {
 		return err
+	}
+	if auth.IsSecret(c.Name) { // which stays out of URLs
+		c.Name = auth.HashOf(c.Name)
 	}
 	revoked, err := c.revoke(ctx, in, cfg)
 	if err != nil {

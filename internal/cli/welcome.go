@@ -48,6 +48,9 @@ func (h *welcome) offerToken(ctx context.Context, path string, tokens auth.Direc
 	token, _ := os.ReadFile(path) // without the file there is nothing to offer
 	identity, _ := tokens.Lookup(ctx, strings.TrimSpace(string(token)))
 	if i := slices.IndexFunc(h.Stores, identity.Caller.Granted); i >= 0 {
+		if j := slices.Index(h.Stores, "default"); j >= 0 && identity.Caller.Granted("default") {
+			i = j
+		}
 		h.TokenFile = path
 		h.Curl = curlLine(runtime.GOOS, path, h.URL+"/api/v1/"+h.Stores[i]+"/health")
 	}

@@ -130,6 +130,8 @@ func (c *Client) read(response *http.Response, e exchange) error {
 	refusal := &api.Error{}
 	refusal.RetryAfter, _ = strconv.Atoi(response.Header.Get("Retry-After")) // 0 without one
 	switch {
+	case status == http.StatusMethodNotAllowed:
+		return &api.Error{Code: api.StoreUnavailable, Message: c.base + " is not the root of a memweir server; give its URL without a path such as /mcp"}
 	case status >= http.StatusBadRequest && json.Unmarshal(body, refusal) == nil && refusal.Code != "" && refusal.Message != "":
 		return refusal
 	case (status < http.StatusMultipleChoices || e.op == api.GetHealth.Operation) && isReply(body, e.op) && json.Unmarshal(body, e.reply) == nil:

@@ -53,7 +53,7 @@ func secretInFile(path string) (string, error) {
 
 func bearerToken(text string) (string, error) {
 	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", errors.New("must give the secret alone, as one word of printable ASCII")
+		return "", errors.New("must give the secret alone, as one word of printable ASCII (a file must not be UTF-16)")
 	}
 	return text, nil
 }

@@ -12,7 +12,7 @@ func (r *Report) CheckServer(ctx context.Context, url string, client api.Client)
 	c := r.check("server", url)
 	switch health, err := api.GetHealth.Call(ctx, client, api.None{}); {
 	case err != nil:
-		c.fail("check MEMWEIR_SERVER, the token and --store", "%v", err)
+		c.fail("check MEMWEIR_SERVER, the token and --store; SSL_CERT_FILE names a private CA", "%v", err)
 	case health.Status != api.StatusOK:
 		c.fail("run `memweir doctor` on the server", "the store %s is %s: %s", health.Store, health.Status, strings.TrimSpace(health.Reason+" "+health.Detail))
 	default:

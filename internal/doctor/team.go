@@ -90,6 +90,9 @@ func (r *Report) checkPublicURL(ctx context.Context, team config.Team) {
 	response, err := client.Do(request)
 	if err != nil {
 		c.warn("start the server, and check DNS, the proxy and the certificate", "it cannot be reached from here: %v", errors.Unwrap(err))
+		if refused, ok := errors.AsType[*tls.CertificateVerificationError](err); ok && r.now.After(refused.UnverifiedCertificates[0].NotAfter) {
+			r.checkValidity(r.check("certificate", team.PublicURL), refused.UnverifiedCertificates[0])
+		}
 		return
 	}
 	defer response.Body.Close()

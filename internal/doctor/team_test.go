@@ -67,3 +67,13 @@ func TestThePublicURLMustServeItsOwnMetadata(t *testing.T) {
 		wantOnly(t, report, test.want)
 	}
 }
+
+func TestAnExpiredCertificateAtThePublicURLFails(t *testing.T) {
+	server := httptest.NewTLSServer(nil) // which the system does not trust
+	defer server.Close()
+	report := NewReport(server.Certificate().NotAfter.Add(time.Second))
+	report.checkPublicURL(t.Context(), config.Team{AuthStore: "team", PublicURL: server.URL})
+	if len(report.Checks) != 2 || report.Checks[1].Status != Fail {
+		t.Errorf("got %+v, want the certificate to fail", report.Checks)
+	}
+}

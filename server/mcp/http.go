@@ -33,8 +33,10 @@ func Mount(router *echo.Echo, gate wire.Gate, options Options) {
 		handler.ServeHTTP(c.Response(), request)
 		return nil
 	})
-	router.POST("/mcp/:store", serve, checkOrigin)
-	router.POST("/mcp", serve, checkOrigin, inStore(gate.Service.DefaultStore()))
+	for _, end := range []string{"", "/"} {
+		router.POST("/mcp/:store"+end, serve, checkOrigin)
+		router.POST("/mcp"+end, serve, checkOrigin, inStore(gate.Service.DefaultStore()))
+	}
 }
 
 func inStore(store string) echo.MiddlewareFunc {
