@@ -207,11 +207,12 @@ func (p *planner) skip(duplicate *memory.Memory, why string) Outcome {
 	outcome := Outcome{Action: api.ActionSkipped, MemoryID: duplicate.ID}
 	duplicate, lifetime := p.prolong(duplicate, &outcome)
 	duplicate, freshness := p.refresh(duplicate)
+	duplicate, confirmation := p.confirm(duplicate)
 	var rulings []ruling
 	for _, c := range p.namedPairs(duplicate, p.snapshot.Embedding(duplicate.ID)) {
 		rulings = append(rulings, p.decide(duplicate, c))
 	}
 	reasons := p.apply(duplicate, rulings, &outcome)
-	outcome.Reason = strings.Join(slices.Concat([]string{why}, lifetime, freshness, reasons), "; ")
+	outcome.Reason = strings.Join(slices.Concat([]string{why}, lifetime, freshness, confirmation, reasons), "; ")
 	return outcome
 }

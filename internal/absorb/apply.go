@@ -58,8 +58,8 @@ func (p *planner) supersede(r ruling) {
 	if r.restated() {
 		why = memory.ReasonRestated
 	}
-	if r.judged.Verdict == judge.Restates {
-		p.carryTags(old, m)
+	if r.restated() {
+		p.carryLabels(old, m)
 	}
 	p.carryBoost(old, m)
 	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: r.Reason, Successor: m.ID}
@@ -69,12 +69,19 @@ func (p *planner) supersede(r ruling) {
 	p.retired[old.ID] = true
 }
 
-// carryTags lets a filter find a restated fact as it did before.
-func (p *planner) carryTags(from, to *memory.Memory) {
+// carryLabels lets a filter find a restated fact by the labels of either wording, as far as they fit.
+func (p *planner) carryLabels(from, to *memory.Memory) {
 	p.catchUp()
 	to = p.snapshot.Get(to.ID)
+	labels := to.Labels
 	if tags := withTagsOf(to, from); len(tags) > len(to.Tags) && len(tags) <= memory.MaxTags {
-		p.write(to.Relabel(memory.Labels{Tags: tags, Metadata: to.Metadata}, to.Access, p.call.Now, p.call.Caller.Name()))
+		labels.Tags = tags
+	}
+	if metadata, err := memory.Layered(from.Metadata.Undated(), to.Metadata); err == nil {
+		labels.Metadata = metadata
+	}
+	if !to.SameLabels(labels) {
+		p.write(to.Relabel(labels, to.Access, p.call.Now, p.call.Caller.Name()))
 	}
 }
 

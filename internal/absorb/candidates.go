@@ -60,7 +60,7 @@ func (p *planner) resolveNamedTargets() (err error) {
 func (p *planner) namedPairs(m *memory.Memory, embedding memory.Embedding) []pair {
 	var pairs []pair
 	add := func(old *memory.Memory, from origin) {
-		if p.eligible(old) && !p.ownFacts[old.ID] && !p.weighed[old.ID] && !includes(pairs, old) {
+		if old.ID != m.ID && p.eligible(old) && !p.ownFacts[old.ID] && !p.weighed[old.ID] && !includes(pairs, old) {
 			pairs = append(pairs, pair{old: old, origin: from, cosine: p.cosine(embedding, old)})
 		}
 	}

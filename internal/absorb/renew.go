@@ -1,6 +1,10 @@
 package absorb
 
-import "github.com/memweir/memweir/internal/memory"
+import (
+	"time"
+
+	"github.com/memweir/memweir/internal/memory"
+)
 
 // prolong has a duplicate live for as long as this call asks, and never shortens its life.
 // It returns the memory as it leaves it, and what the caller should be told.
@@ -24,13 +28,26 @@ func (p *planner) refresh(m *memory.Memory) (_ *memory.Memory, reasons []string)
 	if was.IsZero() || !given.StaleAfter().After(was) {
 		return m, nil
 	}
+	return p.moveTime(m, "stale_after", given.Text("stale_after"))
+}
+
+// confirm records that the duplicate still held at the repeat's time, so that no fact from before then retires it.
+func (p *planner) confirm(m *memory.Memory) (_ *memory.Memory, reasons []string) {
+	at, later := m.ConfirmedBy(p.draft(Fact{}))
+	if !later || m.Document != "" || !p.call.Caller.MayWrite(m) {
+		return m, nil
+	}
+	return p.moveTime(m, memory.LastOccurredAt, at.UTC().Format(time.RFC3339))
+}
+
+func (p *planner) moveTime(m *memory.Memory, key, to string) (_ *memory.Memory, reasons []string) {
 	fields := m.Metadata.Fields()
-	fields["stale_after"] = given.Text("stale_after")
+	fields[key] = to
 	metadata, err := memory.NewMetadata(fields)
 	if err != nil { // it was at the size limit
 		return m, nil
 	}
 	records := m.Relabel(memory.Labels{Tags: m.Tags, Metadata: metadata}, m.Access, p.call.Now, p.call.Caller.Name())
 	p.write(records)
-	return records.Memories[0], []string{"its metadata.stale_after moved to " + given.Text("stale_after")}
+	return records.Memories[0], []string{"its metadata." + key + " moved to " + to}
 }

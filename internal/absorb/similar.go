@@ -42,6 +42,9 @@ func (p *planner) similarTo(m *memory.Memory, embedding memory.Embedding) *api.S
 	if similar.Action, similar.Threshold = actionAt(p.call.Similarity, similar.Score); similar.Action == "" {
 		return nil
 	}
+	if similar.Action == api.Skip && includes(p.namedPairs(m, embedding), nearest[0].Memory) { // The caller says that m replaces it.
+		return nil
+	}
 	return &similar
 }
 
@@ -54,7 +57,7 @@ func (p *planner) absorbSimilar(m *memory.Memory, embedding memory.Embedding, si
 		return outcome
 	}
 	if similar.Action == api.MergeMetadata {
-		if merged, err := memory.Layered(old.Metadata, m.Metadata); err == nil {
+		if merged, err := memory.Layered(old.Metadata.Undated(), m.Metadata); err == nil {
 			m.Metadata, note = merged, note+", whose metadata it takes"
 		} else {
 			note += ", whose metadata does not fit beside its own"

@@ -78,13 +78,15 @@ func standing(m *memory.Memory, rulings []ruling) []ruling {
 // skipRestatement leaves the old memory live, and keeps the new wording in history behind it.
 func (p *planner) skipRestatement(m *memory.Memory, embedding memory.Embedding, r ruling) Outcome {
 	if told := p.toldBefore(m, r.newer); told != nil {
+		p.carryLabels(m, r.newer)
 		m = told
 	} else {
 		p.writeMemory(m, embedding)
 		p.applyOne(m, r)
 	}
 	p.ownFacts[r.newer.ID] = true
-	outcome := p.skip(r.newer, fmt.Sprintf("the judge calls it a duplicate of #%d: %s; its wording is in history as #%d", r.newer.ID, r.judged.Reason, m.ID))
+	p.catchUp()
+	outcome := p.skip(p.snapshot.Get(r.newer.ID), fmt.Sprintf("the judge calls it a duplicate of #%d: %s; its wording is in history as #%d", r.newer.ID, r.judged.Reason, m.ID))
 	outcome.WordingID = m.ID
 	return outcome
 }

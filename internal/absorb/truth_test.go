@@ -2,6 +2,7 @@ package absorb_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,6 +58,47 @@ func TestAFullerRestatementSupersedesAndKeepsTheTags(t *testing.T) {
 	w.absorb(judging(verdicts(judge.Restates, "vague>full"), at(say("", "full"), 10)), "superseded #2 retires [1]")
 	if tags := w.snapshot.Get(2).Tags; !slices.Equal(tags, []string{"ops"}) {
 		t.Errorf("its tags are %q", tags)
+	}
+}
+
+func TestTheWordingThatStaysHasTheLabelsOfBoth(t *testing.T) {
+	for verdict, want := range map[judge.Verdict]string{judge.Restates: "superseded #2 retires [1]", judge.Duplicate: "skipped #1"} {
+		w, first, second := newWorld(t), at(say(`{"ticket":"F1"}`, "a"), 0), at(say(`{"team":"pay"}`, "b"), 10)
+		first.Labels.Tags, second.Labels.Tags = []string{"ops"}, []string{"finance"}
+		w.absorb(first, "created #1")
+		w.absorb(judging(verdicts(verdict, "a>b"), second), want)
+		if live := w.snapshot.Latest(w.snapshot.Get(1)); len(live.Tags) != 2 || live.Metadata.String() != `{"team":"pay","ticket":"F1"}` {
+			t.Errorf("after %s it has %+v", verdict, live.Labels)
+		}
+	}
+}
+
+func TestARuleForDuplicatesSkipsNoFactThatNamesItsTarget(t *testing.T) {
+	for _, metadata := range []string{`{"claim_key":"k"}`, `{"supersedes":1}`} {
+		w, call := newWorld(t), at(say(metadata, "b"), 1)
+		w.absorb(at(say(strings.Replace(metadata, "supersedes", "n", 1), "a"), 0), "created #1")
+		call.Similarity.Dedup = new(true)
+		w.absorb(call, "superseded #2 retires [1]")
+		w.wantLive(2)
+	}
+}
+
+func TestARepeatOutranksTheFactsFromBeforeIt(t *testing.T) {
+	for _, repeat := range []string{`{"occurred_at":"2000-09-01"}`, ``} {
+		w := newWorld(t)
+		w.absorb(at(say(`{"occurred_at":"2000-01-01"}`, "a"), 0), "created #1")
+		w.absorb(at(say(repeat, "a"), 0), "skipped #1")
+		w.absorb(judging(verdicts(judge.Replaces, "a>b", "b>a"), at(say(`{"occurred_at":"2000-05-01"}`, "b"), 10)), "linked #2")
+		w.wantLive(1)
+	}
+}
+
+func TestTheNewSideOfANearPairIsTheFactThatWasAbsorbed(t *testing.T) {
+	w, doubt := newWorld(t), map[string]judge.Answer{"b>a": {Verdict: judge.Unrelated, Doubt: 0.2}}
+	w.absorb(at(say("", "a"), 0), "created #1")
+	w.absorb(judging(doubt, at(say(`{"occurred_at":"1999-02-01"}`, "b"), 10)), "linked #2 near #1")
+	if near, open := w.snapshot.Near(1, 2); !open || near.New.ID != 2 {
+		t.Errorf("got %+v, %v", near, open)
 	}
 }
 

@@ -12,8 +12,11 @@ import (
 	"github.com/memweir/memweir/internal/config"
 )
 
-// catchUpTime bounds each kind of catching up.
-const catchUpTime = 3 * time.Second
+// These bound each kind of catching up. Judging starts with loading its model.
+const (
+	fillTime    = 3 * time.Second
+	recheckTime = 10 * time.Second
+)
 
 // catchUp does a little of a server's upkeep after an absorb. It never fails the command, whose facts are stored by now.
 func (in *invocation) catchUp(ctx context.Context, w *app.Workspace, stored bool) {
@@ -35,7 +38,7 @@ func (in *invocation) hasStoresModel(ctx context.Context, w *app.Workspace, stor
 }
 
 func (in *invocation) fillVectors(ctx context.Context, w *app.Workspace) {
-	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
+	ctx, cancel := context.WithTimeout(ctx, fillTime)
 	defer cancel()
 	filled, err := w.Service.FillVectors(ctx, w.Store.Name)
 	if filled > 0 {
@@ -64,7 +67,7 @@ func (in *invocation) fetchJudgeLater(w *app.Workspace) {
 
 // recheck judges, for a few seconds, the facts that waited for the model.
 func (in *invocation) recheck(ctx context.Context, w *app.Workspace) {
-	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
+	ctx, cancel := context.WithTimeout(ctx, recheckTime)
 	defer cancel()
 	reviewed, err := w.Service.Recheck(ctx, w.Store.Name)
 	if reviewed.Superseded+reviewed.Flagged > 0 {

@@ -25,3 +25,10 @@ func TestDuplicatesComeWithTheCommandThatMergesThem(t *testing.T) {
 		lacks(t, m.ok("duplicates"), "merge")
 	})
 }
+
+func TestAMergeOfDifferentClaimsIsRefused(t *testing.T) {
+	m := newMachine(t)
+	m.ok("absorb", "--claim-key", "db", "Billing runs on PostgreSQL")
+	m.ok("absorb", "--claim-key", "cache", "Billing caches in Redis")
+	m.fails(exitFailure, "conflict", "claim_key", "merge", "1", "2")
+}

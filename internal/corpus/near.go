@@ -7,6 +7,7 @@ import (
 )
 
 // Near returns two active memories as a conflict, if the judge could not rule one out and nobody has settled them.
+// Its new side is the fact whose absorb showed the other, whenever that fact occurred.
 func (s *Snapshot) Near(a, b int64) (_ Conflict, open bool) {
 	links := s.Between(a, b)
 	i := slices.IndexFunc(links, func(l memory.Link) bool {
@@ -17,5 +18,9 @@ func (s *Snapshot) Near(a, b int64) (_ Conflict, open bool) {
 	}
 	link := links[i]
 	link.Type = memory.LinkContradicts
-	return s.conflictOf(link)
+	near, open := s.conflictOf(link)
+	if open && near.New.ID != link.From {
+		near.New, near.Old = near.Old, near.New
+	}
+	return near, open
 }

@@ -17,10 +17,10 @@ type Metadata struct {
 }
 
 type metadataKeys struct {
-	typ, claimKey, thread string
-	heading               string
-	staleAfter            time.Time
-	occurred              occurrence
+	typ, claimKey, thread    string
+	heading                  string
+	staleAfter, lastOccurred time.Time
+	occurred                 occurrence
 }
 
 // ParseMetadata checks a JSON object and brings it into canonical form.
@@ -59,10 +59,11 @@ func StoredMetadata(text string) Metadata {
 		return Metadata{}
 	}
 	m := Metadata{text: text}
-	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`, `"occurred_at":`, `"heading_path":`}, func(key string) bool { return strings.Contains(text, key) }) {
+	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`, `occurred_at":`, `"heading_path":`}, func(key string) bool { return strings.Contains(text, key) }) {
 		fields := m.Fields()
 		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), heading: headingOf(fields),
-			thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])), occurred: parseOccurrence(asText(fields["occurred_at"]))}
+			thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])),
+			occurred: parseOccurrence(asText(fields["occurred_at"])), lastOccurred: parseTime(asText(fields[LastOccurredAt]))}
 	}
 	return m
 }

@@ -47,13 +47,33 @@ func (m *Memory) OccurredAt() time.Time {
 	return m.CreatedAt
 }
 
-// knownAsOf is the time at which the memory is known to have held. A day counts as its end, so that a fact of
-// today is no older than one absorbed this morning. It is never after the memory was stored.
+// LastOccurredAt is the metadata key that has the time of a fact's latest repeat.
+const LastOccurredAt = "last_occurred_at"
+
+// knownAsOf is the latest time at which the memory is known to have held. A day counts as its end, so that a fact of
+// today is no older than one absorbed this morning. Only a repeat puts it after the memory was stored.
 func (m *Memory) knownAsOf() time.Time {
-	if until := m.Metadata.occurrence().until; !until.IsZero() && until.Before(m.CreatedAt) {
-		return until
+	known := m.CreatedAt
+	if until := m.Metadata.occurrence().until; !until.IsZero() && until.Before(known) {
+		known = until
 	}
-	return m.CreatedAt
+	if keys := m.Metadata.keys; keys != nil && keys.lastOccurred.After(known) {
+		return keys.lastOccurred
+	}
+	return known
+}
+
+// ConfirmedBy returns the second at which a repeat shows that m held, and whether that is news. Between two undated facts it never is.
+func (m *Memory) ConfirmedBy(repeat *Memory) (at time.Time, later bool) {
+	at = repeat.knownAsOf().Truncate(time.Second)
+	dated := !m.Metadata.occurrence().from.IsZero() || !repeat.Metadata.occurrence().from.IsZero()
+	return at, dated && at.After(m.knownAsOf())
+}
+
+// Undated returns the metadata without its times, which hold for one telling of a fact and not for another.
+func (m Metadata) Undated() Metadata {
+	undated, _ := m.Patched(StoredMetadata(`{"last_occurred_at":null,"occurred_at":null,"stale_after":null}`)) // it only shrinks
+	return undated
 }
 
 // LatestFirst orders memories by the time at which they are known to have held, then as NewestFirst does. It decides which of two facts is the newer.

@@ -82,6 +82,10 @@ func (m *merge) gather(snapshot *corpus.Snapshot, redactor *secrets.Redactor) (s
 		if source.State() != memory.Active {
 			return nil, "", fmt.Errorf("%w: memory %d is %s, and only live memories can be merged", api.ErrConflict, id, source.State())
 		}
+		if other := slices.IndexFunc(sources, func(s *memory.Memory) bool { return claimsDiffer(s, source) }); other >= 0 {
+			return nil, "", fmt.Errorf("%w: memories %d and %d have different values of metadata.claim_key, and a change to one claim would retire both; "+
+				"take one key off first", api.ErrConflict, sources[other].ID, id)
+		}
 		sources = append(sources, source)
 	}
 	if text = joined(sources, m.Strategy); m.Content != nil {
@@ -91,6 +95,11 @@ func (m *merge) gather(snapshot *corpus.Snapshot, redactor *secrets.Redactor) (s
 	}
 	text, err = redactor.Content("content", text)
 	return sources, text, err
+}
+
+func claimsDiffer(a, b *memory.Memory) bool {
+	x, y := a.Metadata.ClaimKey(), b.Metadata.ClaimKey()
+	return x != y && x != "" && y != ""
 }
 
 func joined(sources []*memory.Memory, strategy api.MergeStrategy) string {

@@ -87,7 +87,7 @@ func verdict(pair judge.Pair, r model.Relation) judge.Answer {
 		answer.Doubt = leastToFlag // so it is shown as near
 		return answer
 	case r.Replaces >= leastToReplace && whole && !strings.HasSuffix(strings.TrimSpace(pair.New), "?"):
-		return confident(judge.Replaces, "the new fact makes the old one untrue", r.Replaces)
+		return confident(judge.Replaces, "the later fact makes the earlier one untrue", r.Replaces)
 	case opposed >= leastToFlag:
 		return confident(judge.Conflicts, "the new fact may make the old one untrue", opposed)
 	case implied >= leastToRestate && whole && older.covers(newer):
