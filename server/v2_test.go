@@ -41,6 +41,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	tourRefiling(u)
 	u.expect("POST /scan", "", 200, `"remaining":0`)
 	tourWork(u)
+	tourImages(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

@@ -243,6 +243,7 @@ func TestConsole(t *testing.T) {
 	part("review", consoleReview)
 	part("markup stays text", func(c *consoleTab) { consoleMarkup(c, server) })
 	part("a todo", func(c *consoleTab) { consoleTodo(c, server) })
+	part("images", func(c *consoleTab) { consoleImages(c, machine) })
 	part("errors", func(c *consoleTab) { consoleErrors(c, server) })
 }
 

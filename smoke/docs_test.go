@@ -45,6 +45,7 @@ var pageSetups = map[string]string{
 	"docs/contract.md": `memweir serve; (umask 077; memweir token create --role read >ci.token)
 		cp -R "$CHECKOUT/contracts" vendor; cd vendor/memora-api/v1; cp -R . ~/draft; cd`,
 	"docs/doctor.md":      `memweir init --first-token; echo "# Notes" >MEMORY.md`,
+	"docs/images.md":      `memweir absorb "The rollout was slow"; cp "$CHECKOUT/docs/console.png" dashboard.png`,
 	"docs/moving-data.md": `memweir absorb "Tea is at four"`,
 	"docs/moving-in.md":   `cp "$CHECKOUT"/internal/transfer/testdata/notes.csv .; cp "$CHECKOUT"/internal/transfer/testdata/notes.md MEMORY.md`,
 	"docs/operations.md":  `mkdir -p etc/memweir; (umask 077; echo "$SERVER/healthz" >etc/memweir/ping.url)`,

@@ -135,19 +135,48 @@ func (s *Store) siblingDecisions(ctx context.Context, generation, id int64, time
 	return slices.DeleteFunc(found.Decisions, func(d memory.Decision) bool { return d.Context == "" || d.New == id || d.Old == id }), nil
 }
 
-// recordsToPurge returns the records about a memory, with the memories that it superseded.
+// recordsToPurge returns the records about a memory, with the memories that it superseded or that share its images.
 func (s *Store) recordsToPurge(ctx context.Context, generation, id int64) (memory.Records, error) {
 	about, err := s.recordsAbout(ctx, generation, []int64{id}, slices.Concat(snapshotKinds, otherKinds)...)
 	if err != nil {
 		return about, err
 	}
-	var superseded []int64
+	related, err := s.sharersOfImages(ctx, generation, about)
+	if err != nil {
+		return about, err
+	}
 	for _, d := range about.Decisions {
 		if d.New == id && d.Outcome == memory.OutcomeSuperseded {
-			superseded = append(superseded, d.Old)
+			related = append(related, d.Old)
 		}
 	}
-	others, err := s.recordsAbout(ctx, generation, superseded, "memory", "state")
+	others, err := s.recordsAbout(ctx, generation, related, "memory", "state")
 	about.Add(others)
 	return about.Latest(), err
+}
+
+// placesOfMentions takes the generation ?2 and the hashes ?3.
+const placesOfMentions = `SELECT r.rowid AS place FROM json_each(?3) j CROSS JOIN memweir_records r
+	ON r.generation = CAST(?2 AS INTEGER) AND r.kind = 'memory' WHERE instr(r.body, j.value) > 0 AND ` + published
+
+// sharersOfImages returns at least the memories that list bytes which the records hold or list.
+func (s *Store) sharersOfImages(ctx context.Context, generation int64, about memory.Records) (ids []int64, _ error) {
+	var hashes []string
+	for _, image := range memory.ImagesOf(about.Memories...) {
+		hashes = append(hashes, image.SHA256)
+	}
+	for _, a := range about.Attachments {
+		if len(a.Data) > 0 && !slices.Contains(hashes, a.SHA256) {
+			hashes = append(hashes, a.SHA256)
+		}
+	}
+	if hashes == nil {
+		return nil, nil
+	}
+	var found decoder
+	err := s.readPaged(ctx, s.longWorkRetries(), &found, placesOfMentions, generation, jsonText(hashes))
+	for _, m := range found.Memories {
+		ids = append(ids, m.ID)
+	}
+	return ids, err
 }

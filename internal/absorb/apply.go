@@ -60,6 +60,7 @@ func (p *planner) supersede(r ruling) {
 	}
 	if r.judged.Verdict == judge.Restates {
 		p.carryTags(old, m)
+		p.carryImages(old, m)
 	}
 	p.carryBoost(old, m)
 	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: r.Reason, Successor: m.ID}

@@ -17,6 +17,7 @@ func Merge(snapshot *corpus.Snapshot, call Call, sources []*memory.Memory) (memo
 	}
 	p, fact := newPlanner(snapshot, call), call.Facts[0]
 	m := p.draft(fact)
+	m.Images = memory.ImagesOf(sources...)
 	p.writeMemory(m, fact.Embedding)
 	var decision memory.Decision
 	for _, source := range sources {

@@ -13,6 +13,7 @@ func Edit(snapshot *corpus.Snapshot, call Call, old *memory.Memory) (memory.Reco
 	call.Project, call.Access, call.ExpiresAt = old.Project, old.Access, old.ExpiresAt
 	p, fact := newPlanner(snapshot, call), call.Facts[0]
 	m := p.draft(fact)
+	m.Images = old.Images
 	p.writeMemory(m, fact.Embedding)
 	return p.replace(m, pair{old: old, origin: edited, cosine: p.cosine(fact.Embedding, old)})
 }

@@ -41,6 +41,7 @@ type Memory struct {
 	Project      NullString      `json:"project"`
 	Tags         []string        `json:"tags"`
 	Metadata     memory.Metadata `json:"metadata"`
+	Images       []Image         `json:"images,omitempty" doc:"Those that are attached. They are also at the end of metadata.images."`
 	Source       string          `json:"source,omitempty"`
 	Author       string          `json:"author,omitempty"`
 	CreatedAt    time.Time       `json:"created_at"`

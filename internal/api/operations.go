@@ -75,11 +75,11 @@ var (
 		"Retire a document and its fragments")
 
 	AddImage = define[AddImageRequest, AddedImage]("addImage", "POST /{store}/memories/{id}/images", write,
-		"Attach a JPEG, PNG, GIF or WebP image to a memory")
-	GetImage = define[ImageRequest, Image]("getImage", "GET /{store}/memories/{id}/images/{sha256}", read,
+		"Attach a JPEG, PNG, GIF or WebP image of up to 10 MiB to a memory")
+	GetImage = define[ImageRequest, ImageFile]("getImage", "GET /{store}/memories/{id}/images/{sha256}", read,
 		"Get an image's bytes")
 	RemoveImage = define[RemoveImageRequest, Change]("removeImage", "DELETE /{store}/memories/{id}/images/{sha256}", write,
-		"Take an image off a memory")
+		"Take an image off a memory and its earlier versions, for good")
 
 	PreviewRefile = define[RefilePreviewRequest, RefilePreview]("previewRefile", "POST /{store}/refile/preview", read,
 		"Propose a project for the memories that seem misfiled; it changes nothing")

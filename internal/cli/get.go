@@ -59,6 +59,9 @@ func showMemory(w io.Writer, m api.LinkedMemory) {
 	field("readers", strings.Join(m.Readers, ", "))
 	field("writers", strings.Join(m.Writers, ", "))
 	field("subjects", strings.Join(m.Subjects, ", "))
+	for _, image := range m.Images {
+		field("image", describeImage(image))
+	}
 	for _, link := range m.Links {
 		field("link", fmt.Sprintf("#%d %s #%d", link.From, link.Type, link.To))
 	}

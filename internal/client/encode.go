@@ -74,7 +74,7 @@ func (e exchange) body(fields map[string]any, query url.Values) (_ io.Reader, co
 		if file, isFile := f.Of(e.request).Interface().(api.Upload); isFile {
 			return file.Contents(), "application/octet-stream", nil
 		}
-		// A config can be too long for a URL, and proxies log URLs.
+		// A config or a caption can be too long for a URL, and proxies log URLs.
 		defer clear(query)
 		query.Set(f.Name, string(f.Of(e.request).Bytes()))
 		return form(query)

@@ -239,7 +239,12 @@ func (s *Snapshot) at(head store.Head) *Snapshot {
 
 func heapBytes(m *memory.Memory) int64 {
 	const rounding = 32
-	return int64(int(unsafe.Sizeof(*m)) + rounding + len(m.Content) + len(m.Retirements)*int(unsafe.Sizeof(memory.Retirement{})))
+	const imageBytes = int(unsafe.Sizeof(memory.Image{})) + 80 // with its hash and type
+	images := len(m.Images) * imageBytes
+	for _, image := range m.Images {
+		images += len(image.Caption)
+	}
+	return int64(int(unsafe.Sizeof(*m)) + rounding + images + len(m.Content) + len(m.Retirements)*int(unsafe.Sizeof(memory.Retirement{})))
 }
 
 func labelBytes(labels memory.Labels) int64 {

@@ -42,12 +42,12 @@ func (s *Snapshot) Between(a, b int64) (links []memory.Link) {
 
 // About returns a memory with its vector, all its links, and the versions next to it.
 func (s *Snapshot) About(id int64) memory.Records {
-	records := memory.Records{Memories: []*memory.Memory{s.Get(id)}, Links: s.allLinks(id)}
+	records := memory.Records{Memories: append([]*memory.Memory{s.Get(id)}, s.Get(id).Sharers(s.All())...), Links: s.allLinks(id)}
 	if embedding := s.Embedding(id); embedding != nil {
 		records.Vectors = []memory.Vector{{ID: id, Model: s.head.Model, Embedding: embedding}}
 	}
 	for _, link := range records.Links {
-		if other := s.Get(link.Other(id)); other != nil && link.Type == memory.LinkSupersedes {
+		if other := s.Get(link.Other(id)); other != nil && link.Type == memory.LinkSupersedes && !slices.Contains(records.Memories, other) {
 			records.Memories = append(records.Memories, other)
 		}
 	}

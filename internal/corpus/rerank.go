@@ -15,7 +15,7 @@ const (
 func rescore(hits []Hit, relevance func(texts []string) []float64) {
 	texts := make([]string, min(len(hits), rerankDepth))
 	for i := range texts {
-		texts[i] = hits[i].Memory.Passage()
+		texts[i] = hits[i].Memory.KeywordText()
 	}
 	logits := relevance(texts)
 	if logits == nil {

@@ -54,6 +54,7 @@ type Plan struct {
 	remarks     map[string]int  // how many memories each remark is about
 	refusedTags map[string]bool // of a Markdown file
 	code        codeCheck
+	blobs       blobs
 	orphans     int // superseded memories whose successor is missing
 	// former is set for a merge of Markdown, and heldFormerly counts the items that it accounts for.
 	former       []formerKeys
@@ -80,6 +81,7 @@ type item struct {
 	live          bool      // it is active, and not past its expiry
 
 	document documentID
+	images   []memory.Image
 
 	action   action
 	id       int64 // in the store
@@ -109,7 +111,7 @@ type reference struct {
 // Validate reads the whole file. It fails, naming the lines, if any is invalid and they are not to be skipped.
 func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan, error) {
 	p := &Plan{file: file, options: options, items: map[int]*item{}, byFileID: map[int64]*item{}, refused: map[int]bool{}, redacted: map[int]bool{}, remarks: map[string]int{},
-		refusedTags: map[string]bool{}}
+		refusedTags: map[string]bool{}, blobs: blobs{byKey: map[blobKey]*blob{}}}
 	var references []reference
 	ordinal := 0
 	for entry, err := range file.Entries() {
@@ -132,7 +134,7 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 			p.refuse(ordinal, entry.Line, err)
 		case len(entry.Records.Memories) == 0:
 			references = append(references, referenceOf(ordinal, entry))
-			p.refuse(ordinal, entry.Line, p.code.add(entry.Records.Chunks))
+			p.refuse(ordinal, entry.Line, cmp.Or(p.code.add(entry.Records.Chunks), p.addAttachments(ctx, ordinal, entry)))
 		default:
 			p.refuse(ordinal, entry.Line, p.addItem(ordinal, entry))
 		}
@@ -142,6 +144,7 @@ func Validate(ctx context.Context, file *transfer.File, options Options) (*Plan,
 			return nil, err
 		}
 	}
+	references = p.checkImages(ctx, references)
 	p.checkSuccessors()
 	for _, r := range references {
 		p.refuse(r.ordinal, r.line, p.checkReference(r))
@@ -221,10 +224,10 @@ func (p *Plan) addItem(ordinal int, entry transfer.Entry) error {
 	for _, remark := range append(m.Metadata.TaskWarnings(), m.AccessWarnings()...) {
 		p.remarks[remark]++
 	}
-	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State(), document: documentOf(m)}
+	it := &item{ordinal: ordinal, line: entry.Line, fileID: m.ID, successor: m.Successor(), state: m.State(), document: documentOf(m), images: m.Images}
 	it.live = it.state == memory.Active && (m.ExpiresAt.IsZero() || m.ExpiresAt.After(p.options.Now))
 	if p.options.Strategy == store.Merge {
-		it.key, it.filing, it.label, it.user = placedKeyOf(m), entry.Filing, entry.Label, m.Metadata.UserID()
+		it.key, it.filing, it.label, it.user = placedKeyOf(m), entry.Filing+imagesFiling(m.Images), entry.Label, m.Metadata.UserID()
 		it.formerly = entry.Formerly
 	}
 	p.items[ordinal], p.order = it, append(p.order, it)

@@ -32,7 +32,7 @@ func (p *Plan) Notes() []string {
 	for _, remark := range slices.Sorted(maps.Keys(p.remarks)) {
 		notes = append(notes, fmt.Sprintf("Memories with the warning that %s: %d.", remark, p.remarks[remark]))
 	}
-	return slices.Concat(notes, p.formerNote(), p.documentsNote(), p.repeatsNote(), p.retirementsNote())
+	return slices.Concat(notes, p.formerNote(), p.documentsNote(), p.imagesNote(), p.repeatsNote(), p.retirementsNote())
 }
 
 // Selected returns the number of memories to write.
@@ -48,6 +48,7 @@ func (p *Plan) Selected() (count int) {
 // Emit reads the file again and passes on each line's records, under the ids that Number gave.
 func (p *Plan) Emit(ctx context.Context, to func(memory.Records) error) (api.ImportCounts, error) {
 	counts := api.ImportCounts{Refused: len(p.refused), Skipped: len(p.order) - p.Selected()}
+	p.chooseHolders()
 	ordinal, linked := 0, map[memory.Link]bool{}
 	for entry, err := range p.file.Entries() {
 		if err != nil {
@@ -99,6 +100,7 @@ func (p *Plan) storeID(fileID int64) int64 {
 func (p *Plan) memoryRecords(it *item, records memory.Records) memory.Records {
 	m := records.Memories[0]
 	m.ID = it.id
+	p.renumberImages(m)
 	if m.CreatedAt.IsZero() {
 		m.CreatedAt = p.options.Now
 	}
@@ -159,6 +161,9 @@ func (p *Plan) withStoreIDs(metadata memory.Metadata) memory.Metadata {
 // referenceRecords keeps a record that refers to memories only if it is about a memory being
 // written: an import changes nothing among the memories that the store has.
 func (p *Plan) referenceRecords(records memory.Records, counts *api.ImportCounts) memory.Records {
+	if chunks, isImage := p.imageRecords(records); isImage {
+		return chunks
+	}
 	var about []*item
 	records.EachID(func(id *int64) {
 		about = append(about, p.byFileID[*id])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/memweir/memweir/internal/memory/fields"
 )
@@ -35,13 +36,17 @@ var attachmentKind = &kind[Attachment]{
 		return cmp.Or(cmp.Compare(a.ID, b.ID), chunkKind.compare(a.Chunk, b.Chunk))
 	},
 	format:   func(Attachment) int { return 2 },
-	obsolete: func(a Attachment, _ *Records) bool { return len(a.Data) == 0 },
+	obsolete: func(a Attachment, r *Records) bool { return len(a.Data) == 0 || unlisted(a, r.Memories) },
+	check:    checkBlobs,
+	noun:     func(Attachment) string { return "an attachment" },
 	read: func(o *fields.Object) Records {
 		o.Require("id")
 		return Records{Attachments: []Attachment{{readID(o, "id"), readChunk(o).Chunks[0]}}}
 	},
 	purge: func(a Attachment, p *purge) {
-		a.Data = nil
-		p.Attachments = append(p.Attachments, a)
+		if !slices.ContainsFunc(p.about, func(m *Memory) bool { return m.ID != p.id && m.lists(a) }) {
+			a.Data = nil
+			p.Attachments = append(p.Attachments, a)
+		}
 	},
 }

@@ -38,6 +38,7 @@ var editKind = &kind[Edit]{
 	ids:     func(e *Edit) []*int64 { return []*int64{&e.ID} },
 	part:    func(e Edit) string { return strconv.Itoa(e.Revision) },
 	compare: func(a, b Edit) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Revision, b.Revision)) },
+	format:  func(e Edit) int { return formatIf(2, e.Boost != nil || e.Move != "") },
 	read:    readEdit,
 	purge: func(e Edit, p *purge) {
 		p.Edits = append(p.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By, Move: e.Move, Project: e.Project, NewProject: e.NewProject})

@@ -29,6 +29,9 @@ type Memory struct {
 	Document string
 	// Boost lifts it in lists and packs.
 	Boost float64
+	// Images are its own, whatever metadata.images holds. Uploads are those still on their way.
+	Images  []Image
+	Uploads []Upload
 	// Recheck says that it was absorbed without a vector to go by or without the judge's model, and is to be judged again.
 	Recheck bool
 	Access

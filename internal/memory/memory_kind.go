@@ -16,10 +16,12 @@ var memoryKind = &kind[*Memory]{
 	compare:    func(a, b *Memory) int { return cmp.Compare(a.ID, b.ID) },
 	encode: func(m *Memory, row *Row) error {
 		return row.setJSON(memoryCommon{m.Project, m.Source, m.Author, m.Document, m.Access, m.Tags, storedMetadata{m.Metadata}},
-			memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt, m.Boost})
+			memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt, m.Boost, m.Images, m.Uploads})
 	},
 	decode: decodeMemory,
-	format: func(m *Memory) int { return formatIf(2, m.Document != "" || m.Boost != 0) },
+	format: func(m *Memory) int {
+		return formatIf(2, m.Document != "" || m.Boost != 0 || len(m.Images)+len(m.Uploads) > 0)
+	},
 	line: func(r *Records) func(*Memory) any {
 		vectors := make(map[int64]Vector, len(r.Vectors))
 		for _, v := range r.Vectors {
@@ -38,6 +40,8 @@ type memoryBody struct {
 	Recheck   bool      `json:"recheck,omitempty"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Boost     float64   `json:"boost,omitempty"`
+	Images    []Image   `json:"images,omitempty"`
+	Uploads   []Upload  `json:"uploads,omitempty"`
 }
 
 type memoryCommon struct {
@@ -75,7 +79,7 @@ func decodeMemory(d *RowDecoder, row Row, m **Memory) error {
 	*m = &Memory{
 		ID: row.ID, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck, ExpiresAt: body.ExpiresAt, Boost: body.Boost,
 		Project: common.Project, Source: common.Source, Author: common.Author, Document: common.Document, Access: common.Access,
-		Labels: Labels{Tags: common.Tags, Metadata: common.Metadata.Metadata},
+		Labels: Labels{Tags: common.Tags, Metadata: common.Metadata.Metadata}, Images: body.Images, Uploads: body.Uploads,
 	}
 	return err
 }
@@ -96,6 +100,7 @@ type memoryLine struct {
 	ExpiresAt    time.Time `json:"expires_at,omitzero"`
 	Document     string    `json:"document,omitempty"`
 	Boost        float64   `json:"boost,omitempty"`
+	Images       []Image   `json:"images,omitempty"`
 	Access
 	Retirements []Retirement `json:"retirements,omitempty"`
 	Vector      *vectorField `json:"vector,omitempty"`
@@ -106,7 +111,7 @@ func newMemoryLine(m *Memory, vector Vector) memoryLine {
 		ID: m.ID, Content: m.Content, Project: m.Project, Tags: append([]string{}, m.Tags...),
 		Metadata: m.Metadata, CreatedAt: m.CreatedAt, State: m.State(), Source: m.Source, Author: m.Author,
 		Revision: m.Revision, Recheck: m.Recheck, ExpiresAt: m.ExpiresAt, Document: m.Document, Boost: m.Boost,
-		Access: m.Access, Retirements: m.Retirements,
+		Images: m.Images, Access: m.Access, Retirements: m.Retirements,
 	}
 	if successor := m.Successor(); successor != 0 {
 		line.SupersededBy = &successor
@@ -127,7 +132,7 @@ func readMemory(o *fields.Object) Records {
 	}
 	o.Check(TagPolicy{}.Check(m.Tags))
 	m.Retirements = readRetirements(o, m.ID)
-	m.Content = readContent(o, m.State())
+	m.Content, m.Images = readContent(o, m.State()), readImages(o, m)
 	records := Records{Memories: []*Memory{m}}
 	if raw := o.Take("vector"); raw != nil {
 		vector := fields.Nested(o, "vector", raw, readVector)
@@ -168,7 +173,8 @@ func readProject(o *fields.Object) string {
 func purgeMemory(m *Memory, p *purge) {
 	switch {
 	case m.ID == p.id && m.Content != "":
-		p.Memories = append(p.Memories, m.stub())
+		dropped := m.dropImages(m.Images, m.stub(), slices.Values(p.about))
+		p.Memories, p.Attachments = append(p.Memories, dropped.Memories...), append(p.Attachments, dropped.Attachments...)
 		p.States = append(p.States, StateChange{ID: m.ID, Retirements: m.withoutReasons().With(Retirement{State: Purged, At: p.at, By: p.by})})
 	case m.ID == p.id && len(m.Subjects) > 0: // a stub of 0.1.0's
 		p.Memories = append(p.Memories, m.stub())

@@ -10,7 +10,7 @@ import (
 // text that could quote it taken out. The memory itself becomes a purged stub, so
 // that other workers notice and links to it still lead somewhere.
 func (r Records) Purge(id int64, at time.Time, by string) Records {
-	p := purge{id: id, at: at, by: by}
+	p := purge{about: r.Memories, id: id, at: at, by: by}
 	for _, k := range kinds {
 		k.purgeAll(&r, &p)
 	}
@@ -20,9 +20,10 @@ func (r Records) Purge(id int64, at time.Time, by string) Records {
 // A purge collects the records that overwrite those about one memory.
 type purge struct {
 	Records
-	id int64
-	at time.Time
-	by string
+	about []*Memory // it, those that it superseded, and those that share its images
+	id    int64
+	at    time.Time
+	by    string
 }
 
 // stub keeps who may see that the memory was there, and not whom it was about.

@@ -88,6 +88,9 @@ func (r *Redactor) memory(m *memory.Memory) (err error) {
 	for i, retirement := range m.Retirements {
 		m.Retirements[i].Reason = r.Text(retirement.Reason)
 	}
+	for i, image := range m.Images {
+		m.Images[i].Caption = r.Clipped(image.Caption, memory.MaxCaptionChars)
+	}
 	m.Labels, err = r.Labels(m.Labels)
 	return err
 }

@@ -31,7 +31,7 @@ func listConflicts(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 		return cmp.Or(b.Link.CreatedAt.Compare(a.Link.CreatedAt), memory.NewestFirst(a.New, b.New), memory.NewestFirst(a.Old, b.Old))
 	})
 	page := api.Each(pageOf(all, r.Offset, r.Limit), func(pair corpus.Conflict) api.Conflict {
-		return api.Conflict{New: show(pair.New), Old: show(pair.Old), Reason: pair.Link.Reason, RaisedAt: pair.Link.CreatedAt}
+		return api.Conflict{New: show(c, pair.New), Old: show(c, pair.Old), Reason: pair.Link.Reason, RaisedAt: pair.Link.CreatedAt}
 	})
 	return api.Conflicts{Conflicts: page, Total: len(all), Note: projectNote(c, snapshot, r.Project, len(all))}, nil
 }

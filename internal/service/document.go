@@ -138,7 +138,7 @@ func getDocument(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	fragments := document.FragmentsAt(snapshot, root, v.At)
 	draft, _ := document.Read(root.Document, string(text), memory.Labels{}, memory.TagPolicy{}) // without it they go by id
 	draft.Arrange(fragments)
-	reply := api.WholeDocument{Document: document.Describe(root), Content: string(text), Root: show(root), Fragments: api.Each(fragments, show)}
+	reply := api.WholeDocument{Document: document.Describe(root), Content: string(text), Root: show(c, root), Fragments: showEach(c, fragments)}
 	for i := range reply.Fragments {
 		if metadata, err := fragments[i].Metadata.With(map[string]any{"ordinal": i, "document_version": v.Number}); err == nil {
 			reply.Fragments[i].Metadata = metadata

@@ -42,11 +42,11 @@ func findDuplicates(ctx context.Context, c host.Call, snapshot *corpus.Snapshot,
 	}
 	clusters := clustersOf(pairs)
 	found.Total = len(clusters)
-	found.Clusters = api.Each(pageOf(clusters, 0, r.Limit), func(pairs []api.AlikePair) api.Cluster { return showCluster(snapshot, pairs) })
+	found.Clusters = api.Each(pageOf(clusters, 0, r.Limit), func(pairs []api.AlikePair) api.Cluster { return showCluster(c, snapshot, pairs) })
 	return found, nil
 }
 
-func showCluster(snapshot *corpus.Snapshot, pairs []api.AlikePair) api.Cluster {
+func showCluster(c host.Call, snapshot *corpus.Snapshot, pairs []api.AlikePair) api.Cluster {
 	var members []*memory.Memory
 	for _, p := range pairs {
 		members = append(members, snapshot.Get(p.Old), snapshot.Get(p.New))
@@ -54,7 +54,7 @@ func showCluster(snapshot *corpus.Snapshot, pairs []api.AlikePair) api.Cluster {
 	slices.SortFunc(members, func(a, b *memory.Memory) int { return memory.NewestFirst(b, a) })
 	members = slices.Compact(members)
 	ids := api.Each(members, func(m *memory.Memory) int64 { return m.ID })
-	return api.Cluster{IDs: ids, Similarity: pairs[0].Similarity, Memories: api.Each(members, show), Pairs: pairs}
+	return api.Cluster{IDs: ids, Similarity: pairs[0].Similarity, Memories: showEach(c, members), Pairs: pairs}
 }
 
 // alikePairs returns each pair once, the closest first.

@@ -51,7 +51,7 @@ func history(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.
 		return inLineage[d.New] && !onPage[d.New] || !c.Sees(snapshot, d.New) || !c.Sees(snapshot, d.Old)
 	})
 	return api.History{
-		Versions: api.Each(page, show), Decisions: api.OrEmpty(decisions), Edits: api.OrEmpty(readableEdits(c, snapshot, records.Edits)), NextCursor: next,
+		Versions: showEach(c, page), Decisions: api.OrEmpty(decisions), Edits: api.OrEmpty(readableEdits(c, snapshot, records.Edits)), NextCursor: next,
 	}, nil
 }
 

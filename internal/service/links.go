@@ -87,6 +87,6 @@ func listLinks(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.
 	}
 	return api.Relations{Links: api.Each(readableLinks(c, snapshot, r.ID), func(link memory.Link) api.Relation {
 		other := link.Other(r.ID)
-		return api.Relation{Link: link, Other: show(snapshot.Get(other)), Cosine: snapshot.Cosine(vector, other)}
+		return api.Relation{Link: link, Other: show(c, snapshot.Get(other)), Cosine: snapshot.Cosine(vector, other)}
 	})}, nil
 }

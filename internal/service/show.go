@@ -12,21 +12,25 @@ import (
 )
 
 // show returns a memory as a reply has it.
-func show(m *memory.Memory) api.Memory {
-	return api.Memory{
+func show(c host.Call, m *memory.Memory) api.Memory {
+	return withImages(c, m, api.Memory{
 		ID: m.ID, Content: m.Content, Project: api.NullString(m.Project), Tags: api.OrEmpty(m.Tags), Metadata: m.Metadata,
 		Heading: m.Metadata.Heading(), Document: m.Document, Boost: m.Boost, Status: m.Status(),
 		Source: m.Source, Author: m.Author, CreatedAt: m.CreatedAt, ExpiresAt: m.ExpiresAt, StaleWarning: m.StaleWarning(time.Now()),
 		State: m.State(), SupersededBy: api.NullID(m.Successor()), Access: m.Access, Retirements: m.Retirements,
-	}
+	})
+}
+
+func showEach(c host.Call, memories []*memory.Memory) []api.Memory {
+	return api.Each(memories, func(m *memory.Memory) api.Memory { return show(c, m) })
 }
 
 func showListed(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory) api.ListedMemory {
-	return api.ListedMemory{Memory: show(m), Conflicts: rivals(c, snapshot, m.ID)}
+	return api.ListedMemory{Memory: show(c, m), Conflicts: rivals(c, snapshot, m.ID)}
 }
 
 func showLinked(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory) api.LinkedMemory {
-	return api.LinkedMemory{Memory: show(m), Links: api.OrEmpty(readableLinks(c, snapshot, m.ID)), Conflicts: rivals(c, snapshot, m.ID)}
+	return api.LinkedMemory{Memory: show(c, m), Links: api.OrEmpty(readableLinks(c, snapshot, m.ID)), Conflicts: rivals(c, snapshot, m.ID)}
 }
 
 // showWritten returns a memory after the write that just ended.

@@ -55,16 +55,23 @@ func (in *input) decode(request any) error {
 		case api.InUpload:
 			err = in.readUpload(f, value, query)
 		case api.InDownload:
-			value.Set(reflect.ValueOf(wire.Download{Response: in.echo.Response(), Header: http.Header{
-				echo.HeaderContentType:        {"application/x-ndjson"},
-				echo.HeaderContentDisposition: {fmt.Sprintf(`attachment; filename="%s.jsonl"`, in.store)},
-			}}))
+			value.Set(reflect.ValueOf(in.download()))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (in *input) download() api.Download {
+	if in.op == api.GetImage.Operation {
+		return imageDownload{in.echo}
+	}
+	return wire.Download{Response: in.echo.Response(), Header: http.Header{
+		echo.HeaderContentType:        {"application/x-ndjson"},
+		echo.HeaderContentDisposition: {fmt.Sprintf(`attachment; filename="%s.jsonl"`, in.store)},
+	}}
 }
 
 func (in *input) names(place api.Place) []string {

@@ -25,11 +25,15 @@ func (in *input) readUpload(f api.Field, value reflect.Value, query url.Values) 
 		return nil
 	}
 	var content []byte
+	limit := int64(memory.MaxModuleBytes)
+	if in.op == api.AddImage.Operation {
+		limit = memory.MaxAttachmentBytes
+	}
 	if kind, options, _ := mime.ParseMediaType(in.echo.Request().Header.Get(echo.HeaderContentType)); kind == echo.MIMEMultipartForm {
-		in.upload = wire.NewUpload(in.echo, memory.MaxModuleBytes+api.MaxBodyBytes) // with room for the other parts
+		in.upload = wire.NewUpload(in.echo, limit+api.MaxBodyBytes) // with room for the other parts
 		content, err = in.readForm(multipart.NewReader(in.upload, options["boundary"]), f.Name, query)
 	} else {
-		in.upload = wire.NewUpload(in.echo, memory.MaxModuleBytes)
+		in.upload = wire.NewUpload(in.echo, limit)
 		content, err = io.ReadAll(in.upload)
 	}
 	value.SetBytes(content)

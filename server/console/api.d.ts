@@ -2,10 +2,12 @@
 
 export interface Grant { stores: string[]; role: "read" | "write" | "admin"; agent?: string }
 export interface Retirement { state: string; at: string; by?: string; reason?: string; successor?: number; undone_at?: string }
+export interface Image { src: string; caption: string }
 export interface Memory {
   id: number; content: string; project: string | null; tags: string[]; metadata: Record<string, unknown>;
   created_at: string; state: "active" | "superseded" | "deleted" | "purged"; superseded_by: number | null;
   heading?: string; source?: string; author?: string; owner?: string; readers?: string[]; subjects?: string[]; expires_at?: string;
+  images?: Image[];
   status?: string; boost?: number; stale_warning?: string; retirements?: Retirement[]; conflicts?: { id: number }[]; cosine?: number | null;
 }
 export interface Link { from: number; to: number; type: string; other: Memory }

@@ -17,14 +17,14 @@ import (
 
 // Mount serves stateless MCP behind the gate at /mcp/{store}, and at /mcp for the only store or the one named default.
 func Mount(router *echo.Echo, gate wire.Gate, options Options) {
-	server := newServer(options)
+	server, limit := newServer(options), int64(options.messageBytes())
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxMessageBytes, PropagateRequestCancellation: true,
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: limit, PropagateRequestCancellation: true,
 		// It would refuse a reverse proxy on this machine. The token and checkOrigin stop DNS rebinding instead.
 		DisableLocalhostProtection: true,
 	})
 	serve := gate.Require(memory.RoleRead, func(c echo.Context, who wire.Call) error {
-		body, err := wire.ReadBody(c, maxMessageBytes)
+		body, err := wire.ReadBody(c, limit)
 		if err != nil {
 			return err
 		}

@@ -41,6 +41,14 @@ type Options struct {
 	Log *slog.Logger
 }
 
+// messageBytes bounds a message.
+func (o Options) messageBytes() int {
+	if o.Profile == fullProfile {
+		return imageMessageBytes
+	}
+	return maxMessageBytes
+}
+
 // A Session is who calls the tools, on which store, and from where.
 type Session struct {
 	Client api.Client

@@ -23,7 +23,7 @@ const lastAnswers = time.Minute
 // It writes nothing but JSON-RPC to out, and touches neither store nor model before a tool is called.
 func ServeStdio(ctx context.Context, session Session, options Options, in io.Reader, out io.Writer) error {
 	conn := &lineConn{
-		out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}),
+		out: out, limit: options.messageBytes(), messages: make(chan jsonrpc.Message), closed: make(chan struct{}),
 		pending: map[jsonrpc.ID]chan struct{}{}, batches: map[jsonrpc.ID]*batch{},
 	}
 	defer conn.Close()
@@ -37,6 +37,7 @@ func ServeStdio(ctx context.Context, session Session, options Options, in io.Rea
 // A lineConn is the stdio transport. Unlike the SDK's, it outlives a malformed line,
 // and it answers the calls that came before the end of the input.
 type lineConn struct {
+	limit    int // of a message, in bytes
 	messages chan jsonrpc.Message
 	readErr  error // set before messages is closed
 	closed   chan struct{}
@@ -100,7 +101,7 @@ func (c *lineConn) writeLine(line []byte) error {
 func (c *lineConn) pump(in io.Reader) {
 	defer close(c.messages)
 	for lines := bufio.NewReader(in); c.readErr == nil; {
-		line, err := readLine(lines)
+		line, err := c.readLine(lines)
 		c.readErr = err
 		if failed := c.deliver(line); failed != nil {
 			c.readErr = failed
@@ -111,10 +112,10 @@ func (c *lineConn) pump(in io.Reader) {
 }
 
 // readLine keeps little more of a line than a message may have.
-func readLine(lines *bufio.Reader) (line []byte, err error) {
+func (c *lineConn) readLine(lines *bufio.Reader) (line []byte, err error) {
 	for {
 		part, err := lines.ReadSlice('\n')
-		if len(line) <= maxMessageBytes {
+		if len(line) <= c.limit {
 			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -124,8 +125,8 @@ func readLine(lines *bufio.Reader) (line []byte, err error) {
 }
 
 func (c *lineConn) deliver(line []byte) error {
-	if len(line) > maxMessageBytes {
-		return c.refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over %d bytes", maxMessageBytes))
+	if len(line) > c.limit {
+		return c.refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over %d bytes", c.limit))
 	}
 	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/memory/imagefile"
 )
 
 const description = "A memory server for AI agents. x-role is the least role that an operation needs. " +
@@ -79,14 +80,31 @@ func (c components) body(op *api.Operation) object {
 		return nil
 	case upload[0].Type == reflect.TypeFor[api.Upload]():
 		return object{"required": true, "content": object{"application/octet-stream": object{}}}
-	default: // a module, alone or in a form with the query's parameters
-		form := c.request(op.FieldsIn(api.InQuery))
-		form.Properties[upload[0].Name], form.Required = &jsonschema.Schema{ContentMediaType: "application/wasm"}, []string{upload[0].Name}
+	case op == api.AddImage.Operation:
+		content := imageMedia()
+		content["multipart/form-data"] = object{"schema": c.form(op, "application/octet-stream")}
+		return object{"required": true, "content": content}
+	default: // a module
 		return object{"required": true, "content": object{
 			"application/wasm":    object{},
-			"multipart/form-data": object{"schema": form, "encoding": object{"config": object{"contentType": "application/json"}}},
+			"multipart/form-data": object{"schema": c.form(op, "application/wasm"), "encoding": object{"config": object{"contentType": "application/json"}}},
 		}}
 	}
+}
+
+// form describes an upload that comes together with the query's parameters.
+func (c components) form(op *api.Operation, mediaType string) *jsonschema.Schema {
+	form, part := c.request(op.FieldsIn(api.InQuery)), op.FieldsIn(api.InUpload)[0].Name
+	form.Properties[part], form.Required = &jsonschema.Schema{ContentMediaType: mediaType}, []string{part}
+	return form
+}
+
+func imageMedia() object {
+	media := object{}
+	for _, contentType := range imagefile.ContentTypes {
+		media[contentType] = object{}
+	}
+	return media
 }
 
 // addRules states the rules of a body that its operation checks, since no tag can.
@@ -119,6 +137,11 @@ func (c components) responses(op *api.Operation) object {
 		return object{"201": created, "200": response("Skipped for a similar memory", c.ref("Deduplicated", skipped))}
 	case op == api.CreateToken.Operation:
 		return object{"201": response("Created", reply)}
+	case op == api.GetImage.Operation:
+		return object{
+			"200": object{"description": "OK", "content": imageMedia(), "headers": header("ETag", "string", "Its SHA-256, in quotes.")},
+			"304": object{"description": "If-None-Match has its ETag"},
+		}
 	case op.Has(api.InDownload):
 		return object{"200": object{
 			"description": "OK", "content": object{"application/x-ndjson": object{}},

@@ -24,6 +24,7 @@ var named = []reflect.Type{
 	reflect.TypeFor[api.ListedMemory](), reflect.TypeFor[api.LinkedMemory](), reflect.TypeFor[api.Hit](), reflect.TypeFor[api.Warnings](),
 	reflect.TypeFor[api.Change](), reflect.TypeFor[api.SimilarExisting](), reflect.TypeFor[api.FactDecision](),
 	reflect.TypeFor[api.PackItem](), reflect.TypeFor[api.DigestItem](), reflect.TypeFor[api.Health](), reflect.TypeFor[api.ModuleCalls](),
+	reflect.TypeFor[api.Image](),
 }
 
 // customJSON are the types whose JSON does not follow from their Go type.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
 	"github.com/memweir/memweir/store"
 )
 
@@ -40,6 +41,10 @@ var operations = []operation{
 	{name: "delete document", embedder: small, prepare: storeRunbook, run: func(w worker) (string, error) {
 		deleted, err := api.DeleteDocument.Call(w.t.Context(), w.As(admin, name), api.DeleteDocumentRequest{Key: "key", DocumentKey: "runbook.md"})
 		return fmt.Sprint(deleted), err
+	}},
+	{name: "image", embedder: small, run: func(w worker) (string, error) {
+		result, err := api.AddImage.Call(w.t.Context(), w.As(admin, name), api.AddImageRequest{Key: "key", ID: 1, Data: imagetest.PNG(1, memory.ChunkBytes)})
+		return fmt.Sprint(result.Image, result.Changed), err
 	}},
 	importing(store.Append),
 	importing(store.Merge),

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,9 +53,12 @@ func (w world) view() string {
 	for _, m := range records.Memories {
 		text[m.ID] = m.Content
 		lines = append(lines, fmt.Sprintf("memory %q %v %s", m.Content, m.State(), m.Metadata.Text("document_attachment")))
+		for _, image := range m.Images {
+			lines = append(lines, fmt.Sprintf("image %q %s", m.Content, image.SHA256))
+		}
 	}
 	for _, a := range records.Attachments {
-		lines = append(lines, fmt.Sprintf("attachment %q %q", text[a.ID], a.Data))
+		lines = append(lines, fmt.Sprintf("attachment %q %x", text[a.ID], sha256.Sum256(a.Data)))
 	}
 	for _, v := range records.Vectors {
 		lines = append(lines, fmt.Sprintf("vector %q %v", text[v.ID], v.Embedding))

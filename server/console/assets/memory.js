@@ -3,6 +3,7 @@ import { wordDiff } from "./diff.js";
 import { h } from "./dom.js";
 import { ago, count, moment } from "./format.js";
 import { graph, supersessions } from "./graph.js";
+import { imagesCard } from "./images.js";
 import { badge, card, facts, heading, labels, note, oneAtATime, textOf, toast } from "./parts.js";
 import { href, memoryHref } from "./route.js";
 /** @import { Page } from "./route.js" */
@@ -20,6 +21,7 @@ export async function memoryView(page) {
   return h("div", { class: "stack" },
     heading(`Memory #${memory.id}`, standing(page, memory), page.role !== "read" && [closeButton(page, memory), retireButton(page, memory)]),
     h("section", { class: "card lead" }, h("p", { class: "text", dir: "auto" }, textOf(memory)), labels(memory)),
+    imagesCard(page, memory),
     card("Lineage and links", history.versions.length + beside.length > 1
       ? graph(page, memory, history.versions, beside)
       : note("It has no other version, and no links.")),
