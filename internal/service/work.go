@@ -36,6 +36,9 @@ func boostMemory(ctx context.Context, c host.Call, r api.BoostRequest) (api.Chan
 			if bounded {
 				receipt.Warnings = []string{fmt.Sprintf("a boost stays between 0 and %d, so it is %g", memory.MaxBoost, boost)}
 			}
+			if m.IsRoot() && boost > 0 {
+				receipt.Warnings = append(receipt.Warnings, "lists and packs have a document's fragments and not its root, so boost those")
+			}
 			if receipt.Unchanged {
 				return memory.Records{}, receipt, nil
 			}
@@ -73,7 +76,7 @@ func closeTask(ctx context.Context, c host.Call, r api.CloseRequest) (api.Change
 func findTask(c host.Call, snapshot *corpus.Snapshot, id int64) (*memory.Memory, error) {
 	m, err := findEditable(c, snapshot, id)
 	if err == nil && m.TaskType() == "" {
-		return nil, memory.Invalid("id", "memory %d is no todo or issue: its metadata.type is %.40q; delete retires any memory", id, cmp.Or(m.Type(), api.NoType))
+		return nil, memory.Invalid("id", "memory %d is no todo or issue, by its metadata.type; delete it if it is no longer true", id)
 	}
 	return m, err
 }

@@ -315,3 +315,18 @@ func TestTheHierarchyOfALargeStoreIsBoundedAndItsCountsExact(t *testing.T) {
 	c.wantSame("nodes, and those with a memory", []int{strings.Count(outline, "="), strings.Count(outline, "[") - strings.Count(outline, "[]")}, "[1000 500]")
 	c.wantSame("the depth", strings.Count(outlineOf(must(c, api.GetHierarchy, api.HierarchyRequest{Path: []string{"a"}}).Hierarchy), "="), 16)
 }
+
+func TestADocumentIsOneLeafAndItsPassagesKeepTheirBoosts(t *testing.T) {
+	c := newClient(t, host.Options{})
+	storeText := func(hour string) []api.Memory {
+		must(c, api.StoreDocument, api.StoreDocumentRequest{DocumentKey: "ops/backups.md", Content: "# When\n\nCopies are made at " + hour + "\n\n# Where\n\nThey go to Oslo\n"})
+		return must(c, api.GetDocument, api.DocumentRequest{DocumentKey: "ops/backups.md"}).Fragments
+	}
+	c.boost(storeText("noon")[0].ID, 2)
+	c.wantSame("the changed passage's boost", storeText("midnight")[0].Boost, 2)
+	c.wantSame("warnings about boosting the root", len(c.boost(1, 1).Warnings), 1)
+	for _, query := range []string{"", "oslo"} {
+		c.wantSame("the tree", outlineOf(must(c, api.GetHierarchy, api.HierarchyRequest{Query: query}).Hierarchy), "ops=1[](ops/backups.md=1[1]())")
+	}
+	c.wantSame("a digest", must(c, api.Digest, api.DigestRequest{Topic: "Oslo", RelatedHops: new(3)}).SourceIDs, []int64{storeText("midnight")[1].ID})
+}

@@ -112,6 +112,8 @@ func addRules(op *api.Operation, body *jsonschema.Schema) {
 	switch op {
 	case api.Absorb.Operation, api.Create.Operation:
 		body.DependentRequired = map[string][]string{"on_similar_threshold": {"on_similar"}}
+		fallthrough
+	case api.CreateSection.Operation, api.CreateBatch.Operation:
 		body.DependentSchemas = map[string]*jsonschema.Schema{"ttl_seconds": {Not: &jsonschema.Schema{Required: []string{"expires_at"}}}}
 	case api.Update.Operation:
 		for _, name := range body.PropertyOrder {
@@ -135,6 +137,10 @@ func (c components) responses(op *api.Operation) object {
 		skipped.Required = append(skipped.Required, "dedup_hit", "dedup_score", "dedup_threshold", "similar_existing")
 		created["headers"] = header("Location", "string", "The memory's path.")
 		return object{"201": created, "200": response("Skipped for a similar memory", c.ref("Deduplicated", skipped))}
+	case op == api.CreateSection.Operation:
+		created := response("Created", reply)
+		created["headers"] = header("Location", "string", "The memory's path.")
+		return object{"201": created, "200": response("It was there already", c.of(op.Reply, api.Field{}))}
 	case op == api.CreateToken.Operation:
 		return object{"201": response("Created", reply)}
 	case op == api.GetImage.Operation:

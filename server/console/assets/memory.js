@@ -19,7 +19,7 @@ export async function memoryView(page) {
   const beside = links.filter(({ type }) => type !== "supersedes");
   const known = [...history.versions, ...links.map(({ other }) => other)];
   return h("div", { class: "stack" },
-    heading(`Memory #${memory.id}`, standing(page, memory), page.role !== "read" && [closeButton(page, memory), retireButton(page, memory)]),
+    heading(`Memory #${memory.id}`, standing(page, memory), ...(page.role === "read" ? [] : [closeButton(page, memory), retireButton(page, memory)])),
     h("section", { class: "card lead" }, h("p", { class: "text", dir: "auto" }, textOf(memory)), labels(memory)),
     imagesCard(page, memory),
     card("Lineage and links", history.versions.length + beside.length > 1
