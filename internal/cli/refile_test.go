@@ -26,7 +26,7 @@ func TestUpdateMovesAMemory(t *testing.T) {
 
 func TestPreviewApproveApplyAndUndo(t *testing.T) {
 	inBothModes(t, func(t *testing.T, m *machine) {
-		m.ok("import", m.file("in.jsonl", []byte(`{"content":"one \u001b[31m\u009b","project":"blog","metadata":{"project":"shop"}}
+		m.ok("import", "--strategy", "append", m.file("in.jsonl", []byte(`{"content":"one \u001b[31m\u009b","project":"blog","metadata":{"project":"shop"}}
 {"content":"two","project":"blog","metadata":{"project":"shop"}}
 {"content":"three","project":"blog","tags":["blog/drafts"],"metadata":{"project":"shop"}}`)))
 		path := filepath.Join(t.TempDir(), "moves.json")
