@@ -57,9 +57,8 @@ func (p *planner) supersede(r ruling) {
 	m, old, why := r.newer, r.old, ""
 	if r.restated() {
 		why = memory.ReasonRestated
-	}
-	if r.restated() {
 		p.carryLabels(old, m)
+		p.carryImages(old, m)
 	}
 	p.carryBoost(old, m)
 	retirement := memory.Retirement{State: memory.Superseded, At: p.call.Now, By: p.call.Caller.Name(), Reason: r.Reason, Successor: m.ID}

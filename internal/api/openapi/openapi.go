@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/memory/imagefile"
 )
 
 const description = "A memory server for AI agents. x-role is the least role that an operation needs. " +
@@ -79,14 +80,31 @@ func (c components) body(op *api.Operation) object {
 		return nil
 	case upload[0].Type == reflect.TypeFor[api.Upload]():
 		return object{"required": true, "content": object{"application/octet-stream": object{}}}
-	default: // a module, alone or in a form with the query's parameters
-		form := c.request(op.FieldsIn(api.InQuery))
-		form.Properties[upload[0].Name], form.Required = &jsonschema.Schema{ContentMediaType: "application/wasm"}, []string{upload[0].Name}
+	case op == api.AddImage.Operation:
+		content := imageMedia()
+		content["multipart/form-data"] = object{"schema": c.form(op, "application/octet-stream")}
+		return object{"required": true, "content": content}
+	default: // a module
 		return object{"required": true, "content": object{
 			"application/wasm":    object{},
-			"multipart/form-data": object{"schema": form, "encoding": object{"config": object{"contentType": "application/json"}}},
+			"multipart/form-data": object{"schema": c.form(op, "application/wasm"), "encoding": object{"config": object{"contentType": "application/json"}}},
 		}}
 	}
+}
+
+// form describes an upload that comes together with the query's parameters.
+func (c components) form(op *api.Operation, mediaType string) *jsonschema.Schema {
+	form, part := c.request(op.FieldsIn(api.InQuery)), op.FieldsIn(api.InUpload)[0].Name
+	form.Properties[part], form.Required = &jsonschema.Schema{ContentMediaType: mediaType}, []string{part}
+	return form
+}
+
+func imageMedia() object {
+	media := object{}
+	for _, contentType := range imagefile.ContentTypes {
+		media[contentType] = object{}
+	}
+	return media
 }
 
 // addRules states the rules of a body that its operation checks, since no tag can.
@@ -94,6 +112,8 @@ func addRules(op *api.Operation, body *jsonschema.Schema) {
 	switch op {
 	case api.Absorb.Operation, api.Create.Operation:
 		body.DependentRequired = map[string][]string{"on_similar_threshold": {"on_similar"}}
+		fallthrough
+	case api.CreateSection.Operation, api.CreateBatch.Operation:
 		body.DependentSchemas = map[string]*jsonschema.Schema{"ttl_seconds": {Not: &jsonschema.Schema{Required: []string{"expires_at"}}}}
 	case api.Update.Operation:
 		for _, name := range body.PropertyOrder {
@@ -117,8 +137,17 @@ func (c components) responses(op *api.Operation) object {
 		skipped.Required = append(skipped.Required, "dedup_hit", "dedup_score", "dedup_threshold", "similar_existing")
 		created["headers"] = header("Location", "string", "The memory's path.")
 		return object{"201": created, "200": response("Skipped for a similar memory", c.ref("Deduplicated", skipped))}
+	case op == api.CreateSection.Operation:
+		created := response("Created", reply)
+		created["headers"] = header("Location", "string", "The memory's path.")
+		return object{"201": created, "200": response("It was there already", c.of(op.Reply, api.Field{}))}
 	case op == api.CreateToken.Operation:
 		return object{"201": response("Created", reply)}
+	case op == api.GetImage.Operation:
+		return object{
+			"200": object{"description": "OK", "content": imageMedia(), "headers": header("ETag", "string", "Its SHA-256, in quotes.")},
+			"304": object{"description": "If-None-Match has its ETag"},
+		}
 	case op.Has(api.InDownload):
 		return object{"200": object{
 			"description": "OK", "content": object{"application/x-ndjson": object{}},
