@@ -46,6 +46,9 @@ func askTheDocs(l *lab) error {
 	if _, _, err := timeSync(machine, "sync", docs); err != nil {
 		return err
 	}
+	if err := checkAllEmbedded(machine); err != nil {
+		return err
+	}
 	answered := 0
 	for _, q := range questions {
 		rank, err := q.rank(machine, docs)
@@ -62,7 +65,7 @@ func askTheDocs(l *lab) error {
 	if answered < docsTarget {
 		err = fmt.Errorf("%d questions were answered, and the target is %d", answered, docsTarget)
 	}
-	return errors.Join(err, checkAllEmbedded(machine), checkNoConflicts(machine))
+	return errors.Join(err, checkNoConflicts(machine))
 }
 
 // rank is the place of the right passage among the first hits, from 0, or else -1.

@@ -63,6 +63,9 @@ func syncTwice(l *lab) error {
 	if err != nil {
 		return err
 	}
+	if err := checkAllEmbedded(machine); err != nil {
+		return err
+	}
 
 	edited := l.notes / 2
 	revised := append([]string{texts[len(texts)-1]}, texts[edited*passagesPerNote+1:][:passagesPerNote-1]...)
@@ -110,7 +113,7 @@ func timeSync(machine *rig.Machine, name, folder string) (report syncReport, too
 	return report, took, nil
 }
 
-// checkAllEmbedded fails a run whose syncs were quick for want of the model.
+// checkAllEmbedded fails a run whose figures would be those of a search by keyword.
 func checkAllEmbedded(machine *rig.Machine) error {
 	var found struct {
 		Unscored int

@@ -19,7 +19,9 @@ const catchUpTime = 3 * time.Second
 func (in *invocation) catchUp(ctx context.Context, w *app.Workspace, stored bool) {
 	in.fetchJudgeLater(w)
 	if in.hasStoresModel(ctx, w, stored) {
-		in.fillVectors(ctx, w)
+		bounded, cancel := context.WithTimeout(ctx, catchUpTime)
+		defer cancel()
+		in.fillVectors(bounded, w)
 		in.recheck(ctx, w)
 	}
 }
@@ -34,14 +36,13 @@ func (in *invocation) hasStoresModel(ctx context.Context, w *app.Workspace, stor
 	return !mismatch
 }
 
+// fillVectors goes on until none is missing, or the context ends.
 func (in *invocation) fillVectors(ctx context.Context, w *app.Workspace) {
-	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
-	defer cancel()
 	filled, err := w.Service.FillVectors(ctx, w.Store.Name)
 	if filled > 0 {
 		in.note("Filled in the vectors of %s.", memories(filled))
 	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) && err != nil {
+	if ctx.Err() != nil && err != nil {
 		in.note("Some memories still lack vectors; `memweir serve` or the next absorb goes on with them.")
 	} else if err != nil {
 		in.note("memweir: could not fill in missing vectors: %v", err)

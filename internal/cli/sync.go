@@ -63,8 +63,8 @@ func (in *invocation) syncOnce(ctx context.Context, job filesync.Sync) error {
 	if stopped != nil {
 		return fmt.Errorf("after %s, which the next sync will not repeat: %w", counted(report.Added+report.Updated+report.Retired, "document"), stopped)
 	}
-	in.fillAfterSync(ctx, job.Client, report)
-	if err := in.showSync(report); err != nil || report.Failed == 0 {
+	err := in.showSync(report)
+	if in.fillAfterSync(ctx, job.Client, report); err != nil || report.Failed == 0 {
 		return err
 	}
 	in.JSON = false // the report is the one JSON result, so the failure goes to stderr
@@ -80,8 +80,8 @@ func (in *invocation) watch(ctx context.Context, job filesync.Sync) error {
 		}
 	}
 	show := func(report filesync.Report) error {
-		in.fillAfterSync(ctx, job.Client, report)
 		err := in.showSync(report)
+		in.fillAfterSync(ctx, job.Client, report)
 		if first && ctx.Err() == nil {
 			in.note("Watching for changes; Ctrl-C ends it.")
 		}
@@ -91,7 +91,7 @@ func (in *invocation) watch(ctx context.Context, job filesync.Sync) error {
 	return job.Watch(ctx, show, func(trouble error) { in.note("memweir: %v; still watching", trouble) })
 }
 
-// fillAfterSync does what a server would for the passages whose vectors did not fit their document's commit.
+// fillAfterSync does what a server would for the passages whose vectors came too late for their commit, or did not fit it.
 func (in *invocation) fillAfterSync(ctx context.Context, store api.Client, r filesync.Report) {
 	if w, local := store.(*app.Workspace); local && r.Added+r.Updated > 0 && !r.DryRun && ctx.Err() == nil && in.hasStoresModel(ctx, w, true) {
 		in.fillVectors(ctx, w)

@@ -66,6 +66,15 @@ func TestASyncWithNothingToDoLoadsNoModel(t *testing.T) {
 	contains(t, stderr, "by keyword only")
 }
 
+func TestASyncFillsInMissingVectors(t *testing.T) {
+	m, dir := newMachine(t), t.TempDir()
+	writeNotes(t, dir, map[string]string{"a.md": "Tea is at four."})
+	m.ok("sync", dir)
+	writeNotes(t, dir, map[string]string{"b.md": "The lift works."})
+	_, stderr := m.useRealModel().exits(exitOK, "sync", dir)
+	contains(t, stderr, "Filled in the vectors of 1 memory")
+}
+
 func TestSyncWatchesUntilItIsInterrupted(t *testing.T) {
 	inBothModes(t, func(t *testing.T, m *machine) {
 		dir := t.TempDir()
