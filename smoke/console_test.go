@@ -401,7 +401,7 @@ func (c *consoleTab) wantState(id, want string) {
 func consoleMarkup(c *consoleTab, server *rig.Server) {
 	for i, text := range []string{strings.Repeat("W", 3000), "שלום \u202e"} {
 		check(c.t, server.Post("/api/v2/other/absorb", map[string]any{"facts": []string{markup + text}, "source": "<img src=x>",
-			"tags": []string{"<img src=x>" + strings.Repeat("W", 80)}, "metadata": map[string]any{markup: markup, "type": fmt.Sprint("<img>", i)}}, &struct{}{}))
+			"tags": []string{"<img src=x>" + strings.Repeat("W", 80)}, "metadata": map[string]any{markup: markup, "heading_path": []string{"Runbook", markup}, "type": fmt.Sprint("<img>", i)}}, &struct{}{}))
 	}
 	check(c.t, server.Post("/api/v2/other/memories/2/links", map[string]any{"to": 1, "type": "contradicts"}, &struct{}{}))
 	c.do(chromedp.EmulateViewport(390, 800))
@@ -412,6 +412,8 @@ func consoleMarkup(c *consoleTab, server *rig.Server) {
 		c.await("!window.ran")
 		c.wantNoOverflow(route)
 	}
+	c.visit("other/search")
+	c.see(".rows .place", "Runbook > "+markup)
 	// The policy is in force, and a violation would not pass unnoticed.
 	c.eval(`(() => { try { document.body.innerHTML = "<p>" } catch {} })()`)
 	c.excuse("TrustedHTML")

@@ -111,13 +111,18 @@ func (p *planner) weighEvidence(m *memory.Memory, r *ruling) {
 }
 
 func (p *planner) ask(m *memory.Memory, c pair) (_ judge.Answer, asked bool) {
-	switch {
+	switch answer, settled := byPlace(m, c.old); {
+	case settled:
+		return answer, true
 	case c.answer != nil:
-		return *c.answer, true
+		return amongPeers(*c.answer, m, c.old), true
 	case p.call.Judge == nil:
 		return judge.Answer{}, false
 	}
-	return p.call.Judge(judge.Pair{Old: c.old.Passage(), New: m.Passage(), Context: p.call.Context, Cosine: c.cosine, Crowd: c.crowd}), true
+	return amongPeers(p.call.Judge(judge.Pair{
+		Old: c.old.Passage(), New: m.Passage(), OldHeading: c.old.Metadata.Heading(), NewHeading: m.Metadata.Heading(), Peers: peers(m, c.old),
+		Context: p.call.Context, Cosine: c.cosine, Crowd: c.crowd,
+	}), m, c.old), true
 }
 
 // provisionalMark starts the reason of a flag that a recheck may take back.

@@ -106,7 +106,7 @@ func (r *reviewer) examine(m *memory.Memory, pairs []pair) {
 
 // weighStored lets the later of two exact duplicates supersede the earlier.
 func (r *reviewer) weighStored(m *memory.Memory, c pair) ruling {
-	if r.review.Duplicates && r.review.Supersede && memory.SameScope(m, c.old) && memory.Wording(m.Content) == memory.Wording(c.old.Content) {
+	if r.review.Duplicates && r.review.Supersede && memory.SameScope(m, c.old) && memory.Wording(m.Passage()) == memory.Wording(c.old.Passage()) {
 		if ruling, passed := r.consider(m, c); passed && !ruling.limited {
 			c.origin = repeats
 		}

@@ -7,6 +7,10 @@ import "context"
 // A Pair is a fact and a later one of the same project and type.
 type Pair struct {
 	Old, New string
+	// OldHeading and NewHeading are the headings that the texts start with, if any.
+	OldHeading, NewHeading string
+	// Peers says that neither is news about the other: one file has both, or they stand under different headings.
+	Peers bool
 	// Context is what the caller said was going on, if anything.
 	Context string
 	// Cosine is nil if either has no vector.

@@ -136,7 +136,7 @@ func TestFrontMatter(t *testing.T) {
 			`[home heating] {"created":"2024-02-10","heading_path":["Boiler"],"occurred_at":"2024-02-10","ok":true,"title":"Boiler","v":1.10,"zip":"007"}`, ""},
 		{"Tags: a b\nDate: March 3, 2025 14:00", `[a b] {"Date":"March 3, 2025 14:00","occurred_at":"2025-03-03T14:00:00Z"}`, ""},
 		{"tags: #a #b", `[a b] {}`, ""},
-		{"tags:\n- a b\n- todos", `[a b] {"markdown_tags":["todos"]}`, "reserved"},
+		{"tags:\n- a b\n- todos\n- web/Documents", `[a b] {"markdown_tags":["todos","web/Documents"]}`, "reserved"},
 		{"date: 01/02/2024", `[] {"date":"01/02/2024"}`, "one way"},
 		{"type: todo\nclaim_key: k\nuser_id: 7\nproject: X\nstatus: accepted\nstale_after: soon", `[] {"markdown_claim_key":"k","markdown_project":"X",` +
 			`"markdown_stale_after":"soon","markdown_type":"todo","markdown_user_id":7,"status":"accepted"}`, "markdown_type"},

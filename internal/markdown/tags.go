@@ -51,7 +51,8 @@ func inlineTagsIn(text string) (tags []string) {
 }
 
 func fitsAsTag(tag string) bool {
-	return memory.TagPolicy{}.Check([]string{tag}) == nil && memory.CheckTypedTags([]string{tag}, "", "") == nil
+	tags := []string{tag}
+	return memory.TagPolicy{}.Check(tags) == nil && memory.CheckTypedTags(tags, "", "") == nil && len(memory.Labels{Tags: tags}.ForgedTags("")) == 0
 }
 
 // addTags tags the whole note. What cannot be a tag is kept as a field, while that has room.

@@ -20,15 +20,23 @@ var errUnjudged = errors.New("there are new pairs to judge")
 type judging struct {
 	host.Call
 	profile *profiler
-	answers map[[2]string]judge.Answer
+	answers map[question]judge.Answer
 	wanted  []judge.Pair // by the last plan
 	rounds  int
 	// noDeadline lets the learned judge take as long as it needs.
 	noDeadline bool
 }
 
+// A question is what a judge's answer depends on.
+type question struct {
+	old, new string
+	peers    bool
+}
+
+func questionOf(pair judge.Pair) question { return question{pair.Old, pair.New, pair.Peers} }
+
 func newJudging(c host.Call, profile *profiler) *judging {
-	return &judging{Call: c, profile: profile, answers: map[[2]string]judge.Answer{}}
+	return &judging{Call: c, profile: profile, answers: map[question]judge.Answer{}}
 }
 
 // judge returns the judge for one plan, or nil if there is none.
@@ -37,9 +45,9 @@ func (j *judging) judge() func(judge.Pair) judge.Answer {
 		return j.Judges.Local
 	}
 	j.wanted = nil
-	asked := map[[2]string]bool{}
+	asked := map[question]bool{}
 	return func(pair judge.Pair) judge.Answer {
-		texts := [2]string{pair.Old, pair.New}
+		texts := questionOf(pair)
 		answer, known := j.answers[texts]
 		switch {
 		case known:
@@ -74,7 +82,7 @@ func (j *judging) askBatch(ctx context.Context) {
 		if answers[i].Verdict == judge.Failed {
 			j.Events.JudgeFailed()
 		}
-		j.answers[[2]string{pair.Old, pair.New}] = j.withSecondOpinion(pair, answers[i])
+		j.answers[questionOf(pair)] = j.withSecondOpinion(pair, answers[i])
 	}
 	j.rounds++
 }

@@ -45,8 +45,9 @@ func (m *merge) embed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, text, err := m.gather(snapshot, new(secrets.Redactor)); err == nil {
-		m.embeddedText, m.embeddings = text, m.call.Embeddings(ctx, []string{text})
+	if sources, text, err := m.gather(snapshot, new(secrets.Redactor)); err == nil {
+		labels, _ := m.labels(sources) // the plan meets the same error
+		m.embeddedText, m.embeddings = text, m.call.Embeddings(ctx, []string{labels.Metadata.Passage(text)})
 	}
 	return nil
 }

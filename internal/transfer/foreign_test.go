@@ -166,11 +166,12 @@ func TestMarkdown(t *testing.T) {
 		"+++\nname = 'pier'\n+++\nIt is closed":         `0 "It is closed" [] {"name":"pier",` + prose,
 		"[Map](map.md) shows the pier.":                 `0 "[Map](map.md) shows the pier." [] {` + prose,
 		"[[2024-01-31]] was wet.":                       `0 "[[2024-01-31]] was wet." [] {` + prose,
+		"Ask [[Ann]] about it":                          `0 "Ask [[Ann]] about it" [] {` + prose,
 		"Notes\n-----\n- Red, green":                    `0 "Red, green" [] {"heading_path":["Notes"],` + prose,
 		"# C#\n<!-- hint -->\n* {\"a\": 1}":             `0 "{\"a\": 1}" [] {"heading_path":["C#"],` + prose,
 		"<p><img src=a.png></p>\n\n# Pier\nOpen":        `0 "Open" [] {"heading_path":["Pier"],` + prose,
 		"| Pier | Opens |\n|---|---|\n| North | 9 |":    `0 "Pier: North\nOpens: 9" [] {"node_kind":"claim"}`,
-		"\x95 Caf\xe9": `0 "Café" [] {` + prose,
+		"\x95 Caf\xe9":                                  `0 "Café" [] {` + prose,
 	} {
 		expect(t, text, "markdown", []string{want})
 	}

@@ -24,6 +24,7 @@ var (
 	fenceMark   = regexp.MustCompile("^\\s*(?:(```+)[^`]*|(~~~+).*)$")
 	sentenceEnd = regexp.MustCompile(`[.!?。][")”]?\s*$`)
 	tableRule   = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
+	inlineMark  = regexp.MustCompile(`^> |\[\[[^\[\]"]+\]\]|\w\]\(\S+\)|\*\*\w[^*]*\*\*`)
 	htmlPage    = regexp.MustCompile(`(?i)^<(?:html|head|body|!doctype|\?xml)`)
 )
 
@@ -60,7 +61,7 @@ func checkMarkdown(lines []string) error {
 		case isMarkdownMark(line), tableRule.MatchString(line), line == "+++":
 			marked, listed = true, listed || !atxHeading.MatchString(line)
 		default:
-			plain = append(plain, line)
+			plain, marked = append(plain, line), marked || inlineMark.MatchString(line)
 			prose = prose && (sentenceEnd.MatchString(line) || i+1 < len(lines) && lines[i+1] != "")
 		}
 	}

@@ -40,10 +40,12 @@ type Learned struct{ Model }
 func (l Learned) Judge(ctx context.Context, pairs []judge.Pair) (answers []judge.Answer, calls int) {
 	answers = make([]judge.Answer, len(pairs))
 	var open []int
-	for i, pair := range pairs {
+	pairs = slices.Clone(pairs)
+	for i := range pairs {
+		pairs[i] = statements(pairs[i])
 		var settled bool
-		if answers[i], settled = byForm(pair); !settled {
-			answers[i] = Rules(pair)
+		if answers[i], settled = byForm(pairs[i]); !settled {
+			answers[i] = byRule(pairs[i])
 			answers[i].Provisional, open = true, append(open, i)
 		}
 	}
@@ -78,6 +80,9 @@ func notesOf(pair judge.Pair) model.Notes {
 
 // verdict retires a fact only when the model is sure and no guard objects.
 func verdict(pair judge.Pair, r model.Relation) judge.Answer {
+	if pair.Peers {
+		return peerVerdict(pair, r)
+	}
 	older, newer := read(pair.Old), read(pair.New)
 	whole := !r.Partial && older.latin() && newer.latin()
 	implied, implies, opposed := r.Same+r.Vaguer, r.Same+r.Fuller, r.Replaces+r.Conflict

@@ -17,8 +17,16 @@ const (
 // Rules judges a pair by its form alone, in any language. It flags, and never retires:
 // no rule can tell another value of one thing from one more of many.
 func Rules(pair judge.Pair) judge.Answer {
+	pair = statements(pair)
 	if answer, settled := byForm(pair); settled {
 		return answer
+	}
+	return byRule(pair)
+}
+
+func byRule(pair judge.Pair) judge.Answer {
+	if pair.Peers {
+		return peerRules(pair)
 	}
 	older, newer := read(pair.Old), read(pair.New)
 	if changesOneValue(older.folded(), newer.folded()) {
@@ -40,6 +48,8 @@ func byForm(pair judge.Pair) (_ judge.Answer, settled bool) {
 		return judge.Answer{Verdict: judge.Unrelated, Reason: "too long to compare"}, true
 	case memory.Wording(pair.Old) == memory.Wording(pair.New):
 		return judge.Answer{Verdict: judge.Duplicate, Reason: "the same words"}, true
+	case pair.Peers && otherTopic(pair):
+		return judge.Answer{Verdict: judge.Unrelated, Reason: "they are about different things"}, true
 	}
 	return judge.Answer{}, false
 }
