@@ -68,7 +68,7 @@ func (f refileFile) write(w io.Writer) error {
 // checkReplaceable refuses to overwrite anything but an empty file, or a preview in which nobody has approved a row.
 func checkReplaceable(path string) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil //nolint:nilerr // Writing it reports what is in the way.
+		return nil // Writing it reports what is in the way.
 	}
 	const advice = "name another file, or overwrite it with --force"
 	file, err := readApprovals(context.Background(), path, nil)
