@@ -24,8 +24,8 @@ type Filter struct {
 	Author    string          `json:"author" chars:"1.." doc:"Written by this agent, or with a token of this label."`
 	AsOf      time.Time       `json:"as_of" form:"end" doc:"What was live then, with its present labels."`
 	AllStates bool            `json:"all_states" doc:"Adds superseded and deleted memories."`
-	// PlainTags has Project and TagsAny also match metadata.plain_tags, for version 1 of the API, which has no metadata to go by.
-	PlainTags bool `json:"-"`
+	// AllPlainTags has all of metadata.plain_tags count as tags, for version 1 of the API, which has no metadata to go by.
+	AllPlainTags bool `json:"-"`
 }
 
 // A SearchRequest asks for the memories that best answer Query.

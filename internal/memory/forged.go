@@ -10,7 +10,7 @@ const plainTagsKey = "plain_tags"
 
 // ForgedTagWarning is for a write whose tags WithoutForgedTags has changed.
 const ForgedTagWarning = "a tag that ends in sections, documents or knowledge is a typed tag, and does not fit this memory's " +
-	"metadata.type and project; it is kept in metadata." + plainTagsKey + ", and a filter on tags misses it"
+	"metadata.type and project; it is kept in metadata." + plainTagsKey
 
 // ForgedTags returns the tags that pass for those of sections, documents or knowledge, in any letter case, and that
 // a caller cannot give a memory with these labels in that project. No caller can give that of documents.

@@ -2,7 +2,9 @@ package service
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
@@ -62,11 +64,13 @@ func (f filter) withoutSections(accept func(*memory.Memory) bool) func(*memory.M
 	}
 }
 
+// labelled also goes by the tags that were set aside, except for those that would pass for the typed tags of m's project.
 func (f *filter) labelled(m *memory.Memory) bool {
-	if f.PlainTags && (f.Project != "" || len(f.TagsAny) > 0) {
-		if labels := m.WithPlainTags(); len(labels.Tags) > len(m.Tags) {
+	if f.Project != "" || len(f.TagsAny)+len(f.TagsAll)+len(f.TagsNone) > 0 {
+		if plain := m.WithPlainTags().Tags[len(m.Tags):]; len(plain) > 0 {
+			plain = slices.DeleteFunc(plain, func(tag string) bool { return !f.AllPlainTags && strings.EqualFold(path.Dir(tag), m.Project) })
 			m = new(*m)
-			m.Labels = labels
+			m.Tags = slices.Concat(m.Tags, plain)
 		}
 	}
 	return f.filed(m) && f.tagged(m)

@@ -60,7 +60,8 @@ func TestTheNewerTypedTagsAreTakenButNeverForged(t *testing.T) {
 			}
 		}
 		c.wantSame("the warnings", slices.Concat(absorbed.Warnings, created.Warnings, updated.Warnings), slices.Repeat([]string{memory.ForgedTagWarning}, 3))
-		c.wantListed(api.ListRequest{Filter: api.Filter{TagsAny: []string{test.tag}}}, 0)
+		found := must(c, api.List, api.ListRequest{Filter: api.Filter{TagsAny: []string{test.tag}}}).Total
+		c.wantSame("whether a filter finds "+test.tag, found > 0, !strings.HasPrefix(strings.ToLower(test.tag), "shop/"))
 	}
 }
 

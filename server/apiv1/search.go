@@ -66,7 +66,7 @@ func decodeSearch(body []byte) (searchRequest, error) {
 	r.previewChars = o.Int("preview_chars", strictjson.Range{Min: 0, Max: 400}, 200)
 	r.TagsAny = o.Strings("tags_any", strictjson.Range{Min: 1, Max: 20}, tagChars)
 	r.Project = o.String("project", projectChars)
-	r.PlainTags = true
+	r.AllPlainTags = true
 	return r, o.Err()
 }
 
