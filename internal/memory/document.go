@@ -22,6 +22,17 @@ func (m *Memory) IsRoot() bool { return m.Document != "" && m.Type() == TypeDocu
 // IsFragment reports whether the memory is a passage of a document.
 func (m *Memory) IsFragment() bool { return m.Document != "" && !m.IsRoot() }
 
+// fileName returns a line with the name of a fragment's file, unless its heading has that. It is many a note's only title.
+func (m *Memory) fileName() string {
+	if !m.IsFragment() {
+		return ""
+	}
+	if name := path.Base(NotePath(m.Document)); !strings.Contains(strings.ToLower(m.Metadata.Heading()), name) {
+		return "\n" + name
+	}
+	return ""
+}
+
 // WikiLinks returns the notes that a fragment links to, as NotePath spells them.
 func (m *Memory) WikiLinks() (paths []string) {
 	if !m.IsFragment() || !strings.Contains(m.Metadata.text, `"wiki_links":`) {

@@ -61,9 +61,9 @@ func ImagesOf(memories ...*Memory) []Image {
 	return all.Images
 }
 
-// KeywordText is what the keyword index holds of a memory: its passage, and the captions of its images.
+// KeywordText is what the keyword index holds of a memory: its passage, the name of its file, and the captions of its images.
 func (m *Memory) KeywordText() string {
-	text := m.Passage()
+	text := m.Passage() + m.fileName()
 	for _, image := range m.Images {
 		if image.Caption != "" {
 			text += "\n" + image.Caption

@@ -341,6 +341,12 @@ func TestATablesRowReferencesItsSource(t *testing.T) {
 	}
 }
 
+func TestANoteIsFoundByItsFilesName(t *testing.T) {
+	c := newClient(t, host.Options{})
+	c.storeDocument("house/Boiler service.md", "The engineer replaced the valve.")
+	c.wantFirst("boiler", "The engineer replaced the valve.")
+}
+
 func TestATypeAloneMakesNoDocument(t *testing.T) {
 	c := newClient(t, host.Options{})
 	for _, typ := range []string{memory.TypeDocumentRoot, memory.TypeDocumentFragment} {
