@@ -121,7 +121,7 @@ func (p *planner) ask(m *memory.Memory, c pair) (_ judge.Answer, asked bool) {
 	}
 	return amongPeers(p.call.Judge(judge.Pair{
 		Old: c.old.Passage(), New: m.Passage(), OldHeading: c.old.Metadata.Heading(), NewHeading: m.Metadata.Heading(), Peers: peers(m, c.old),
-		Context: p.call.Context, Cosine: c.cosine, Crowd: c.crowd,
+		Fragment: m.IsFragment() || c.old.IsFragment(), Context: p.call.Context, Cosine: c.cosine, Crowd: c.crowd,
 	}), m, c.old), true
 }
 

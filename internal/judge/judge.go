@@ -11,6 +11,8 @@ type Pair struct {
 	OldHeading, NewHeading string
 	// Peers says that neither is news about the other: one file has both, or they stand under different headings.
 	Peers bool
+	// Fragment says that one is part of a document, so that the pair is at most flagged.
+	Fragment bool
 	// Context is what the caller said was going on, if anything.
 	Context string
 	// Cosine is nil if either has no vector.

@@ -29,11 +29,13 @@ type judging struct {
 
 // A question is what a judge's answer depends on.
 type question struct {
-	old, new string
-	peers    bool
+	old, new        string
+	peers, fragment bool
 }
 
-func questionOf(pair judge.Pair) question { return question{pair.Old, pair.New, pair.Peers} }
+func questionOf(pair judge.Pair) question {
+	return question{pair.Old, pair.New, pair.Peers, pair.Fragment}
+}
 
 func newJudging(c host.Call, profile *profiler) *judging {
 	return &judging{Call: c, profile: profile, answers: map[question]judge.Answer{}}

@@ -31,7 +31,7 @@ var (
 // statements returns what sets two passages apart: their texts without the headings and lead-ins that they share, and
 // without headings that name no subject. With those in front, unlike texts read alike, and like ones as about two things.
 func statements(pair judge.Pair) judge.Pair {
-	if !pair.Peers && (pair.OldHeading == "" || pair.NewHeading == "") {
+	if !pair.Peers && !pair.Fragment && (pair.OldHeading == "" || pair.NewHeading == "") {
 		return pair
 	}
 	older, newer := strings.TrimPrefix(pair.Old, pair.OldHeading+": "), strings.TrimPrefix(pair.New, pair.NewHeading+": ")
