@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 )
@@ -36,8 +34,6 @@ type block struct {
 }
 
 var (
-	parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.TaskList)).Parser()
-
 	// pastedBullet is a list's mark as a word processor writes it.
 	pastedBullet = regexp.MustCompile(`(?m)^(?:[•◦▪][ \t\x{a0}]+|[-*+]\x{a0})`)
 	calloutMark  = regexp.MustCompile(`^\[!([\pL-]+)\][+-]?[ \t]*(.*)\n?`)
@@ -63,13 +59,13 @@ func (r *reader) parse(body string, firstLine int) []block {
 	for line := range strings.Lines(body) {
 		p.lineStarts, offset = append(p.lineStarts, offset), offset+len(line)
 	}
-	return p.blocks(parser.Parse(text.NewReader(p.source)))
+	return p.blocks(gfmParser.Parse(text.NewReader(p.source)))
 }
 
 // rewritten parses the Markdown that stands for a node.
 func (p *parsed) rewritten(node ast.Node, markdown string) []block {
 	inner := &parsed{reader: p.reader, source: []byte(markdown), within: p.spansOf(node)}
-	return inner.blocks(parser.Parse(text.NewReader(inner.source)))
+	return inner.blocks(gfmParser.Parse(text.NewReader(inner.source)))
 }
 
 func (p *parsed) lineAt(offset int) int {
@@ -190,7 +186,7 @@ func (p *parsed) paragraph(node ast.Node) []block {
 
 // code puts every block of code between backticks, since a fragment has no margin to indent it from.
 func (p *parsed) code(node ast.Node) []block {
-	code, info, fence := strings.TrimRight(string(node.Lines().Value(p.source)), "\n"), "", "```"
+	code, info, fence := strings.TrimRight(p.written(node), "\n"), "", "```"
 	if strings.TrimSpace(code) == "" {
 		return nil
 	}

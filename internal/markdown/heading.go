@@ -16,6 +16,7 @@ const maxHeadingBytes = 300
 var (
 	headingID   = regexp.MustCompile(`\s*\{#[^{}]*\}$`)
 	fourDigits  = regexp.MustCompile(`(?:19|20)\d\d`)
+	dottedDate  = regexp.MustCompile(`^(?:\d\d?\.\d\d?\.\d{4}|\d{4}\.\d\d\.\d\d)$`)
 	riskHeading = regexp.MustCompile(`(?i)\b(?:risk|question|caveat|concern|unknown|unresolved|open)s?\b`)
 )
 
@@ -71,8 +72,8 @@ func dateIn(title string) string {
 	if !fourDigits.MatchString(title) {
 		return ""
 	}
-	if date := isoTime(title); date != "" {
-		return date
+	if date := dottedDate.FindString(title); date != "" {
+		return isoTime(date)
 	}
 	// A date without a year is read as of now, so one that is far off tells them apart.
 	farOff := time.Date(9000, time.January, 1, 0, 0, 0, 0, time.UTC)

@@ -64,7 +64,7 @@ func (p *parsed) inlines(node ast.Node, written string) passage {
 	in := inlineText{source: p.source}
 	in.children(node, true)
 	prose := withoutUnseen(in.prose.String())
-	read := passage{text: withoutUnseen(written), spans: p.spansOf(node), tags: inlineTagsIn(prose), wikiLinks: wikiLinksIn(prose), urls: in.urls}
+	read := passage{text: withoutUnseen(strings.ReplaceAll(written, "\u00a0", " ")), spans: p.spansOf(node), tags: inlineTagsIn(prose), wikiLinks: wikiLinksIn(prose), urls: in.urls}
 	read.plain = oneLine(wikiLink.ReplaceAllStringFunc(withoutUnseen(in.plain.String()), shownText))
 	for _, url := range bareURL.FindAllString(prose, -1) {
 		read.urls, in.linked = append(read.urls, url), in.linked+len(url)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,11 +65,15 @@ type Fragment struct {
 // A Span is a range of lines, counted from 1, with both ends included.
 type Span struct{ First, Last int }
 
-var plainLines = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\ufffd", "\x1a", "")
+var (
+	plainLines     = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\ufffd", "\x1a", "")
+	terminalColour = regexp.MustCompile(`\x1b\[[\d;]*m`)
+)
 
 // Read takes any text.
 func Read(text string) Note {
 	text = plainLines.Replace(strings.ToValidUTF8(strings.TrimLeft(text, "\ufeff"), "\ufffd"))
+	text = terminalColour.ReplaceAllString(text, "")
 	r := &reader{counts: map[string]int{}}
 	front, body := r.readFrontMatter(text)
 	blocks := r.parse(body, strings.Count(text[:len(text)-len(body)], "\n")+1)

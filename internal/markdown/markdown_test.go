@@ -60,6 +60,7 @@ func TestAnItemStartsWithItsLeadIn(t *testing.T) {
 		"**Git**\n\nNever:\n- Push\n\nThat is all.":           {"Git: Never: Push", "That is all."},
 		"Never:\n- In git\n  - push\n    - by force\n- Guess": {"Never: In git: push: by force", "Never: Guess"},
 		"Never:\n\n<!-- why -->\n- Push\n* Guess":             {"Never: Push", "Never: Guess"},
+		"Never:\n\x1b[32m- Push\u00a0it \x1b[0m":              {"Never: Push it"},
 		"Never:\n• Push\n• Guess":                             {"Never: Push", "Never: Guess"},
 		"1. Never:\n- push\n2. Rest":                          {"Never: push", "Rest"},
 		"Never say:\n\n> It works for me":                     {"Never say: It works for me"},
@@ -114,7 +115,7 @@ func TestCalloutsAndHTML(t *testing.T) {
 
 func TestKindsLinksTagsAndDates(t *testing.T) {
 	note := Read("---\ndate: 2020-01-01\nup: \"[[Home]]\"\n---\n#trip #a/b\n\nSee [[Lisbon#Food|it]], ![[Map]] and `[[no]] #no`. #wet #12 #ff00aa\n\n" +
-		"## [1.2.0] - 2026-05-02\n1. Go\n### Open questions\n- **Cost**: high\n## 3 March 2025\n- [Docs](https://example.com/a)\n## Since 2019-01-01\n|a|\n|-|\n|https://example.com/b.|")
+		"## [1.2.0] - 2026-05-02\n1. Go\n### Open questions\n- **Cost**: high\n## 03.03.2025\n- [Docs](https://example.com/a)\n## Since 2019-01-01\n|a|\n|-|\n|https://example.com/b.|")
 	var got []string
 	for _, f := range note.Fragments {
 		got = append(got, fmt.Sprint(f.Line, " ", f.Kind, " ", note.Metadata(f)["occurred_at"], " ", note.TagsOf(f), f.WikiLinks, f.URLs))
@@ -188,12 +189,26 @@ func TestLongTextsAreSplitAndNothingIsLost(t *testing.T) {
 	if !slices.Equal(parts[1:], edited[1:]) {
 		t.Errorf("an edit of the first part has moved the others: %q", edited)
 	}
-	if code := "```\n" + prose + "\n```"; !slices.Equal(outline(Read(code)), []string{code}) {
+	if code := "```\n" + strings.TrimSpace(prose) + "\n```"; !slices.Equal(outline(Read(code)), []string{code}) {
 		t.Error("code is split")
 	}
 	for _, text := range []string{strings.Repeat("語", 60_000), "Never:\n\n```\n" + strings.Repeat("語 ab\n", 20_000) + "```"} {
 		if kept := strings.Join(outline(wantSound(t, text)), ""); strings.Count(kept, "語") != strings.Count(text, "語") {
 			t.Errorf("of %.20q, some is lost", text)
+		}
+	}
+}
+
+func TestMarksPastTheirBoundsAreText(t *testing.T) {
+	for text, kept := range map[string]string{
+		strings.Repeat("> ", 2*maxDepth) + "a":                                         "> > a",
+		strings.Repeat("- ", 2*maxDepth) + "a":                                         "- - a",
+		strings.Repeat("[a]:b\n", maxDefinitions+1):                                    "[a]:b",
+		strings.Repeat("![a](b) ", maxInlineMarks):                                     "![a](b)",
+		strings.Repeat("|a", 2*maxColumns) + "\n" + strings.Repeat("|-", 2*maxColumns): "|a|a",
+	} {
+		if got := outline(wantSound(t, text)); len(got) != 1 || !strings.Contains(got[0], kept) {
+			t.Errorf("%.20q gave %.80q", text, got)
 		}
 	}
 }
