@@ -1,7 +1,7 @@
 package smoke
 
 import (
-	"image"
+	picture "image"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -14,7 +14,7 @@ import (
 func saveImage(t *testing.T, width int) string {
 	file, err := os.Create(filepath.Join(t.TempDir(), "image.png"))
 	check(t, err)
-	check(t, png.Encode(file, image.NewGray(image.Rect(0, 0, width, 20))))
+	check(t, png.Encode(file, picture.NewGray(picture.Rect(0, 0, width, 20))))
 	check(t, file.Close())
 	return file.Name()
 }

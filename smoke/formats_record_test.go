@@ -103,6 +103,16 @@ func useEveryFeature(t *testing.T, machine *rig.Machine) (scoutToken string) {
 	importLine("append", `{"content": "Long gone", "owner": "scout", "readers": ["*"], "created_at": "2024-01-01", "expires_at": "2024-02-01"}`) // 18
 	do("sweep")
 
+	do("image", "add", "15", saveImage(t, 1))
+	do("image", "remove", "15")
+	do("image", "add", "15", saveImage(t, 2), "--caption", "The sign on the door")
+	do("update", "15", "The shop is closed on Sundays") // 19, which shares the image
+	do("boost", "19")
+	do("update", "19", "--project", "store")
+	for _, step := range []string{"Drain the node", "Cordon the node"} {
+		post("/documents", map[string]any{"key": "ops/runbook.md", "content": "# Runbook\n\nPage the owner.\n\n## Steps\n\n1. " + step + "\n2. Reboot it\n"})
+	}
+
 	deploy := func(name string, code []byte, flags ...string) {
 		do(append([]string{"module", "deploy", saveModule(t, code), "--name", name}, flags...)...)
 	}

@@ -14,8 +14,10 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
+	"github.com/memweir/memweir/internal/model/modeltest"
 	"github.com/memweir/memweir/internal/transfer"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
@@ -334,6 +336,20 @@ func TestVersionsShareAnImageUntilTheLastLosesIt(t *testing.T) {
 	must(g.client, api.Purge, api.MemoryRequest{ID: merged})
 	must(g.client, api.Purge, api.MemoryRequest{ID: first})
 	g.wantChunks(0)
+}
+
+func TestAnImageFollowsARestatementButNotAnotherFact(t *testing.T) {
+	for verdict, want := range map[judge.Verdict][][]byte{judge.Restates: {thumbnail}, judge.Replaces: nil} {
+		c := newClient(t, host.Options{Embedder: modeltest.Embedder(t), Judges: judge.Judges{
+			Local: func(judge.Pair) judge.Answer { return judge.Answer{Verdict: verdict, Reason: "scripted"} },
+		}})
+		c.remember("", "The billing service listens on port 8080")
+		c.attach(1, thumbnail, "")
+		c.remember("", "The billing service listens for requests on port 8080")
+		c.wantLive(2)
+		c.wantImages(1, thumbnail)
+		c.wantImages(2, want...)
+	}
 }
 
 func TestImagesGoThroughEveryKindOfImport(t *testing.T) {
