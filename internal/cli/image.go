@@ -65,7 +65,7 @@ func (c *imageAddCmd) read(from io.Reader) ([]byte, error) {
 }
 
 func describeImage(image api.Image) string {
-	return strings.TrimSpace(fmt.Sprintf("%.12s  %s, %s  %s", image.SHA256, image.ContentType, counted(image.Size, "byte"), image.Caption))
+	return strings.TrimSpace(fmt.Sprintf("%.12s (%s, %s) %s", image.SHA256, image.ContentType, counted(image.Size, "byte"), image.Caption))
 }
 
 // imageArgs name one image of a memory.

@@ -18,7 +18,7 @@ func TestImagesAreAddedReadAndRemoved(t *testing.T) {
 		first := decode[api.AddedImage](t, m.ok("image", "add", "1", m.file("large.png", large), "--caption", "Zoë's \x1b[31mflamegraph\x7f", "--json")).Image
 		contains(t, m.ok("search", "Zoë"), "The incident of Tuesday")
 		shown := m.ok("get", "1")
-		contains(t, shown, first.SHA256[:12]+"  image/png")
+		contains(t, shown, first.SHA256[:12]+" (image/png")
 		lacks(t, shown, "\x1b")
 		if m.ok("image", "get", "1") != string(large) {
 			t.Error("stdout has other bytes")

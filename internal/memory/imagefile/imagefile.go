@@ -27,7 +27,7 @@ type format struct {
 	signature         string
 	decodeConfig      func(io.Reader) (image.Config, error)
 	decode            func(io.Reader) (image.Image, error)
-	// still checks what decode does not read, and returns the file to decode: this one, or its first frame.
+	// still checks what decode does not read, and returns the file to decode: this one, its first frame, or nil for none.
 	still func([]byte) ([]byte, error)
 }
 
@@ -66,17 +66,25 @@ func (f format) verify(data []byte) error {
 	if err != nil {
 		return f.damaged(err)
 	}
-	for _, file := range [][]byte{data, still} {
-		size, err := f.decodeConfig(bytes.NewReader(file))
-		if err != nil {
-			return f.damaged(err)
-		}
-		if pixels := int64(size.Width) * int64(size.Height); pixels < 1 || pixels > MaxPixels {
-			return fmt.Errorf("has %d by %d pixels; it must have from 1 to %d in all", size.Width, size.Height, MaxPixels)
-		}
+	if err := f.checkPixels(data); err != nil || still == nil {
+		return err
+	}
+	if err := f.checkPixels(still); err != nil {
+		return err
 	}
 	if _, err := f.decode(bytes.NewReader(still)); err != nil {
 		return f.damaged(err)
+	}
+	return nil
+}
+
+func (f format) checkPixels(data []byte) error {
+	size, err := f.decodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return f.damaged(err)
+	}
+	if pixels := int64(size.Width) * int64(size.Height); pixels < 1 || pixels > MaxPixels {
+		return fmt.Errorf("has %d by %d pixels; it must have from 1 to %d in all", size.Width, size.Height, MaxPixels)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"image/color/palette"
 	"image/gif"
 	"image/jpeg"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -40,10 +41,14 @@ func samples(t testing.TB) map[string][]byte {
 	if err := gif.EncodeAll(&animation, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{1, 1}}); err != nil {
 		t.Fatal(err)
 	}
+	progressive, err := os.ReadFile("testdata/progressive-restarts.jpg") // a gradient, through cjpeg -progressive -restart 1
+	if err != nil {
+		t.Fatal(err)
+	}
 	webPFrame := chunk("ANMF", make([]byte, 16), lossless(4))
 	return map[string][]byte{
 		"image/png": imagetest.PNG(1, 0), "image/jpeg": photo.Bytes(), "image/gif": animation.Bytes(), "image/webp": webP(lossless(4)),
-		"image/webp animated": webP(canvas(2), chunk("ANIM", make([]byte, 6)), webPFrame, webPFrame),
+		"image/webp animated": webP(canvas(2), chunk("ANIM", make([]byte, 6)), webPFrame, webPFrame), "image/jpeg progressive": progressive,
 	}
 }
 

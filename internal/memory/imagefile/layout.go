@@ -12,23 +12,26 @@ import (
 // maxScans is several times what encoders write. Each scan of a progressive JPEG is a pass over all of its pixels.
 const maxScans = 64
 
-// stillJPEG counts the scans.
+// stillJPEG follows the segments to the end. It returns nil for a progressive
+// file with restart markers, on which the decoder fails though the file is sound.
 func stillJPEG(data []byte) ([]byte, error) {
-	const startOfScan, endOfImage = 0xda, 0xd9
-	for at, scans := 2, 0; at+3 < len(data) && (data[at] != 0xff || data[at+1] != endOfImage); at++ {
-		marker := data[at+1]
-		if data[at] != 0xff || marker == 0 || marker == 0xff || 0xd0 <= marker && marker <= 0xd7 { // no segment starts here
-			continue
-		}
-		if marker == startOfScan {
-			scans++
-		}
-		if scans > maxScans {
+	const progressive, firstRestart, lastRestart, endOfImage, startOfScan, restartInterval = 0xc2, 0xd0, 0xd7, 0xd9, 0xda, 0xdd
+	seen := map[byte]int{}
+	for at := 2; at+1 < len(data); at++ {
+		switch marker := data[at+1]; {
+		case data[at] != 0xff || marker == 0 || marker == 0xff || firstRestart <= marker && marker <= lastRestart: // no segment starts here
+		case seen[startOfScan] > maxScans:
 			return nil, fmt.Errorf("it has more than %d scans", maxScans)
+		case marker == endOfImage && seen[progressive] > 0 && seen[restartInterval] > 0 && seen[startOfScan] > 0:
+			return nil, nil
+		case marker == endOfImage:
+			return data, nil
+		case at+3 < len(data):
+			seen[marker]++
+			at += 1 + int(binary.BigEndian.Uint16(data[at+2:]))
 		}
-		at += 1 + int(binary.BigEndian.Uint16(data[at+2:]))
 	}
-	return data, nil
+	return nil, io.ErrUnexpectedEOF
 }
 
 // stillGIF follows the blocks to the trailer.
