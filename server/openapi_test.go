@@ -65,12 +65,18 @@ var operations = sync.OnceValue(func() (all []operation) {
 	return all
 })
 
-func operationOf(r *http.Request) operation {
-	mux, found := http.NewServeMux(), operation{}
+// operationOf prefers a route without a store, as the router does: /tokens/{id} overlaps /{store}/document.
+func operationOf(r *http.Request) (found operation) {
+	inStore, storeless := http.NewServeMux(), http.NewServeMux()
 	for _, o := range operations() {
+		mux := storeless
+		if strings.Contains(o.path, "{store}") {
+			mux = inStore
+		}
 		mux.HandleFunc(o.String(), func(http.ResponseWriter, *http.Request) { found = o })
 	}
-	mux.ServeHTTP(httptest.NewRecorder(), r)
+	inStore.ServeHTTP(httptest.NewRecorder(), r)
+	storeless.ServeHTTP(httptest.NewRecorder(), r)
 	return found
 }
 
