@@ -38,10 +38,12 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	}
 	u.expect("DELETE /modules/rule", "", 200)
 	tourDuplicates(u)
+	u.expect("DELETE /modules/filer", "", 200)
 	tourRefiling(u)
 	u.expect("POST /scan", "", 200, `"remaining":0`)
 	tourWork(u)
 	tourImages(u)
+	tourDocuments(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

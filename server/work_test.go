@@ -5,18 +5,18 @@ import (
 	"testing"
 )
 
-func TestVersion1KeepsFindingATagThatPassesForATypedOne(t *testing.T) {
+func TestFiltersKeepFindingATagThatPassesForATypedOne(t *testing.T) {
 	w := start(t, newService(t))
 	w.post(absorbPath, `{"idempotency_key":"k","project":"shop","source":"test","facts":["Owls hunt"],"tags":["birds","knowledge"]}`).want(t, 200, "")
 	if got := fmt.Sprint(w.post(searchPath, `{"query":"owls","tags_any":["knowledge"]}`).column("tags")); got != "[[birds knowledge]]" {
 		t.Errorf("version 1 finds %s", got)
 	}
-	w.user("writer").expect("GET /memories?tags_any=knowledge", "", 200, `"total":0`)
+	w.user("writer").expect("GET /memories?tags_any=knowledge", "", 200, `"total":1`)
 }
 
 func tourWork(u user) {
-	u.expect("POST /sections", `{"content":"Gardens","section":"Home","subsection":"Garden"}`, 201, `"tags":["sections"]`)
-	u.expect("POST /memories", `{"content":"TODO: mow the lawn"}`, 201, `"suggestions":{"type":"todo","tags":["todos"]}`)
+	u.expect("POST /sections", `{"content":"Gardens","section":"Home","subsection":"Garden","project":"home"}`, 201, `"tags":["home/sections"]`)
+	u.expect("POST /memories", `{"content":"TODO: mow the lawn","project":"home"}`, 201, `"suggestions":{"type":"todo","tags":["home/todos"]}`)
 	u.expect("POST /memories/batch", `{"entries":[{"content":"Mow"},{"content":"Rake","system_tags":[]}]}`, 400, "invalid_batch", "entries[1]")
 	batch := u.expect("POST /memories/batch", `{"entries":[{"content":"Prune the roses","metadata":{"type":"todo","section":"Home"}}]}`, 200, `"status":"open"`)
 	todo := fmt.Sprint("POST /memories/", batch.body["memories"].([]any)[0].(object)["id"])

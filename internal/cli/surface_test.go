@@ -13,6 +13,7 @@ import (
 	"github.com/memweir/memweir/contracts/surface"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/hook"
+	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
 	"github.com/memweir/memweir/wasm/wasmtest"
 )
 
@@ -54,7 +55,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	m := newMachine(t)
 	m.env["HOME"] = t.TempDir()
 	folder, gate := t.TempDir(), m.file("gate.wasm", wasmtest.Gate(wasmtest.Pass))
-	export := filepath.Join(folder, "all.jsonl")
+	export, moves := filepath.Join(folder, "all.jsonl"), filepath.Join(folder, "moves.json")
 	conflict := m.file("conflict.jsonl", []byte(`{"id":1,"content":"The lift works"}
 {"id":2,"content":"The lift is broken"}
 {"kind":"link","from":2,"to":1,"type":"contradicts"}`))
@@ -89,7 +90,10 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"module init", module}, {"module build", module}, {"module test", gate, filepath.Join(module, "cases.json")},
 		{"import", twins, "--strategy", "append"}, {"duplicates"}, {"merge", "6", "7"},
 		{"section", "Doors"}, {"hierarchy"}, {"digest", "door"}, {"boost", "8"}, {"update", "8", "--metadata", `{"type":"todo"}`}, {"close", "8"},
-		{"sync", m.file("note.md", []byte("The gate is blue."))},
+		{"sync", m.file("note.md", []byte("The gate is blue."))}, {"document list"}, {"document get", "note.md"}, {"document delete", "note.md"},
+		{"image add", "8", m.file("door.png", imagetest.PNG(1, 0))}, {"image get", "8", "-o", filepath.Join(folder, "door.png")}, {"image remove", "8"},
+		{"update", "8", "--project", "shed", "--metadata", `{"project":"barn"}`},
+		{"refile", "--preview", moves}, {"refile", "--apply", moves}, {"refile", "--rename", "shed", "barn"},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream

@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"encoding/base64"
 	"testing"
 
 	"github.com/memweir/memweir/contracts/surface"
+	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
 )
 
 func TestToolsAreAsPromised(t *testing.T) {
@@ -50,6 +52,10 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"create_section", `{"content":"Databases","section":"Ops"}`},
 		{"create_batch", `{"entries":[{"content":"Disks are mirrored"}]}`},
 		{"hierarchy", `{}`},
+		{"upload_image", `{"memory_id":6,"caption":"The ticket","data":"` + base64.StdEncoding.EncodeToString(imagetest.PNG(1, 0)) + `"}`},
+		{"store_document", `{"document_key":"guide.md","content":"# Guide\n\nThe gate is blue."}`},
+		{"get_document", `{"document_key":"guide.md"}`},
+		{"delete_document", `{"document_key":"guide.md"}`},
 	} {
 		called["memory_"+call[0]] = true
 		lines = append(lines, surface.Keys("memory_"+call[0], c.call(call[0], call[1]).body)...)
