@@ -189,6 +189,20 @@ func (p *planner) duplicateOf(m *memory.Memory) *memory.Memory {
 			return duplicates[i]
 		}
 	}
+	return p.passageRepeatedBy(m)
+}
+
+// passageRepeatedBy returns the fragment that a fact without labels only repeats, if the fact's readers can read it.
+// A copy would outlive an edit of the file.
+func (p *planner) passageRepeatedBy(m *memory.Memory) *memory.Memory {
+	if !p.snapshot.HasDocuments() || !m.SameLabels(memory.Labels{}) {
+		return nil
+	}
+	for _, fragment := range p.snapshot.Passages(m) {
+		if (fragment.Owner == "" || fragment.SameAudience(m.Access)) && slices.Equal(fragment.Subjects, m.Subjects) && memory.SameUser(m, fragment) {
+			return fragment
+		}
+	}
 	return nil
 }
 

@@ -117,7 +117,9 @@ func (p *planner) linkNear(m *memory.Memory, rulings []ruling) (ids []int64) {
 		}
 		return r.judged.Doubt
 	}
-	open := slices.DeleteFunc(slices.Clone(rulings), func(r ruling) bool { return r.Outcome != memory.OutcomeKept || r.Proposed != "" || doubt(r) == 0 })
+	open := slices.DeleteFunc(slices.Clone(rulings), func(r ruling) bool {
+		return r.Outcome != memory.OutcomeKept || r.Proposed != "" || doubt(r) == 0 || r.other(m).IsFragment() // which no call can retire
+	})
 	slices.SortStableFunc(open, func(a, b ruling) int { return cmp.Compare(doubt(b), doubt(a)) })
 	for _, r := range open[:min(len(open), maxNear)] {
 		p.link(m, memory.LinkRelatedTo, r.other(m), memory.ReasonNear)

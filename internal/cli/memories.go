@@ -70,7 +70,7 @@ func memoryRow(m api.Memory, own string) []string {
 // excerpt is as much of a memory as a row shows, under its heading.
 func excerpt(m api.Memory) string {
 	const headingChars = 60
-	return memory.Headed(terminal.Line(m.Heading), terminal.Excerpt(m.Content), headingChars)
+	return memory.Headed(terminal.Line(memory.Place(m.Document, m.Heading)), terminal.Excerpt(m.Content), headingChars)
 }
 
 // describeState says whether the memory is served, and if not, since when and why.

@@ -70,7 +70,11 @@ func (in *invocation) showConflict(w io.Writer, c api.Conflict) {
 		fmt.Fprintln(w, line)
 	}
 	for _, keep := range []api.Keep{api.KeepNew, api.KeepOld, api.KeepBoth} {
-		fmt.Fprintf(w, "  %s\n", in.command("review resolve %d %d --keep %s", c.New.ID, c.Old.ID, keep))
+		if key := map[api.Keep]string{api.KeepNew: c.Old.Document, api.KeepOld: c.New.Document}[keep]; key != "" {
+			fmt.Fprintf(w, "  If %s is wrong, edit it and sync it.\n", terminal.Line(key))
+		} else {
+			fmt.Fprintf(w, "  %s\n", in.command("review resolve %d %d --keep %s", c.New.ID, c.Old.ID, keep))
+		}
 	}
 	fmt.Fprintln(w)
 }
@@ -80,7 +84,7 @@ func side(name string, m api.Memory) []string {
 	if m.Project != "" {
 		origin += " in " + string(m.Project)
 	}
-	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, terminal.Time(m.CreatedAt)), origin, terminal.Clip(memory.Headed(m.Heading, m.Content, 200), 1000)}
+	return []string{fmt.Sprintf("%s #%d, %s", name, m.ID, terminal.Time(m.CreatedAt)), origin, terminal.Clip(memory.Headed(memory.Place(m.Document, m.Heading), m.Content, 200), 1000)}
 }
 
 type reviewResolveCmd struct {

@@ -52,6 +52,26 @@ func TestSyncMakesTheStoreMatchAFolder(t *testing.T) {
 	})
 }
 
+func TestSyncRetiresGoneFilesAndImportedCopies(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m *machine) {
+		dir, export := t.TempDir(), filepath.Join(t.TempDir(), "all.jsonl")
+		writeNotes(t, dir, map[string]string{"Staging.md": "It restarts nightly.", "tea.md": "Tea is at four.", "lift.md": "The lift works."})
+		m.ok("sync", dir)
+		contains(t, m.ok("search", "restarts"), "Staging: It restarts nightly.")
+		contains(t, m.ok("absorb", "Tea is at four"), "skipped")
+		if err := os.Remove(filepath.Join(dir, "lift.md")); err != nil {
+			t.Fatal(err)
+		}
+		contains(t, m.ok("sync", dir), "1 retired, 2 unchanged")
+		m.ok("export", export)
+		m.ok("import", export, "--strategy", "append")
+		m.ok("sync", dir)
+		if listed := m.ok("list"); strings.Count(listed, "Tea is at four") != 1 || strings.Contains(listed, "lift") {
+			t.Errorf("got %s", listed)
+		}
+	})
+}
+
 func TestASyncWithNothingToDoLoadsNoModel(t *testing.T) {
 	m, dir := newMachine(t), t.TempDir()
 	writeNotes(t, dir, map[string]string{"a.md": "Tea is at four."})

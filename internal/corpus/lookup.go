@@ -33,6 +33,14 @@ func (s *Snapshot) Duplicates(m *memory.Memory) []*memory.Memory {
 	})
 }
 
+// Passages returns the active fragments of m's project with its wording, newest first.
+func (s *Snapshot) Passages(m *memory.Memory) []*memory.Memory {
+	wording := memory.Wording(m.Content)
+	return s.lookup(s.wordings, wordingHash(wording), func(other *memory.Memory) bool {
+		return other.IsFragment() && other.State() == memory.Active && other.Project == m.Project && memory.Wording(other.Content) == wording
+	})
+}
+
 // quoted returns the newest q.Limit accepted memories whose whole text is the query.
 func (s *Snapshot) quoted(q Query) (ids []int64) {
 	found := s.lookup(s.wordings, wordingHash(memory.Wording(q.Text)), func(m *memory.Memory) bool { return q.quotes(m) && !m.IsRoot() && q.Accept(m) })

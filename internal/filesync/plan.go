@@ -124,8 +124,8 @@ func (p *pass) compare(ctx context.Context, s *source, own map[string][]api.Docu
 			continue
 		}
 		for _, u := range p.putsOf(s, path, text, template, own[path]) {
-			if current := slices.IndexFunc(u.own, u.matches); current >= 0 {
-				u.stored = &api.StoredDocument{Document: u.own[current]}
+			if len(u.own) == 1 && u.matches(u.own[0]) { // Of several, only the store knows which is the caller's, and which a copy.
+				u.stored = &api.StoredDocument{Document: u.own[0]}
 				unchanged++
 			} else {
 				puts = append(puts, u)
@@ -145,15 +145,17 @@ func (p *pass) compare(ctx context.Context, s *source, own map[string][]api.Docu
 	return puts
 }
 
-// template is what the requests for a source's files have in common. New files join the project that the folder is in.
+// template is what the requests for a source's files have in common. New files join the project that most of the folder is in.
 func (p *pass) template(s *source) api.StoreDocumentRequest {
 	request := api.StoreDocumentRequest{
 		Project: p.Project, Tags: p.Tags, Folder: s.folder, DryRun: p.DryRun, Origin: p.Origin(s.root), Sharing: api.Sharing{Subjects: p.Subjects},
 	}
-	if siblings := p.byFolder[s.folder]; len(siblings) > 0 && len(byProject(siblings)) == 1 {
-		request.DefaultProjects = nil
-		if project := string(siblings[0].Project); project != "" {
-			request.DefaultProjects = []string{project}
+	for project, siblings := range byProject(p.byFolder[s.folder]) {
+		if 2*len(siblings) > len(p.byFolder[s.folder]) {
+			request.DefaultProjects = nil
+			if project != "" {
+				request.DefaultProjects = []string{project}
+			}
 		}
 	}
 	return request

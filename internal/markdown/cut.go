@@ -29,6 +29,10 @@ func (r *reader) cut(blocks []block, outer leadIn, kind Kind) {
 			} else {
 				r.emit(lead, whole, kind)
 			}
+			if used == 1 && len(blocks) > 1 && mayForbid(b, blocks[1]) {
+				lead, blocks = lead.with(b.passage), blocks[1:]
+				continue
+			}
 		case listBlock:
 			for _, item := range b.children {
 				r.cutItem(item, lead, kind)

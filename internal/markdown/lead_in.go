@@ -22,10 +22,12 @@ var (
 	boldStart = regexp.MustCompile(`^(?:\*\*|__)\S`)
 	allBold   = regexp.MustCompile(`^(?:\*\*([^*]+)\*\*|__([^_]+)__)(:?)$`)
 	// closed is the end of a sentence that needs nothing after it, and punctuated that of any.
-	closed     = regexp.MustCompile(`[.!。！][")”’]*$`)
+	closed     = regexp.MustCompile(`[.!。！][")”’]*(?:\s+#\S+)*$`)
 	punctuated = regexp.MustCompile(`[.!?:,;。！？：…][")”’*_]*$`)
 	// pointsAhead is how a closed sentence announces a list.
-	pointsAhead = regexp.MustCompile(`(?i)\b(?:following|follows|below|these|here (?:is|are))\b`)
+	pointsAhead = regexp.MustCompile(`(?i)\b(?:following|follows|below|listed|these|here (?:is|are))\b`)
+	// forbids is a sentence without which the items after it might say the opposite.
+	forbids = regexp.MustCompile(`(?i)\b(?:never|avoid|(?:do|must|should|may) ?n[o'’]t|not allowed|forbidden|prohibited|banned)\b`)
 )
 
 // A leadIn is the passages that a fragment cannot be read without, the outermost first.
@@ -51,11 +53,20 @@ func introduces(b, next block) bool {
 	}
 	bold := allBold.MatchString(b.text)
 	if next.kind == listBlock || next.kind == tableBlock {
-		sentences := sentencesOf(b.plain)
-		return bold || !closed.MatchString(b.plain) || pointsAhead.MatchString(sentences[len(sentences)-1])
+		return bold || !closed.MatchString(b.plain) || pointsAhead.MatchString(lastSentence(b.plain))
 	}
 	sibling := bold == allBold.MatchString(next.text) && (bold || endsInColon(next.plain)) // as in an empty form
 	return !sibling && (endsInColon(b.plain) || bold && !closed.MatchString(b.plain))
+}
+
+// mayForbid reports whether a paragraph that can stand alone might still be about the list after it.
+func mayForbid(b, next block) bool {
+	return b.kind == textBlock && next.kind == listBlock && forbids.MatchString(lastSentence(b.plain))
+}
+
+func lastSentence(plain string) string {
+	sentences := sentencesOf(plain)
+	return sentences[len(sentences)-1]
 }
 
 // extend returns the lead-in with one more passage. What the longer lead-in has no room for becomes a fragment, so that nothing is lost.
@@ -94,7 +105,7 @@ func shortened(p passage) passage {
 	sentences := sentencesOf(p.plain)
 	last := sentences[len(sentences)-1]
 	text := sentences[0]
-	if !closed.MatchString(last) || pointsAhead.MatchString(last) {
+	if !closed.MatchString(last) || pointsAhead.MatchString(last) || forbids.MatchString(last) {
 		text = last
 		for i := len(sentences) - 2; i >= 0 && len(sentences[i])+len(text) <= usualLeadBytes; i-- {
 			text = sentences[i] + text

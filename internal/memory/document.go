@@ -22,6 +22,26 @@ func (m *Memory) IsRoot() bool { return m.Document != "" && m.Type() == TypeDocu
 // IsFragment reports whether the memory is a passage of a document.
 func (m *Memory) IsFragment() bool { return m.Document != "" && !m.IsRoot() }
 
+// Place says where a text stood: its heading, after the name of its document's file unless the heading has that.
+func Place(documentKey, heading string) string {
+	name := strings.TrimSuffix(path.Base(documentKey), path.Ext(documentKey))
+	switch {
+	case documentKey == "" || strings.Contains(strings.ToLower(heading), strings.ToLower(name)):
+		return heading
+	case heading == "":
+		return name
+	}
+	return name + " > " + heading
+}
+
+// DocumentWarnings tells a caller who gives a memory one of a document's types that this makes it no part of one.
+func (m Metadata) DocumentWarnings() []string {
+	if m.Type() != TypeDocumentRoot && m.Type() != TypeDocumentFragment {
+		return nil
+	}
+	return []string{"this metadata.type is kept as plain data; only storing a document makes a root or a fragment"}
+}
+
 // fileName returns a line with the name of a fragment's file, unless its heading has that. It is many a note's only title.
 func (m *Memory) fileName() string {
 	if !m.IsFragment() {

@@ -72,7 +72,7 @@ func (e entry) cost() int { return utf8.RuneCountInString(e.Preview) + utf8.Rune
 
 func (f *filler) entry(tier string, m *memory.Memory, note string) entry {
 	most := min(f.PreviewChars, f.Budget/2) // One long memory must not be too large for every budget.
-	preview := memory.Headed(m.Metadata.Heading(), m.Content, most/3)
+	preview := memory.Headed(memory.Place(m.Document, m.Metadata.Heading()), m.Content, most/3)
 	if utf8.RuneCountInString(preview) > most {
 		preview = string([]rune(preview)[:max(most, 1)-1]) + "…"
 	}

@@ -195,7 +195,7 @@ func (a *absorption) complete(snapshot *corpus.Snapshot, call *absorb.Call) (err
 
 // metadataWarnings is about a memory's metadata, of which the caller gave all or a part.
 func metadataWarnings(whole, given memory.Metadata) []string {
-	warnings := append(whole.TaskWarnings(), given.ImageWarnings()...)
+	warnings := slices.Concat(whole.TaskWarnings(), given.ImageWarnings(), given.DocumentWarnings())
 	if warning := given.OccurredAtWarning(); warning != "" {
 		warnings = append(warnings, warning)
 	}

@@ -76,7 +76,7 @@ func closeTask(ctx context.Context, c host.Call, r api.CloseRequest) (api.Change
 func findTask(c host.Call, snapshot *corpus.Snapshot, id int64) (*memory.Memory, error) {
 	m, err := findEditable(c, snapshot, id)
 	if err == nil && m.TaskType() == "" {
-		return nil, memory.Invalid("id", "memory %d is no todo or issue, by its metadata.type; delete it if it is no longer true", id)
+		return nil, memory.Invalid("id", "memory %d is no todo or issue, by its metadata.type; set that to todo or issue first", id)
 	}
 	return m, err
 }

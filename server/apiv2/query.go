@@ -76,7 +76,7 @@ func parseParameter(given []string, f api.Field) (any, error) {
 			return value, nil
 		}
 		return nil, memory.Invalid(f.Name, "must be true or false")
-	case kind == reflect.Int:
+	case kind == reflect.Int || kind == reflect.Int64:
 		if value, err := strconv.Atoi(text); err == nil {
 			return value, nil
 		}
