@@ -31,7 +31,7 @@ func TestRestoreDrillFromD1ToSQLiteAndBack(t *testing.T) {
 		backEnd = "d1" // where the limiter makes most of the test a wait
 	}
 	location := storetest.Database(t, backEnd)
-	remote, local := machineOn(t, location), newMachine(t)
+	remote, local := withoutJudge(machineOn(t, location)), withoutJudge(newMachine(t))
 	run(t, remote, "absorb", backupFact, "Staging listens on 8080", "Lunch is at noon", "The vault code is zebra")
 	run(t, remote, "module", "deploy", saveModule(t, wasmtest.Gate(wasmtest.Pass)))
 	run(t, remote, "absorb", "--supersedes", "2", "Staging listens on 8443")

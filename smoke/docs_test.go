@@ -49,6 +49,7 @@ var pageSetups = map[string]string{
 	"docs/moving-data.md": `memweir absorb "Tea is at four"`,
 	"docs/moving-in.md":   `cp "$CHECKOUT"/internal/transfer/testdata/notes.csv .; cp "$CHECKOUT"/internal/transfer/testdata/notes.md MEMORY.md`,
 	"docs/operations.md":  `mkdir -p etc/memweir; (umask 077; echo "$SERVER/healthz" >etc/memweir/ping.url)`,
+	"docs/refiling.md":    `memweir absorb -p shop "Fact "{one,two,three,four,five,six,seven}`,
 	"docs/settings.md":    `mkdir srv`,
 	"docs/sync.md":        `mkdir -p notes/ops; echo "Never push to main." >notes/guide.md; echo "Deploys are frozen on Fridays." >notes/ops/deploys.md`,
 }

@@ -80,7 +80,7 @@ func sendAll(server *rig.Server, count int, answered func(n int, answer rig.Abso
 
 func TestSIGKILLLosesNoAcknowledgedFact(t *testing.T) {
 	const absorbs = 240
-	machine, book := newMachine(t), newLedger()
+	machine, book := withoutJudge(newMachine(t)), newLedger()
 	for _, killAt := range []int{20, 70, 130} {
 		server := serve(t, machine)
 		err := sendAll(server, absorbs, func(n int, answer rig.Absorbed) {
@@ -117,7 +117,7 @@ func wantWholeAbsorbs(t *testing.T, contents map[int64]string, count int) {
 // Both servers get every key at about the same time, while commands write too.
 func TestProcessesOnOneFileLoseNothing(t *testing.T) {
 	const absorbs = 120
-	machine, book := newMachine(t), newLedger()
+	machine, book := withoutJudge(newMachine(t)), newLedger()
 	servers := []*rig.Server{serve(t, machine), serve(t, machine)}
 	var group sync.WaitGroup
 	failures := make([]error, len(servers))

@@ -35,7 +35,7 @@ func TestStoresOfEveryFormatOpenWhole(t *testing.T) {
 				_, err := conn.Exec(t.Context(), strings.TrimSuffix(statement, ";\n"))
 				check(t, err)
 			}
-			machine := machineOn(t, location)
+			machine := withoutJudge(machineOn(t, location))
 			machine.Setenv("MEMWEIR_LIBSQL_TOKEN", storetest.Token)
 			wantWhole(t, machine, folder)
 
@@ -49,7 +49,7 @@ func TestStoresOfEveryFormatOpenWhole(t *testing.T) {
 
 func TestExportsOfEveryFormatImportWhole(t *testing.T) {
 	eachFormat(t, func(t *testing.T, folder string) {
-		machine := newMachine(t)
+		machine := withoutJudge(newMachine(t))
 		run(t, machine, "import", folder+"/export.jsonl", "--strategy", "replace")
 		wantWhole(t, machine, folder)
 		wantContains(t, run(t, machine, "absorb", "--claim-key", "db", "-p", "billing", "Billing runs on PostgreSQL 19"), vetoReason)

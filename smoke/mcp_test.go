@@ -3,6 +3,7 @@ package smoke
 import (
 	"bufio"
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
 	"github.com/memweir/memweir/smoke/rig"
 )
 
@@ -195,6 +197,7 @@ func TestMCPToolsKeepAPrivateMemoryFromOtherAgents(t *testing.T) {
 	wantContains(t, ann.call("memory_absorb", `{"facts":["The launch is named Zanzibar"],"tags":["zanzibar"]}`), `"memory_id":1`)
 	wantContains(t, ann.call("memory_absorb", `{"facts":["Tickets go on sale in May"],"readers":["*"]}`), `"memory_id":2`)
 	ann.call("memory_link", `{"from_id":1,"to_id":2,"edge_type":"supports"}`)
+	wantContains(t, ann.call("memory_store_document", `{"document_key":"plan.md","content":"The launch party is on Zanzibar."}`), `"version":1`)
 	const search, similar = `{"query":"launch name and tickets"}`, `{"content":"The launch is named Madeira"}`
 	wantContains(t, ann.call("memory_context", search), "Zanzibar")
 	before := ann.call("memory_get", `{"memory_id":1}`)
@@ -220,6 +223,16 @@ func TestMCPToolsKeepAPrivateMemoryFromOtherAgents(t *testing.T) {
 		"memory_create":          {similar, "similar_memories"},
 		"memory_create_issue":    {similar, "Madeira"},
 		"memory_create_todo":     {similar, "Madeira"},
+		"memory_create_section":  {`{"content":"Launch"}`, "sections"},
+		"memory_create_batch":    {`{"entries":[` + similar + `]}`, "Madeira"},
+		"memory_digest":          {`{"topic":"launch name and tickets","seed_ids":[1]}`, "Tickets"},
+		"memory_hierarchy":       {`{"include_root":true,"compact":false}`, "Tickets"},
+		"memory_boost":           {`{"memory_id":1}`, "not_found"},
+		"memory_close":           {`{"memory_id":1}`, "not_found"},
+		"memory_upload_image":    {`{"memory_id":1,"data":"` + base64.StdEncoding.EncodeToString(imagetest.PNG(1, 0)) + `"}`, "not_found"},
+		"memory_get_document":    {`{"document_key":"plan.md"}`, "not_found"},
+		"memory_delete_document": {`{"document_key":"plan.md"}`, "not_found"},
+		"memory_store_document":  {`{"document_key":"plan.md","content":"There is no party."}`, `"version":1`},
 	}
 	for tool, err := range bob.Tools(t.Context(), nil) {
 		check(t, err)

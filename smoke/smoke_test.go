@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/memweir/memweir/smoke/rig"
+	"github.com/memweir/memweir/store/storetest"
 )
 
 const (
@@ -73,6 +74,14 @@ func newMachine(t *testing.T) *rig.Machine {
 	check(t, os.Chmod(home, 0o700)) // whatever the umask, a tokens file may live here
 	machine, err := rig.NewMachine(path, home)
 	check(t, err)
+	return machine
+}
+
+// withoutJudge spares a test that is about something else the time of the judge's model, except in a long run.
+func withoutJudge(machine *rig.Machine) *rig.Machine {
+	if !storetest.Long {
+		machine.Setenv("MEMWEIR_JUDGE_MODEL", "none")
+	}
 	return machine
 }
 

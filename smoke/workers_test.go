@@ -25,7 +25,7 @@ func machineOn(t *testing.T, location string) *rig.Machine {
 func TestTwoWorkersOnD1LoseNothing(t *testing.T) {
 	const absorbs = 80
 	location, book := storetest.Database(t, "gateway"), newLedger()
-	machines := []*rig.Machine{machineOn(t, location), machineOn(t, location)}
+	machines := []*rig.Machine{withoutJudge(machineOn(t, location)), withoutJudge(machineOn(t, location))}
 	survivor, victim := serve(t, machines[0]), serve(t, machines[1])
 	absorb(t, victim, "first", backupFact)
 	wantFirst(t, survivor, "where do backups go", backupFact)

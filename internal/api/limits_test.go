@@ -21,6 +21,9 @@ func TestTheLimitsInTagsAreThoseOfTheConstants(t *testing.T) {
 	for _, op := range Operations {
 		for _, f := range op.Fields {
 			limit, known := want[f.Name]
+			if op == StoreDocument.Operation && f.Name == "content" { // The service bounds a document, in bytes.
+				limit.chars = none
+			}
 			if got := (limits{f.Count.Max, f.Chars.Max, f.Range.Max}); known && got != limit {
 				t.Errorf("%s of %s has the limits %+v, want %+v", f.Name, op.Name, got, limit)
 			}

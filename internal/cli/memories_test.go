@@ -105,7 +105,7 @@ func TestAbsorbKeepsWhatItIsGiven(t *testing.T) {
 	inBothModes(t, func(t *testing.T, m *machine) {
 		m.env["MEMWEIR_PROJECT"] = "web"
 		m.ok("absorb", "-t", "a,b", "-t", "c", "--source", "wiki", "--type", "todo", "--metadata", `{"n": 12345678901234567890}`, "--", "-5, then\n  more")
-		contains(t, m.ok("get", "1", "--json"), `"content":"-5, then\n  more","project":"web","tags":["a","b","c"]`,
+		contains(t, m.ok("get", "1", "--json"), `"content":"-5, then\n  more","status":"open","project":"web","tags":["a","b","c"]`,
 			`"metadata":{"n":12345678901234567890,"type":"todo"},"source":"wiki"`, `"links":[]`)
 		contains(t, m.ok("get", "1"), "    -5, then\n      more\n")
 		if got := fmt.Sprint(m.total("-t", "z,c"), m.total("-t", "z"), m.total("-p", "web"), m.total("-p", "api")); got != "1 0 1 0" {

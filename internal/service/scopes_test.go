@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -58,6 +59,7 @@ func absorbing(request api.AbsorbRequest) probe {
 
 func probes() map[*api.Operation][]probe {
 	everything := api.Filter{AllStates: true}
+	privateImage := fmt.Sprintf("%x", sha256.Sum256(thumbnail))
 	all := []probe{
 		absorbing(api.AbsorbRequest{Facts: []string{privateFact}, Key: "adas"}),
 		absorbing(api.AbsorbRequest{Facts: []string{privateFact}, DryRun: true}),
@@ -101,6 +103,9 @@ func probes() map[*api.Operation][]probe {
 			probing(api.Update, api.UpdateRequest{ID: id, Project: new("park")}),
 			probing(api.RenameProject, api.RenameRequest{From: "park", To: "zoo"}),
 			probing(api.Delete, api.DeleteRequest{ID: id}),
+			probing(api.AddImage, api.AddImageRequest{ID: id, Data: thumbnail}),
+			probing(api.GetImage, api.ImageRequest{ID: id, SHA256: privateImage, To: api.WriteTo{Writer: io.Discard}}, func(api.ImageFile) bool { return true }),
+			probing(api.RemoveImage, api.RemoveImageRequest{ID: id, SHA256: privateImage}),
 			probing(api.Boost, api.BoostRequest{ID: id}),
 			probing(api.Close, api.CloseRequest{ID: id}),
 			probing(api.Restore, api.RestoreRequest{ID: id}),
@@ -134,6 +139,7 @@ func privateStore(t *testing.T) client {
 	ada.absorb(api.AbsorbRequest{Key: "adas", Facts: []string{privateFact}, Filing: api.Filing{Tags: []string{"zebra"}, Context: "zebra"}})
 	ada.remember(`{"claim_key":"vault"}`, privateFact+" no more")
 	must(ada, api.Link, api.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts})
+	must(ada, api.AddImage, api.AddImageRequest{ID: 2, Data: thumbnail, Caption: "zebra"})
 	ada.storeDocument("vault.md", privateFact)
 	return c
 }
