@@ -42,7 +42,10 @@ func TestAnImageIsServedWithItsMemorysAccessAndNeverAsAPage(t *testing.T) {
 	for label, want := range map[string]int{"agent": 304, "rival": 404, "outsider": 403, "": 401} {
 		request := w.request(label, http.MethodGet, src, "")
 		request.Header.Set("If-None-Match", served.Get("ETag"))
-		response := must(http.DefaultClient.Do(request))
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if response.Body.Close(); response.StatusCode != want {
 			t.Errorf("%q got %d, want %d", label, response.StatusCode, want)
 		}

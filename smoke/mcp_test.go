@@ -19,7 +19,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
 	"github.com/memweir/memweir/smoke/rig"
 )
 
@@ -229,7 +228,7 @@ func TestMCPToolsKeepAPrivateMemoryFromOtherAgents(t *testing.T) {
 		"memory_hierarchy":       {`{"include_root":true,"compact":false}`, "Tickets"},
 		"memory_boost":           {`{"memory_id":1}`, "not_found"},
 		"memory_close":           {`{"memory_id":1}`, "not_found"},
-		"memory_upload_image":    {`{"memory_id":1,"data":"` + base64.StdEncoding.EncodeToString(imagetest.PNG(1, 0)) + `"}`, "not_found"},
+		"memory_upload_image":    {`{"memory_id":1,"data":"` + base64.StdEncoding.EncodeToString([]byte(readText(t, saveImage(t, 20)))) + `"}`, "not_found"},
 		"memory_get_document":    {`{"document_key":"plan.md"}`, "not_found"},
 		"memory_delete_document": {`{"document_key":"plan.md"}`, "not_found"},
 		"memory_store_document":  {`{"document_key":"plan.md","content":"There is no party."}`, `"version":1`},

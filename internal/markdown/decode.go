@@ -147,12 +147,12 @@ func (d *yamlDecoder) value(node *yaml.Node, depth int) (_ any, err error) {
 
 // scalar keeps a number's spelling, so that version 1.10 is not 1.1. One that JSON spells otherwise, such as 007, is text.
 func scalar(node *yaml.Node) any {
-	switch tag := node.ShortTag(); {
-	case tag == "!!null":
+	switch node.ShortTag() {
+	case "!!null":
 		return nil
-	case tag == "!!bool":
+	case "!!bool":
 		return strings.EqualFold(node.Value, "true")
-	case tag == "!!int" || tag == "!!float":
+	case "!!int", "!!float":
 		var number json.Number
 		if json.Unmarshal([]byte(node.Value), &number) == nil && number.String() == node.Value && number != "" {
 			return number

@@ -48,7 +48,8 @@ func (mv *mover) take(f family, to string) (done bool, _ error) {
 	bytes, alone := mv.bytes, mv.bytes == 0
 	for _, m := range slices.Backward(f.earlier) {
 		records := mv.move(m, to)
-		if bytes += weight(records); bytes > moveBytes && !(alone && (mv.dryRun || earlier.Len() == 0)) {
+		anyway := alone && (mv.dryRun || earlier.Len() == 0)
+		if bytes += weight(records); bytes > moveBytes && !anyway {
 			break
 		}
 		earlier.Add(records)
