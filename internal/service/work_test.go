@@ -59,7 +59,9 @@ func TestTheNewerTypedTagsAreTakenButNeverForged(t *testing.T) {
 				t.Errorf("%v, %s: has %v and %s", test, m.Content, m.Tags, m.Metadata)
 			}
 		}
-		c.wantSame("the warnings", slices.Concat(absorbed.Warnings, created.Warnings, updated.Warnings), slices.Repeat([]string{memory.ForgedTagWarning}, 3))
+		forged, ofType := []string{memory.ForgedTagWarning}, filing.Metadata.DocumentWarnings()
+		c.wantSame("the warnings", slices.Concat(absorbed.Warnings, created.Warnings, updated.Warnings), slices.Concat(forged, ofType, forged, ofType, forged))
+		c.wantSame("whether the type is warned of", len(ofType) > 0, strings.HasPrefix(test.typ, "document"))
 		found := must(c, api.List, api.ListRequest{Filter: api.Filter{TagsAny: []string{test.tag}}}).Total
 		c.wantSame("whether a filter finds "+test.tag, found > 0, !strings.HasPrefix(strings.ToLower(test.tag), "shop/"))
 	}
