@@ -70,7 +70,7 @@ linters:
           allow: [&transfer github.com/memweir/memweir/internal/transfer, *tempfile, *memory, *markdown]}
         judge: {<<: *ours, files: ["${base-path}/internal/judge/**", "!$test"],
           allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
-            github.com/memweir/memweir/internal/model/openai]}
+            github.com/memweir/memweir/internal/model/chat]}
         corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
           allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *vec, *memory, *store]}
         pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],

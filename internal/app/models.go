@@ -13,6 +13,8 @@ import (
 	"github.com/memweir/memweir/internal/judge/local"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/model/chat"
+	"github.com/memweir/memweir/internal/model/endpoint"
 	"github.com/memweir/memweir/internal/model/openai"
 )
 
@@ -22,9 +24,10 @@ func (b Builder) NewEmbedder() (host.Embedder, error) {
 	case config.EmbedderNone:
 		return nil, nil
 	case config.EmbedderOpenAI:
-		client, err := openai.NewClient(b.Embedder.BaseURL, openai.Key{Secret: b.Embedder.APIKey, Setting: "MEMWEIR_EMBEDDING_API_KEY"})
+		settings := endpoint.Settings{BaseURL: "MEMWEIR_EMBEDDING_BASE_URL", Model: "MEMWEIR_EMBEDDING_MODEL", Key: "MEMWEIR_EMBEDDING_API_KEY"}
+		client, err := endpoint.NewClient(b.Embedder.BaseURL, endpoint.Bearer(b.Embedder.APIKey), settings)
 		if err != nil {
-			return nil, &config.Error{Name: "MEMWEIR_EMBEDDING_BASE_URL", Err: err}
+			return nil, &config.Error{Name: settings.BaseURL, Err: err}
 		}
 		return openai.NewEmbedder(client, b.Embedder.Model, b.Embedder.BatchSize), nil
 	}
@@ -65,15 +68,27 @@ func (b Builder) Judges(learned *model.Judge) (judge.Judges, error) {
 	case settings.Kind == config.JudgeNone:
 		return judge.Judges{}, nil
 	case settings.Kind == config.JudgeLLM:
-		remote, err := llm.New(llm.Options{Fast: llm.Endpoint(settings.Fast), Strong: llm.Endpoint(settings.Strong)})
+		fast, err := newChatModel(settings.Fast)
 		if err != nil {
-			return judge.Judges{}, &config.Error{Name: "MEMWEIR_LLM_BASE_URL or MEMWEIR_LLM_STRONG_BASE_URL", Err: err}
+			return judge.Judges{}, err
 		}
-		return judge.Judges{Local: local.Rules, Remote: remote}, nil
+		strong, err := newChatModel(settings.Strong)
+		if err != nil {
+			return judge.Judges{}, err
+		}
+		return judge.Judges{Local: local.Rules, Remote: &llm.Judge{Fast: fast, Strong: strong}}, nil
 	case learned != nil:
 		return judge.Judges{Learned: local.Learned{Model: learned}}, nil
 	}
 	return judge.Judges{Local: local.Rules}, nil
+}
+
+func newChatModel(o chat.Options) (*chat.Model, error) {
+	m, err := chat.New(o)
+	if err != nil {
+		return nil, &config.Error{Name: o.Settings.BaseURL, Err: err}
+	}
+	return m, nil
 }
 
 func (b Builder) modelOptions(name string) model.LocalOptions {

@@ -16,9 +16,11 @@ import (
 func TestConnect(t *testing.T) {
 	m := newMachine(t)
 	m.env["HOME"], m.env["MEMWEIR_LLM_MODEL"], m.env["MEMWEIR_LLM_API_KEY"] = t.TempDir(), "judge", "hunter2"
+	m.env["MEMWEIR_LLM_PROVIDER"], m.env["MEMWEIR_LLM_STRONG_PROVIDER"] = "anthropic", "anthropic"
 	path := filepath.Join(m.env["HOME"], ".codex", "config.toml")
 	stdout, stderr := m.exits(exitOK, "connect", "codex", "--print", "--agent", "scout", "--store", "default")
 	contains(t, stdout, `args = ["mcp", "--store=default", "--agent=scout"]`, m.dataDir, `MEMWEIR_LLM_MODEL = "judge"`)
+	contains(t, stdout, `MEMWEIR_LLM_PROVIDER = "anthropic"`, `MEMWEIR_LLM_STRONG_PROVIDER = "anthropic"`)
 	contains(t, stderr, path, "MEMWEIR_LLM_API_KEY_FILE")
 	lacks(t, stdout+stderr, "hunter2")
 	absent(t, path)
@@ -28,7 +30,7 @@ func TestConnect(t *testing.T) {
 	contains(t, m.ok("connect", "codex", "--remove"), "Removed", "backup")
 	contains(t, m.ok("connect", "codex", "--remove"), "is not in")
 
-	delete(m.env, "MEMWEIR_LLM_MODEL")
+	m.env["MEMWEIR_LLM_MODEL"], m.env["MEMWEIR_LLM_PROVIDER"], m.env["MEMWEIR_LLM_STRONG_PROVIDER"] = "", "", ""
 	m.fails(exitUsage, "bad_request", "only for claude-code", "connect", "codex", "--capture")
 	m.fails(exitUsage, "bad_request", "can't be used together", "connect", "codex", "--print", "--remove")
 	m.useStores("mine", "team")

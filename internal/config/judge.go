@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/dates"
+	"github.com/memweir/memweir/internal/model/chat"
+	"github.com/memweir/memweir/internal/model/endpoint"
 )
 
 // Judge says who decides whether a new fact replaces an old one.
@@ -15,14 +17,14 @@ type Judge struct {
 	// Model is the local judge's base, by name or folder. "" is the default, and NoJudgeModel leaves the rules alone to judge.
 	Model string
 	// Fast and Strong are read only for JudgeLLM. Strong has Fast's value in each field that was not set,
-	// but its key only at the same origin.
-	Fast, Strong LLM
+	// but its base URL only with the same provider, and its key only at the same origin.
+	Fast, Strong chat.Options
 }
 
-// An LLM is a chat model at an OpenAI-compatible endpoint.
-type LLM struct {
-	Model, BaseURL, APIKey string
-	Timeout                time.Duration
+// hostedLLMs are the providers' own endpoints, which need a key.
+var hostedLLMs = map[string]struct{ owner, baseURL string }{
+	chat.OpenAI:    {"OpenAI", openAIBaseURL},
+	chat.Anthropic: {"Anthropic", "https://api.anthropic.com"},
 }
 
 // The kinds of judge.
@@ -38,7 +40,8 @@ const NoJudgeModel = "none"
 func readJudge(r *reader, embedder Embedder) Judge {
 	j := Judge{Kind: JudgeLocal, Model: r.own("JUDGE_MODEL").value}
 	// Half of an LLM's settings count too, so that they are reported rather than ignored.
-	if cmp.Or(r.own("LLM_MODEL").value, r.own("LLM_BASE_URL").value, r.own("LLM_STRONG_MODEL").value) != "" {
+	if cmp.Or(r.own("LLM_MODEL").value, r.own("LLM_BASE_URL").value, r.own("LLM_STRONG_MODEL").value,
+		r.own("LLM_PROVIDER").value, r.own("LLM_STRONG_PROVIDER").value) != "" {
 		j.Kind = JudgeLLM
 	}
 	j.Kind = parse(r, r.own("JUDGE"), j.Kind, oneOf(JudgeLocal, JudgeLLM, JudgeNone))
@@ -53,28 +56,45 @@ func readJudge(r *reader, embedder Embedder) Judge {
 		r.fail("MEMWEIR_LLM_MODEL", "must name the chat model that is to judge; without one, set MEMWEIR_JUDGE=local")
 		return j
 	}
-	j.Fast = readLLM(r, "LLM_", LLM{BaseURL: openAIBaseURL, Timeout: 30 * time.Second})
+	j.Fast = readLLM(r, "LLM_", chat.Options{Timeout: 30 * time.Second})
 	j.Strong = readLLM(r, "LLM_STRONG_", j.Fast)
 	return j
 }
 
-func readLLM(r *reader, prefix string, fallback LLM) LLM {
-	baseURL := r.own(prefix + "BASE_URL")
-	key, keyGiven := r.secret("MEMWEIR_" + prefix + "API_KEY")
-	l := LLM{
-		Model:   cmp.Or(r.own(prefix+"MODEL").value, fallback.Model),
-		BaseURL: parse(r, baseURL, fallback.BaseURL, httpURL),
-		APIKey:  key,
-		Timeout: parse(r, r.own(prefix+"TIMEOUT"), fallback.Timeout, timeout),
+// readLLM reads one tier. The fast tier's fallback has only a time-out.
+func readLLM(r *reader, prefix string, fallback chat.Options) chat.Options {
+	provider, model, baseURL, wait := r.own(prefix+"PROVIDER"), r.own(prefix+"MODEL"), r.own(prefix+"BASE_URL"), r.own(prefix+"TIMEOUT")
+	keyName := "MEMWEIR_" + prefix + "API_KEY"
+	key, keyGiven := r.secret(keyName)
+	o := chat.Options{
+		Provider: parse(r, provider, cmp.Or(fallback.Provider, chat.OpenAI), oneOf(chat.OpenAI, chat.Anthropic)),
+		Model:    cmp.Or(model.value, fallback.Model),
+		APIKey:   key,
+		Timeout:  parse(r, wait, fallback.Timeout, timeout),
+		Settings: endpoint.Settings{BaseURL: baseURL.name, Model: model.name, Key: keyName}, TimeoutSetting: wait.name,
 	}
-	if key == "" && sameOrigin(l.BaseURL, fallback.BaseURL) {
-		l.APIKey = fallback.APIKey
+	if o.Provider == fallback.Provider && baseURL.value == "" {
+		o.BaseURL, o.Settings.BaseURL = fallback.BaseURL, fallback.Settings.BaseURL
+		if model.value == "" {
+			o.Settings.Model = fallback.Settings.Model
+		}
+		if !keyGiven {
+			o.APIKey, o.Settings.Key = fallback.APIKey, fallback.Settings.Key
+		}
+		return o
 	}
-	inherited := fallback.Model != "" && baseURL.value == "" // and so already checked
-	if !inherited && !keyGiven && l.APIKey == "" && cmp.Or(baseURL.value, fallback.BaseURL) == openAIBaseURL {
-		r.fail("MEMWEIR_"+prefix+"API_KEY", "must be set for OpenAI; for another endpoint set %s", baseURL.name)
+	hosted := hostedLLMs[o.Provider]
+	o.BaseURL = parse(r, baseURL, hosted.baseURL, httpURL)
+	if !keyGiven && fallback.APIKey != "" && sameOrigin(o.BaseURL, fallback.BaseURL) {
+		o.APIKey, o.Settings.Key = fallback.APIKey, fallback.Settings.Key
 	}
-	return l
+	if model.value == "" && baseURL.value == "" {
+		r.fail(model.name, "must name a model of %s, since the fast tier has another provider", hosted.owner)
+	}
+	if !keyGiven && o.APIKey == "" && cmp.Or(baseURL.value, hosted.baseURL) == hosted.baseURL {
+		r.fail(keyName, "must be set for %s; for another endpoint set %s", hosted.owner, baseURL.name)
+	}
+	return o
 }
 
 func httpURL(text string) (string, error) {

@@ -50,6 +50,7 @@ func (r *Report) CheckInstallation(ctx context.Context, in Installation) {
 	r.checkPublicURL(ctx, cfg.Team)
 	r.checkEmbedder(ctx, in.Embedder)
 	r.checkJudge(ctx, in.Judge)
+	r.checkLLMs(ctx, cfg.Judge)
 	for _, st := range in.Stores {
 		r.checkStore(ctx, in, st)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/model/chat"
 )
 
 // Judge has the fast tier classify the pairs, and the strong one verify each proposed
@@ -15,19 +16,19 @@ import (
 func (j *Judge) Judge(ctx context.Context, pairs []judge.Pair) (answers []judge.Answer, calls int) {
 	answers = make([]judge.Answer, len(pairs))
 	var asking sync.WaitGroup
-	batches, fast := split(pairs), j.fast.sit()
+	batches, fast := split(pairs), j.Fast.NewRound()
 	for _, b := range batches {
 		asking.Go(func() { copy(answers[b.start:], b.classify(ctx, fast)) })
 	}
 	asking.Wait()
-	strong := j.strong.sit()
+	strong := j.Strong.NewRound()
 	for i, pair := range pairs {
 		if answers[i].Verdict == judge.Replaces {
 			asking.Go(func() { answers[i] = verify(ctx, strong, pair) })
 		}
 	}
 	asking.Wait()
-	return answers, int(fast.calls.Load() + strong.calls.Load())
+	return answers, fast.Calls() + strong.Calls()
 }
 
 // A batch is the pairs of one fast request, where they are numbered from 1.
@@ -68,7 +69,7 @@ func (b *batch) label(text string) string {
 	return b.labels[text]
 }
 
-func (b *batch) classify(ctx context.Context, fast *sitting) []judge.Answer {
+func (b *batch) classify(ctx context.Context, fast *chat.Round) []judge.Answer {
 	listed, unlisted := b.ask(ctx, fast)
 	answers := make([]judge.Answer, len(b.pairs))
 	for i, pair := range b.pairs {
@@ -83,9 +84,9 @@ func (b *batch) classify(ctx context.Context, fast *sitting) []judge.Answer {
 
 // ask returns the answers by pair number, and the answer for the other pairs. The model
 // lists only what it finds, as 500 verdicts would take it minutes to write.
-func (b *batch) ask(ctx context.Context, fast *sitting) (listed map[int64]judge.Answer, unlisted judge.Answer) {
+func (b *batch) ask(ctx context.Context, fast *chat.Round) (listed map[int64]judge.Answer, unlisted judge.Answer) {
 	var reply struct{ Pairs []json.RawMessage }
-	if err := fast.ask(ctx, b.prompt, &reply); err != nil {
+	if err := ask(ctx, fast, b.prompt, &reply); err != nil {
 		return nil, failed(err)
 	}
 	if reply.Pairs == nil {

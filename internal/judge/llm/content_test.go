@@ -25,11 +25,20 @@ func TestContentMayBeAListOfParts(t *testing.T) {
 	wantAnswer(t, (&endpoint{Server: server}).judge(t), upgrade, judge.Unrelated, "")
 }
 
-func TestStrongTierElsewhereGetsNoKeyAndTheErrorNamesItsSetting(t *testing.T) {
-	options, elsewhere := serve(t, always(judge.Replaces)).options(), serve(t, always(judge.Replaces))
-	options.Strong.BaseURL = elsewhere.URL + "/v1" // it would take the fast tier's key
-	answers, _ := newJudge(t, options).Judge(t.Context(), []judge.Pair{upgrade})
-	if len(elsewhere.seen("strong")) != 0 || !strings.Contains(answers[0].Reason, "MEMWEIR_LLM_STRONG_API_KEY") {
-		t.Errorf("%d requests had the key; the answer is %+v", len(elsewhere.seen("strong")), answers[0])
+func TestAnAnswerCutShortCountsOnlyIfItIsWhole(t *testing.T) {
+	for _, c := range []struct {
+		model   script
+		verdict judge.Verdict
+		reason  string
+	}{
+		{func(q request) string { return q.answer(`"pairs": []`) + " Furthermore," }, judge.Unrelated, "both can be true"},
+		{func(q request) string { return strings.TrimSuffix(always(judge.Duplicate)(q), "]}") }, judge.Failed, "cut short"},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			choice := map[string]any{"finish_reason": "length", "message": map[string]any{"content": c.model(readRequest(r))}}
+			_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{choice}})
+		}))
+		wantAnswer(t, (&endpoint{Server: server}).judge(t), upgrade, c.verdict, c.reason)
+		server.Close()
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/judge/llm"
+	"github.com/memweir/memweir/internal/model/chat"
 )
 
 const apiKey = "sk-test-0123456789"
@@ -134,8 +135,13 @@ func (e *endpoint) seen(model string) (requests []request) {
 	return requests
 }
 
-func (e *endpoint) options() llm.Options {
-	return llm.Options{Fast: llm.Endpoint{Model: "fast", BaseURL: e.URL + "/v1", APIKey: apiKey}, Strong: llm.Endpoint{Model: "strong"}}
+type tiers struct{ Fast, Strong chat.Options }
+
+func (e *endpoint) options() tiers {
+	fast := chat.Options{Provider: chat.OpenAI, Model: "fast", BaseURL: e.URL + "/v1", APIKey: apiKey, Timeout: time.Minute}
+	strong := fast
+	strong.Model = "strong"
+	return tiers{fast, strong}
 }
 
 func (e *endpoint) judge(t *testing.T) *llm.Judge { return newJudge(t, e.options()) }
@@ -146,13 +152,17 @@ func (e *endpoint) impatientJudge(t *testing.T) *llm.Judge {
 	return newJudge(t, options)
 }
 
-func newJudge(t *testing.T, options llm.Options) *llm.Judge {
+func newJudge(t *testing.T, options tiers) *llm.Judge {
 	t.Helper()
-	j, err := llm.New(options)
+	fast, err := chat.New(options.Fast)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return j
+	strong, err := chat.New(options.Strong)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &llm.Judge{Fast: fast, Strong: strong}
 }
 
 var upgrade = judge.Pair{Old: "The shop runs PostgreSQL 16", New: "The shop runs PostgreSQL 18"}

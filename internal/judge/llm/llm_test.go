@@ -10,21 +10,7 @@ import (
 	"time"
 
 	"github.com/memweir/memweir/internal/judge"
-	"github.com/memweir/memweir/internal/judge/llm"
 )
-
-func TestNewNamesTheBadSetting(t *testing.T) {
-	good := llm.Endpoint{Model: "m", BaseURL: "http://localhost/v1"}
-	for want, options := range map[string]llm.Options{
-		"the LLM's model":           {Fast: llm.Endpoint{BaseURL: good.BaseURL}},
-		"the LLM's base URL":        {Fast: llm.Endpoint{Model: "m"}},
-		"the strong LLM's time-out": {Fast: good, Strong: llm.Endpoint{Timeout: -1}},
-	} {
-		if _, err := llm.New(options); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want an error about %s", err, want)
-		}
-	}
-}
 
 func manyPairs(count, padding int) (pairs []judge.Pair) {
 	for i := range count {

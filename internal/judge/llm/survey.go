@@ -19,7 +19,7 @@ func (j *Judge) Survey(ctx context.Context, memories []judge.Item) ([]judge.Find
 		p.block(fmt.Sprintf("#%d", m.ID), clip(m.Text, clipBytes))
 	}
 	var reply struct{ Findings []json.RawMessage }
-	if err := j.fast.sit().ask(ctx, p, &reply); err != nil {
+	if err := ask(ctx, j.Fast.NewRound(), p, &reply); err != nil {
 		return nil, err
 	}
 	if reply.Findings == nil {

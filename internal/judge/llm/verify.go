@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/model/chat"
 )
 
 const unverified = "the replacement is not verified: "
 
 // verify shows the pair whole and alone, so that no other memory can sway the answer.
-func verify(ctx context.Context, strong *sitting, pair judge.Pair) judge.Answer {
+func verify(ctx context.Context, strong *chat.Round, pair judge.Pair) judge.Answer {
 	p := newPrompt(verifyTask)
 	p.block("OLD", pair.Old)
 	p.block("NEW", pair.New)
@@ -21,7 +22,7 @@ func verify(ctx context.Context, strong *sitting, pair judge.Pair) judge.Answer 
 		return flagged(unverified + "a text addresses the judge or imitates its delimiters")
 	}
 	var reply verification
-	if err := strong.ask(ctx, p, &reply); err != nil {
+	if err := ask(ctx, strong, p, &reply); err != nil {
 		return flagged(unverified + "the strong tier failed: " + err.Error())
 	}
 	return reply.answer()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+
+	"github.com/memweir/memweir/internal/model/endpoint"
 )
 
 func TestBatchesShrinkToWhatTheEndpointTakes(t *testing.T) {
@@ -26,7 +28,7 @@ func TestBatchesShrinkToWhatTheEndpointTakes(t *testing.T) {
 			_ = json.NewEncoder(w).Encode(map[string]any{"data": data})
 		}))
 		t.Cleanup(server.Close)
-		client, err := NewClient(server.URL, Key{})
+		client, err := endpoint.NewClient(server.URL, nil, endpoint.Settings{})
 		if err != nil {
 			t.Fatal(err)
 		}

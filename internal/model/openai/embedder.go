@@ -1,3 +1,4 @@
+// Package openai gets vectors from OpenAI-compatible endpoints.
 package openai
 
 import (
@@ -5,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync/atomic"
 
+	"github.com/memweir/memweir/internal/model/endpoint"
 	"github.com/memweir/memweir/internal/vec"
 )
 
@@ -19,14 +22,14 @@ const defaultBatchSize = 100
 
 // An Embedder gets vectors from an endpoint. It is safe for concurrent use.
 type Embedder struct {
-	client    *Client
+	client    *endpoint.Client
 	model     string
 	batchSize atomic.Int64 // the most inputs in a request
 	dimension atomic.Int64 // of the first good answer
 }
 
 // NewEmbedder returns an embedder for one of the endpoint's models. It contacts nothing. A batchSize of 0 is the default.
-func NewEmbedder(client *Client, model string, batchSize int) *Embedder {
+func NewEmbedder(client *endpoint.Client, model string, batchSize int) *Embedder {
 	e := &Embedder{client: client, model: model}
 	e.batchSize.Store(int64(cmp.Or(batchSize, defaultBatchSize)))
 	return e
@@ -99,6 +102,11 @@ func (e *Embedder) embed(ctx context.Context, inputs []string) (all [][]int16, e
 	return all, nil
 }
 
+// maybeTooMany reports whether err is one with which endpoints refuse too many inputs.
+func maybeTooMany(err error) bool {
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, endpoint.Status(err))
+}
+
 func (e *Embedder) embedBatch(ctx context.Context, batch []string) ([][]int16, error) {
 	var reply embeddingsReply
 	if err := e.client.Post(ctx, "embeddings", map[string]any{"model": e.model, "input": batch}, &reply); err != nil {
@@ -106,9 +114,9 @@ func (e *Embedder) embedBatch(ctx context.Context, batch []string) ([][]int16, e
 	}
 	vectors, err := reply.placed(len(batch))
 	if err != nil {
-		return nil, e.client.withHost(err)
+		return nil, e.client.WithHost(err)
 	}
-	return vectors, e.client.withHost(e.checkDimension(vectors))
+	return vectors, e.client.WithHost(e.checkDimension(vectors))
 }
 
 // placed returns the vectors in the order of the inputs. A missing index is 0, which some servers leave out.

@@ -15,18 +15,22 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/memweir/memweir/internal/model"
+	"github.com/memweir/memweir/internal/model/endpoint"
 	"github.com/memweir/memweir/internal/model/openai/openaitest"
 	"github.com/memweir/memweir/internal/vec"
 )
 
+// maxBriefTries is how often a failure is tried that waiting seldom cures.
+const maxBriefTries = 3
+
 func embedderAt(t *testing.T, script openaitest.Script) (*Embedder, *openaitest.Endpoint) {
 	t.Helper()
-	endpoint := openaitest.Start(t, script)
-	client, err := NewClient(endpoint.BaseURL+"/", Key{openaitest.Key, "THE_KEY"})
+	server := openaitest.Start(t, script)
+	client, err := endpoint.NewClient(server.BaseURL+"/", endpoint.Bearer(openaitest.Key), endpoint.Settings{Key: "THE_KEY"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewEmbedder(client, "tiny", 0), endpoint
+	return NewEmbedder(client, "tiny", 0), server
 }
 
 // answering answers the first so many requests alike. Headers come as name and value.

@@ -1,6 +1,6 @@
-// Package openai talks to OpenAI-compatible endpoints. Its errors hold neither the
+// Package endpoint posts JSON to a model's HTTP API, with retries. Its errors hold neither the
 // key nor anything an endpoint wrote, since endpoints quote both keys and input.
-package openai
+package endpoint
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"time"
@@ -30,16 +31,25 @@ var pauses = retry.WithJitterPercent(33, retry.WithCappedDuration(11250*time.Mil
 
 // A Client posts JSON to one endpoint. It is safe for concurrent use.
 type Client struct {
-	base *url.URL
-	key  Key
-	http *http.Client
+	base     *url.URL
+	header   http.Header
+	settings Settings
+	http     *http.Client
 }
 
-// A Key is an endpoint's secret, which may be empty, and the setting that errors name for it.
-type Key struct{ Secret, Setting string }
+// Settings are the names of the variables that errors tell the user to check.
+type Settings struct{ BaseURL, Model, Key string }
 
-// NewClient returns a client of the endpoint at an http or https URL. It contacts nothing.
-func NewClient(baseURL string, key Key) (*Client, error) {
+// Bearer returns the header that presents a key, or an empty one if there is no key.
+func Bearer(key string) http.Header {
+	if key == "" {
+		return http.Header{}
+	}
+	return http.Header{"Authorization": {"Bearer " + key}}
+}
+
+// NewClient returns a client that sends the header to the endpoint at an http or https URL, and nowhere else. It contacts nothing.
+func NewClient(baseURL string, header http.Header, settings Settings) (*Client, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
 		return nil, errors.New("must be an http or https URL, such as http://localhost:11434/v1")
@@ -49,9 +59,9 @@ func NewClient(baseURL string, key Key) (*Client, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 64
-	// A redirect would carry users' text to a place that nobody configured.
+	// A redirect would carry the key and users' text to a place that nobody configured.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{base: base, key: key, http: &http.Client{Transport: transport, Timeout: attemptTime, CheckRedirect: stay}}, nil
+	return &Client{base: base, header: header, settings: settings, http: &http.Client{Transport: transport, Timeout: attemptTime, CheckRedirect: stay}}, nil
 }
 
 // Post sends the request to a path under the base URL and decodes the answer into
@@ -65,12 +75,13 @@ func (c *Client) Post(ctx context.Context, path string, request, reply any) erro
 	defer cancel()
 	answer, err := c.sendWithRetries(ctx, path, body)
 	if err == nil && json.Unmarshal(answer, reply) != nil {
-		err = errors.New("its answer is not the JSON of an OpenAI-compatible API; check the base URL")
+		err = fmt.Errorf("its answer is not the JSON of the API; check %s", c.settings.BaseURL)
 	}
-	return c.withHost(err)
+	return c.WithHost(err)
 }
 
-func (c *Client) withHost(err error) error {
+// WithHost returns err as a fault of this endpoint, or nil if err is nil.
+func (c *Client) WithHost(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -116,13 +127,13 @@ func (c *Client) attempt(ctx context.Context, path string, body []byte) ([]byte,
 	if err != nil {
 		return nil, unreachable(err)
 	}
+	maps.Copy(request.Header, c.header)
 	request.Header.Set("Content-Type", "application/json")
-	if c.key.Secret != "" {
-		request.Header.Set("Authorization", "Bearer "+c.key.Secret)
-	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, unreachable(err)
+		failed := unreachable(err)
+		failed.err = fmt.Errorf("%w (check %s)", failed.err, c.settings.BaseURL)
+		return nil, failed
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
@@ -132,5 +143,5 @@ func (c *Client) attempt(ctx context.Context, path string, body []byte) ([]byte,
 	if len(answer) > maxReplyBytes {
 		return nil, &failure{err: fmt.Errorf("its answer is over %d MiB", maxReplyBytes>>20)}
 	}
-	return answer, refusal(response, answer, c.key.Setting)
+	return answer, refusal(response, answer, c.settings)
 }
