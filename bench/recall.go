@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/memweir/memweir/smoke/rig"
 )
@@ -16,11 +17,14 @@ import (
 type recallRow struct {
 	title           string
 	threads, rerank bool
-	target          float64
+	// sent turns go through /conversations, and must score no less than the row before.
+	sent   bool
+	target float64
 }
 
 func recall(l *lab) error {
-	return recallRows(l, recallRow{title: "without threads", target: 0.68}, recallRow{title: "with threads", threads: true, target: 0.80})
+	return recallRows(l, recallRow{title: "without threads", target: 0.68}, recallRow{title: "with threads", threads: true, target: 0.80},
+		recallRow{title: "as conversations", sent: true})
 }
 
 func rerankedRecall(l *lab) error {
@@ -28,20 +32,25 @@ func rerankedRecall(l *lab) error {
 		recallRow{title: "with threads", threads: true, rerank: true, target: 0.80})
 }
 
-// recallRows imports the conversations with their dates, and asks their questions over the v2 API.
+// recallRows stores the conversations with their dates, and asks their questions over the v2 API.
 func recallRows(l *lab, rows ...recallRow) (missed error) {
 	conversations, err := readConversations(l)
 	if err != nil {
 		return err
 	}
+	var before float64
 	for _, row := range rows {
-		run, err := importedRun(l, conversations, row)
+		run, err := recallRun(l, conversations, row)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%-16s recall@%d %.4f (target %.2f); search %s\n", row.title, locomoTopK, run.recall(), row.target, run.searches)
+		if row.sent {
+			row.target = before
+		}
+		before = run.recall()
+		fmt.Printf("%-16s recall@%d %.4f (target %.4f); search %s\n", row.title, locomoTopK, run.recall(), row.target, run.searches)
 		if run.recall() < row.target {
-			missed = errors.Join(missed, fmt.Errorf("%s, recall is under %.2f", row.title, row.target))
+			missed = errors.Join(missed, fmt.Errorf("%s, recall is under %.4f", row.title, row.target))
 		}
 	}
 	return missed
@@ -61,7 +70,7 @@ func searchV2(server *rig.Server, rerank bool) searcher {
 	}
 }
 
-func importedRun(l *lab, conversations []conversation, row recallRow) (*locomoRun, error) {
+func recallRun(l *lab, conversations []conversation, row recallRow) (*locomoRun, error) {
 	var stores []string
 	for _, c := range conversations {
 		stores = append(stores, c.store)
@@ -70,7 +79,7 @@ func importedRun(l *lab, conversations []conversation, row recallRow) (*locomoRu
 	if err == nil {
 		machine.Setenv("MEMWEIR_EMBEDDING_MODEL", l.model)
 	}
-	for i := 0; err == nil && i < len(conversations); i++ {
+	for i := 0; err == nil && !row.sent && i < len(conversations); i++ {
 		err = importConversation(l, machine, conversations[i], row.threads)
 	}
 	if err != nil {
@@ -83,8 +92,13 @@ func importedRun(l *lab, conversations []conversation, row recallRow) (*locomoRu
 	defer server.Kill()
 	run := &locomoRun{server: server, search: searchV2(server, row.rerank)}
 	for _, c := range conversations {
+		if row.sent {
+			if err := sendConversation(server, c); err != nil {
+				return nil, err
+			}
+		}
 		refs := map[int64]string{}
-		for i, turn := range c.turns { // an empty store numbers the lines from 1
+		for i, turn := range c.turns { // an empty store numbers the turns from 1
 			refs[int64(i+1)] = fmt.Sprint(turn.Metadata["ref"])
 		}
 		if err := run.ask(c, refs); err != nil {
@@ -110,4 +124,28 @@ func importConversation(l *lab, machine *rig.Machine, c conversation, threads bo
 	}
 	_, err := machine.Run("import", file, "--strategy", "append", "--store", c.store)
 	return err
+}
+
+// sendConversation sends each thread in one request, with the speakers' names apart from their words.
+func sendConversation(server *rig.Server, c conversation) error {
+	var messages []map[string]any
+	for i, turn := range c.turns {
+		name, text, _ := strings.Cut(turn.Content, ": ")
+		messages = append(messages, map[string]any{"role": "user", "name": name, "content": text, "at": turn.CreatedAt, "id": turn.Metadata["ref"]})
+		thread := turn.Metadata["thread"]
+		if i+1 < len(c.turns) && c.turns[i+1].Metadata["thread"] == thread {
+			continue
+		}
+		var answer struct {
+			TurnIDs []int64 `json:"turn_ids"`
+		}
+		if err := server.Post("/api/v2/"+c.store+"/conversations", map[string]any{"thread": thread, "messages": messages}, &answer); err != nil {
+			return err
+		}
+		if len(answer.TurnIDs) != len(messages) {
+			return fmt.Errorf("%s, thread %v: %d messages became %d turns", c.store, thread, len(messages), len(answer.TurnIDs))
+		}
+		messages = nil
+	}
+	return nil
 }

@@ -44,6 +44,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	tourWork(u)
 	tourImages(u)
 	tourDocuments(u)
+	tourConversations(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

@@ -88,7 +88,7 @@ func (p *planner) consider(m *memory.Memory, c pair) (_ ruling, passed bool) {
 var namedEvidence = map[origin]string{
 	namedByID:  "named in metadata.supersedes",
 	namedByKey: "same metadata.claim_key",
-	edited:     "its text was edited",
+	edited:     memory.ReasonEdited,
 	reviewed:   "chosen in review",
 	merged:     "merged",
 	repeats:    "an exact duplicate",

@@ -25,6 +25,9 @@ var gates = []gate{{"type", typeGate}, {"project", projectGate}, {"access", acce
 
 // typeGate keeps a note from retiring an open todo.
 func typeGate(_ *planner, m *memory.Memory, c pair) (verdict, reason string) {
+	if (m.IsTurn() || c.old.IsTurn()) && c.origin != edited {
+		return verdictRefuse, "a turn of a conversation records what was said, so only its own edit replaces it, and it replaces nothing"
+	}
 	if m.Document != "" || c.old.Document != "" {
 		return documentGate(m, c)
 	}

@@ -17,7 +17,7 @@ const maxNear = 3
 // store plans a fact whose wording is new to the live memories.
 func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 	pairs := p.namedPairs(m, embedding)
-	judged := !p.call.Explicit && !m.IsSection()
+	judged := !p.call.Explicit && !m.IsSection() && !m.IsTurn()
 	if judged {
 		pairs = p.withNeighbours(pairs, m, embedding)
 	}

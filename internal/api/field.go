@@ -47,6 +47,7 @@ type Field struct {
 	Enum []string
 	// Form is "name" for the name of a project or a module, "start" or "end" for a time
 	// that may be given as a day or an age, "filter" for metadata that is to be matched, "entries" for a batch's,
+	// "messages" for a conversation's,
 	// "objects" for any other list of structs in a request, and "nullable" for a list that may be null.
 	Form string
 	// Unhashed, the tag `hash:"-"`, says that a repeat of a key may differ in it.

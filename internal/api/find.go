@@ -36,6 +36,7 @@ type SearchRequest struct {
 	MinScore       *float64 `json:"min_score"`
 	MinCosine      *float64 `json:"min_cosine"`
 	Rerank         bool     `json:"rerank" default:"false" doc:"Have a cross-encoder read the best 30 hits: more exact, and slower."`
+	Neighbours     int      `json:"neighbours" range:"0..10" default:"0" doc:"Give each hit this many turns on each side in its thread."`
 	Filter
 }
 
@@ -56,6 +57,8 @@ type Hit struct {
 	Score  float64  `json:"score" doc:"Gives only the order."`
 	Cosine *float64 `json:"cosine" doc:"Null where there is no vector to compare."`
 	ListedMemory
+	Before []Memory `json:"before,omitempty" doc:"Its earlier neighbours, oldest first, if they were asked for."`
+	After  []Memory `json:"after,omitempty" doc:"The later ones."`
 }
 
 // A ContextRequest asks for what a task needs to know.

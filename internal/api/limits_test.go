@@ -15,7 +15,7 @@ func TestTheLimitsInTagsAreThoseOfTheConstants(t *testing.T) {
 		"facts": {MaxFacts, memory.MaxContentChars, none}, "content": {none, memory.MaxContentChars, none},
 		"source": {none, memory.MaxSourceChars, none}, "context": {none, memory.MaxContextChars, none},
 		"tags": tags, "tags_any": tags, "tags_all": tags, "tags_none": tags,
-		"ids": {memory.MaxNamedTargets, none, none}, "ttl_seconds": {none, none, memory.MaxTTL.Seconds()},
+		"messages": {MaxMessages, none, none}, "ids": {memory.MaxNamedTargets, none, none}, "ttl_seconds": {none, none, memory.MaxTTL.Seconds()},
 	}
 	seen := map[string]bool{}
 	for _, op := range Operations {

@@ -34,7 +34,7 @@ func (id NullID) MarshalJSON() ([]byte, error) {
 type Memory struct {
 	ID           int64           `json:"id"`
 	Content      string          `json:"content"`
-	Heading      string          `json:"heading,omitempty" doc:"Where in its file it stood: metadata.heading_path, joined."`
+	Heading      string          `json:"heading,omitempty" doc:"Where in its file it stood: metadata.heading_path, joined. Of a turn, its speaker."`
 	Document     string          `json:"document,omitempty" doc:"The key of the document whose root or fragment it is."`
 	Boost        float64         `json:"boost,omitempty" doc:"How far it is lifted in lists and packs."`
 	Status       string          `json:"status,omitempty" doc:"Of a todo or an issue: its metadata.status, or open if it has none."`

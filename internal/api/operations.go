@@ -52,6 +52,11 @@ var (
 	Merge = define[MergeRequest, Change]("mergeMemories", "POST /{store}/merge", write,
 		"Make one memory that supersedes several")
 
+	AppendTurns = define[AppendTurnsRequest, AppendedTurns]("appendTurns", "POST /{store}/conversations", write,
+		"Add messages to a thread, skipping those whose id it has")
+	GetConversation = define[ConversationRequest, Conversation]("getConversation", "GET /{store}/conversations", read,
+		"Read a thread's messages, oldest first")
+
 	Digest = define[DigestRequest, TopicDigest]("digest", "POST /{store}/digest", read,
 		"Gather what is known of a topic: memories, their lineage and links, todos and issues")
 	GetHierarchy = define[HierarchyRequest, Hierarchy]("getHierarchy", "GET /{store}/hierarchy", read,

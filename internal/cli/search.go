@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/memweir/memweir/internal/api"
@@ -15,8 +16,9 @@ import (
 type searchCmd struct {
 	Query []string `arg:"" help:"What to look for, in plain words. It needs no quotes."`
 
-	Limit  limit `short:"n" default:"5" help:"How many memories to show."`
-	Rerank bool  `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
+	Limit      limit `short:"n" default:"5" help:"How many memories to show."`
+	Rerank     bool  `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
+	Neighbours int   `placeholder:"N" help:"Also show up to N turns before and after a match in a conversation; at most 10."`
 	filterFlags
 }
 
@@ -30,7 +32,7 @@ Examples:
 }
 
 func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
-	request := api.SearchRequest{Query: strings.Join(c.Query, " "), Limit: int(c.Limit), Rerank: c.Rerank, Filter: c.filter()}
+	request := api.SearchRequest{Query: strings.Join(c.Query, " "), Limit: int(c.Limit), Rerank: c.Rerank, Neighbours: c.Neighbours, Filter: c.filter()}
 	return call(ctx, in, app.Needs{Vectors: true, Reranks: c.Rerank}, api.Search, request, func(found api.Found) error {
 		report := struct {
 			api.Found
@@ -67,7 +69,7 @@ func (in *invocation) showHits(w io.Writer, result api.Found) {
 		if hit.Cosine != nil {
 			cosine = fmt.Sprintf("%.2f", *hit.Cosine)
 		}
-		rows = append(rows, memoryRow(hit.Memory, cosine))
+		rows = slices.Concat(rows, neighbourRows(hit.Before, "before"), [][]string{memoryRow(hit.Memory, cosine)}, neighbourRows(hit.After, "after"))
 	}
 	terminal.Table(w, memoryHeadings("COSINE"), rows)
 	for _, hit := range result.Results {
@@ -81,4 +83,9 @@ func (in *invocation) showHits(w io.Writer, result api.Found) {
 	} else if result.Unscored > 0 {
 		in.note("Only keywords can find %s, until `memweir serve` or the next absorb fills in the missing vectors.", memories(result.Unscored))
 	}
+}
+
+// neighbourRows have their side of the hit in place of a cosine.
+func neighbourRows(turns []api.Memory, side string) [][]string {
+	return api.Each(turns, func(m api.Memory) []string { return memoryRow(m, side) })
 }

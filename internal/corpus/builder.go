@@ -44,7 +44,7 @@ func fork(base *Snapshot) *Snapshot {
 			rows:     new(btree.Map[int64, rowSpan]),
 			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
 			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
-			threads:  btree.NewBTreeGOptions(hashedID.less, immutable),
+			threads:  btree.NewBTreeGOptions(threadKey.less, immutable),
 			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
 			lapsed:   new(btree.Map[int64, *memory.Memory]),
 			edges:    btree.NewBTreeGOptions(edge.less, immutable),
@@ -167,12 +167,12 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 		s.unscored.Delete(m.ID)
 		s.rechecks.Delete(m.ID)
 		s.expiries.Delete(expiryKey(old))
-		s.threads.Delete(threadKey(old))
+		s.threads.Delete(threadKeyOf(old))
 		s.documents.remove(old)
 	}
 	s.documents.add(m)
 	if m.Metadata.Thread() != "" {
-		s.threads.Set(threadKey(m))
+		s.threads.Set(threadKeyOf(m))
 	}
 	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
 		s.expiries.Set(expiryKey(m))

@@ -1,9 +1,7 @@
 package corpus
 
 import (
-	"hash/maphash"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
@@ -25,10 +23,6 @@ const (
 	speakerWeight = 0.1
 )
 
-func threadKey(m *memory.Memory) hashedID {
-	return hashedID{maphash.Comparable(hashSeed, [2]string{m.Project, m.Metadata.Thread()}), m.ID}
-}
-
 // A neighbourTurn is a memory near another in its thread, with the share of its score that the other gets.
 type neighbourTurn struct {
 	id     int64
@@ -37,26 +31,21 @@ type neighbourTurn struct {
 
 // neighbourTurns returns m's nearest neighbours that the query accepts. Context never crosses an access boundary.
 func (s *Snapshot) neighbourTurns(m *memory.Memory, accept func(*memory.Memory) bool) (found []neighbourTurn) {
-	if m.Metadata.Thread() == "" {
-		return nil
-	}
 	const mostLookedAt = 8 * contextTurns
-	key := threadKey(m)
-	for _, walk := range []func(hashedID, func(hashedID) bool){s.threads.Descend, s.threads.Ascend} {
-		steps, lookedAt := 0, 0
-		walk(key, func(entry hashedID) bool {
-			if entry.hash != key.hash {
-				return false
-			}
-			if other := s.Get(entry.id); other != m && accept(other) && m.SameAudience(other.Access) && slices.Equal(m.Subjects, other.Subjects) {
-				steps++
-				found = append(found, neighbourTurn{other.ID, math.Pow(contextDecay, float64(steps))})
-			}
-			lookedAt++
-			return steps < contextTurns && lookedAt < mostLookedAt
-		})
+	for _, walk := range []func(threadKey, func(threadKey) bool){s.threads.Descend, s.threads.Ascend} {
+		for i, other := range s.beside(m, walk, contextTurns, mostLookedAt, accept) {
+			found = append(found, neighbourTurn{other.ID, math.Pow(contextDecay, float64(i+1))})
+		}
 	}
 	return found
+}
+
+// spoken is a memory's text as a transcript has it: a turn's comes after its speaker.
+func spoken(m *memory.Memory) string {
+	if m.IsTurn() {
+		return m.Passage()
+	}
+	return m.Content
 }
 
 // speakers tells whether a query names the label that a turn opens with, as in "Ana: see you at noon".
@@ -67,7 +56,8 @@ type speakers struct {
 
 func (s speakers) bonus(m *memory.Memory) float64 {
 	const longestLabel = 40
-	label, _, found := strings.Cut(m.Content[:min(len(m.Content), longestLabel)], ": ")
+	text := spoken(m)
+	label, _, found := strings.Cut(text[:min(len(text), longestLabel)], ": ")
 	if !found {
 		return 0
 	}
@@ -104,6 +94,6 @@ func (e evidence) withContext(m *memory.Memory, neighbourTurns []neighbourTurn, 
 		}
 	}
 	const usualBytes, longestBytes = 120, 480
-	substance := turnLengthWeight * math.Log(float64(min(len(m.Content), longestBytes))/usualBytes)
+	substance := turnLengthWeight * math.Log(float64(min(len(spoken(m)), longestBytes))/usualBytes)
 	return new(max(-1, min(1, *e.cosine+lift+substance+speakers.bonus(m)))), keywordScore
 }

@@ -14,10 +14,11 @@ import (
 
 // SameScope reports whether two memories are filed alike, so that the same
 // wording would make one a duplicate of the other. Two different headings part them; one that is lacking does not.
+// A turn shares its scope only with its own versions.
 func SameScope(a, b *Memory) bool {
 	return a.Project == b.Project && a.Document == b.Document && a.Type() == b.Type() && a.Metadata.ClaimKey() == b.Metadata.ClaimKey() && SameUser(a, b) &&
 		a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && a.SameAudience(b.Access) && slices.Equal(a.Subjects, b.Subjects) &&
-		!HeadingsDiffer(a, b)
+		!HeadingsDiffer(a, b) && a.turnSlot() == b.turnSlot()
 }
 
 // A DuplicateKey is equal for memories of the same scope and wording, whatever their headings.
@@ -25,8 +26,8 @@ type DuplicateKey [16]byte
 
 // DuplicateKey hashes what SameScope and Wording compare, but for the heading.
 func (m *Memory) DuplicateKey() DuplicateKey {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %q %q %s",
-		m.Project, m.Document, m.Type(), m.Metadata.ClaimKey(), m.Metadata.UserID(), m.Owner, m.Readers, m.audience(), m.Subjects, Wording(m.Content)))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %q %q %#v %s",
+		m.Project, m.Document, m.Type(), m.Metadata.ClaimKey(), m.Metadata.UserID(), m.Owner, m.Readers, m.audience(), m.Subjects, m.turnSlot(), Wording(m.Content)))
 	return DuplicateKey(sum[:16])
 }
 

@@ -19,7 +19,7 @@ func headingOf(fields map[string]any) string {
 	return strings.Join(titles, " > ")
 }
 
-// Heading says where in a file the memory stood, as in "Runbook > Staging", or is "".
+// Heading says where in a file the memory stood, as in "Runbook > Staging", or who said a turn, or is "".
 func (m Metadata) Heading() string {
 	if m.keys == nil {
 		return ""

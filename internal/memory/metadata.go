@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -21,6 +22,7 @@ type metadataKeys struct {
 	heading                  string
 	staleAfter, lastOccurred time.Time
 	occurred                 occurrence
+	turn                     turnKeys
 }
 
 // ParseMetadata checks a JSON object and brings it into canonical form.
@@ -61,7 +63,8 @@ func StoredMetadata(text string) Metadata {
 	m := Metadata{text: text}
 	if slices.ContainsFunc([]string{`"type":`, `"claim_key":`, `"stale_after":`, `"thread":`, `occurred_at":`, `"heading_path":`}, func(key string) bool { return strings.Contains(text, key) }) {
 		fields := m.Fields()
-		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), heading: headingOf(fields),
+		turn := turnKeysOf(fields)
+		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), heading: cmp.Or(turn.speaker, headingOf(fields)), turn: turn,
 			thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])),
 			occurred: parseOccurrence(asText(fields["occurred_at"])), lastOccurred: parseTime(asText(fields[LastOccurredAt]))}
 	}

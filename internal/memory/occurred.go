@@ -24,6 +24,9 @@ func parseOccurrence(text string) occurrence {
 // IsTime reports whether metadata.occurred_at can be spelled so.
 func IsTime(text string) bool { return !parseTime(text).IsZero() }
 
+// ParseTime reads a time as metadata.occurred_at has it, in UTC. It returns the zero time for any other text.
+func ParseTime(text string) time.Time { return parseTime(text) }
+
 func (m Metadata) occurrence() occurrence {
 	if m.keys == nil {
 		return occurrence{}

@@ -24,7 +24,7 @@ var (
 	pairStart     = regexp.MustCompile(`^[A-Za-z_]{2,32}=`)
 
 	// identityFields say which memories belong together, so two of their values must never become one.
-	identityFields = []string{"user_id", "claim_key", "thread"}
+	identityFields = []string{"user_id", "claim_key", "thread", "message_id"}
 )
 
 // A setting is how surely the words around a value make it the label's own.

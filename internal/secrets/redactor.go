@@ -16,6 +16,9 @@ type Redactor struct{ Kinds []string }
 // Text returns the text without its secrets.
 func (r *Redactor) Text(text string) string { return r.note(Redact(text)) }
 
+// Field returns the value of a named field as Labels would leave it.
+func (r *Redactor) Field(name, value string) string { return r.note(RedactField(name, value)) }
+
 func (r *Redactor) note(text string, kinds []string) string {
 	r.Kinds = slices.Compact(slices.Sorted(slices.Values(append(r.Kinds, kinds...))))
 	return text

@@ -195,7 +195,7 @@ func (a *absorption) complete(snapshot *corpus.Snapshot, call *absorb.Call) (err
 
 // metadataWarnings is about a memory's metadata, of which the caller gave all or a part.
 func metadataWarnings(whole, given memory.Metadata) []string {
-	warnings := slices.Concat(whole.TaskWarnings(), given.ImageWarnings(), given.DocumentWarnings())
+	warnings := slices.Concat(whole.TaskWarnings(), given.ImageWarnings(), given.DocumentWarnings(), whole.TurnWarnings(given))
 	if warning := given.OccurredAtWarning(); warning != "" {
 		warnings = append(warnings, warning)
 	}

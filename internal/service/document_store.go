@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -16,15 +15,6 @@ import (
 	"github.com/memweir/memweir/store"
 )
 
-const (
-	// receiptRoom is what a document's commit keeps free for its receipt.
-	receiptRoom = 4 << 10
-	// documentEmbedTime keeps a request within a client's patience. The vectors that are left are filled in later.
-	documentEmbedTime = 40 * time.Second
-	// embedBatchBytes of passages go to the embedder at once, so that each call ends well within its time.
-	embedBatchBytes = 8 << 10
-)
-
 // A documentStore is a request that has passed every check that needs no snapshot.
 type documentStore struct {
 	host.Call
@@ -32,9 +22,7 @@ type documentStore struct {
 	project string        // the one that it names, or ""
 	access  memory.Access // of a new document
 
-	// These are set once it is admitted.
-	draft      document.Draft
-	embeddings map[string]memory.Embedding // by passage
+	draft document.Draft // set once it is admitted
 }
 
 // storeDocument makes a key hold a text, in one commit. It embeds only the passages that the document has never had.
@@ -50,7 +38,7 @@ func storeDocument(ctx context.Context, c host.Call, r api.StoreDocumentRequest)
 	if err != nil {
 		return api.StoredDocument{}, err
 	}
-	s := &documentStore{Call: c, request: r, project: project, access: access, embeddings: map[string]memory.Embedding{}}
+	s := &documentStore{Call: c, request: r, project: project, access: access}
 	if r.DryRun {
 		return s.dryRun(ctx)
 	}
@@ -99,12 +87,13 @@ func (s *documentStore) commit(ctx context.Context) (api.StoredDocument, error) 
 	if err != nil {
 		return api.StoredDocument{}, err
 	}
+	embedded := newPassageVectors(s.Call)
 	if plan, room, err := s.plan(snapshot); err == nil { // A refusal is left to the commit, since the key may have a receipt.
-		s.embed(ctx, snapshot, plan, room)
+		embedded.embed(ctx, snapshot, plan.New, plan.Known, room)
 	}
 	receipt, err := commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, api.StoredDocument, error) {
 		plan, room, err := s.plan(snapshot)
-		plan.Vectors = s.vectors(snapshot, plan, room)
+		plan.Vectors = embedded.vectors(snapshot, plan.New, plan.Known, room)
 		receipt := plan.Result
 		receipt.Key, receipt.Title, receipt.Tags, receipt.Subjects, receipt.Folder, receipt.SHA256 = "", "", nil, nil, "", "" // a purge leaves it
 		return store.Change{Records: plan.Records}, receipt, err
@@ -208,42 +197,6 @@ func (s *documentStore) projectAmong(snapshot *corpus.Snapshot, roots []*memory.
 		return "", nil, err
 	}
 	return s.Policy(snapshot).File(&memory.Memory{Content: s.request.DocumentKey, CreatedAt: now, Labels: labels}, s.request.Origin, now)
-}
-
-// embed stops once the vectors fill the room, the time is up, or the embedder fails.
-func (s *documentStore) embed(ctx context.Context, snapshot *corpus.Snapshot, plan document.Plan, room int) {
-	if s.CheckModel(snapshot, nil) != nil {
-		return
-	}
-	todo := slices.DeleteFunc(slices.Clone(plan.New), func(m *memory.Memory) bool { return plan.Known[m.ID] != nil })
-	for began := time.Now(); len(todo) > 0 && room > 0 && time.Since(began) < documentEmbedTime; {
-		var passages []string
-		for bytes := 0; len(todo) > 0 && bytes < embedBatchBytes; todo = todo[1:] {
-			passages, bytes = append(passages, todo[0].Passage()), bytes+len(todo[0].Passage())
-		}
-		embeddings := s.Embeddings(ctx, passages)
-		if embeddings == nil {
-			return
-		}
-		for i, embedding := range embeddings {
-			s.embeddings[passages[i]] = embedding
-			room -= store.VectorBytes(memory.Vector{Embedding: embedding})
-		}
-	}
-}
-
-// vectors returns as many of the new fragments' as are at hand and fit.
-func (s *documentStore) vectors(snapshot *corpus.Snapshot, plan document.Plan, room int) (vectors []memory.Vector) {
-	for _, m := range plan.New {
-		v := memory.Vector{ID: m.ID, Model: snapshot.Head().Model, Embedding: plan.Known[m.ID]}
-		if fresh := s.embeddings[m.Passage()]; fresh != nil && s.CheckModel(snapshot, fresh[0]) == nil {
-			v.Model, v.Embedding = cmp.Or(v.Model, s.Embedder.Name()), fresh
-		}
-		if v.Embedding != nil && store.VectorBytes(v) <= room {
-			vectors, room = append(vectors, v), room-store.VectorBytes(v)
-		}
-	}
-	return vectors
 }
 
 // reply completes a receipt. A failure to read the store must not hide a write that has landed.

@@ -24,14 +24,14 @@ const (
 	maxJudgedPairs = 200
 )
 
-// findDuplicates changes nothing. It leaves out documents, sections, and the pairs that someone chose to keep apart.
+// findDuplicates changes nothing. It leaves out documents, sections, turns, and the pairs that someone chose to keep apart.
 func findDuplicates(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.DuplicatesRequest) (api.Duplicates, error) {
 	r.AllStates, r.AsOf = false, time.Time{}
 	accept, err := resolveFilter(c, snapshot, r.Filter)
 	if err != nil {
 		return api.Duplicates{}, err
 	}
-	mergeable := func(m *memory.Memory) bool { return m.Document == "" && !m.IsSection() && accept(m) }
+	mergeable := func(m *memory.Memory) bool { return m.Document == "" && !m.IsSection() && !m.IsTurn() && accept(m) }
 	pairs, err := alikePairs(ctx, snapshot, mergeable, *r.Threshold)
 	if err != nil {
 		return api.Duplicates{}, err

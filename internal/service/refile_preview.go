@@ -28,7 +28,7 @@ func previewRefile(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, 
 	page := api.RefilePreview{Rows: []api.RefileRow{}}
 	for m := range snapshot.From(after + 1) {
 		switch {
-		case m.State() != memory.Active || m.IsFragment() || !c.Caller.MayRead(m):
+		case m.State() != memory.Active || m.IsFragment() || m.IsTurn() || !c.Caller.MayRead(m):
 		case page.Remaining > 0 || len(page.Rows) == r.Limit || page.Examined > 0 && (time.Since(p.now) > previewTime || ctx.Err() != nil):
 			page.Remaining++
 		default:

@@ -86,6 +86,9 @@ func TestTheBytesThatARequestsHashCoversArePinned(t *testing.T) {
 	covers(`["merge",{"ids":[6,4],"content":"Both","strategy":"prepend","force":true}]`)(
 		api.Merge.Call(ctx, admin, api.MergeRequest{IDs: []int64{6, 4}, Content: new("Both"), Strategy: api.MergePrepend, Force: true}))
 
+	covers(`["append turns",[{"thread":"t","messages":null,"project":"shop"},[{"role":"user","name":"Ana","id":"1","at":"2026-03-01T00:00:00Z","content":"Hi"}]]]`)(
+		api.AppendTurns.Call(ctx, admin, api.AppendTurnsRequest{Thread: "t", Project: "shop", Messages: []byte(`[{"content":["Hi"],"id":1,"at":"2026-03-01","name":"Ana","role":"user"}]`)}))
+
 	code := wasmtest.Gate(wasmtest.Pass)
 	codeSum := strings.ReplaceAll(fmt.Sprint(sha256.Sum256(code)), " ", ",") // a list of 32 numbers
 	covers(`["deploy",[{"name":"guard"},` + codeSum + `]]`)(api.DeployModule.Call(ctx, admin, api.DeployRequest{Key: "deploy", Candidate: api.Candidate{Name: "guard", Code: code}}))

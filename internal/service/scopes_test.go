@@ -83,6 +83,8 @@ func probes() map[*api.Operation][]probe {
 		probing(api.ApplyRefile, api.RefileRequest{Moves: []api.RefileMove{{ID: 3, To: "park", ContentSHA256: strings.Repeat("0", 64), MetadataSHA256: strings.Repeat("0", 64)}}},
 			func(r api.Refiled) bool { return r.Results[0].Outcome != api.RefileMissing }),
 		probing(api.Purge, api.MemoryRequest{ID: 2}),
+		probing(api.AppendTurns, said(nil, privateFact), func(a api.AppendedTurns) bool { return a.Skipped != 0 }),
+		probing(api.GetConversation, api.ConversationRequest{Thread: "chat", Owner: "ada"}, func(c api.Conversation) bool { return c.Total != 0 }),
 		probing(api.ListDocuments, api.DocumentsRequest{}, func(d api.Documents) bool { return d.Total != 0 }),
 		probing(api.GetDocument, api.DocumentRequest{DocumentKey: "vault.md"}),
 		probing(api.GetDocument, api.DocumentRequest{DocumentKey: "vault.md", Version: 1}),
@@ -141,6 +143,7 @@ func privateStore(t *testing.T) client {
 	must(ada, api.Link, api.LinkRequest{From: 2, To: 1, Type: memory.LinkContradicts})
 	must(ada, api.AddImage, api.AddImageRequest{ID: 2, Data: thumbnail, Caption: "zebra"})
 	ada.storeDocument("vault.md", privateFact)
+	must(ada, api.AppendTurns, said(nil, privateFact))
 	return c
 }
 

@@ -46,10 +46,13 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 			return logits
 		}
 	}
+	shown := filter{AsOf: r.AsOf}.accept(c.Caller, memory.Condition{}) // A neighbour need not pass the other filters.
 	for _, hit := range snapshot.Search(query) {
 		if strongEnough(r, hit) {
 			found.Count++
-			found.Results = append(found.Results, api.Hit{Rank: found.Count, Score: hit.Score, Cosine: hit.Cosine, ListedMemory: showListed(c, snapshot, hit.Memory)})
+			before, after := snapshot.Around(hit.Memory, r.Neighbours, shown)
+			found.Results = append(found.Results, api.Hit{Rank: found.Count, Score: hit.Score, Cosine: hit.Cosine, ListedMemory: showListed(c, snapshot, hit.Memory),
+				Before: showEach(c, before), After: showEach(c, after)})
 		}
 	}
 	found.Note, found.TookMS = projectNote(c, snapshot, r.Project, found.Count), int(time.Since(began).Milliseconds())

@@ -170,6 +170,9 @@ func (u *update) labels(old *memory.Memory) (labels memory.Labels, err error) {
 				return labels, err
 			}
 		}
+		if labels.Metadata, err = old.KeepingTurn(labels.Metadata); err != nil {
+			return labels, err
+		}
 		u.warnings = append(metadataWarnings(labels.Metadata, *u.Metadata), projectWarning(*u.Metadata, old)...)
 	}
 	if labels.Tags, err = u.tags(old, labels.Metadata.Type()); err != nil {

@@ -42,7 +42,13 @@ func (s Session) search(ctx context.Context, a searchArguments, score func(api.H
 		if err != nil {
 			return nil, err
 		}
-		results = append(results, object{"score": score(hit), "memory": shown})
+		result := object{"score": score(hit), "memory": shown}
+		for side, turns := range map[string][]api.Memory{"before": hit.Before, "after": hit.After} {
+			if len(turns) > 0 {
+				result[side] = api.Each(turns, func(m api.Memory) object { return l.show(m, nil) })
+			}
+		}
+		results = append(results, result)
 	}
 	return with(object{"count": len(results), "results": results, "embedding_model": found.EmbeddingModel, "reranked": found.Reranked}, "note", found.Note), nil
 }

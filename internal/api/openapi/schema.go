@@ -76,6 +76,8 @@ func (c components) of(t reflect.Type, f api.Field) *jsonschema.Schema {
 		return c.of(t.Elem(), f)
 	case f.Form == "entries":
 		return &jsonschema.Schema{Type: "array", Items: c.request(api.FieldsOf(reflect.TypeFor[api.BatchEntry]())), MinItems: finite[int](f.Count.Min), MaxItems: finite[int](f.Count.Max)}
+	case f.Form == "messages":
+		return &jsonschema.Schema{Type: "array", Items: c.object(api.FieldsOf(reflect.TypeFor[api.SentMessage]())), MinItems: finite[int](f.Count.Min), MaxItems: finite[int](f.Count.Max)}
 	case f.IsObjectList() && t.Kind() == reflect.Struct:
 		return c.request(api.FieldsOf(t))
 	case f.Form == "filter":

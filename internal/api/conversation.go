@@ -1,0 +1,69 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// An AppendTurnsRequest adds messages to the end of a thread.
+type AppendTurnsRequest struct {
+	Key      string          `json:"-" in:"header"`
+	Thread   string          `json:"thread" required:"true" chars:"1..1000" doc:"Each project, owner and set of subjects has its own thread of a name."`
+	Messages json.RawMessage `json:"messages" required:"true" form:"messages" count:"1..5000"`
+	Project  string          `json:"project,omitempty" form:"name"`
+	Origin
+	Sharing
+}
+
+// MaxMessages is the most messages that one request takes.
+const MaxMessages = 5000
+
+// A SentMessage describes one of a request's messages. Any other field is ignored.
+type SentMessage struct {
+	Role    NullString      `json:"role" doc:"Such as user or assistant, in at most 64 characters. A message with text needs one."`
+	Content json.RawMessage `json:"content" doc:"Text, or a list of parts, with at most 50,000 characters of text. A message without text is passed over."`
+	Name    NullString      `json:"name" doc:"Who spoke, in at most 128 characters."`
+	At      NullString      `json:"at" doc:"An ISO date or time, UTC without a zone. Now, if left out."`
+	ID      json.RawMessage `json:"id" doc:"A string of at most 256 characters, or a number. A message whose id the thread has is skipped."`
+}
+
+// AppendedTurns says what became of the messages.
+type AppendedTurns struct {
+	TurnIDs     []int64    `json:"turn_ids" doc:"The new memories, in the order of their messages."`
+	Skipped     int        `json:"skipped" doc:"Messages whose id the thread had."`
+	WithoutText int        `json:"without_text" doc:"Messages that had no text to store, such as tool calls."`
+	Project     NullString `json:"project"`
+	Redacted    []string   `json:"redacted" doc:"The kinds of secret that were taken out."`
+	Warnings    Warnings   `json:"warnings,omitempty"`
+}
+
+// A ConversationRequest asks for one page of a thread.
+type ConversationRequest struct {
+	Thread   string   `json:"thread" required:"true" chars:"1..1000"`
+	Project  string   `json:"project" form:"name" doc:"Needed only if several projects have the thread."`
+	Subjects []string `json:"subject" count:"..100" chars:"1..128" doc:"Whom it is about. Needed only if several subjects have the thread."`
+	Owner    string   `json:"owner" chars:"1..128" doc:"Needed only for another agent's thread."`
+	Limit    int      `json:"limit" range:"1..1000" default:"100"`
+	Cursor   string   `json:"cursor" doc:"The next_cursor of the page before."`
+}
+
+// A Conversation is part of a thread, oldest first.
+type Conversation struct {
+	Thread     string     `json:"thread"`
+	Project    NullString `json:"project"`
+	Owner      string     `json:"owner,omitempty"`
+	Subjects   []string   `json:"subjects,omitempty"`
+	Messages   []Message  `json:"messages"`
+	Total      int        `json:"total" doc:"On all pages."`
+	NextCursor NullString `json:"next_cursor"`
+}
+
+// A Message is a turn, in the form in which it can be sent again.
+type Message struct {
+	TurnID  int64     `json:"turn_id" doc:"The memory that holds it."`
+	ID      string    `json:"id,omitempty" doc:"The client's own."`
+	Role    string    `json:"role" doc:"Empty for a memory of type turn that was stored without one."`
+	Name    string    `json:"name,omitempty"`
+	Content string    `json:"content"`
+	At      time.Time `json:"at"`
+}
