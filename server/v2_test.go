@@ -45,6 +45,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	tourImages(u)
 	tourDocuments(u)
 	tourConversations(u)
+	tourSubjects(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

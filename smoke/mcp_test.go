@@ -197,41 +197,44 @@ func TestMCPToolsKeepAPrivateMemoryFromOtherAgents(t *testing.T) {
 	wantContains(t, ann.call("memory_absorb", `{"facts":["Tickets go on sale in May"],"readers":["*"]}`), `"memory_id":2`)
 	ann.call("memory_link", `{"from_id":1,"to_id":2,"edge_type":"supports"}`)
 	wantContains(t, ann.call("memory_store_document", `{"document_key":"plan.md","content":"The launch party is on Zanzibar."}`), `"version":1`)
+	ann.call("memory_create", `{"content":"She flies in May","subjects":["zanzibar-guest"]}`)
 	const search, similar = `{"query":"launch name and tickets"}`, `{"content":"The launch is named Madeira"}`
 	wantContains(t, ann.call("memory_context", search), "Zanzibar")
 	before := ann.call("memory_get", `{"memory_id":1}`)
 
 	// Each row has the arguments, and a part of the answer which shows that the tool ran.
 	rows := map[string][2]string{
-		"memory_hybrid_search":   {search, "Tickets"},
-		"memory_semantic_search": {search, "Tickets"},
-		"memory_context":         {search, "Tickets"},
-		"memory_list":            {`{"follow":"full_history"}`, "Tickets"},
-		"memory_list_compact":    {`{}`, "Tickets"},
-		"memory_stats":           {`{}`, "tag_counts"},
-		"memory_related":         {`{"memory_id":2}`, `"related":[]`},
-		"memory_get":             {`{"memory_id":1,"follow":"full_history"}`, "not_found"},
-		"memory_update":          {`{"memory_id":1,"readers":["bob"]}`, "not_found"},
-		"memory_delete":          {`{"memory_id":1}`, "not_found"},
-		"memory_resolve":         {`{"memory_id":1,"keep":"new"}`, "not_found"},
-		"memory_link":            {`{"from_id":1,"to_id":2}`, "not_found"},
-		"memory_unlink":          {`{"from_id":1,"to_id":2}`, "not_found"},
-		"memory_merge":           {`{"source_id":2,"target_id":1}`, "not_found"},
-		"memory_find_duplicates": {`{}`, `"pairs":`},
-		"memory_absorb":          {`{"facts":["The launch is named Corsica"]}`, `"skipped":0`},
-		"memory_create":          {similar, "similar_memories"},
-		"memory_create_issue":    {similar, "Madeira"},
-		"memory_create_todo":     {similar, "Madeira"},
-		"memory_create_section":  {`{"content":"Launch"}`, "sections"},
-		"memory_create_batch":    {`{"entries":[` + similar + `]}`, "Madeira"},
-		"memory_digest":          {`{"topic":"launch name and tickets","seed_ids":[1]}`, "Tickets"},
-		"memory_hierarchy":       {`{"include_root":true,"compact":false}`, "Tickets"},
-		"memory_boost":           {`{"memory_id":1}`, "not_found"},
-		"memory_close":           {`{"memory_id":1}`, "not_found"},
-		"memory_upload_image":    {`{"memory_id":1,"data":"` + base64.StdEncoding.EncodeToString([]byte(readText(t, saveImage(t, 20)))) + `"}`, "not_found"},
-		"memory_get_document":    {`{"document_key":"plan.md"}`, "not_found"},
-		"memory_delete_document": {`{"document_key":"plan.md"}`, "not_found"},
-		"memory_store_document":  {`{"document_key":"plan.md","content":"There is no party."}`, `"version":1`},
+		"memory_hybrid_search":    {search, "Tickets"},
+		"memory_semantic_search":  {search, "Tickets"},
+		"memory_context":          {search, "Tickets"},
+		"memory_list":             {`{"follow":"full_history"}`, "Tickets"},
+		"memory_list_compact":     {`{}`, "Tickets"},
+		"memory_list_scopes":      {`{"kind":"user"}`, `"items":[]`},
+		"memory_list_scopes_page": {`{"kind":"user"}`, `"items":[]`},
+		"memory_stats":            {`{}`, "tag_counts"},
+		"memory_related":          {`{"memory_id":2}`, `"related":[]`},
+		"memory_get":              {`{"memory_id":1,"follow":"full_history"}`, "not_found"},
+		"memory_update":           {`{"memory_id":1,"readers":["bob"]}`, "not_found"},
+		"memory_delete":           {`{"memory_id":1}`, "not_found"},
+		"memory_resolve":          {`{"memory_id":1,"keep":"new"}`, "not_found"},
+		"memory_link":             {`{"from_id":1,"to_id":2}`, "not_found"},
+		"memory_unlink":           {`{"from_id":1,"to_id":2}`, "not_found"},
+		"memory_merge":            {`{"source_id":2,"target_id":1}`, "not_found"},
+		"memory_find_duplicates":  {`{}`, `"pairs":`},
+		"memory_absorb":           {`{"facts":["The launch is named Corsica"]}`, `"skipped":0`},
+		"memory_create":           {similar, "similar_memories"},
+		"memory_create_issue":     {similar, "Madeira"},
+		"memory_create_todo":      {similar, "Madeira"},
+		"memory_create_section":   {`{"content":"Launch"}`, "sections"},
+		"memory_create_batch":     {`{"entries":[` + similar + `]}`, "Madeira"},
+		"memory_digest":           {`{"topic":"launch name and tickets","seed_ids":[1]}`, "Tickets"},
+		"memory_hierarchy":        {`{"include_root":true,"compact":false}`, "Tickets"},
+		"memory_boost":            {`{"memory_id":1}`, "not_found"},
+		"memory_close":            {`{"memory_id":1}`, "not_found"},
+		"memory_upload_image":     {`{"memory_id":1,"data":"` + base64.StdEncoding.EncodeToString([]byte(readText(t, saveImage(t, 20)))) + `"}`, "not_found"},
+		"memory_get_document":     {`{"document_key":"plan.md"}`, "not_found"},
+		"memory_delete_document":  {`{"document_key":"plan.md"}`, "not_found"},
+		"memory_store_document":   {`{"document_key":"plan.md","content":"There is no party."}`, `"version":1`},
 	}
 	for tool, err := range bob.Tools(t.Context(), nil) {
 		check(t, err)

@@ -89,14 +89,14 @@ func (p *planner) withNeighbours(pairs []pair, m *memory.Memory, embedding memor
 	return pairs
 }
 
-// withNearest adds the nearest facts or fragments of m's project and user that are not under the floor.
+// withNearest adds the nearest facts or fragments of m's project, user and subjects that are not under the floor.
 // If there is no pair at all it adds the very nearest, so that history shows what kept it.
 func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.Embedding, fragments bool) []pair {
 	user := m.Metadata.UserID()
 	query := corpus.Query{Text: m.Passage(), Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
 		// What this plan has retired keeps its place, so that the pairs do not depend on the judge's answers.
 		return old.Project == m.Project && (old.Document != "") == fragments && !old.IsSection() && !old.IsTurn() && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
-			old.Metadata.UserID() == user && (p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
+			old.Metadata.UserID() == user && !old.OtherSubjects(m.Access) && (p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
 	}}
 	if embedding != nil {
 		query.Vector = embedding[0]

@@ -11,6 +11,7 @@ var Handlers = []host.Handler{
 	host.Handle(api.Import, importFile),
 	host.Handle(api.UndoImport, undoReplace),
 	host.Handle(api.Export, export),
+	host.Handle(api.ExportSubject, exportSubject),
 	host.Handle(api.Purge, purge),
 	host.Handle(api.Sweep, sweep),
 	host.Handle(api.CreateToken, createToken),

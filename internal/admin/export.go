@@ -5,6 +5,7 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/host"
+	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/transfer"
 )
 
@@ -19,6 +20,11 @@ func export(ctx context.Context, c host.Call, r api.ExportRequest) (api.Exported
 	if err != nil {
 		return api.Exported{}, c.Unavailable(ctx, err)
 	}
+	return send(r.To, head.NextID, records)
+}
+
+// send begins the download with the records' counts, and writes them.
+func send(to api.Download, nextID int64, records memory.Records) (api.Exported, error) {
 	counts := api.Exported{Memories: len(records.Memories), Vectors: len(records.Vectors), Links: len(records.Links), Decisions: len(records.Decisions)}
-	return counts, transfer.Export(r.To.Begin(counts), head.NextID, records)
+	return counts, transfer.Export(to.Begin(counts), nextID, records)
 }

@@ -12,18 +12,19 @@ const NoType = "none"
 
 // A Filter narrows a search or a list. The zero value takes every active memory.
 type Filter struct {
-	Project   string          `json:"project" form:"name" doc:"In this project, or tagged with it."`
-	Type      string          `json:"type" chars:"1.." doc:"metadata.type, or none for plain facts."`
-	TagsAny   []string        `json:"tags_any" count:"..100" chars:"1..100" doc:"Tags match in any letter case."`
-	TagsAll   []string        `json:"tags_all" count:"..100" chars:"1..100"`
-	TagsNone  []string        `json:"tags_none" count:"..100" chars:"1..100"`
-	Metadata  memory.Metadata `json:"metadata" form:"filter" doc:"Each field must be equal, or in a list, or pass its operators. A key with dots looks inside objects; null means absent."`
-	From      time.Time       `json:"date_from" form:"start" doc:"It occurred, or else was created, then or later."`
-	To        time.Time       `json:"date_to" form:"end" doc:"It occurred, or else was created, then or earlier."`
-	Subject   string          `json:"subject" chars:"1.." doc:"About this subject, or about none."`
-	Author    string          `json:"author" chars:"1.." doc:"Written by this agent, or with a token of this label."`
-	AsOf      time.Time       `json:"as_of" form:"end" doc:"What was live then, with its present labels."`
-	AllStates bool            `json:"all_states" doc:"Adds superseded and deleted memories."`
+	Project     string          `json:"project" form:"name" doc:"In this project, or tagged with it."`
+	Type        string          `json:"type" chars:"1.." doc:"metadata.type, or none for plain facts."`
+	TagsAny     []string        `json:"tags_any" count:"..100" chars:"1..100" doc:"Tags match in any letter case."`
+	TagsAll     []string        `json:"tags_all" count:"..100" chars:"1..100"`
+	TagsNone    []string        `json:"tags_none" count:"..100" chars:"1..100"`
+	Metadata    memory.Metadata `json:"metadata" form:"filter" doc:"Each field must be equal, or in a list, or pass its operators. A key with dots looks inside objects; null means absent."`
+	From        time.Time       `json:"date_from" form:"start" doc:"It occurred, or else was created, then or later."`
+	To          time.Time       `json:"date_to" form:"end" doc:"It occurred, or else was created, then or earlier."`
+	Subject     string          `json:"subject" chars:"1.." doc:"About this subject, or about none."`
+	SubjectOnly bool            `json:"subject_only" doc:"With subject, or a token that is bound to one: leaves out what is about nobody."`
+	Author      string          `json:"author" chars:"1.." doc:"Written by this agent, or with a token of this label."`
+	AsOf        time.Time       `json:"as_of" form:"end" doc:"What was live then, with its present labels."`
+	AllStates   bool            `json:"all_states" doc:"Adds superseded and deleted memories."`
 	// AllPlainTags has all of metadata.plain_tags count as tags, for version 1 of the API, which has no metadata to go by.
 	AllPlainTags bool `json:"-"`
 }

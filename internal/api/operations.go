@@ -93,6 +93,11 @@ var (
 	RenameProject = define[RenameRequest, Renamed]("renameProject", "POST /{store}/projects/rename", write,
 		"Move a project's memories to another name")
 
+	ListSubjects = define[SubjectsRequest, Inventory]("listSubjects", "GET /{store}/subjects", read,
+		"List the subjects, agents and threads of the memories that the token may read")
+	ExportSubject = define[SubjectExportRequest, Exported]("exportSubject", "GET /{store}/subjects/{name}/export", read,
+		"Export all about one subject that the token may read")
+
 	Purge = define[MemoryRequest, Purged]("purgeMemory", "POST /{store}/memories/{id}/purge", admin,
 		"Destroy a memory's text for good; safe to repeat")
 	Scan = define[ScanRequest, Scanned]("scan", "POST /{store}/scan", admin,

@@ -8,10 +8,11 @@ import (
 
 // Stores says what the caller may use.
 type Stores struct {
-	Stores []string    `json:"stores"`
-	Role   memory.Role `json:"role"`
-	Agent  string      `json:"agent,omitempty"`
-	Shared bool        `json:"shared"`
+	Stores  []string    `json:"stores"`
+	Role    memory.Role `json:"role"`
+	Agent   string      `json:"agent,omitempty"`
+	Subject string      `json:"subject,omitempty"`
+	Shared  bool        `json:"shared"`
 }
 
 // The statuses of a store.

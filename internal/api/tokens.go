@@ -11,6 +11,7 @@ type Grant struct {
 	Stores    []string    `json:"stores" required:"true" count:"..1000" form:"name"`
 	Role      memory.Role `json:"role" doc:"It is write if left out."`
 	Agent     string      `json:"agent,omitempty" chars:"..64" doc:"The agent that it is bound to, whose memories are then private."`
+	Subject   string      `json:"subject,omitempty" chars:"1..128" doc:"The one person whose memories it reads and writes. Not with the role admin."`
 	Shared    bool        `json:"shared,omitempty" doc:"The agent's memories are open to all."`
 	Label     string      `json:"label,omitempty" chars:"..200"`
 	ExpiresAt time.Time   `json:"expires_at,omitzero"`

@@ -90,7 +90,7 @@ func (d Directory) WithinParent(ctx context.Context, signIn Credential) (Grant, 
 	switch {
 	case err != nil:
 		return Grant{}, err
-	case !slices.Contains(parent.Stores, grant.Stores[0]), grant.Agent != parent.Agent && parent.Role != memory.RoleAdmin:
+	case !slices.Contains(parent.Stores, grant.Stores[0]), grant.Agent != parent.Agent && parent.Role != memory.RoleAdmin, grant.Subject != parent.Subject:
 		return Grant{}, ErrBadToken
 	case !parent.Role.Includes(grant.Role):
 		grant.Role = parent.Role

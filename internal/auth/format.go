@@ -95,7 +95,7 @@ func parseGrant(raw json.RawMessage) (Grant, error) {
 	return grant, checkGrant(grant)
 }
 
-// setField is strict, since a misspelt or null "role" would otherwise grant write.
+// setField is strict, since a misspelt or null "role" would otherwise grant write, and an empty "subject" all subjects.
 func setField(g *Grant, name string, value json.RawMessage) error {
 	var target any
 	kind := "a string"
@@ -106,6 +106,8 @@ func setField(g *Grant, name string, value json.RawMessage) error {
 		target = &g.Role
 	case "agent":
 		target = &g.Agent
+	case "subject":
+		target, kind = &g.Subject, "a name"
 	case "shared":
 		target, kind = &g.Shared, "true or false"
 	case "label":
@@ -113,9 +115,9 @@ func setField(g *Grant, name string, value json.RawMessage) error {
 	case "expires_at":
 		target, kind = &g.ExpiresAt, "a time such as 2027-01-31T09:00:00Z"
 	default:
-		return errors.New("is not one of stores, role, agent, shared, label and expires_at")
+		return errors.New("is not one of stores, role, agent, subject, shared, label and expires_at")
 	}
-	if string(value) == "null" || json.Unmarshal(value, target) != nil {
+	if string(value) == "null" || json.Unmarshal(value, target) != nil || name == "subject" && g.Subject == "" {
 		return memory.Invalid(name, "must be %s", kind)
 	}
 	return nil

@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	maxTokenChars = 512
-	maxAgentChars = 64
-	maxLabelChars = 200
-	shortHashLen  = 12
+	maxTokenChars   = 512
+	maxAgentChars   = 64
+	maxSubjectChars = 128
+	maxLabelChars   = 200
+	shortHashLen    = 12
 )
 
 // A Grant is what a token may do. An empty Role means write.
@@ -37,7 +38,7 @@ type Entry struct {
 func (e Entry) ShortHash() string { return e.Hash[:min(len(e.Hash), shortHashLen)] }
 
 func callerOf(g Grant) memory.Caller {
-	return memory.Caller{Agent: g.Agent, Role: g.Role, Stores: g.Stores, Shared: g.Shared, Label: g.Label}
+	return memory.Caller{Agent: g.Agent, Subject: g.Subject, Role: g.Role, Stores: g.Stores, Shared: g.Shared, Label: g.Label}
 }
 
 func checkGrant(g Grant) error {
@@ -52,7 +53,13 @@ func checkGrant(g Grant) error {
 	if g.Agent == memory.Everyone {
 		return memory.Invalid("agent", "%q stands for all agents and cannot name one", memory.Everyone)
 	}
-	return errors.Join(checkLine("agent", g.Agent, maxAgentChars), checkLine("label", g.Label, maxLabelChars))
+	switch {
+	case g.Subject != "" && g.Role == memory.RoleAdmin:
+		return memory.Invalid("subject", "does not go with the role admin, which reaches every subject; use read or write")
+	case g.Subject != "" && memory.Blank(g.Subject):
+		return memory.Invalid("subject", "must not be blank")
+	}
+	return errors.Join(checkLine("agent", g.Agent, maxAgentChars), checkLine("subject", g.Subject, maxSubjectChars), checkLine("label", g.Label, maxLabelChars))
 }
 
 func expired(g Grant, now time.Time) bool { return !g.ExpiresAt.IsZero() && !now.Before(g.ExpiresAt) }

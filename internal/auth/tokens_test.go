@@ -87,6 +87,8 @@ var badFiles = map[string]string{
 	fileFor("a", `{"stores":[],"role":null}`):                  "role: must be a string",
 	fileFor("a", `{"stores":[],"role":""}`):                    "role: must be read, write or admin",
 	fileFor("a", `{"stores":[],"role":"read","role":"admin"}`): "field 3: has the same key as number 2",
+	fileFor("a", `{"stores":[],"subject":""}`):                 "subject: must be a name",
+	fileFor("a", `{"stores":[],"subject":"a","role":"admin"}`): "subject: does not go with the role admin",
 	fileFor("a", `{"stores":[],"agent":"*"}`):                  "stands for all agents",
 	fileFor("a", `{"stores":[],"label":"\u001b[2J"}`):          "label: must not hold control characters",
 	fileFor("a", fmt.Sprintf(`[], %q: []`, HashOf("a"))):       "entry 2: has the same key as number 1",

@@ -33,6 +33,13 @@ Examples:
 }
 
 func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
+	return c.write(ctx, in, func(store api.Client, to api.Download) (api.Exported, error) {
+		return api.Export.Call(ctx, store, api.ExportRequest{To: to, Vectors: c.Vectors})
+	})
+}
+
+// write sends what an operation exports to the command's file.
+func (c *exportCmd) write(ctx context.Context, in *invocation, run func(api.Client, api.Download) (api.Exported, error)) error {
 	// Import reads these, so a user may expect export to write them, or name the notes to be imported.
 	if kind := strings.ToLower(filepath.Ext(c.File)); kind == ".csv" || kind == ".md" {
 		return usageError{fmt.Errorf("an export is JSON Lines, not %s; name a file such as memories.jsonl", kind)}
@@ -41,7 +48,7 @@ func (c *exportCmd) Run(ctx context.Context, in *invocation) error {
 		var result api.Exported
 		export := func(to io.Writer) (err error) {
 			var written exportTally
-			result, err = api.Export.Call(ctx, store, api.ExportRequest{To: api.WriteTo{Writer: io.MultiWriter(to, &written)}, Vectors: c.Vectors})
+			result, err = run(store, api.WriteTo{Writer: io.MultiWriter(to, &written)})
 			if err == nil && !written.complete() {
 				return errors.New("the export is incomplete: it has fewer records than its header counts")
 			}

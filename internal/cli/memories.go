@@ -13,21 +13,22 @@ import (
 
 // filterFlags narrow search, list and context alike.
 type filterFlags struct {
-	Project  string       `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
-	Tags     []string     `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
-	Type     string       `placeholder:"WORD" help:"Only memories of this type; none is for plain facts."`
-	Metadata metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields. It takes operators, such as gte, in and OR."`
-	Subject  string       `placeholder:"NAME" help:"Only memories about this subject, or about none."`
-	Author   string       `placeholder:"NAME" help:"Only memories written by this agent, or with a token of this label."`
-	From     outset       `placeholder:"TIME" help:"Only memories since then, by --at or else their creation: a time as for --as-of."`
-	To       moment       `placeholder:"TIME" help:"Only memories until then."`
-	All      bool         `short:"a" help:"Include memories that are no longer active."`
+	Project     string       `short:"p" placeholder:"NAME" help:"Only memories in this project, or tagged with it."`
+	Tags        []string     `short:"t" name:"tag" aliases:"tags" placeholder:"TAG" help:"Only memories with any of these tags."`
+	Type        string       `placeholder:"WORD" help:"Only memories of this type; none is for plain facts."`
+	Metadata    metadataFlag `placeholder:"JSON" help:"Only memories with each of this object's fields. It takes operators, such as gte, in and OR."`
+	Subject     string       `placeholder:"NAME" help:"Only memories about this subject, or about none."`
+	SubjectOnly bool         `help:"With --subject: leave out the memories about nobody."`
+	Author      string       `placeholder:"NAME" help:"Only memories written by this agent, or with a token of this label."`
+	From        outset       `placeholder:"TIME" help:"Only memories since then, by --at or else their creation: a time as for --as-of."`
+	To          moment       `placeholder:"TIME" help:"Only memories until then."`
+	All         bool         `short:"a" help:"Include memories that are no longer active."`
 	asOfFlag
 }
 
 func (f filterFlags) filter() api.Filter {
 	return api.Filter{
-		Project: f.Project, TagsAny: f.Tags, Type: f.Type, Metadata: f.Metadata.fields, Subject: f.Subject, Author: f.Author,
+		Project: f.Project, TagsAny: f.Tags, Type: f.Type, Metadata: f.Metadata.fields, Subject: f.Subject, SubjectOnly: f.SubjectOnly, Author: f.Author,
 		From: f.From.at, To: f.To.at, AllStates: f.All, AsOf: f.AsOf.at,
 	}
 }

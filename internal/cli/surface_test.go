@@ -94,6 +94,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"image add", "8", m.file("door.png", imagetest.PNG(1, 0))}, {"image get", "8", "-o", filepath.Join(folder, "door.png")}, {"image remove", "8"},
 		{"update", "8", "--project", "shed", "--metadata", `{"project":"barn"}`},
 		{"refile", "--preview", moves}, {"refile", "--apply", moves}, {"refile", "--rename", "shed", "barn"},
+		{"absorb", "Ana prefers email", "--subject", "ana"}, {"subject list"}, {"subject export", "ana", filepath.Join(folder, "ana.jsonl")},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream

@@ -52,11 +52,12 @@ func (c *tokenCmd) settings(in *invocation) (config.Config, error) {
 }
 
 type tokenCreateCmd struct {
-	Role    string `enum:"read,write,admin" default:"write" help:"What the token may do: read, write or admin."`
-	Label   string `placeholder:"TEXT" help:"A name to list and revoke it by."`
-	Agent   string `placeholder:"NAME" help:"Bind it to an agent, whose memories are then private."`
-	Shared  bool   `help:"With --agent: keep the agent's memories open to all."`
-	Expires *age   `placeholder:"AGE" help:"How long it lasts, such as 12h, 30d or 1y. Without this, until it is revoked."`
+	Role    string  `enum:"read,write,admin" default:"write" help:"What the token may do: read, write or admin."`
+	Label   string  `placeholder:"TEXT" help:"A name to list and revoke it by."`
+	Agent   string  `placeholder:"NAME" help:"Bind it to an agent, whose memories are then private."`
+	Shared  bool    `help:"With --agent: keep the agent's memories open to all."`
+	Subject *string `placeholder:"NAME" help:"Bind it to one person: it writes only about them, and reads nobody else's memories."`
+	Expires *age    `placeholder:"AGE" help:"How long it lasts, such as 12h, 30d or 1y. Without this, until it is revoked."`
 }
 
 func (*tokenCreateCmd) Help() string {
@@ -65,6 +66,7 @@ func (*tokenCreateCmd) Help() string {
 Examples:
 
 	memweir token create --label laptop --expires 90d
+	memweir token create --subject ana --expires 12h
 	(umask 077; memweir token create --role read --store team --store docs > ci.token)`
 }
 
@@ -77,6 +79,11 @@ func (c *tokenCreateCmd) Run(ctx context.Context, in *invocation, parent *tokenC
 		return usageError{errors.New("--shared needs --agent")}
 	}
 	grant := api.Grant{Role: memory.Role(c.Role), Agent: c.Agent, Shared: c.Shared, Label: c.Label}
+	if c.Subject != nil {
+		if grant.Subject = *c.Subject; grant.Subject == "" { // An unset variable must not make a token for all subjects.
+			return memory.Invalid("--subject", "must not be empty")
+		}
+	}
 	if c.Expires != nil {
 		grant.ExpiresAt = memory.Timestamp(time.Now().Add(time.Duration(*c.Expires)))
 	}
@@ -159,7 +166,7 @@ func (tokenListCmd) Run(ctx context.Context, in *invocation, parent *tokenCmd) e
 		return slices.ContainsFunc(in.Store, func(store string) bool { return !slices.Contains(t.Stores, store) })
 	})
 	return in.print(map[string]any{"tokens": all}, func(w io.Writer) {
-		terminal.Table(w, []string{"HASH", "ROLE", "STORES", "AGENT", "LABEL", "KEPT IN", "EXPIRES", "LAST USED"}, api.Each(all, tokenRow))
+		terminal.Table(w, []string{"HASH", "ROLE", "STORES", "AGENT", "SUBJECT", "LABEL", "KEPT IN", "EXPIRES", "LAST USED"}, api.Each(all, tokenRow))
 		if len(all) == 0 {
 			in.note("No tokens. `memweir token create` makes one.")
 		}
@@ -190,7 +197,7 @@ func tokenRow(t tokenReport) []string {
 		}
 		return terminal.Time(at)
 	}
-	return []string{t.ID, string(t.Role), strings.Join(t.Stores, ","), t.Agent, t.Label, kept[t.Source], when(t.ExpiresAt), when(t.LastUsedAt)}
+	return []string{t.ID, string(t.Role), strings.Join(t.Stores, ","), t.Agent, t.Subject, t.Label, kept[t.Source], when(t.ExpiresAt), when(t.LastUsedAt)}
 }
 
 type tokenRevokeCmd struct {

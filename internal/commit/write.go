@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -28,14 +29,22 @@ type Write struct {
 // A Plan returns a write's change and its result. It may run many times, and must not block.
 type Plan[T any] func(*corpus.Snapshot) (store.Change, T, error)
 
-// NewReceipt identifies an agent's request. One without a key gets a key
+// NewReceipt identifies a caller's request. One without a key gets a key
 // that could be sent, so that it can be retried if its outcome is unknown.
-func NewReceipt(key, agent, operation string, request any) (store.Receipt, error) {
+func NewReceipt(key string, caller memory.Caller, operation string, request any) (store.Receipt, error) {
 	text, err := memory.EncodeJSON([]any{operation, request})
 	if key == "" {
 		key = uuid.NewString()
 	}
-	return store.Receipt{Key: key, Caller: agent, RequestHash: fmt.Sprintf("%x", sha256.Sum256(text))}, err
+	return store.Receipt{Key: ReceiptKey(caller, key), Caller: caller.Agent, RequestHash: fmt.Sprintf("%x", sha256.Sum256(text))}, err
+}
+
+// ReceiptKey returns what a caller's key is stored as. A subject's has a prefix with a slash, which no key that is sent has.
+func ReceiptKey(caller memory.Caller, key string) string {
+	if caller.Subject == "" {
+		return key
+	}
+	return fmt.Sprintf("%.16x/%s", sha256.Sum256([]byte(caller.Subject)), key)
 }
 
 // Begin takes the receipt's key, or for the zero receipt a fresh one that no caller can send. The caller must call End.
@@ -55,8 +64,11 @@ func (q *Queue) Begin(receipt store.Receipt) (*Write, error) {
 // End releases the key.
 func (w *Write) End() { w.queue.keys.Delete(w.receipt.Key) }
 
-// Key returns the write's idempotency key.
+// Key returns the key of the write's receipt.
 func (w *Write) Key() string { return w.receipt.Key }
+
+// sentKey returns the key as the caller knows it.
+func (w *Write) sentKey() string { return w.Key()[strings.IndexByte(w.Key(), '/')+1:] }
 
 // Landed reports whether Do wrote the receipt, rather than found it.
 func (w *Write) Landed() bool { return w.landed }
@@ -82,8 +94,8 @@ func Do[T any](ctx context.Context, w *Write, plan Plan[T]) (result T, err error
 		planned[string(response)] = change.Decisions
 		return change, string(response), err
 	})
-	if errors.Is(err, store.ErrOutcomeUnknown) && api.KeyPattern.MatchString(w.Key()) {
-		return result, api.OutcomeUnknown(err, w.Key())
+	if errors.Is(err, store.ErrOutcomeUnknown) && api.KeyPattern.MatchString(w.sentKey()) {
+		return result, api.OutcomeUnknown(err, w.sentKey())
 	} else if err != nil {
 		return result, err
 	}

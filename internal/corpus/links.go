@@ -23,7 +23,7 @@ func (a edge) less(b edge) bool {
 
 // Links returns the links from and to a memory, without the removed ones.
 func (s *Snapshot) Links(id int64) []memory.Link {
-	return slices.DeleteFunc(s.allLinks(id), memory.Link.Removed)
+	return slices.DeleteFunc(s.AllLinks(id), memory.Link.Removed)
 }
 
 // Between returns the links between two memories, in either direction, with the removed ones.
@@ -42,7 +42,7 @@ func (s *Snapshot) Between(a, b int64) (links []memory.Link) {
 
 // About returns a memory with its vector, all its links, and the versions next to it.
 func (s *Snapshot) About(id int64) memory.Records {
-	records := memory.Records{Memories: append([]*memory.Memory{s.Get(id)}, s.Get(id).Sharers(s.All())...), Links: s.allLinks(id)}
+	records := memory.Records{Memories: append([]*memory.Memory{s.Get(id)}, s.Get(id).Sharers(s.All())...), Links: s.AllLinks(id)}
 	if embedding := s.Embedding(id); embedding != nil {
 		records.Vectors = []memory.Vector{{ID: id, Model: s.head.Model, Embedding: embedding}}
 	}
@@ -54,7 +54,8 @@ func (s *Snapshot) About(id int64) memory.Records {
 	return records
 }
 
-func (s *Snapshot) allLinks(id int64) []memory.Link {
+// AllLinks is Links with the removed ones.
+func (s *Snapshot) AllLinks(id int64) []memory.Link {
 	var links []memory.Link
 	s.edges.Ascend(edge{at: id, link: &memory.Link{}}, func(e edge) bool {
 		if e.at == id {

@@ -24,6 +24,8 @@ type Version struct {
 	Title      string `json:"document_title"`
 	Folder     string `json:"document_folder"`
 	Fragments  int    `json:"document_fragments"`
+	// BySubject says that a token bound to the document's subject has stored it.
+	BySubject bool `json:"document_by_subject,omitempty"`
 	// At is later than all that was done to the document before. The version's fragments are those live then.
 	At time.Time `json:"document_updated_at"`
 }

@@ -20,6 +20,7 @@ type Write struct {
 	Copies []*memory.Memory
 
 	Project, Folder string
+	BySubject       bool // see Version
 	Tags            []string
 	Access          memory.Access
 	// Version is the least number that the version is to have.
@@ -140,7 +141,7 @@ func (p *planner) writeRoot(old *memory.Memory, fragmentsDiffer bool) (_ *memory
 	if fragmentsDiffer || v.SHA256 != p.Draft.SHA256 || root.State() != memory.Active || p.Version > v.Number {
 		v = p.newVersion(v)
 	}
-	v.Title, v.Folder = p.Draft.Title, p.Folder
+	v.Title, v.Folder, v.BySubject = p.Draft.Title, p.Folder, VersionIn(root.Metadata).BySubject || p.BySubject
 	if root.Metadata, err = v.over(p.Draft.metadata); err != nil {
 		return nil, err
 	}

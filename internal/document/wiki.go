@@ -99,13 +99,15 @@ func (l *linker) relink(s source, now time.Time) (links []memory.Link) {
 }
 
 // resolve returns the note that a link means: one of the same project or synced folder, which the linking document's owner
-// may read, and whose path ends with the target. Of several it is the nearest, and then the one with the shortest path.
+// may read, which has its subjects or none, and whose path ends with the target.
+// Of several it is the nearest, and then the one with the shortest path.
 func (l *linker) resolve(from note, target string) (_ note, found bool) {
 	owner, beside := memory.Caller{Agent: from.Owner, Role: memory.RoleWrite}, path.Join(path.Dir(from.path), target)
 	target = strings.TrimPrefix(target, "/")
 	var matches []note
 	for _, to := range l.notesNamed(target) {
 		related := to.Project == from.Project || to.folder == from.folder && to.folder != ""
+		related = related && (len(to.Subjects) == 0 || to.SameSubjects(from.Access))
 		if related && owner.MayRead(to.Memory) && (to.path == target || to.path == beside || strings.HasSuffix(to.path, "/"+target)) {
 			matches = append(matches, to)
 		}
@@ -115,7 +117,7 @@ func (l *linker) resolve(from note, target string) (_ note, found bool) {
 	}
 	distance := func(to note) int {
 		steps := 0
-		for _, differs := range []bool{to.folder != from.folder, to.Project != from.Project, to.Owner != from.Owner, to.path != beside} {
+		for _, differs := range []bool{!to.SameSubjects(from.Access), to.folder != from.folder, to.Project != from.Project, to.Owner != from.Owner, to.path != beside} {
 			if steps *= 2; differs {
 				steps++
 			}

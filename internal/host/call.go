@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/commit"
@@ -52,7 +53,7 @@ func (c Call) AdmitRead() (leave func(), _ error) { return c.reads.enter() }
 
 // BeginWrite admits a write until end is called. The operation's name and the request's JSON are what its receipt hashes.
 func (c Call) BeginWrite(key, operation string, request any) (w *commit.Write, end func(), _ error) {
-	receipt, err := commit.NewReceipt(key, c.Caller.Agent, operation, request)
+	receipt, err := commit.NewReceipt(key, c.Caller, operation, request)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -68,12 +69,16 @@ func (c Call) BeginWrite(key, operation string, request any) (w *commit.Write, e
 }
 
 // Snapshot returns the store as of a commit no older than the call, or than the store's MaxStaleness allows.
+// For a caller bound to a subject, its keyword scores go only by the memories that the caller may read.
 func (c Call) Snapshot(ctx context.Context) (*corpus.Snapshot, error) {
 	snapshot, err := c.Source.Snapshot(ctx)
+	if err == nil && c.Caller.Subject != "" {
+		snapshot = snapshot.ScoredAmong(c.Caller.MayRead)
+	}
 	return snapshot, c.Unavailable(ctx, err)
 }
 
-// Refresh is Snapshot whatever the MaxStaleness, with the receipts of those keys.
+// Refresh is Snapshot whatever the MaxStaleness, with the receipts of those keys, each a commit.ReceiptKey.
 func (c Call) Refresh(ctx context.Context, keys ...string) (corpus.Refreshed, error) {
 	refreshed, err := c.Source.Refresh(ctx, keys)
 	return refreshed, c.Unavailable(ctx, err)
@@ -99,6 +104,24 @@ func (c Call) Find(snapshot *corpus.Snapshot, id int64) (*memory.Memory, error) 
 func (c Call) Sees(snapshot *corpus.Snapshot, id int64) bool {
 	m := snapshot.Get(id)
 	return m != nil && c.Caller.MayRead(m)
+}
+
+// ReadableEdits leaves out the labels of the revisions that the caller could not read. The edits are in order.
+func (c Call) ReadableEdits(snapshot *corpus.Snapshot, edits []memory.Edit) (shown []memory.Edit) {
+	var then memory.Memory
+	for _, edit := range slices.Backward(edits) {
+		if then.ID != edit.ID {
+			then = *snapshot.Get(edit.ID)
+		}
+		if edit.Access != nil {
+			then.Access = *edit.Access
+		}
+		if c.Caller.MayRead(&then) {
+			shown = append(shown, edit)
+		}
+	}
+	slices.Reverse(shown)
+	return shown
 }
 
 // CheckTTL refuses the field, which gives a memory a lifetime, unless that is turned on.

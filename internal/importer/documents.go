@@ -8,13 +8,13 @@ import (
 )
 
 // A documentID is what a root and its fragments have in common. It is zero for any other memory.
-type documentID struct{ key, project, owner string }
+type documentID struct{ key, project, owner, subjects string }
 
 func documentOf(m *memory.Memory) documentID {
 	if m.Document == "" {
 		return documentID{}
 	}
-	return documentID{m.Document, m.Project, m.Owner}
+	return documentID{m.Document, m.Project, m.Owner, fmt.Sprintf("%q", m.Subjects)}
 }
 
 // selectPart has a merge write a document whole, or not at all if the store has one of that key, since the fragments

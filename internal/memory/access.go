@@ -37,6 +37,7 @@ const Everyone = "*"
 // A Caller is who an operation runs as: a token's grant, or the local operator.
 type Caller struct {
 	Agent     string // "" if not bound to an agent
+	Subject   string // "" if not bound to a subject
 	Role      Role
 	Stores    []string
 	AllStores bool
@@ -53,11 +54,24 @@ func (c Caller) Name() string { return cmp.Or(c.Agent, c.Label) }
 // Granted reports whether the caller may use the store at all.
 func (c Caller) Granted(store string) bool { return c.AllStores || slices.Contains(c.Stores, store) }
 
-// MayRead reports whether the caller may see a memory. Its writers may.
-func (c Caller) MayRead(m *Memory) bool { return c.MayWrite(m) || c.among(m.Readers) }
+// MayRead reports whether the caller may see a memory. Its writers may. A caller bound to a subject sees only what is about
+// that subject alone or about nobody, and no purged stub, which has forgotten whom it was about.
+func (c Caller) MayRead(m *Memory) bool {
+	if c.Subject != "" && (len(m.Subjects) > 0 && !c.MayWriteAbout(m.Subjects) || m.State() == Purged) {
+		return false
+	}
+	return c.isWriter(m) || c.among(m.Readers)
+}
 
 // MayWrite reports whether the memory's access lets the caller change or retire it.
-func (c Caller) MayWrite(m *Memory) bool {
+func (c Caller) MayWrite(m *Memory) bool { return c.MayWriteAbout(m.Subjects) && c.isWriter(m) }
+
+// MayWriteAbout reports whether what the caller writes may have these subjects: any, or only the one that it is bound to.
+func (c Caller) MayWriteAbout(subjects []string) bool {
+	return c.Subject == "" || len(subjects) == 1 && subjects[0] == c.Subject
+}
+
+func (c Caller) isWriter(m *Memory) bool {
 	return m.Owner == "" || m.Owner == c.Agent || c.Role == RoleAdmin || c.among(m.Writers)
 }
 
@@ -67,10 +81,14 @@ func (c Caller) among(agents []string) bool {
 
 // DefaultAccess is the access of what the caller writes without naming any.
 func (c Caller) DefaultAccess() Access {
+	access := Access{Owner: c.Agent}
 	if c.Agent != "" && c.Shared {
-		return Access{Owner: c.Agent, Readers: []string{Everyone}, Writers: []string{Everyone}}
+		access.Readers, access.Writers = []string{Everyone}, []string{Everyone}
 	}
-	return Access{Owner: c.Agent}
+	if c.Subject != "" {
+		access.Subjects = []string{c.Subject}
+	}
+	return access
 }
 
 // Access says whose a memory is and whom it is about. A memory without an owner
@@ -85,6 +103,14 @@ type Access struct {
 // SameAccess reports whether both are equal.
 func (a Access) SameAccess(b Access) bool {
 	return a.Owner == b.Owner && slices.Equal(a.Readers, b.Readers) && slices.Equal(a.Writers, b.Writers) && slices.Equal(a.Subjects, b.Subjects)
+}
+
+// SameSubjects reports whether both are about the same people, or both about nobody.
+func (a Access) SameSubjects(b Access) bool { return slices.Equal(a.Subjects, b.Subjects) }
+
+// OtherSubjects reports whether each is about somebody, and nobody is a subject of both.
+func (a Access) OtherSubjects(b Access) bool {
+	return len(a.Subjects) > 0 && len(b.Subjects) > 0 && !slices.ContainsFunc(a.Subjects, func(name string) bool { return slices.Contains(b.Subjects, name) })
 }
 
 // SameAudience reports whether the same agents can read both, so that one can

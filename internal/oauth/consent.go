@@ -129,7 +129,7 @@ func (p *Provider) Allow(ctx context.Context, r *Request, token, agent string) (
 
 func (r *Request) grantWithin(holder auth.Identity, agent string) (auth.Grant, error) {
 	c := holder.Caller
-	grant := auth.Grant{Stores: []string{r.Store}, Role: r.Role, Agent: cmp.Or(agent, c.Agent), Shared: c.Shared, Label: c.Label}
+	grant := auth.Grant{Stores: []string{r.Store}, Role: r.Role, Agent: cmp.Or(agent, c.Agent), Subject: c.Subject, Shared: c.Shared, Label: c.Label}
 	switch {
 	case holder.Resource != "":
 		return grant, fmt.Errorf("%w: an access token cannot allow another client; give a token from `memweir token create`", api.ErrForbidden)

@@ -65,7 +65,7 @@ func findWritable(c host.Call, snapshot *corpus.Snapshot, id int64) (*memory.Mem
 	case err != nil:
 		return nil, err
 	case !c.Caller.MayWrite(m):
-		return nil, fmt.Errorf("%w: memory %d belongs to %s, and this agent is not among its writers", api.ErrNotWriter, id, m.Owner)
+		return nil, notWriter(c.Caller, m, fmt.Sprintf("memory %d", id))
 	case m.State() == memory.Purged:
 		return nil, fmt.Errorf("%w: memory %d was purged", api.ErrConflict, id)
 	}

@@ -31,11 +31,11 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	if mention, found := dates.InQuery(r.Query, now); found && r.From.IsZero() && r.To.IsZero() {
 		period, hits = &mention, finder.within(mention, r.Limit, direct, hits)
 	}
-	deadEnds := filter{Project: r.Project, Subject: r.Subject, AsOf: r.AsOf, Type: pack.DeadEnd}
+	deadEnds := filter{Project: r.Project, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf, Type: pack.DeadEnd}
 	filled := pack.Fill(pack.Material{
 		Snapshot: snapshot, Hits: hits, Budget: r.BudgetChars, PreviewChars: r.PreviewChars, Now: now,
 		DeadEnds: finder.find(5, deadEnds.accept(c.Caller, memory.Condition{})),
-		Visible:  filter{Subject: r.Subject, AllStates: true}.accept(c.Caller, memory.Condition{}),
+		Visible:  filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AllStates: true}.accept(c.Caller, memory.Condition{}),
 	})
 	filled.Dates, filled.Note = period, projectNote(c, snapshot, r.Project, len(hits))
 	return filled, nil

@@ -46,8 +46,8 @@ func digestTopic(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	}
 	d := digester{
 		call: c, snapshot: snapshot, request: r, accept: accept, listed: map[int64]bool{},
-		live:    filter{Subject: r.Subject, AsOf: r.AsOf}.accept(c.Caller, memory.Condition{}),
-		visible: filter{Subject: r.Subject, AsOf: r.AsOf, AllStates: true}.accept(c.Caller, memory.Condition{}),
+		live:    filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf}.accept(c.Caller, memory.Condition{}),
+		visible: filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf, AllStates: true}.accept(c.Caller, memory.Condition{}),
 	}
 	for _, hit := range finder.find(r.K, filter(r.Filter).withoutSections(accept)) {
 		d.addMemory(hit.Memory, hit.Score)

@@ -71,7 +71,8 @@ func servedIn(c host.Call, root *memory.Memory, project string) bool {
 }
 
 // findDocument returns the root of the live document that a request means, followed by those of any
-// copies that an import has made. Of several it means the one without a project, and then the caller's own.
+// copies that an import has made. Of several it means the one about the caller's subject or, without one, about nobody;
+// then the one without a project; and then the caller's own.
 func findDocument(c host.Call, snapshot *corpus.Snapshot, key, project string, rootID int64) ([]*memory.Memory, error) {
 	roots := slices.DeleteFunc(snapshot.RootsOf(key), func(root *memory.Memory) bool {
 		return !servedIn(c, root, project) || rootID != 0 && root.ID != rootID
@@ -79,19 +80,24 @@ func findDocument(c host.Call, snapshot *corpus.Snapshot, key, project string, r
 	if len(roots) == 0 {
 		return nil, fmt.Errorf("document %.200q: %w", key, api.ErrNotFound)
 	}
+	roots = preferring(roots, func(root *memory.Memory) bool { return root.SameSubjects(c.Caller.DefaultAccess()) })
 	roots = preferring(roots, func(root *memory.Memory) bool { return root.Project == "" })
 	if projects := distinct(roots, func(root *memory.Memory) string { return root.Project }); len(projects) > 1 {
 		return nil, memory.Invalid("project", "is needed, since several have this document: %s", strings.Join(projects, ", "))
 	}
-	return ofOneOwner(roots, c.Caller.Agent, "root_id")
+	return ofOneOwner(roots, c.Caller.Agent, "root_id", "root_id")
 }
 
-// ofOneOwner returns the owner's roots, or else all if they are one other's, the newest first. The field is what would choose.
-func ofOneOwner(roots []*memory.Memory, owner, field string) ([]*memory.Memory, error) {
+// ofOneOwner returns the owner's roots, or else all if they are one other's, the newest first. They must have the same
+// subjects. The fields are what would choose.
+func ofOneOwner(roots []*memory.Memory, owner, ownerField, subjectsField string) ([]*memory.Memory, error) {
 	roots = preferring(roots, func(root *memory.Memory) bool { return root.Owner == owner })
 	if len(distinct(roots, func(root *memory.Memory) string { return root.Owner })) > 1 {
 		named := distinct(roots, func(root *memory.Memory) string { return fmt.Sprintf("#%d of %q", root.ID, root.Owner) })
-		return nil, memory.Invalid(field, "is needed, since several agents have a document with this key: %s", strings.Join(named, ", "))
+		return nil, memory.Invalid(ownerField, "is needed, since several agents have a document with this key: %s", strings.Join(named, ", "))
+	}
+	if slices.ContainsFunc(roots, func(root *memory.Memory) bool { return !root.SameSubjects(roots[0].Access) }) {
+		return nil, memory.Invalid(subjectsField, "is needed, since several subjects have a document with this key; the list of documents has them")
 	}
 	slices.Reverse(roots)
 	return roots, nil
@@ -112,7 +118,7 @@ func distinct(roots []*memory.Memory, name func(*memory.Memory) string) []string
 func checkWriter(c host.Call, roots ...*memory.Memory) error {
 	for _, root := range roots {
 		if !c.Caller.MayWrite(root) {
-			return fmt.Errorf("%w: the document %.200q belongs to %s, and this agent is not among its writers", api.ErrNotWriter, root.Document, root.Owner)
+			return notWriter(c.Caller, root, fmt.Sprintf("the document %.200q", root.Document))
 		}
 	}
 	return nil
@@ -208,7 +214,7 @@ func planDeletion(c host.Call, snapshot *corpus.Snapshot, r api.DeleteDocumentRe
 
 func restoreDocument(c host.Call, snapshot *corpus.Snapshot, root *memory.Memory, now time.Time) (memory.Records, changeReceipt, error) {
 	for _, other := range snapshot.RootsOf(root.Document) {
-		if servedIn(c, other, "") && other.Project == root.Project && other.Owner == root.Owner {
+		if servedIn(c, other, "") && other.Project == root.Project && other.Owner == root.Owner && other.SameSubjects(root.Access) {
 			return memory.Records{}, changeReceipt{}, fmt.Errorf("%w: the document #%d has that key now; delete that first", api.ErrConflict, other.ID)
 		}
 	}

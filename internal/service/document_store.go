@@ -115,7 +115,7 @@ func (s *documentStore) read(ctx context.Context) (_ *corpus.Snapshot, err error
 
 // plan also returns the bytes that the commit has left for vectors.
 func (s *documentStore) plan(snapshot *corpus.Snapshot) (_ document.Plan, room int, err error) {
-	w := document.Write{Draft: s.draft, Author: documentAuthor(s.Call, time.Now()), Folder: s.request.Folder, Version: s.request.Version}
+	w := document.Write{Draft: s.draft, Author: documentAuthor(s.Call, time.Now()), Folder: s.request.Folder, Version: s.request.Version, BySubject: s.Caller.Subject != ""}
 	rules, err := s.place(snapshot, &w)
 	if err != nil {
 		return document.Plan{}, 0, err
@@ -156,7 +156,7 @@ func (s *documentStore) place(snapshot *corpus.Snapshot, w *document.Write) (rul
 	r := s.request
 	roots := slices.DeleteFunc(snapshot.RootsOf(r.DocumentKey), func(root *memory.Memory) bool {
 		own := root.Owner == s.access.Owner
-		return !own && (r.Owner != "" || !servedIn(s.Call, root, ""))
+		return !own && (r.Owner != "" || !servedIn(s.Call, root, "")) || !s.maySucceed(root)
 	})
 	if w.Project, rules, err = s.projectAmong(snapshot, roots, w.Now); err != nil {
 		return nil, err
@@ -165,7 +165,9 @@ func (s *documentStore) place(snapshot *corpus.Snapshot, w *document.Write) (rul
 	if w.Access = s.access; len(roots) == 0 {
 		return rules, nil
 	}
-	if roots, err = ofOneOwner(preferring(roots, func(root *memory.Memory) bool { return root.State() == memory.Active }), s.access.Owner, "owner"); err != nil {
+	roots = preferring(roots, func(root *memory.Memory) bool { return root.SameSubjects(s.access) })
+	roots = preferring(roots, func(root *memory.Memory) bool { return root.State() == memory.Active })
+	if roots, err = ofOneOwner(roots, s.access.Owner, "owner", "subjects"); err != nil {
 		return nil, err
 	}
 	if w.Root = roots[0]; w.Root.State() == memory.Active {
@@ -176,6 +178,19 @@ func (s *documentStore) place(snapshot *corpus.Snapshot, w *document.Write) (rul
 	}
 	w.Access, err = patchedAccess(s.Caller, w.Root, r.Sharing)
 	return rules, err
+}
+
+// maySucceed reports whether, by its subjects, the request may be that document's next version. Each subject has its own keys.
+// A request without subjects keeps a document's, and one with some may add to them, unless a subject's own token stored it.
+func (s *documentStore) maySucceed(root *memory.Memory) bool {
+	switch v := document.VersionIn(root.Metadata); {
+	case root.SameSubjects(s.access):
+		return true
+	case s.Caller.Subject != "" || v.BySubject:
+		return false
+	default:
+		return !root.OtherSubjects(s.access) || v.Folder != "" && v.Folder == s.request.Folder
+	}
 }
 
 // projectAmong keeps a synced file's document in the project that it has, unless the request names one.

@@ -19,6 +19,8 @@ func checkFilter(c host.Call, f api.Filter) error {
 	switch {
 	case !f.To.IsZero() && f.From.After(f.To):
 		return memory.Invalid("date_from", "is after date_to")
+	case f.SubjectOnly && f.Subject == "" && c.Caller.Subject == "":
+		return memory.Invalid("subject_only", "needs subject")
 	case f.Project != "":
 		return c.Projects.Check("project", f.Project)
 	}
@@ -88,7 +90,14 @@ func (f *filter) inState(m *memory.Memory) bool {
 
 func (f *filter) filed(m *memory.Memory) bool {
 	return (f.Project == "" || inProject(m, f.Project)) && (f.Type == "" || f.Type == cmp.Or(m.Type(), api.NoType)) &&
-		(f.Author == "" || f.Author == m.Author) && (f.Subject == "" || len(m.Subjects) == 0 || slices.Contains(m.Subjects, f.Subject))
+		(f.Author == "" || f.Author == m.Author) && f.about(m)
+}
+
+func (f *filter) about(m *memory.Memory) bool {
+	if len(m.Subjects) == 0 {
+		return !f.SubjectOnly
+	}
+	return f.Subject == "" || slices.Contains(m.Subjects, f.Subject)
 }
 
 func inProject(m *memory.Memory, project string) bool {

@@ -51,7 +51,7 @@ func history(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.
 		return inLineage[d.New] && !onPage[d.New] || !c.Sees(snapshot, d.New) || !c.Sees(snapshot, d.Old)
 	})
 	return api.History{
-		Versions: showEach(c, page), Decisions: api.OrEmpty(decisions), Edits: api.OrEmpty(readableEdits(c, snapshot, records.Edits)), NextCursor: next,
+		Versions: showEach(c, page), Decisions: api.OrEmpty(decisions), Edits: api.OrEmpty(c.ReadableEdits(snapshot, records.Edits)), NextCursor: next,
 	}, nil
 }
 
@@ -72,24 +72,6 @@ func idSet(memories []*memory.Memory) map[int64]bool {
 		ids[m.ID] = true
 	}
 	return ids
-}
-
-// readableEdits leaves out the labels of the revisions that the caller could not read. The edits are in order.
-func readableEdits(c host.Call, snapshot *corpus.Snapshot, edits []memory.Edit) (shown []memory.Edit) {
-	var then memory.Memory
-	for _, edit := range slices.Backward(edits) {
-		if then.ID != edit.ID {
-			then = *snapshot.Get(edit.ID)
-		}
-		if edit.Access != nil {
-			then.Access = *edit.Access
-		}
-		if c.Caller.MayRead(&then) {
-			shown = append(shown, edit)
-		}
-	}
-	slices.Reverse(shown)
-	return shown
 }
 
 // lineage returns id, and then all that supersessions join it to, the nearest first.

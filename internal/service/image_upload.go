@@ -68,8 +68,9 @@ func (u *upload) prepare(ctx context.Context) (err error) {
 	if u.image.ContentType, err = imagefile.Verify(ctx, u.Data); err != nil {
 		return cmp.Or(ctx.Err(), memory.Invalid("image", "%v", err))
 	}
-	refreshed, err := u.call.Refresh(ctx, u.Key)
-	if _, replayed := refreshed.Receipts[u.Key]; replayed || err != nil {
+	key := commit.ReceiptKey(u.call.Caller, u.Key)
+	refreshed, err := u.call.Refresh(ctx, key)
+	if _, replayed := refreshed.Receipts[key]; replayed || err != nil {
 		return err
 	}
 	m, err := u.target(refreshed.Snapshot)

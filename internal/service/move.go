@@ -80,7 +80,7 @@ func (mv *mover) check(f family, to string) error {
 	}
 	for _, m := range f.present {
 		if !mv.call.Caller.MayWrite(m) {
-			return fmt.Errorf("%w: memory %d belongs to %s, and this agent is not among its writers", api.ErrNotWriter, m.ID, m.Owner)
+			return notWriter(mv.call.Caller, m, fmt.Sprintf("memory %d", m.ID))
 		}
 	}
 	if f.isLiveDocument() {
@@ -89,12 +89,13 @@ func (mv *mover) check(f family, to string) error {
 	return nil
 }
 
-// checkKeyFree refuses to put a document beside a live one with its key, unless they are different agents' and not for the same readers.
+// checkKeyFree refuses to put a document beside a live one with its key, unless they have different subjects,
+// or are different agents' and not for the same readers.
 func (mv *mover) checkKeyFree(root *memory.Memory, to string) error {
 	for _, other := range mv.snapshot.RootsOf(root.Document) {
 		project, moves := mv.targets[other.ID]
 		there := moves && project == to && other.Project != root.Project || !moves && other.Project == to
-		if there && servedIn(mv.call, other, "") && (other.Owner == root.Owner || other.SameAudience(root.Access)) {
+		if there && servedIn(mv.call, other, "") && other.SameSubjects(root.Access) && (other.Owner == root.Owner || other.SameAudience(root.Access)) {
 			return fmt.Errorf("%w: the document #%d has the key of #%d in %s; delete one of the two first", api.ErrConflict, other.ID, root.ID, memory.DescribeProject(to))
 		}
 	}

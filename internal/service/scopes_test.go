@@ -85,6 +85,8 @@ func probes() map[*api.Operation][]probe {
 		probing(api.Purge, api.MemoryRequest{ID: 2}),
 		probing(api.AppendTurns, said(nil, privateFact), func(a api.AppendedTurns) bool { return a.Skipped != 0 }),
 		probing(api.GetConversation, api.ConversationRequest{Thread: "chat", Owner: "ada"}, func(c api.Conversation) bool { return c.Total != 0 }),
+		probing(api.ListSubjects, api.SubjectsRequest{}),
+		probing(api.ExportSubject, api.SubjectExportRequest{Name: "eve", To: api.WriteTo{Writer: io.Discard}}, func(e api.Exported) bool { return e.Memories != 0 }),
 		probing(api.ListDocuments, api.DocumentsRequest{}, func(d api.Documents) bool { return d.Total != 0 }),
 		probing(api.GetDocument, api.DocumentRequest{DocumentKey: "vault.md"}),
 		probing(api.GetDocument, api.DocumentRequest{DocumentKey: "vault.md", Version: 1}),
@@ -144,6 +146,7 @@ func privateStore(t *testing.T) client {
 	must(ada, api.AddImage, api.AddImageRequest{ID: 2, Data: thumbnail, Caption: "zebra"})
 	ada.storeDocument("vault.md", privateFact)
 	must(ada, api.AppendTurns, said(nil, privateFact))
+	must(ada, api.Create, api.CreateRequest{Content: "Eve has a zebra", Filing: api.Filing{Sharing: api.Sharing{Subjects: []string{"eve"}}}})
 	return c
 }
 

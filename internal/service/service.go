@@ -25,6 +25,7 @@ var handlers = slices.Concat(admin.Handlers, documentHandlers, conversationHandl
 	host.HandleRead(api.ListLinks, listLinks),
 	host.HandleRead(api.ListConflicts, listConflicts),
 	host.HandleRead(api.FindDuplicates, findDuplicates),
+	host.HandleRead(api.ListSubjects, listSubjects),
 	host.Handle(api.Absorb, absorbFacts),
 	host.Handle(api.Create, create),
 	host.Handle(api.Update, updateMemory),
@@ -76,7 +77,7 @@ func (s session) Do(ctx context.Context, op *api.Operation, request, reply any) 
 }
 
 func listStores(_ context.Context, c host.Call, _ api.None) (api.Stores, error) {
-	return api.Stores{Stores: api.OrEmpty(c.StoresOf(c.Caller)), Role: c.Caller.Role, Agent: c.Caller.Agent, Shared: c.Caller.Shared}, nil
+	return api.Stores{Stores: api.OrEmpty(c.StoresOf(c.Caller)), Role: c.Caller.Role, Agent: c.Caller.Agent, Subject: c.Caller.Subject, Shared: c.Caller.Shared}, nil
 }
 
 func health(ctx context.Context, c host.Call, _ api.None) (api.Health, error) {

@@ -22,12 +22,15 @@ func newAccess(writer memory.Caller, s api.Sharing) (memory.Access, error) {
 		}
 		access.Owner = s.Owner
 	}
-	return withLists(access, s)
+	if len(s.Subjects) == 0 {
+		s.Subjects = nil
+	}
+	return withLists(writer, access, s)
 }
 
 // patchedAccess returns m's access with the lists that s gives, which only the owner or an admin may change.
 func patchedAccess(writer memory.Caller, m *memory.Memory, s api.Sharing) (memory.Access, error) {
-	access, err := withLists(m.Access, s)
+	access, err := withLists(writer, m.Access, s)
 	switch {
 	case s.Owner != "" && s.Owner != m.Owner:
 		return access, memory.Invalid("owner", "cannot be changed")
@@ -43,8 +46,16 @@ func patchedAccess(writer memory.Caller, m *memory.Memory, s api.Sharing) (memor
 	return access, checkAgreement(s)
 }
 
+// notWriter is the refusal to change m, which the caller may read, and which the message calls what.
+func notWriter(writer memory.Caller, m *memory.Memory, what string) error {
+	if !writer.MayWriteAbout(m.Subjects) {
+		return fmt.Errorf("%w: %s is about nobody, and this token changes only what is about %q", api.ErrNotWriter, what, writer.Subject)
+	}
+	return fmt.Errorf("%w: %s belongs to %s, and this agent is not among its writers", api.ErrNotWriter, what, m.Owner)
+}
+
 // withLists returns the access with the lists that s gives.
-func withLists(access memory.Access, s api.Sharing) (memory.Access, error) {
+func withLists(writer memory.Caller, access memory.Access, s api.Sharing) (memory.Access, error) {
 	given := func(names, otherwise []string) []string {
 		if names == nil {
 			return otherwise
@@ -56,6 +67,8 @@ func withLists(access memory.Access, s api.Sharing) (memory.Access, error) {
 	}
 	access.Readers, access.Writers, access.Subjects = given(s.Readers, access.Readers), given(s.Writers, access.Writers), given(s.Subjects, access.Subjects)
 	switch {
+	case !writer.MayWriteAbout(access.Subjects):
+		return access, fmt.Errorf("%w: subjects: all that this token writes is about %q alone; leave them out", api.ErrNotWriter, writer.Subject)
 	case access.Owner != "":
 		return access, nil
 	case len(access.Readers) > 0 && limits(access.Readers):
@@ -92,13 +105,18 @@ func writersWithin(access memory.Access, readers []string) []string {
 	})
 }
 
-// reshared gives m's other versions its new readers and writers, or those who lose access could still read and restore them.
+// reshared gives m's other versions its new readers, writers and subjects, or those who lose access could still read and restore them.
 func reshared(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory, access memory.Access, now time.Time) (records memory.Records) {
 	for _, id := range lineage(c, snapshot, m.ID)[1:] {
 		version := snapshot.Get(id)
 		shared := version.Access
-		shared.Readers, shared.Writers = access.Readers, access.Writers
-		if !m.SameAccess(access) && version.Owner == m.Owner && version.Document == "" && version.State() != memory.Purged && !version.SameAccess(shared) {
+		if version.Owner == m.Owner {
+			shared.Readers, shared.Writers = access.Readers, access.Writers
+		}
+		if version.SameSubjects(m.Access) && c.Caller.MayWrite(version) {
+			shared.Subjects = access.Subjects
+		}
+		if !m.SameAccess(access) && version.Document == "" && version.State() != memory.Purged && !version.SameAccess(shared) {
 			records.Add(version.Relabel(version.Labels, shared, now, c.Caller.Name()))
 		}
 	}

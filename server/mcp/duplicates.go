@@ -24,7 +24,7 @@ var duplicateTools = []tool{
 			{name: "threshold", help: "The same as min_similarity"},
 			{name: "min_similarity", help: "The least cosine; default 0.85", field: "threshold"}, limit("10"),
 			{name: "use_llm", field: "judge", help: "Have the judge take out pairs that only look alike; default true"},
-			{name: "project"}, {name: "tags_any", entries: soughtNames}, {name: "subject"},
+			{name: "project"}, {name: "tags_any", entries: soughtNames}, {name: "subject"}, {name: "subject_only"},
 			{name: "metadata_filters", field: "metadata", help: "Metadata fields that must match"},
 			{name: "user_id", help: "Only memories with this metadata.user_id"},
 			{name: "agent_id", help: "Only memories with this metadata.agent_id"},

@@ -56,6 +56,9 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"store_document", `{"document_key":"guide.md","content":"# Guide\n\nThe gate is blue."}`},
 		{"get_document", `{"document_key":"guide.md"}`},
 		{"delete_document", `{"document_key":"guide.md"}`},
+		{"create", `{"content":"Ana prefers email","subjects":["ana"],"metadata":{"thread":"t1"}}`},
+		{"list_scopes", `{}`},
+		{"list_scopes_page", `{"limit":1}`},
 	} {
 		called["memory_"+call[0]] = true
 		lines = append(lines, surface.Keys("memory_"+call[0], c.call(call[0], call[1]).body)...)

@@ -44,6 +44,7 @@ var (
 		{name: "date_from", help: "ISO date, or 7d, 3m, 1y ago"},
 		{name: "date_to"},
 	}, rarely(
+		param{name: "subject_only", help: "With subject: also leave out memories about nobody"},
 		param{name: "type", help: `metadata.type, or "none" for plain facts`},
 		param{name: "metadata_filters", field: "metadata", help: "Metadata to match; takes gte, in, OR etc."},
 		param{name: "tags_all", entries: soughtNames},
@@ -196,4 +197,4 @@ var furtherTools = slices.Concat([]tool{
 	},
 	{name: "memory_related", effect: reads, handler: handle(Session.related), help: "List the memories linked to one.", params: []param{memoryID}},
 	{name: "memory_stats", effect: reads, handler: handle(Session.stats), help: "Count the memories that you can read, by state, project, type, tag and month."},
-}, duplicateTools, documentTools, workTools, imageTools)
+}, duplicateTools, documentTools, workTools, imageTools, subjectTools)

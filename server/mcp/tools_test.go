@@ -23,7 +23,7 @@ import (
 
 func TestProfilesListPlainSchemas(t *testing.T) {
 	unions := regexp.MustCompile(`"(anyOf|oneOf|allOf|\$ref)"|"type":\[`)
-	for profile, count := range map[string]int{"default": 8, "full": 29} {
+	for profile, count := range map[string]int{"default": 8, "full": 31} {
 		c := overStdio(t, newService(t), writer(""), profile)
 		list := must(c.ListTools(t.Context(), nil))
 		text := must(json.Marshal(list))

@@ -27,6 +27,8 @@ var defaultLimits = limits{docs: maxSegmentDocs, postings: 1 << 19, textBytes: 4
 // An Index is immutable and safe for concurrent use. The zero value is empty.
 type Index struct {
 	segments []*segment
+	// part, unless nil, gives the documents that the statistics go by.
+	part func() part
 }
 
 // A Document is a text to be found by its ID.
@@ -46,7 +48,7 @@ func (x Index) add(docs []Document, limit limits) Index {
 	for _, s := range buildSegments(limit.batches(docs)) {
 		segments = limit.insert(segments, s)
 	}
-	return Index{segments}
+	return Index{segments: segments}
 }
 
 // Remove returns an index with no trace of the given documents, and ignores IDs that x lacks.
@@ -58,7 +60,7 @@ func (x Index) Remove(ids []int64) Index {
 			segments = defaultLimits.insert(segments, s)
 		}
 	}
-	return Index{segments}
+	return Index{segments: segments}
 }
 
 // Bytes returns the heap that x keeps alive, including what it shares with other indexes.

@@ -38,17 +38,15 @@ func (x Index) TopK(q Query, k int, accept func(id int64) bool) []Hit {
 // FullScore returns what a document of mean length scores if it holds each of q's terms once, a hash counting as one.
 // Over it, a score says how much of the query a document covers.
 func (x Index) FullScore(q Query) float64 {
-	documents, full := 0, 0.0
-	for _, s := range x.segments {
-		documents += len(s.ids)
-	}
+	documents, _ := x.size()
+	full := 0.0
 	for _, t := range q.terms {
 		if t.abbreviates {
 			continue
 		}
 		holders := 0
-		for _, s := range x.segments {
-			holders += len(s.lookup(t.term).docs)
+		for i, s := range x.segments {
+			holders += x.holders(i, s.lookup(t.term))
 		}
 		full += t.weight * idf(max(holders, 1), max(documents, 1))
 	}
@@ -68,23 +66,19 @@ type weightedPostings struct {
 	index  int // of the term in its query
 }
 
-// match finds the postings of q, and weighs them by the statistics of the whole index.
+// match finds the postings of q, and weighs them by the statistics of the index.
 func (x Index) match(q Query) []match {
-	documents, totalLength := 0, int64(0)
-	for _, s := range x.segments {
-		documents += len(s.ids)
-		totalLength += s.totalLength
-	}
+	documents, totalLength := x.size()
 	matches := make([]match, len(x.segments))
 	for i, s := range x.segments {
-		matches[i] = match{segment: s, lengthCost: saturation * lengthPenalty * float64(documents) / float64(totalLength)}
+		matches[i] = match{segment: s, lengthCost: saturation * lengthPenalty * float64(documents) / float64(max(totalLength, 1))}
 	}
 	found := make([]postings, len(x.segments))
 	for index, t := range q.terms {
 		holders := 0
 		for i, s := range x.segments {
 			found[i] = s.lookup(t.term)
-			holders += len(found[i].docs)
+			holders += x.holders(i, found[i])
 		}
 		weight := t.weight * idf(holders, documents) * (saturation + 1)
 		for i, p := range found {
