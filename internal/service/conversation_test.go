@@ -214,3 +214,15 @@ func TestAMemoryThatOnlyHasTheTypeIsReadWithItsThread(t *testing.T) {
 	must(c, api.Update, api.UpdateRequest{ID: 1, Content: new("Ana: first")})
 	c.wantSaid(theChat, "Ana: first", "Bo: two", "three")
 }
+
+func TestASubjectsTokenHasAThreadOfItsOwn(t *testing.T) {
+	c := newClient(t, host.Options{})
+	eve, tom := c.as(""), c.as("")
+	eve.caller.Subject, tom.caller.Subject = "eve", "tom"
+	must(c, api.AppendTurns, said(nil, "hello", "about nobody"))
+	must(eve, api.AppendTurns, said(nil, "hello", "I am Eve"))
+	must(tom, api.AppendTurns, said(nil, "hello"))
+	eve.wantSaid(theChat, "hello", "I am Eve")
+	tom.wantSaid(theChat, "hello")
+	tom.wantSaid(api.ConversationRequest{Thread: "chat", Subjects: []string{"eve"}})
+}
