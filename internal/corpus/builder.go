@@ -44,6 +44,7 @@ func fork(base *Snapshot) *Snapshot {
 			rows:     new(btree.Map[int64, rowSpan]),
 			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
 			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
+			subjects: btree.NewBTreeGOptions(hashedID.less, immutable),
 			threads:  btree.NewBTreeGOptions(threadKey.less, immutable),
 			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
 			lapsed:   new(btree.Map[int64, *memory.Memory]),
@@ -58,7 +59,7 @@ func fork(base *Snapshot) *Snapshot {
 	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
 	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
 	s.threads, s.expiries, s.lapsed = s.threads.Copy(), s.expiries.Copy(), s.lapsed.Copy()
-	s.rechecks, s.documents = s.rechecks.Copy(), s.documents.copy()
+	s.rechecks, s.subjects, s.documents = s.rechecks.Copy(), s.subjects.Copy(), s.documents.copy()
 	return &s
 }
 
@@ -169,6 +170,12 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 		s.expiries.Delete(expiryKey(old))
 		s.threads.Delete(threadKeyOf(old))
 		s.documents.remove(old)
+		for key := range subjectKeys(old) {
+			s.subjects.Delete(key)
+		}
+	}
+	for key := range subjectKeys(m) {
+		s.subjects.Set(key)
 	}
 	s.documents.add(m)
 	if m.Metadata.Thread() != "" {

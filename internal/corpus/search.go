@@ -34,6 +34,8 @@ type Query struct {
 	During *dates.Range
 	// Relevance, unless nil, gives a reranker's logit for each text, or nil if it cannot.
 	Relevance func(texts []string) []float64
+	// Subject, unless "", promises that Accept takes only memories about that subject or nobody, which spares a look at the others.
+	Subject string
 	// Accept holds every filter, state and access included. Both legs ask it before their cut.
 	Accept func(*memory.Memory) bool
 }
@@ -196,7 +198,10 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 		m := s.Get(id)
 		return m != nil && m.Content != "" && q.Accept(m)
 	}
-	var ids []int64
+	ids, few := s.subjectCandidates(words, q, perLeg, accept)
+	if few {
+		return ids
+	}
 	for _, hit := range s.text.TopK(words, perLeg, accept) {
 		ids = append(ids, hit.ID)
 	}

@@ -25,6 +25,7 @@ type Snapshot struct {
 	wordings  *btree.BTreeG[hashedID]
 	claims    *btree.BTreeG[hashedID]
 	edges     *btree.BTreeG[edge]
+	subjects  *btree.BTreeG[hashedID]
 	threads   *btree.BTreeG[threadKey]
 	expiries  *btree.BTreeG[hashedID] // of the active memories, by time
 	lapsed    *btree.Map[int64, *memory.Memory]
@@ -117,6 +118,7 @@ func (s *Snapshot) Cosine(vector []int16, id int64) *float64 {
 // Bytes estimates the heap that the snapshot keeps alive.
 func (s *Snapshot) Bytes() int64 {
 	const treeEntry, edgeEntry = 36, 110 // with the slack in a tree's nodes, and half a link
-	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + 2*s.threads.Len() + s.documents.len()
+	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + 2*s.threads.Len() +
+		s.subjects.Len() + s.documents.len()
 	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes()
 }

@@ -1,17 +1,94 @@
 package corpus
 
-import "github.com/memweir/memweir/internal/memory"
+import (
+	"cmp"
+	"hash/maphash"
+	"iter"
+	"slices"
 
-// ScoredAmong returns the snapshot with keyword scores that go by the readable memories alone, since a word's
-// weight would otherwise tell how many others hold it. Queries must accept no other memory. The first one reads every memory.
-func (s *Snapshot) ScoredAmong(readable func(*memory.Memory) bool) *Snapshot {
+	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+// maxScoredDirectly is the most memories that a search scores one by one, instead of asking the whole store's indexes.
+const maxScoredDirectly = 4096
+
+// subjectKeys file a memory under each of its subjects, or under "" if it has none.
+func subjectKeys(m *memory.Memory) iter.Seq[hashedID] {
+	return func(yield func(hashedID) bool) {
+		if len(m.Subjects) == 0 {
+			yield(hashedID{maphash.String(hashSeed, ""), m.ID})
+		}
+		for _, name := range m.Subjects {
+			if !yield(hashedID{maphash.String(hashSeed, name), m.ID}) {
+				return
+			}
+		}
+	}
+}
+
+// concerning yields the ids of the memories that may be about the subject, and then of those that may be about nobody.
+func (s *Snapshot) concerning(subject string) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		more := true
+		for _, name := range []string{subject, ""} {
+			hash := maphash.String(hashSeed, name)
+			s.subjects.Ascend(hashedID{hash: hash}, func(entry hashedID) bool {
+				if entry.hash != hash {
+					return false
+				}
+				more = more && yield(entry.id)
+				return more
+			})
+		}
+	}
+}
+
+// ScoredFor returns the snapshot with keyword scores that go only by what a caller bound to a subject may read, since
+// a word's weight would otherwise tell how many other people's memories hold it. Queries must accept no other memory.
+func (s *Snapshot) ScoredFor(reader memory.Caller) *Snapshot {
 	view := *s
 	view.text = s.text.ScoredAmong(func(yield func(int64) bool) {
-		for m := range s.All() {
-			if readable(m) && !yield(m.ID) {
+		for id := range s.concerning(reader.Subject) {
+			if reader.MayRead(s.Get(id)) && !yield(id) {
 				return
 			}
 		}
 	})
 	return &view
+}
+
+// subjectCandidates is candidates at a cost that follows the memories about q.Subject or nobody. It declines if those are many.
+func (s *Snapshot) subjectCandidates(words keyword.Query, q Query, perLeg int, accept func(int64) bool) (best []int64, few bool) {
+	if q.Subject == "" {
+		return nil, false
+	}
+	var ids []int64
+	for id := range s.concerning(q.Subject) {
+		if ids = append(ids, id); len(ids) > maxScoredDirectly {
+			return nil, false
+		}
+	}
+	ids = slices.DeleteFunc(ids, func(id int64) bool { return !accept(id) })
+	var byKeyword, byVector []keyword.Hit
+	for i, terms := range s.text.TermScores(words, ids) {
+		hit := keyword.Hit{ID: ids[i]}
+		for _, score := range terms {
+			hit.Score += score
+		}
+		if hit.Score > 0 {
+			byKeyword = append(byKeyword, hit)
+		}
+		if cosine := s.Cosine(q.Vector, hit.ID); cosine != nil {
+			byVector = append(byVector, keyword.Hit{ID: hit.ID, Score: *cosine})
+		}
+	}
+	for _, leg := range [][]keyword.Hit{byKeyword, byVector} {
+		slices.SortFunc(leg, func(a, b keyword.Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.ID, a.ID)) })
+		for _, hit := range leg[:min(len(leg), perLeg)] {
+			best = append(best, hit.ID)
+		}
+	}
+	slices.Sort(best)
+	return slices.Compact(best), true
 }

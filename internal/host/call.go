@@ -73,7 +73,7 @@ func (c Call) BeginWrite(key, operation string, request any) (w *commit.Write, e
 func (c Call) Snapshot(ctx context.Context) (*corpus.Snapshot, error) {
 	snapshot, err := c.Source.Snapshot(ctx)
 	if err == nil && c.Caller.Subject != "" {
-		snapshot = snapshot.ScoredAmong(c.Caller.MayRead)
+		snapshot = snapshot.ScoredFor(c.Caller)
 	}
 	return snapshot, c.Unavailable(ctx, err)
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	if err != nil {
 		return api.Pack{}, err
 	}
-	finder, err := newContextFinder(ctx, c, snapshot, r.Query)
+	finder, err := newContextFinder(ctx, c, snapshot, r.Query, r.Subject)
 	if err != nil {
 		return api.Pack{}, err
 	}
@@ -44,11 +45,12 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 type contextFinder struct {
 	snapshot *corpus.Snapshot
 	text     string
+	subject  string // see corpus.Query
 	vector   []int16
 }
 
-func newContextFinder(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, query string) (contextFinder, error) {
-	f := contextFinder{snapshot: snapshot}
+func newContextFinder(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, query, subject string) (contextFinder, error) {
+	f := contextFinder{snapshot: snapshot, subject: cmp.Or(c.Caller.Subject, subject)}
 	if !corpus.HasWords(query) {
 		return f, nil
 	}
@@ -62,7 +64,7 @@ func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpu
 	if f.text == "" {
 		return f.snapshot.NewestBoosted(limit, accept)
 	}
-	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: accept})
+	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Subject: f.subject, Accept: accept})
 	return slices.DeleteFunc(hits, corpus.Hit.Unrelated)
 }
 
@@ -93,7 +95,7 @@ func (f contextFinder) within(mention dates.Mention, limit int, accept func(*mem
 func (f contextFinder) allThen(mention dates.Mention, limit int, accept func(*memory.Memory) bool) []corpus.Hit {
 	found := map[int64]bool{}
 	then := func(m *memory.Memory) bool { return mention.Contains(m.OccurredAt()) && !found[m.ID] && accept(m) }
-	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Accept: then})
+	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Subject: f.subject, Accept: then})
 	if len(hits) == limit {
 		return hits
 	}

@@ -40,7 +40,7 @@ func digestTopic(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	if err != nil {
 		return api.TopicDigest{}, err
 	}
-	finder, err := newContextFinder(ctx, c, snapshot, r.Topic)
+	finder, err := newContextFinder(ctx, c, snapshot, r.Topic, r.Subject)
 	if err != nil {
 		return api.TopicDigest{}, err
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -36,6 +37,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 		found.EmbeddingModel = c.Embedder.Name()
 	}
 	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: filter(r.Filter).withoutSections(accept)}
+	query.Subject = cmp.Or(c.Caller.Subject, r.Subject)
 	if mention, dated := dates.InQuery(r.Query, began); dated {
 		query.During = &mention.Range
 	}

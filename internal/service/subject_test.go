@@ -167,3 +167,16 @@ func TestASubjectsExportIsWholeAndCanBeImported(t *testing.T) {
 		t.Errorf("the export\n%s\nbecame\n%s", own, again)
 	}
 }
+
+func TestAWikiLinkNeverLeadsToAnotherSubjectsDocument(t *testing.T) {
+	c := newClient(t, host.Options{})
+	public := c.storeDocument("help/refunds.md", "They take five days.")
+	c.storeDocument("index.md", "See [[refunds]].")
+	c.about("bob").storeDocument("refunds.md", "Mine is late.") // which is nearer
+	ana := c.about("ana")
+	ana.storeDocument("notes.md", "See [[refunds]].")
+	links := must(ana, api.ListLinks, api.MemoryRequest{ID: public.RootID}).Links
+	if links = slices.DeleteFunc(links, func(l api.Relation) bool { return l.Reason != memory.ReasonWikiLink }); len(links) != 2 {
+		t.Errorf("the public document has the wiki links %+v", links)
+	}
+}

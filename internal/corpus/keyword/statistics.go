@@ -2,12 +2,13 @@ package keyword
 
 import (
 	"iter"
+	"slices"
 	"sync"
 )
 
 // A part is some of an index's documents.
 type part struct {
-	has         [][]bool // by segment and ordinal
+	docs        [][]ordinal // by segment, ascending
 	documents   int
 	totalLength int64
 }
@@ -16,17 +17,17 @@ type part struct {
 // and their scores mean nothing. ids is read once, by the first query. Add and Remove return an index without the limit.
 func (x Index) ScoredAmong(ids iter.Seq[int64]) Index {
 	return Index{segments: x.segments, part: sync.OnceValue(func() part {
-		p := part{has: make([][]bool, len(x.segments))}
-		for i, s := range x.segments {
-			p.has[i] = make([]bool, len(s.ids))
-		}
+		p := part{docs: make([][]ordinal, len(x.segments))}
 		for id := range ids {
 			for i, s := range x.segments {
 				if doc, found := s.find(id); found {
-					p.has[i][doc], p.documents, p.totalLength = true, p.documents+1, p.totalLength+int64(s.lengths[doc])
+					p.docs[i], p.documents, p.totalLength = append(p.docs[i], doc), p.documents+1, p.totalLength+int64(s.lengths[doc])
 					break
 				}
 			}
+		}
+		for _, docs := range p.docs {
+			slices.Sort(docs)
 		}
 		return p
 	})}
@@ -49,9 +50,12 @@ func (x Index) holders(segment int, p postings) (count int) {
 	if x.part == nil {
 		return len(p.docs)
 	}
-	has := x.part().has[segment]
-	for _, doc := range p.docs {
-		if has[doc] {
+	short, long := x.part().docs[segment], p.docs
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	for _, doc := range short {
+		if _, found := slices.BinarySearch(long, doc); found {
 			count++
 		}
 	}
