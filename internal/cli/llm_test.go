@@ -74,8 +74,8 @@ func TestDoctorTriesEachLLMTier(t *testing.T) {
 		contains(t, m.ok("doctor"), "OK    llm strong", "without structured output")
 
 		delete(m.env, "MEMWEIR_LLM_STRONG_API_KEY")
-		stdout, _ := m.exits(exitFailure, "doctor")
-		contains(t, stdout, "OK    llm fast", "FAIL  llm strong", "check the API key in MEMWEIR_LLM_STRONG_API_KEY")
+		stdout := m.ok("doctor")
+		contains(t, stdout, "OK    llm fast", "WARN  llm strong", "check the API key in MEMWEIR_LLM_STRONG_API_KEY")
 		asked := strong.Questions()
 		if header := fmt.Sprint(asked[len(asked)-1].Header); strings.Contains(header, chattest.Key) {
 			t.Errorf("another host got the fast tier's key: %s", header)

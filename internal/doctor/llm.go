@@ -32,7 +32,8 @@ func checkLLM(ctx context.Context, c check, o chat.Options, prefix string) {
 	}
 	switch {
 	case err != nil:
-		c.fail("check the endpoint, and that "+prefix+"PROVIDER, now "+o.Provider+", names its API", "%v", err)
+		// Facts are still stored, and scripts rely on the exit status that 0.1.0 gave here.
+		c.warn("check the endpoint, and that "+prefix+"PROVIDER, now "+o.Provider+", names its API", "%v", err)
 	case model.RefusesSchema():
 		c.ok("%s (%s) answers, without structured output", o.Model, o.Provider)
 	default:
