@@ -98,14 +98,15 @@ func (p Pack) Tiers() []Tier {
 
 // A PackItem is one memory of a pack.
 type PackItem struct {
-	ID        int64     `json:"id"`
-	Score     float64   `json:"score,omitempty"`
-	Preview   string    `json:"preview"`
-	Tags      []string  `json:"tags"`
-	Type      string    `json:"type,omitempty"`
-	Status    string    `json:"status,omitempty" doc:"Of a todo or an issue."`
-	CreatedAt time.Time `json:"created_at"`
-	Note      string    `json:"note,omitempty" doc:"Why it is here, unless it is a plain hit."`
+	ID         int64     `json:"id"`
+	Score      float64   `json:"score,omitempty"`
+	Preview    string    `json:"preview"`
+	Tags       []string  `json:"tags"`
+	Type       string    `json:"type,omitempty"`
+	Status     string    `json:"status,omitempty" doc:"Of a todo or an issue."`
+	CreatedAt  time.Time `json:"created_at"`
+	OccurredAt time.Time `json:"occurred_at,omitzero" doc:"metadata.occurred_at, if it has one."`
+	Note       string    `json:"note,omitempty" doc:"Why it is here, unless it is a plain hit."`
 }
 
 // A ListRequest asks for one page of memories.

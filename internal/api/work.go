@@ -48,6 +48,7 @@ type DigestItem struct {
 	Status       string          `json:"status,omitempty" doc:"Of a todo or an issue."`
 	State        memory.State    `json:"state"`
 	CreatedAt    time.Time       `json:"created_at"`
+	OccurredAt   time.Time       `json:"occurred_at,omitzero" doc:"metadata.occurred_at, if it has one."`
 	Score        float64         `json:"score,omitempty" doc:"Of a hit."`
 	StaleWarning string          `json:"stale_warning,omitempty"`
 	ConflictIDs  []int64         `json:"conflict_ids,omitempty" doc:"The other sides of its open conflicts."`

@@ -56,8 +56,8 @@ func checkGrant(g Grant) error {
 	switch {
 	case g.Subject != "" && g.Role == memory.RoleAdmin:
 		return memory.Invalid("subject", "does not go with the role admin, which reaches every subject; use read or write")
-	case g.Subject != "" && memory.Blank(g.Subject):
-		return memory.Invalid("subject", "must not be blank")
+	case g.Subject != "" && memory.Blank(g.Subject), g.Subject != strings.TrimSpace(g.Subject):
+		return memory.Invalid("subject", "must not be blank, nor start or end with a space")
 	}
 	return errors.Join(checkLine("agent", g.Agent, maxAgentChars), checkLine("subject", g.Subject, maxSubjectChars), checkLine("label", g.Label, maxLabelChars))
 }

@@ -42,7 +42,7 @@ func (c *contextCmd) Run(ctx context.Context, in *invocation) error {
 func showPack(w io.Writer, p api.Pack) {
 	for _, tier := range p.Tiers() {
 		for _, item := range tier.Items {
-			fmt.Fprintf(w, "%-10s  #%d  %s  %s\n", tier.Name, item.ID, item.CreatedAt.UTC().Format(time.DateOnly), terminal.Line(withStatus(item.Status, item.Preview)))
+			fmt.Fprintf(w, "%-10s  #%d  %s  %s\n", tier.Name, item.ID, cmp.Or(item.OccurredAt, item.CreatedAt).UTC().Format(time.DateOnly), terminal.Line(withStatus(item.Status, item.Preview)))
 			if item.Note != "" {
 				fmt.Fprintf(w, "%-10s  %s\n", "", terminal.Line(item.Note))
 			}

@@ -90,7 +90,7 @@ func showDigest(w io.Writer, d api.TopicDigest) {
 
 func showDigestItem(w io.Writer, what string, item api.DigestItem, note string) {
 	text := withStatus(item.Status, item.Metadata.Passage(item.Preview))
-	fmt.Fprintf(w, "%-10s  #%d  %s  %s\n", what, item.ID, item.CreatedAt.UTC().Format(time.DateOnly), terminal.Line(text))
+	fmt.Fprintf(w, "%-10s  #%d  %s  %s\n", what, item.ID, cmp.Or(item.OccurredAt, item.CreatedAt).UTC().Format(time.DateOnly), terminal.Line(text))
 	notes := []string{note, item.StaleWarning}
 	if len(item.ConflictIDs) > 0 {
 		notes = append(notes, "in open conflict with "+idList(item.ConflictIDs))

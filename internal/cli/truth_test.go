@@ -32,3 +32,12 @@ func TestAMergeOfDifferentClaimsIsRefused(t *testing.T) {
 	m.ok("absorb", "--claim-key", "cache", "Billing caches in Redis")
 	m.fails(exitFailure, "conflict", "claim_key", "merge", "1", "2")
 }
+
+func TestAPackAndADigestDateAFactByWhenItOccurred(t *testing.T) {
+	m := newMachine(t)
+	m.ok("absorb", "--at", "2023-05-08", "The kiln was fired")
+	m.ok("absorb", "--at", "9999-12-31T23:59:59-12:00", "A kiln cools at last")
+	contains(t, m.ok("context", "kiln", "--json"), "cools")
+	contains(t, m.ok("context", "kiln"), "2023-05-08")
+	contains(t, m.ok("digest", "kiln"), "2023-05-08")
+}

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -44,7 +45,7 @@ func briefing(project string, p api.Pack) string {
 	fmt.Fprintf(&text, briefingPreamble+"\n<memories>\n", scope)
 	for _, tier := range p.Tiers() {
 		for _, item := range tier.Items {
-			fmt.Fprintf(&text, "%s #%d %s %s", tier.Name, item.ID, item.CreatedAt.UTC().Format(time.DateOnly), quoted(item.Preview))
+			fmt.Fprintf(&text, "%s #%d %s %s", tier.Name, item.ID, cmp.Or(item.OccurredAt, item.CreatedAt).UTC().Format(time.DateOnly), quoted(item.Preview))
 			if item.Status != "" {
 				fmt.Fprintf(&text, " status %s", quoted(terminal.Clip(item.Status, 20)))
 			}

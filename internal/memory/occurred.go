@@ -50,6 +50,14 @@ func (m *Memory) OccurredAt() time.Time {
 	return m.CreatedAt
 }
 
+// OccurredAt is metadata.occurred_at, or zero if there is none that JSON can spell as a time in UTC.
+func (m Metadata) OccurredAt() time.Time {
+	if at := m.occurrence().from; at.Year() >= 1 && at.Year() <= 9999 {
+		return at
+	}
+	return time.Time{}
+}
+
 // LastOccurredAt is the metadata key that has the time of a fact's latest repeat.
 const LastOccurredAt = "last_occurred_at"
 

@@ -76,7 +76,7 @@ func (f *filler) entry(tier string, m *memory.Memory, note string) entry {
 	if utf8.RuneCountInString(preview) > most {
 		preview = string([]rune(preview)[:max(most, 1)-1]) + "…"
 	}
-	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), Status: m.Status(), CreatedAt: m.CreatedAt, Note: note}}
+	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), Status: m.Status(), CreatedAt: m.CreatedAt, OccurredAt: m.Metadata.OccurredAt(), Note: note}}
 }
 
 func (f *filler) rank(id int64) int {

@@ -53,6 +53,15 @@ func parseMessage(path string, entry any) (m message, err error) {
 	if number, isNumber := fields["id"].(json.Number); isNumber {
 		fields["id"] = number.String()
 	}
+	if _, isNumber := fields["at"].(json.Number); isNumber {
+		return m, memory.Invalid(path+".at", "must be an ISO date or time, such as 2027-03-01T12:00:00Z, and not a number")
+	}
+	switch { // OpenAI's APIs have these texts beside content.
+	case fields["type"] == "function_call_output":
+		fields["role"], fields["content"] = "tool", fields["output"]
+	case fields["content"] == nil:
+		fields["content"], _ = fields["refusal"].(string)
+	}
 	var at string
 	for _, f := range []struct {
 		name  string

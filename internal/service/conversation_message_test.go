@@ -24,3 +24,10 @@ func FuzzParseMessages(f *testing.F) {
 		}
 	})
 }
+
+func TestTextsBesideContentAreKept(t *testing.T) {
+	messages, err := parseMessages([]byte(`[{"role":"assistant","content":null,"refusal":"I cannot"},{"type":"function_call_output","output":"shipped"}]`))
+	if err != nil || messages[0].Text != "I cannot" || messages[1].Text != "shipped" || messages[1].Role != "tool" {
+		t.Errorf("got %+v, %v", messages, err)
+	}
+}

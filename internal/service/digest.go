@@ -79,7 +79,7 @@ func (d *digester) cite(m *memory.Memory) api.DigestItem {
 	return api.DigestItem{
 		ID: m.ID, Preview: previewOf(m.Content, d.request.PreviewChars), Heading: m.Metadata.Heading(), Document: m.Document,
 		Project: api.NullString(m.Project), Tags: api.OrEmpty(m.Tags), Metadata: m.Metadata, Status: m.Status(), State: m.State(),
-		CreatedAt: m.CreatedAt, StaleWarning: m.StaleWarning(time.Now()),
+		CreatedAt: m.CreatedAt, OccurredAt: m.Metadata.OccurredAt(), StaleWarning: m.StaleWarning(time.Now()),
 		ConflictIDs: api.Each(rivals(d.call, d.snapshot, m.ID), func(rival api.Rival) int64 { return rival.ID }),
 	}
 }
