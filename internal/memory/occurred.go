@@ -3,6 +3,8 @@ package memory
 import (
 	"cmp"
 	"time"
+
+	"github.com/memweir/memweir/internal/memory/fields"
 )
 
 // An occurrence is metadata.occurred_at.
@@ -24,8 +26,15 @@ func parseOccurrence(text string) occurrence {
 // IsTime reports whether metadata.occurred_at can be spelled so.
 func IsTime(text string) bool { return !parseTime(text).IsZero() }
 
-// ParseTime reads a time as metadata.occurred_at has it, in UTC. It returns the zero time for any other text.
-func ParseTime(text string) time.Time { return parseTime(text) }
+// ParseTime reads a time as metadata.occurred_at spells it. It is zero if that is none, or one that JSON cannot hold.
+func ParseTime(text string) time.Time { return showable(parseTime(text)) }
+
+func showable(t time.Time) time.Time {
+	if !fields.InYears(t) {
+		return time.Time{}
+	}
+	return t
+}
 
 func (m Metadata) occurrence() occurrence {
 	if m.keys == nil {
@@ -50,13 +59,8 @@ func (m *Memory) OccurredAt() time.Time {
 	return m.CreatedAt
 }
 
-// OccurredAt is metadata.occurred_at, or zero if there is none that JSON can spell as a time in UTC.
-func (m Metadata) OccurredAt() time.Time {
-	if at := m.occurrence().from; at.Year() >= 1 && at.Year() <= 9999 {
-		return at
-	}
-	return time.Time{}
-}
+// OccurredAt is metadata.occurred_at, as ParseTime reads it.
+func (m Metadata) OccurredAt() time.Time { return showable(m.occurrence().from) }
 
 // LastOccurredAt is the metadata key that has the time of a fact's latest repeat.
 const LastOccurredAt = "last_occurred_at"

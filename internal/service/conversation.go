@@ -120,9 +120,6 @@ func firstVersion(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory) *mem
 func (t placedTurn) message() api.Message {
 	fields := t.live.Metadata.Fields()
 	text := func(key string) string { value, _ := fields[key].(string); return value }
-	at := memory.ParseTime(text("occurred_at"))
-	if !showable(at) {
-		at = t.first.CreatedAt
-	}
+	at := cmp.Or(t.live.Metadata.OccurredAt(), t.first.CreatedAt)
 	return api.Message{TurnID: t.live.ID, ID: t.live.MessageID(), Role: text("role"), Name: text("name"), Content: t.live.Content, At: at}
 }

@@ -76,7 +76,7 @@ func parseMessage(path string, entry any) (m message, err error) {
 			return m, err
 		}
 	}
-	if m.At = memory.ParseTime(at); at != "" && !showable(m.At) {
+	if m.At = memory.ParseTime(at); at != "" && m.At.IsZero() {
 		return m, memory.Invalid(path+".at", "must be a date or time, such as 2027-03-01 or 2027-03-01T12:00:00Z")
 	}
 	texts, err := textsOf(path+".content", fields["content"])
@@ -91,9 +91,6 @@ func parseMessage(path string, entry any) (m message, err error) {
 	}
 	return m, memory.CheckText(path+".content", m.Text, 0, memory.MaxContentChars)
 }
-
-// showable reports whether t is a time that JSON can spell.
-func showable(t time.Time) bool { return t.After(time.Time{}) && t.Year() <= 9999 }
 
 // textsOf returns the texts of a message's content. Images, files, tool calls and reasoning have none.
 func textsOf(path string, content any) (texts []string, _ error) {
