@@ -36,6 +36,7 @@ type SearchRequest struct {
 	SemanticWeight *float64 `json:"semantic_weight" range:"0..1" doc:"The share of meaning against keywords."`
 	MinScore       *float64 `json:"min_score"`
 	MinCosine      *float64 `json:"min_cosine"`
+	OnlyRelevant   bool     `json:"only_relevant" default:"false" doc:"Leave out the hits that are not relevant."`
 	Rerank         bool     `json:"rerank" default:"false" doc:"Have a cross-encoder read the best 30 hits: more exact, and slower."`
 	Neighbours     int      `json:"neighbours" range:"0..10" default:"0" doc:"Give each hit this many turns on each side in its thread."`
 	Filter
@@ -54,9 +55,10 @@ type Found struct {
 
 // A Hit is one search result.
 type Hit struct {
-	Rank   int      `json:"rank"`
-	Score  float64  `json:"score" doc:"Gives only the order."`
-	Cosine *float64 `json:"cosine" doc:"Null where there is no vector to compare."`
+	Rank     int      `json:"rank"`
+	Score    float64  `json:"score" doc:"Gives only the order."`
+	Cosine   *float64 `json:"cosine" doc:"Null where there is no vector to compare."`
+	Relevant bool     `json:"relevant" doc:"Whether it plausibly bears on the query."`
 	ListedMemory
 	Before []Memory `json:"before,omitempty" doc:"Its earlier neighbours, oldest first, if they were asked for."`
 	After  []Memory `json:"after,omitempty" doc:"The later ones."`

@@ -18,19 +18,20 @@ type conflictRanker struct {
 }
 
 // newerFirst returns the first q.Limit hits. Unless the query chooses the older side of an open conflict,
-// the newer is moved up, or brought in, to just before it, and takes over its score.
+// the newer is moved up, or brought in, to just before it, and takes over its score and its mark.
 func (s *Snapshot) newerFirst(hits []Hit, q Query, words keyword.Query) []Hit {
 	r := conflictRanker{snapshot: s, query: q, words: words, ranked: make([]Hit, 0, min(len(hits), q.Limit)),
 		placed: map[int64]bool{}, wordings: map[int64]keyword.Wording{}}
 	for _, hit := range hits {
-		r.place(hit.Memory, hit.Score)
+		r.place(hit)
 	}
 	return r.ranked[:min(len(r.ranked), q.Limit)]
 }
 
 func (r *conflictRanker) full() bool { return len(r.ranked) >= r.query.Limit }
 
-func (r *conflictRanker) place(m *memory.Memory, score float64) {
+func (r *conflictRanker) place(hit Hit) {
+	m := hit.Memory
 	if r.placed[m.ID] || r.full() {
 		return
 	}
@@ -39,10 +40,10 @@ func (r *conflictRanker) place(m *memory.Memory, score float64) {
 	slices.SortFunc(conflicts, func(a, b Conflict) int { return memory.LatestFirst(a.New, b.New) })
 	for _, c := range conflicts {
 		if c.Old == m && !r.placed[c.New.ID] && !r.full() && r.query.Accept(c.New) && !r.choosesOld(c) {
-			r.place(c.New, score)
+			r.place(Hit{Memory: c.New, Cosine: r.snapshot.Cosine(r.query.Vector, c.New.ID), Score: hit.Score, Relevant: hit.Relevant})
 		}
 	}
-	r.ranked = append(r.ranked, Hit{Memory: m, Cosine: r.snapshot.Cosine(r.query.Vector, m.ID), Score: score})
+	r.ranked = append(r.ranked, hit)
 }
 
 // choosesOld reports whether the query asks for the older side: by its whole text, by its time, or by words that set it apart.

@@ -32,7 +32,7 @@ func (s *Snapshot) Newest(limit int, accept func(*memory.Memory) bool) []Hit {
 func (s *Snapshot) everything(q Query) []Hit {
 	hits := s.Newest(q.Limit, q.Accept)
 	for i, hit := range hits {
-		hits[i].Score, hits[i].Cosine = 1, s.Cosine(q.Vector, hit.Memory.ID)
+		hits[i].Score, hits[i].Cosine, hits[i].Relevant = 1, s.Cosine(q.Vector, hit.Memory.ID), true
 	}
 	return hits
 }

@@ -34,6 +34,8 @@ type Query struct {
 	During *dates.Range
 	// Relevance, unless nil, gives a reranker's logit for each text, or nil if it cannot.
 	Relevance func(texts []string) []float64
+	// OnlyRelevant leaves out the hits that are not Relevant, before the cut at Limit.
+	OnlyRelevant bool
 	// Subject, unless "", promises that Accept takes only memories about that subject or nobody, which spares a look at the others.
 	Subject string
 	// Accept holds every filter, state and access included. Both legs ask it before their cut.
@@ -45,6 +47,8 @@ type Hit struct {
 	Memory *memory.Memory
 	Cosine *float64 // nil where there is no vector to compare
 	Score  float64  // between 0 and 1; only its order means anything
+	// Relevant tells whether the memory plausibly bears on the query. All do if the query has no words.
+	Relevant bool
 }
 
 // Search returns the best memories by both legs' scores together, with ties to the newer.
@@ -65,12 +69,16 @@ func (s *Snapshot) Search(q Query) []Hit {
 		m := s.Get(id)
 		similarity, keywordScore := known[id].withContext(m, neighbourTurns[id], known, speakers)
 		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
+		hits[i].Relevant = q.quotes(m) || s.relevant(similarity, keywordScore/full)
 	}
 	sortHits(hits)
 	if q.Relevance != nil {
 		rescore(hits, q.Relevance)
 	}
 	q.quotedFirst(hits)
+	if q.OnlyRelevant {
+		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant })
+	}
 	return s.newerFirst(hits, q, words)
 }
 

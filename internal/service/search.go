@@ -37,7 +37,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 		found.EmbeddingModel = c.Embedder.Name()
 	}
 	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: filter(r.Filter).withoutSections(accept)}
-	query.Subject = cmp.Or(c.Caller.Subject, r.Subject)
+	query.Subject, query.OnlyRelevant = cmp.Or(c.Caller.Subject, r.Subject), r.OnlyRelevant
 	if mention, dated := dates.InQuery(r.Query, began); dated {
 		query.During = &mention.Range
 	}
@@ -53,8 +53,8 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 		if strongEnough(r, hit) {
 			found.Count++
 			before, after := snapshot.Around(hit.Memory, r.Neighbours, shown)
-			found.Results = append(found.Results, api.Hit{Rank: found.Count, Score: hit.Score, Cosine: hit.Cosine, ListedMemory: showListed(c, snapshot, hit.Memory),
-				Before: showEach(c, before), After: showEach(c, after)})
+			found.Results = append(found.Results, api.Hit{Rank: found.Count, Score: hit.Score, Cosine: hit.Cosine, Relevant: hit.Relevant,
+				ListedMemory: showListed(c, snapshot, hit.Memory), Before: showEach(c, before), After: showEach(c, after)})
 		}
 	}
 	found.Note, found.TookMS = projectNote(c, snapshot, r.Project, found.Count), int(time.Since(began).Milliseconds())
