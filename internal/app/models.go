@@ -83,6 +83,17 @@ func (b Builder) Judges(learned *model.Judge) (judge.Judges, error) {
 	return judge.Judges{Local: local.Rules}, nil
 }
 
+// fastLLM returns nil if none is configured. It is the judge's own, if that has one, so that they share its bound on requests.
+func (b Builder) fastLLM(judges judge.Judges) (*chat.Model, error) {
+	if remote, ok := judges.Remote.(*llm.Judge); ok {
+		return remote.Fast, nil
+	}
+	if b.Judge.Fast.Model == "" {
+		return nil, nil
+	}
+	return newChatModel(b.Judge.Fast)
+}
+
 func newChatModel(o chat.Options) (*chat.Model, error) {
 	m, err := chat.New(o)
 	if err != nil {

@@ -16,7 +16,7 @@ type Judge struct {
 	Kind string
 	// Model is the local judge's base, by name or folder. "" is the default, and NoJudgeModel leaves the rules alone to judge.
 	Model string
-	// Fast and Strong are read only for JudgeLLM. Strong has Fast's value in each field that was not set,
+	// Fast and Strong have no Model if there is no LLM, which another kind of judge allows. Strong has Fast's value in each field that was not set,
 	// but its base URL only with the same provider, and its key only at the same origin.
 	Fast, Strong chat.Options
 }
@@ -50,15 +50,24 @@ func readJudge(r *reader, embedder Embedder) Judge {
 		j.Model = NoJudgeModel
 	}
 	if j.Kind != JudgeLLM {
+		// Faulty settings then leave no LLM and stop nothing, as 0.1.0 ignored them.
+		lenient := &reader{getenv: r.getenv}
+		if fast, strong := readTiers(lenient); fast.Model != "" && len(lenient.errs) == 0 {
+			j.Fast, j.Strong = fast, strong
+		}
 		return j
 	}
 	if r.own("LLM_MODEL").value == "" {
 		r.fail("MEMWEIR_LLM_MODEL", "must name the chat model that is to judge; without one, set MEMWEIR_JUDGE=local")
 		return j
 	}
-	j.Fast = readLLM(r, "LLM_", chat.Options{Timeout: 30 * time.Second})
-	j.Strong = readLLM(r, "LLM_STRONG_", j.Fast)
+	j.Fast, j.Strong = readTiers(r)
 	return j
+}
+
+func readTiers(r *reader) (fast, strong chat.Options) {
+	fast = readLLM(r, "LLM_", chat.Options{Timeout: 30 * time.Second})
+	return fast, readLLM(r, "LLM_STRONG_", fast)
 }
 
 // readLLM reads one tier. The fast tier's fallback has only a time-out.

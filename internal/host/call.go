@@ -131,3 +131,11 @@ func (c Call) CheckTTL(field string) error {
 	}
 	return memory.Invalid(field, "expiry is off here (MEMWEIR_ALLOW_TTL=1 turns it on); metadata.stale_after warns without deleting")
 }
+
+// CheckLLM refuses the field, which asks for an LLM's work, unless there is one.
+func (c Call) CheckLLM(field string) error {
+	if c.LLM != nil {
+		return nil
+	}
+	return memory.Invalid(field, "needs an LLM, and none is configured; set MEMWEIR_LLM_MODEL, with MEMWEIR_LLM_API_KEY or MEMWEIR_LLM_BASE_URL")
+}

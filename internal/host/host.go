@@ -18,6 +18,7 @@ import (
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model/chat"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/wasm"
 )
@@ -30,6 +31,8 @@ type Options struct {
 	// Reranker is nil to refuse searches that ask for one.
 	Reranker Reranker
 	Judges   judge.Judges
+	// LLM is the fast tier, or nil to refuse what needs one.
+	LLM *chat.Model
 	// Sandbox runs modules. It starts no process until a store has one.
 	Sandbox wasm.Options
 	// DefaultProject takes the writes that resolve to no other, where the store allows it.

@@ -10,14 +10,10 @@ import (
 	"unicode"
 
 	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/model/chat"
 )
 
-const (
-	// maxAnswerBytes and maxObjects bound the search for the answer, which is quadratic.
-	maxAnswerBytes = 256 << 10
-	maxObjects     = 256
-	reasonBytes    = 120
-)
+const reasonBytes = 120
 
 var (
 	errUnreadable = errors.New("the model's answer is not the JSON that was asked for")
@@ -27,17 +23,9 @@ var (
 // decodeAnswer finds the one JSON object with the nonce, whatever surrounds it.
 // Stored text cannot know the nonce, so no echo of it is an answer.
 func decodeAnswer(content, nonce string, reply any) error {
-	rest := withoutThoughts(content)
-	if len(rest) > maxAnswerBytes {
-		return errUnreadable
-	}
 	var answer []byte
-	for tries := 0; strings.Contains(rest, "{"); tries++ {
-		if tries == maxObjects {
-			return errUnreadable
-		}
-		var object []byte
-		if object, rest = nextObject(rest); !holdsNonce(object, nonce) {
+	for _, object := range chat.Objects(content) {
+		if !holdsNonce(object, nonce) {
 			continue
 		}
 		if answer != nil && !bytes.Equal(answer, object) {
@@ -49,28 +37,6 @@ func decodeAnswer(content, nonce string, reply any) error {
 		return errUnreadable
 	}
 	return nil
-}
-
-// withoutThoughts drops the model's drafts. A chat template may supply the opening tag, and a token limit may cut the closing one.
-func withoutThoughts(content string) string {
-	for _, tag := range []string{"think>", "thinking>"} {
-		if end := strings.LastIndex(content, "</"+tag); end >= 0 {
-			content = content[end:]
-		}
-		content, _, _ = strings.Cut(content, "<"+tag)
-	}
-	return content
-}
-
-// nextObject returns the object at the text's first brace, compacted, or nil if that starts none.
-func nextObject(text string) (object []byte, rest string) {
-	text = text[strings.IndexByte(text, '{'):]
-	var raw json.RawMessage
-	var compact bytes.Buffer
-	if json.NewDecoder(strings.NewReader(text)).Decode(&raw) != nil || json.Compact(&compact, raw) != nil {
-		return nil, text[1:]
-	}
-	return compact.Bytes(), text[len(raw):]
 }
 
 func holdsNonce(object []byte, nonce string) bool {
