@@ -35,6 +35,7 @@ var suites = map[string]func(*lab) error{
 	"vectors":   vectors,
 	"sync":      syncTwice,
 	"docs":      askTheDocs,
+	"languages": languages,
 }
 
 // smallestStore is over the least budget of the cache, which scale needs.
@@ -59,7 +60,7 @@ func main() {
 	l := lab{stocks: map[int]string{}}
 	flag.StringVar(&l.data, "data", os.Getenv("MEMWEIR_BENCH_DATA"), "the `folder` that holds the data sets ($MEMWEIR_BENCH_DATA)")
 	flag.StringVar(&l.binary, "binary", "", "the memweir `file` to measure (built from this checkout)")
-	flag.StringVar(&l.model, "model", "", "the embedding model's `name`, in recall and rerank")
+	flag.StringVar(&l.model, "model", "", "the embedding model's `name`, in recall, rerank and languages")
 	flag.IntVar(&l.small, "small", corpusSize/10, "the `number` of memories in a small store")
 	flag.IntVar(&l.large, "large", corpusSize, "the `number` of memories in a large store")
 	flag.IntVar(&l.real, "real", corpusSize, "the `number` of texts to embed; larger stores add perturbed copies")

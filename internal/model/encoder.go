@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/model/bert"
-	"github.com/memweir/memweir/internal/model/wordpiece"
 	"github.com/memweir/memweir/internal/vec"
 )
 
@@ -29,7 +28,7 @@ func newEncoder(dir string, s settings) (*encoder, error) {
 	return &encoder{settings: s, network: network}, checkFit(s.tokenizer, network, s.maxTokens)
 }
 
-func checkFit(tokenizer *wordpiece.Tokenizer, network *bert.Model, maxTokens int) error {
+func checkFit(tokenizer tokenizer, network *bert.Model, maxTokens int) error {
 	if tokenizer.Size() > network.Vocabulary() {
 		return fmt.Errorf("the tokenizer has %d tokens, but the weights only %d", tokenizer.Size(), network.Vocabulary())
 	}

@@ -5,6 +5,12 @@ import "github.com/memweir/memweir/internal/model/hub"
 // DefaultModel is the embedding model used when none is named.
 const DefaultModel = "sentence-transformers/all-MiniLM-L6-v2"
 
+// MultilingualModel is the embedding model for text in other languages than English.
+const MultilingualModel = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+// MultilingualAlias stands for MultilingualModel wherever an embedding model is named.
+const MultilingualAlias = "multilingual"
+
 // DefaultReranker is the cross-encoder used when none is named.
 const DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -29,16 +35,18 @@ type profile struct {
 	hashes         map[string]string // SHA-256 by file
 	maxTokens      int               // for a folder that lacks sentenceFile
 	floors         Floors            // zero where none have been calibrated
+	englishOnly    bool
 	queryPrefix    string
 	documentPrefix string
 }
 
 var knownModels = []profile{
 	{
-		name:      DefaultModel,
-		revision:  "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-		maxTokens: 256,
-		floors:    Floors{Judged: 0.2, Related: 0.35},
+		name:        DefaultModel,
+		revision:    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+		maxTokens:   256,
+		englishOnly: true,
+		floors:      Floors{Judged: 0.2, Related: 0.35},
 		hashes: map[string]string{
 			configFile:    "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
 			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
@@ -49,10 +57,11 @@ var knownModels = []profile{
 		},
 	},
 	{
-		name:      "sentence-transformers/all-MiniLM-L12-v2",
-		revision:  "a50ef00143b4d5391434df20ae11632588ac25be",
-		maxTokens: 128,
-		floors:    Floors{Judged: 0.2, Related: 0.35},
+		name:        "sentence-transformers/all-MiniLM-L12-v2",
+		revision:    "a50ef00143b4d5391434df20ae11632588ac25be",
+		maxTokens:   128,
+		englishOnly: true,
+		floors:      Floors{Judged: 0.2, Related: 0.35},
 		hashes: map[string]string{
 			configFile:    "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48",
 			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
@@ -66,6 +75,7 @@ var knownModels = []profile{
 		name:           "intfloat/e5-small-v2",
 		revision:       "ffb93f3bd4047442299a41ebb6fa998a38507c52",
 		maxTokens:      512,
+		englishOnly:    true,
 		queryPrefix:    "query: ",
 		documentPrefix: "passage: ",
 		hashes: map[string]string{
@@ -75,6 +85,20 @@ var knownModels = []profile{
 			sentenceFile:  "948201d8329907aae938fa62f9ceeed53f5694dacc2b87b9f3b78b37ee986529",
 			poolingFile:   "987f7a67a38fa564c849bb5d277c52ab9088a84368fc0be31a354125aebb12a0",
 			weightsFile:   "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+		},
+	},
+	{
+		name:      MultilingualModel,
+		revision:  "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+		maxTokens: 128,
+		floors:    Floors{Judged: 0.21, Related: 0.35},
+		hashes: map[string]string{
+			configFile:    "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+			tokenizerFile: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+			modulesFile:   "8f4b264b80206c830bebbdcae377e137925650a433b689343a63bdc9b3145460",
+			sentenceFile:  "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f",
+			poolingFile:   "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23",
+			weightsFile:   "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
 		},
 	},
 	{
@@ -108,6 +132,9 @@ func FloorsOf(model string) (Floors, bool) {
 	floors := profileByName(model).floors
 	return floors, floors != Floors{}
 }
+
+// EnglishOnly reports whether an embedding model is known to have been trained on English alone.
+func EnglishOnly(model string) bool { return profileByName(model).englishOnly }
 
 func profileByName(name string) profile {
 	for _, known := range knownModels {

@@ -5,12 +5,16 @@ package model
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // LocalOptions chooses a model and the place for its files.
 type LocalOptions struct {
-	Model    string    // a name on huggingface.co, or a folder; "" is the default
+	Model    string    // a name on huggingface.co, MultilingualAlias or a folder; "" is the default
 	Dir      string    // where downloaded models are kept; "" is DefaultDir
 	Progress io.Writer // shows downloads; may be nil
 }
@@ -23,6 +27,9 @@ type Local struct {
 
 // NewLocal checks the options, without using the network or loading the model.
 func NewLocal(o LocalOptions) (*Local, error) {
+	if strings.EqualFold(o.Model, MultilingualAlias) {
+		o.Model = MultilingualModel
+	}
 	source, err := locate(cmp.Or(o.Model, DefaultModel), o)
 	if err != nil {
 		return nil, err
@@ -39,20 +46,26 @@ func (l *Local) Name() string { return l.name }
 // one attempt. A failure wraps ErrUnavailable, and a later call tries again.
 func (l *Local) Load(ctx context.Context) error { return l.encoder.load(ctx) }
 
-// open reads the small files first, so that an unsupported model is refused
-// before its weights are downloaded.
+// open reads the small files first, so that an unsupported model is refused before its
+// weights are downloaded. A known model's weights are checked meanwhile.
 func (l *Local) open(ctx context.Context) (*encoder, error) {
 	if err := l.fetch(ctx, l.settingsRepo()); err != nil {
 		return nil, err
 	}
-	settings, err := readSettings(l.dir, l.profile)
-	if err != nil {
+	var s settings
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		s, err = readSettings(l.dir, l.profile)
+		return err
+	})
+	if l.hashes == nil && reading.Wait() != nil {
+		return nil, reading.Wait()
+	}
+	fetchErr := l.fetch(ctx, l.repo(weightsFile))
+	if err := errors.Join(fetchErr, reading.Wait()); err != nil {
 		return nil, err
 	}
-	if err := l.fetch(ctx, l.repo(weightsFile)); err != nil {
-		return nil, err
-	}
-	return newEncoder(l.dir, settings)
+	return newEncoder(l.dir, s)
 }
 
 // EmbedQuery returns the vector of a query, cut to what the model can read.

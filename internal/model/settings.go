@@ -12,12 +12,11 @@ import (
 	"strings"
 
 	"github.com/memweir/memweir/internal/model/bert"
-	"github.com/memweir/memweir/internal/model/wordpiece"
 )
 
 // settings is everything about a model but its weights.
 type settings struct {
-	tokenizer      *wordpiece.Tokenizer
+	tokenizer      tokenizer
 	pooling        bert.Pooling
 	maxTokens      int  // with [CLS] and [SEP]; 0 leaves it to the network
 	lowercase      bool // before the tokenizer sees the text
@@ -27,7 +26,7 @@ type settings struct {
 }
 
 func readSettings(dir string, p profile) (settings, error) {
-	tokenizer, err := wordpiece.Load(dir)
+	tokenizer, err := loadTokenizer(dir)
 	if err != nil {
 		return settings{}, err
 	}
@@ -55,7 +54,7 @@ func readSettings(dir string, p profile) (settings, error) {
 		lowercase:      sentence.Lowercase,
 		queryPrefix:    tokenizer.Encode(p.queryPrefix),
 		documentPrefix: tokenizer.Encode(p.documentPrefix),
-		stops:          tokenizer.Encode(sentenceEnds),
+		stops:          stopTokens(tokenizer),
 	}, nil
 }
 

@@ -17,11 +17,13 @@ from tokenizers import Tokenizer
 TESTDATA = Path(__file__).resolve().parents[2] / "internal/model/testdata"
 TEXTS: list[str] = json.loads((TESTDATA / "texts.json").read_text(encoding="utf-8"))
 
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Each model's prefix for documents.
 ENCODERS: dict[str, str] = {
     "sentence-transformers/all-MiniLM-L6-v2": "",
     "sentence-transformers/all-MiniLM-L12-v2": "",
     "intfloat/e5-small-v2": "passage: ",
+    MULTILINGUAL: "",
 }
 TOKENIZERS: list[str] = [
     "sentence-transformers/all-MiniLM-L6-v2",
@@ -70,5 +72,6 @@ def write(file: str, value: object) -> None:
 
 if __name__ == "__main__":
     write("tokens.json", {name: tokens(name) for name in TOKENIZERS})
+    write("unigram_tokens.json", tokens(MULTILINGUAL))
     write("vectors.json", {name: vectors(name, prefix) for name, prefix in ENCODERS.items()})
     write("logits.json", logits())

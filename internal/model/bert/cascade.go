@@ -82,8 +82,8 @@ func LoadCascade(dir string, adapter []byte, shape Shape) (*Cascade, error) {
 
 func (c *Cascade) read(base loader, shape Shape) error {
 	config := base.config
-	if _, err := c.words.tensors[wordEmbeddings].count([]int{config.Vocabulary, config.Hidden}); err != nil {
-		return fmt.Errorf("tensor %q: %w", wordEmbeddings, err)
+	if err := c.words.checkWords(config); err != nil {
+		return err
 	}
 	tuned, embeddings, encoder := &loader{file: base.adapter, config: config}, base.under("embeddings."), base.under("encoder.")
 	c.types = tuned.table("embeddings.token_type_embeddings", shape.Types)
@@ -154,11 +154,12 @@ func (c *Cascade) embed(seq Sequence) (Sequence, error) {
 	if err := c.lower.check(seq); err != nil {
 		return seq, err
 	}
-	state, types := newGrid(len(seq.Tokens), c.lower.Hidden()), newGrid(len(seq.Tokens), c.lower.Hidden())
-	for i, token := range seq.Tokens {
-		if err := c.words.readRow(state.Row(i), wordEmbeddings, int(token)); err != nil {
-			return seq, fmt.Errorf("read a word's embedding: %w", err)
-		}
+	state, err := c.words.readWords(seq.Tokens, c.lower.Hidden())
+	if err != nil {
+		return seq, err
+	}
+	types := newGrid(len(seq.Tokens), c.lower.Hidden())
+	for i := range seq.Tokens {
 		copy(types.Row(i), c.types.Row(int(seq.Types[i])))
 	}
 	c.embeddingNorm.ApplyToSum(state, types)

@@ -24,6 +24,8 @@ type Sequence struct {
 	Types  []int32 // nil means all 0
 	// state, if set, stands for the tokens' embeddings, and takes the last hidden state.
 	state *vec.Grid
+	// words, if set, has the word embedding of each token.
+	words *vec.Grid
 }
 
 // Pooling says how a sequence's hidden states become one vector.
@@ -114,6 +116,11 @@ func (m *Model) runBatches(ctx context.Context, batches []batch, p Pooling) erro
 }
 
 func (m *Model) run(ctx context.Context, b batch, p Pooling, threads int) error {
+	seqs, err := m.withWords(b.seqs)
+	if err != nil {
+		return err
+	}
+	b.seqs = seqs
 	return cores.Do(ctx, func() { m.compute(b, p, threads) })
 }
 

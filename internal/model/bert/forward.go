@@ -70,12 +70,12 @@ func (w *workspace) resize(tokens int, c config) {
 func (m *Model) embed(w *workspace, seqs []Sequence) {
 	row := 0
 	for _, seq := range seqs {
-		for position, token := range seq.Tokens {
+		for position := range seq.Tokens {
 			kind := 0
 			if seq.Types != nil {
 				kind = int(seq.Types[position])
 			}
-			copy(w.state.Row(row), m.words.Row(int(token)))
+			copy(w.state.Row(row), m.word(seq, position))
 			add(w.state.Row(row), m.types.Row(kind))
 			copy(w.delta.Row(row), m.positions.Row(position))
 			row++

@@ -15,10 +15,11 @@ import (
 	"github.com/memweir/memweir/internal/vec"
 )
 
-// Model is a loaded encoder. It is safe for concurrent use and holds no open file.
+// Model is a loaded encoder. It is safe for concurrent use.
 type Model struct {
 	config                  config
 	words, positions, types vec.Grid
+	wordFile                *tensorFile // stands in for words if those are many, and is closed when the Model is collected
 	embeddingNorm           vec.Norm
 	layers                  []layer
 
@@ -60,9 +61,12 @@ func loadWithHead(dir string, readHead func(*loader) error) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
 	m := newModel(c)
-	if err := m.readWeights(file, readHead); err != nil {
+	err = m.readWeights(file, readHead)
+	if err != nil || m.wordFile == nil {
+		_ = file.Close() // it was only read
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	return m, nil
@@ -114,7 +118,7 @@ func withPlainNames(tensors map[string]tensor) map[string]tensor {
 }
 
 func (m *Model) readEmbeddings(from *loader) error {
-	m.words = from.table("word_embeddings", m.config.Vocabulary)
+	m.readWords(from)
 	m.positions = from.table("position_embeddings", m.config.Positions)
 	m.types = from.table("token_type_embeddings", m.config.Types)
 	m.embeddingNorm = from.norm("LayerNorm")

@@ -1,7 +1,6 @@
-// Package unigram is SentencePiece's unigram tokenizer, as DeBERTa-v3 uses it. It gives the token
-// ids that Hugging Face's tokenizers library gives, except that a special token spelled out in the
-// text, such as "[SEP]", is ordinary text. Stray control characters and stacks of combining marks
-// may differ too, as it normalises by NFKC and not by the model's own table.
+// Package unigram is SentencePiece's unigram tokenizer, as DeBERTa-v3 and XLM-R use it. It gives the
+// token ids that Hugging Face's tokenizers library gives, except that a special token spelled out in the
+// text, such as "[SEP]", is ordinary text.
 package unigram
 
 import (
@@ -11,10 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -29,6 +25,8 @@ type Tokenizer struct {
 	longestPiece int // in bytes
 	unknown      piece
 	size         int
+	normalizer   charMap
+	first, last  int32 // of an input
 }
 
 type piece struct {
@@ -51,7 +49,8 @@ func Load(path string) (*Tokenizer, error) {
 
 func parse(text []byte) (*Tokenizer, error) {
 	var file struct {
-		Model struct {
+		Normalizer normalizer
+		Model      struct {
 			Type    string
 			Unknown int32 `json:"unk_id"`
 			Vocab   [][2]any
@@ -70,10 +69,19 @@ func parse(text []byte) (*Tokenizer, error) {
 		if score, _ := entry[1].(float64); score < 0 { // special tokens score 0
 			t.pieces[spelling] = piece{int32(id), score}
 			t.longestPiece, t.unknown.score = max(t.longestPiece, len(spelling)), min(t.unknown.score, score)
+		} else if spelling == "<s>" || spelling == "[CLS]" {
+			t.first = int32(id)
+		} else if spelling == "</s>" || spelling == "[SEP]" {
+			t.last = int32(id)
 		}
 	}
 	t.unknown.score -= unknownPenalty
-	return t, nil
+	table, err := file.Normalizer.table()
+	if err != nil {
+		return nil, err
+	}
+	t.normalizer, err = parseCharMap(table)
+	return t, err
 }
 
 // Size is one more than the highest token id.
@@ -84,21 +92,21 @@ func (t *Tokenizer) Unknown() int32 { return t.unknown.id }
 
 // Encode returns the ids of the whole text, unframed.
 func (t *Tokenizer) Encode(text string) (ids []int32) {
-	for word := range strings.FieldsSeq(norm.NFKC.String(strings.Map(withoutControls, text))) {
+	for word := range strings.FieldsSeq(t.normalizer.apply(text)) {
 		ids = append(ids, t.split(wordStart+word)...)
 	}
 	return ids
 }
 
-// withoutControls is what SentencePiece's nmt_nfkc adds to NFKC.
-func withoutControls(r rune) rune {
-	switch {
-	case strings.ContainsRune("\t\n\f\r\u200b\u200c\u200d\u200e\u200f\ufeff\ufffd"+wordStart, r):
-		return ' '
-	case unicode.IsControl(r):
-		return -1
-	}
-	return r
+// Frame returns the parts in order, between the tokens that open and close the model's input.
+func (t *Tokenizer) Frame(parts ...[]int32) []int32 {
+	return slices.Concat([]int32{t.first}, slices.Concat(parts...), []int32{t.last})
+}
+
+// Knows reports whether a word is one piece.
+func (t *Tokenizer) Knows(word string) bool {
+	_, known := t.pieces[wordStart+word]
+	return known
 }
 
 // split returns the most probable pieces of a word, by Viterbi's algorithm.

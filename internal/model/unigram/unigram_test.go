@@ -14,12 +14,12 @@ func TestTheLikeliestPiecesWin(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string][]int32{
-		"":             nil,
-		"ab":           {2, 6}, // not the longest piece, nor the greedy ▁a b
-		" a\tb ":       {5, 2, 4},
-		"a世界b":         {5, 1, 4},
-		"e\u0301\x00ａ": {2, 8, 3},
-		"[SEP]":        {2, 1},
+		"":       nil,
+		"ab":     {2, 6}, // not the longest piece, nor the greedy ▁a b
+		" a\tb ": {5, 2, 4},
+		"a世界b":   {5, 1, 4},
+		"éa":     {2, 8, 3},
+		"[SEP]":  {2, 1},
 	} {
 		if got := tokenizer.Encode(text); !slices.Equal(got, want) {
 			t.Errorf("%q: %v, want %v", text, got, want)
@@ -30,6 +30,7 @@ func TestTheLikeliestPiecesWin(t *testing.T) {
 func FuzzEncode(f *testing.F) {
 	f.Add(small, "ab \xff世界 e\u0301")
 	f.Add(`{"model": {"type": "Unigram", "vocab": [[1, "a"]]}}`, "a")
+	f.Add(`{"normalizer": {"type": "Precompiled", "precompiled_charsmap": "CAAAAACAAQBhAQAAYgA="}, `+small[1:], "ab")
 	f.Fuzz(func(t *testing.T, file, text string) {
 		tokenizer, err := parse([]byte(file))
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrUnsupported means that a model tokenizes in some other way than BERT.
-var ErrUnsupported = errors.New("only models with BERT's WordPiece tokenizer are supported")
+var ErrUnsupported = errors.New("only models with BERT's WordPiece tokenizer or a unigram one are supported")
 
 // Load reads a model folder's tokenizer.json or, failing that, its vocab.txt.
 func Load(dir string) (*Tokenizer, error) {
