@@ -42,6 +42,8 @@ linters:
           allow: [&fair github.com/memweir/memweir/internal/fair]
         tempfile: {<<: *ours, files: ["${base-path}/internal/tempfile/**", "!$test"],
           allow: [&tempfile github.com/memweir/memweir/internal/tempfile]}
+        language: {<<: *ours, files: ["${base-path}/internal/language/**", "!$test"],
+          allow: [&language github.com/memweir/memweir/internal/language]}
         dates: {<<: *ours, files: ["${base-path}/internal/dates/**", "!$test"],
           allow: [&dates github.com/memweir/memweir/internal/dates]}
         terminal: {<<: *ours, files: ["${base-path}/internal/terminal/**", "!$test"],
@@ -61,7 +63,7 @@ linters:
         store: {<<: *ours, files: ["${base-path}/store/**", "!$test"],
           allow: [&store github.com/memweir/memweir/store$, &backends github.com/memweir/memweir/store/, *memory]}
         model: {<<: *ours, files: ["${base-path}/internal/model/**", "!$test"],
-          allow: [&model github.com/memweir/memweir/internal/model, *fair, *vec]}
+          allow: [&model github.com/memweir/memweir/internal/model, *fair, *language, *vec]}
         secrets: {<<: *ours, files: ["${base-path}/internal/secrets/**", "!$test"],
           allow: [&secrets github.com/memweir/memweir/internal/secrets, *memory]}
         hints: {<<: *ours, files: ["${base-path}/internal/hints/**", "!$test"],
@@ -72,7 +74,7 @@ linters:
           allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
             github.com/memweir/memweir/internal/model/chat]}
         corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
-          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *vec, *memory, *store]}
+          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *vec, *memory, *store]}
         pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],
           allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *corpus]}
         absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
@@ -144,7 +146,7 @@ linters:
             - $all
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
-            - "!${base-path}/internal/{fair,tempfile,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
+            - "!${base-path}/internal/{fair,tempfile,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
             - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 

@@ -51,6 +51,7 @@ type Found struct {
 	Reranked       bool   `json:"reranked" doc:"False if rerank was not asked for, or its model could not be had."`
 	TookMS         int    `json:"took_ms"`
 	Note           string `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+	Hint           string `json:"hint,omitempty" doc:"How to change the model, if it is for English and the query or the memories are not."`
 }
 
 // A Hit is one search result.
@@ -85,6 +86,7 @@ type Pack struct {
 	Truncated  bool           `json:"truncated"`
 	Dates      *dates.Mention `json:"dates,omitempty" doc:"The time that the query mentions."`
 	Note       string         `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+	Hint       string         `json:"hint,omitempty" doc:"How to change the model, if it is for English and the query or the memories are not."`
 }
 
 // A Tier is one of a pack's lists, with the word for an item of it.

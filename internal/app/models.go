@@ -38,6 +38,15 @@ func (b Builder) NewEmbedder() (host.Embedder, error) {
 	return embedder, nil
 }
 
+// NewMultilingual returns the model for the stores that have been switched to it, or nil if the settings name an embedder. It is not yet loaded.
+func (b Builder) NewMultilingual() *model.Local {
+	if b.Embedder.Kind != config.EmbedderLocal || b.Embedder.Model != "" {
+		return nil
+	}
+	multilingual, _ := model.NewLocal(b.modelOptions(model.MultilingualModel)) // a known name is never refused
+	return multilingual
+}
+
 // newReranker returns nil if there is to be none. It is not yet loaded.
 func (b Builder) newReranker() (host.Reranker, error) {
 	if b.RerankModel == config.NoReranker {

@@ -10,13 +10,9 @@ import (
 
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/host"
-	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/service"
 )
-
-// toolModelWait is how long a tool call waits for the model. It is within what the host allows an embedding.
-const toolModelWait = 4 * time.Second
 
 var modelRetries = retry.WithCappedDuration(time.Minute, retry.NewExponential(3*time.Second))
 
@@ -24,11 +20,10 @@ var modelRetries = retry.WithCappedDuration(time.Minute, retry.NewExponential(3*
 type Worker struct {
 	*service.Service
 	stores []config.Store
-	model  *model.Local // the embedder, if it has to be loaded
-	judge  *model.Judge // nil if no model is to judge
-	// tried is closed after the first attempt at the model, and loaded says how that went.
-	tried  chan struct{}
-	loaded bool
+	judge  *model.Judge   // nil if no model is to judge
+	models []*workerModel // the embedders that have to be loaded
+	// needed has the stores' models loaded, and returns the first store's, or nil if there is none to load.
+	needed func() *workerModel
 }
 
 // WorkerOptions say what kind of worker it is.
@@ -41,13 +36,17 @@ type WorkerOptions struct {
 
 // NewWorker finds every bad setting, and creates nothing. The caller must call Close.
 func (b Builder) NewWorker(o WorkerOptions) (w *Worker, err error) {
-	w = &Worker{stores: o.Stores, tried: make(chan struct{})}
+	w = &Worker{stores: o.Stores}
+	w.needed = sync.OnceValue(w.wantModels)
 	options := host.Options{Log: b.Logger(), Observer: o.Observer}
 	if options.Embedder, err = b.NewEmbedder(); err != nil {
 		return nil, err
 	}
-	if w.model, _ = options.Embedder.(*model.Local); w.model != nil && o.AwaitsModel {
-		options.Embedder = awaitedModel{w.model, w.tried}
+	if local, ok := options.Embedder.(*model.Local); ok {
+		options.Embedder = w.addModel(local, o.AwaitsModel)
+	}
+	if multilingual := b.NewMultilingual(); multilingual != nil {
+		options.Multilingual = w.addModel(multilingual, true) // a store may be switched to it at any time
 	}
 	if w.judge, err = b.NewJudgeModel(); err != nil {
 		return nil, err
@@ -98,29 +97,18 @@ func (w *Worker) PrepareStores(ctx context.Context) {
 	}
 }
 
-// LoadModels gets the embedder's model and then the judge's, and tries again until it has them or ctx ends.
+// LoadModels gets the stores' embedding models and then the judge's, and tries again until it has them.
+// It returns when ctx ends, since a store may yet be switched to another model.
 func (w *Worker) LoadModels(ctx context.Context) {
-	var judge sync.WaitGroup
-	defer judge.Wait()
-	afterFirstAttempt := sync.OnceFunc(func() { // The judge's download does not slow that of the model that searches need.
-		close(w.tried)
-		judge.Go(func() { w.fetchJudge(ctx) })
-	})
-	defer afterFirstAttempt()
-	if w.model == nil {
-		return
+	var loads sync.WaitGroup
+	defer loads.Wait()
+	for _, m := range w.models {
+		loads.Go(func() { w.loadWhenWanted(ctx, m) })
 	}
-	first := true
-	w.persist(ctx, "searching by keyword only until the embedding model can be had", func() error {
-		defer afterFirstAttempt()
-		err := w.model.Load(ctx)
-		if first {
-			w.loaded, first = err == nil, false
-		} else if err == nil {
-			w.Log.Info("the embedding model is ready", "model", w.model.Name())
-		}
-		return err
-	})
+	if first := w.needed(); first != nil { // The judge's download does not slow that of the model that searches need.
+		<-first.tried
+	}
+	w.fetchJudge(ctx)
 }
 
 // fetchJudge downloads the judge's model, which is loaded at its first use.
@@ -149,45 +137,22 @@ func (w *Worker) persist(ctx context.Context, warning string, attempt func() err
 
 // AwaitModel waits a while for the first attempt of LoadModels. It returns the embedder's name, or "" while search is by keyword alone.
 func (w *Worker) AwaitModel(wait time.Duration) string {
+	m := w.needed()
 	switch {
 	case w.Embedder == nil:
 		w.Log.Info("searching by keyword only, as MEMWEIR_EMBEDDER is none")
 		return ""
-	case w.model == nil:
+	case m == nil:
 		return w.Embedder.Name()
 	}
-	w.Log.Info("loading the embedding model, which the first run downloads", "model", w.model.Name())
+	w.Log.Info("loading the embedding model, which the first run downloads", "model", m.Name())
 	select {
-	case <-w.tried:
-		if w.loaded {
-			return w.model.Name()
+	case <-m.tried:
+		if m.loaded {
+			return m.Name()
 		}
 	case <-time.After(wait):
 		w.Log.Info("searching by keyword only until the download ends")
 	}
 	return ""
-}
-
-// An awaitedModel gives the first attempt at loading a few seconds, before a call goes by keyword.
-type awaitedModel struct {
-	*model.Local
-	firstAttempt <-chan struct{}
-}
-
-func (m awaitedModel) await(ctx context.Context) {
-	select {
-	case <-m.firstAttempt:
-	case <-ctx.Done():
-	case <-time.After(toolModelWait):
-	}
-}
-
-func (m awaitedModel) EmbedQuery(ctx context.Context, text string) ([]int16, error) {
-	m.await(ctx)
-	return m.Local.EmbedQuery(ctx, text)
-}
-
-func (m awaitedModel) EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error) {
-	m.await(ctx)
-	return m.Local.EmbedDocuments(ctx, texts)
 }

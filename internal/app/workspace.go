@@ -17,10 +17,20 @@ import (
 // A Workspace is the api.Client of one command, on one store that this process has opened.
 type Workspace struct {
 	api.Client
-	Service  *service.Service
-	Store    config.Store
-	Embedder host.Embedder // nil if there is none, or the command needs none
-	Judge    *model.Judge  // likewise
+	Service *service.Service
+	Store   config.Store
+	Judge   *model.Judge // nil if there is none, or the command needs none
+
+	embedder     host.Embedder // likewise
+	multilingual *model.Local
+}
+
+// Embedder returns the one that serves the store, or nil if there is none or the command needs none.
+func (w *Workspace) Embedder() host.Embedder {
+	if w.multilingual != nil && w.Service.ModelOf(w.Store.Name) == w.multilingual.Name() {
+		return w.multilingual
+	}
+	return w.embedder
 }
 
 // Needs is what a command asks of its workspace beyond reading.
@@ -56,7 +66,7 @@ func (b Builder) InWorkspace(ctx context.Context, settings config.Store, need Ne
 func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need Needs, warn func(error)) (w *Workspace, err error) {
 	w = &Workspace{Store: settings}
 	if need.Vectors {
-		if w.Embedder, err = b.NewEmbedder(); err != nil {
+		if w.embedder, err = b.NewEmbedder(); err != nil {
 			return nil, err
 		}
 	}
@@ -68,9 +78,12 @@ func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need 
 	if b.Log.Level == slog.LevelInfo { // A command's result says what a server would log.
 		b.Log.Level = slog.LevelWarn
 	}
-	options := host.Options{Embedder: w.Embedder, Log: b.Logger()}
-	if local, ok := w.Embedder.(*model.Local); ok {
+	options := host.Options{Embedder: w.embedder, Log: b.Logger()}
+	if local, ok := w.embedder.(*model.Local); ok {
 		options.Embedder = &lazyModel{Local: local, warn: warn, command: ctx}
+	}
+	if w.multilingual = b.NewMultilingual(); w.multilingual != nil && need.Vectors {
+		options.Multilingual = &lazyModel{Local: w.multilingual, warn: warn, command: ctx}
 	}
 	if need.Audits {
 		if options.Tokens.Shared, err = b.OpenShared(); err != nil {

@@ -36,6 +36,7 @@ func (c *contextCmd) Run(ctx context.Context, in *invocation) error {
 		showPack(w, pack)
 		in.notePack(pack)
 		in.noteAsOf(c.asOfFlag)
+		in.noteModelHint(pack.Hint)
 	})
 }
 

@@ -117,6 +117,7 @@ func (c *doctorCmd) installation(in *invocation, b app.Builder) (result doctor.I
 	_, judgeErr := b.Judges(nil)
 	stores, storesErr := in.someStores(b.Config)
 	result.Embedder, err = b.NewEmbedder()
+	result.Multilingual = b.NewMultilingual()
 	var modelErr error
 	result.Judge, modelErr = b.NewJudgeModel()
 	err = errors.Join(err, judgeErr, modelErr, storesErr)

@@ -19,7 +19,7 @@ import (
 const proofTime = 2 * time.Minute
 
 type reembedCmd struct {
-	Model string `placeholder:"NAME" help:"The model to change to; openai:NAME is an endpoint's ($$MEMWEIR_EMBEDDING_MODEL)."`
+	Model string `placeholder:"NAME" help:"The model to change to, such as multilingual; openai:NAME is an endpoint's ($$MEMWEIR_EMBEDDING_MODEL)."`
 }
 
 func (*reembedCmd) Help() string {
@@ -28,6 +28,7 @@ If it is interrupted, run it again and it goes on where it stopped.
 
 Examples:
 
+	memweir reembed --model multilingual
 	memweir reembed --model intfloat/e5-small-v2
 	MEMWEIR_EMBEDDING_BASE_URL=http://localhost:11434/v1 memweir reembed --model openai:nomic-embed-text`
 }
@@ -49,7 +50,7 @@ func (c *reembedCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	return in.inWorkspace(ctx, b.Config, app.Needs{Vectors: true}, func(w *app.Workspace) error {
-		if err := proveEmbedder(ctx, w.Embedder); err != nil {
+		if err := proveEmbedder(ctx, w.Embedder()); err != nil {
 			return fmt.Errorf("the new model cannot be had, so the store is unchanged: %w", err)
 		}
 		result, err := w.Service.Reembed(ctx, w.Store.Name, terminal.Progress(in.stderr, "Embedding"))
@@ -58,7 +59,7 @@ func (c *reembedCmd) Run(ctx context.Context, in *invocation) error {
 		} else if err != nil {
 			return err
 		}
-		report := reembedReport{result, workerSettings{b.Embedder.Kind, cmp.Or(b.Embedder.Model, model.DefaultModel)}}
+		report := reembedReport{result, workerSettings{b.Embedder.Kind, cmp.Or(b.Embedder.Model, result.To)}}
 		return in.print(report, report.text)
 	})
 }
@@ -86,10 +87,25 @@ func (r reembedReport) text(w io.Writer) {
 	if r.From != "" && r.From != r.To {
 		fmt.Fprintf(w, ", in place of %s", terminal.Line(r.From))
 	}
+	if r.To == model.MultilingualModel || r.To == model.DefaultModel {
+		fmt.Fprintln(w, ".\nWorkers and commands follow the store, unless their MEMWEIR_EMBEDDER or MEMWEIR_EMBEDDING_MODEL names another model.")
+		return
+	}
 	fmt.Fprintf(w, ".\nEvery worker and command on this store now needs MEMWEIR_EMBEDDER=%s MEMWEIR_EMBEDDING_MODEL=%s",
 		r.Settings.Embedder, terminal.Line(r.Settings.Model))
 	if r.Settings.Embedder == config.EmbedderOpenAI {
 		fmt.Fprint(w, " and this endpoint's MEMWEIR_EMBEDDING_BASE_URL and MEMWEIR_EMBEDDING_API_KEY")
 	}
 	fmt.Fprintln(w)
+}
+
+// noteModelHint passes on a reply's advice to reembed, which works only where the store is.
+func (in *invocation) noteModelHint(hint string) {
+	if hint == "" {
+		return
+	}
+	if cfg, err := in.settings(config.Flags{}); err == nil && cfg.Server.URL != "" {
+		hint += " Do that on the server."
+	}
+	in.note("%s", hint)
 }

@@ -42,6 +42,7 @@ func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
 			in.showHits(w, found)
 			in.showRivals(w, found.Results)
 			in.noteAsOf(c.asOfFlag)
+			in.noteModelHint(found.Hint)
 		})
 	})
 }

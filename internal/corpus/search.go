@@ -60,6 +60,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 	if words.Empty() {
 		return s.everything(q)
 	}
+	words = s.expand(words, q)
 	ids, neighbourTurns := s.withThreads(s.shortlist(words, q), q.Accept)
 	known, full := s.evidenceOf(words, q.Vector, ids, neighbourTurns)
 	weight := *cmp.Or(q.VectorWeight, new(vectorWeight))

@@ -58,16 +58,24 @@ func (s *Snapshot) ScoredFor(reader memory.Caller) *Snapshot {
 	return &view
 }
 
-// subjectCandidates is candidates at a cost that follows the memories about q.Subject or nobody. It declines if those are many.
-func (s *Snapshot) subjectCandidates(words keyword.Query, q Query, perLeg int, accept func(int64) bool) (best []int64, few bool) {
-	if q.Subject == "" {
+// fewConcerning collects concerning, unless there is no subject or it yields more than maxScoredDirectly.
+func (s *Snapshot) fewConcerning(subject string) (ids []int64, few bool) {
+	if subject == "" {
 		return nil, false
 	}
-	var ids []int64
-	for id := range s.concerning(q.Subject) {
+	for id := range s.concerning(subject) {
 		if ids = append(ids, id); len(ids) > maxScoredDirectly {
 			return nil, false
 		}
+	}
+	return ids, true
+}
+
+// subjectCandidates is candidates at a cost that follows the memories about q.Subject or nobody. It declines if those are many.
+func (s *Snapshot) subjectCandidates(words keyword.Query, q Query, perLeg int, accept func(int64) bool) (best []int64, few bool) {
+	ids, few := s.fewConcerning(q.Subject)
+	if !few {
+		return nil, false
 	}
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return !accept(id) })
 	var byKeyword, byVector []keyword.Hit

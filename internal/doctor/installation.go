@@ -28,7 +28,9 @@ type Installation struct {
 	Stores   []Store
 	Embedder host.Embedder // nil if there is none; not yet loaded
 	Judge    *model.Judge  // likewise
-	Shared   *auth.Shared  // nil if there is no auth store
+	// Multilingual, unless nil, serves the stores that have its vectors.
+	Multilingual *model.Local
+	Shared       *auth.Shared // nil if there is no auth store
 	// BackupDir is where backups are looked for. Without it, the notes in the data directory count.
 	BackupDir    string
 	BackupMaxAge time.Duration // 0 is no check
@@ -38,17 +40,24 @@ type Installation struct {
 type Store struct {
 	Settings config.Store
 	Store    *store.Store
+
+	inspection *store.Store
 }
 
 // CheckInstallation adds the results for an installation.
 func (r *Report) CheckInstallation(ctx context.Context, in Installation) {
 	cfg := in.Config
+	for i, st := range in.Stores {
+		in.Stores[i].inspection = st.Store.Inspection()
+	}
 	r.check("settings", "").ok("valid: stores %s; embedder %s; judge %s", strings.Join(config.StoreNames(cfg.Stores), ", "), cfg.Embedder.Kind, cfg.Judge.Kind)
 	r.checkTokens(cfg)
 	r.checkExpiringTokens(ctx, cfg, in.Shared)
 	r.checkCertificate(cfg.Team)
 	r.checkPublicURL(ctx, cfg.Team)
-	r.checkEmbedder(ctx, in.Embedder)
+	for _, embedder := range in.embeddersInUse(ctx) {
+		r.checkEmbedder(ctx, embedder)
+	}
 	r.checkJudge(ctx, in.Judge)
 	r.checkLLMs(ctx, cfg.Judge)
 	for _, st := range in.Stores {

@@ -37,7 +37,7 @@ type storeCheck struct {
 
 // checkStore leaves out the checks that an earlier failure makes pointless.
 func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
-	s := storeCheck{Report: r, name: st.Settings.Name, store: st.Store.Inspection()}
+	s := storeCheck{Report: r, name: st.Settings.Name, store: st.inspection}
 	svc := service.New(host.Options{Stores: []host.StoreOptions{{Name: s.name, Store: s.store, MaxStaleness: time.Hour}}})
 	defer svc.Close()
 	s.client = svc.As(memory.Admin(), s.name)
@@ -47,7 +47,8 @@ func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
 		return
 	}
 	if s.reachable(err) && s.intact(ctx) && s.hasSchema(ctx, err) && s.keepsInvariants(ctx) {
-		s.checkContents(ctx, in.Embedder)
+		s.checkContents(ctx, in.embedderFor(head.Model))
+		s.checkLanguage(ctx, svc, in, head.Model)
 		s.checkModules(ctx)
 	}
 	if head.OlderFormat != 0 {

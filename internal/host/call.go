@@ -16,6 +16,8 @@ type Call struct {
 	*Host
 	*openStore
 	Caller memory.Caller
+	// Embedder is the one of the Host's that serves this store, or nil. Only FollowModel changes it.
+	Embedder Embedder
 }
 
 // A Handler is the logic of an operation. It takes pointers to the request, which has passed its tags, and the reply.

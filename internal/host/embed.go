@@ -67,30 +67,30 @@ func (e *cachingEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16,
 }
 
 // QueryVector returns nil where no embedder answers: the search then goes by keyword.
-func (h *Host) QueryVector(ctx context.Context, text string) []int16 {
-	if h.Embedder == nil {
+func (c Call) QueryVector(ctx context.Context, text string) []int16 {
+	if c.Embedder == nil {
 		return nil
 	}
 	bounded, cancel := context.WithTimeout(ctx, queryEmbedTime)
 	defer cancel()
-	vector, err := h.Embedder.EmbedQuery(bounded, text)
+	vector, err := c.Embedder.EmbedQuery(bounded, text)
 	if err != nil {
-		h.noteEmbedderFailure(ctx, err)
+		c.noteEmbedderFailure(ctx, err)
 		return nil
 	}
 	return vector
 }
 
 // Embeddings returns nil where no embedder answers: the vectors are then filled in later.
-func (h *Host) Embeddings(ctx context.Context, texts []string) []memory.Embedding {
-	if h.Embedder == nil {
+func (c Call) Embeddings(ctx context.Context, texts []string) []memory.Embedding {
+	if c.Embedder == nil {
 		return nil
 	}
 	bounded, cancel := context.WithTimeout(ctx, absorbEmbedTime)
 	defer cancel()
-	embeddings, err := h.Embedder.EmbedDocuments(bounded, texts)
+	embeddings, err := c.Embedder.EmbedDocuments(bounded, texts)
 	if err != nil {
-		h.noteEmbedderFailure(ctx, err)
+		c.noteEmbedderFailure(ctx, err)
 		return nil
 	}
 	windows := 0
@@ -115,13 +115,13 @@ func (h *Host) noteEmbedderFailure(ctx context.Context, err error) {
 }
 
 // CheckModel reports whether this process's vectors, of which sample may be one, fit the store's.
-func (h *Host) CheckModel(snapshot *corpus.Snapshot, sample []int16) error {
+func (c Call) CheckModel(snapshot *corpus.Snapshot, sample []int16) error {
 	stored, dimension := snapshot.Head().Model, snapshot.Dimension()
 	switch {
-	case h.Embedder == nil || stored == "":
+	case c.Embedder == nil || stored == "":
 		return nil
-	case stored != h.Embedder.Name():
-		return modelMismatch(stored, h.Embedder.Name())
+	case stored != c.Embedder.Name():
+		return modelMismatch(stored, c.Embedder.Name())
 	case sample != nil && dimension != 0 && len(sample) != dimension:
 		const form = "%s in %d dimensions"
 		return modelMismatch(fmt.Sprintf(form, stored, dimension), fmt.Sprintf(form, stored, len(sample)))

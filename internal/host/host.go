@@ -28,6 +28,8 @@ type Options struct {
 	Stores []StoreOptions
 	// Embedder is nil to search by keyword alone.
 	Embedder Embedder
+	// Multilingual, unless nil, takes the place of Embedder for the stores whose vectors are its own.
+	Multilingual Embedder
 	// Reranker is nil to refuse searches that ask for one.
 	Reranker Reranker
 	Judges   judge.Judges
@@ -96,7 +98,7 @@ func New(o Options) *Host {
 	o.StoreTimeout, o.ImportLease = cmp.Or(o.StoreTimeout, store.DefaultTimeout), cmp.Or(o.ImportLease, time.Minute)
 	o.Log, o.Observer = cmp.Or(o.Log, slog.New(slog.DiscardHandler)), cmp.Or[Observer](o.Observer, unobserved{})
 	o.ExpiryAlert = cmp.Or(o.ExpiryAlert, 10)
-	o.Embedder = withQueryCache(o.Embedder, o.Observer)
+	o.Embedder, o.Multilingual = withQueryCache(o.Embedder, o.Observer), withQueryCache(o.Multilingual, o.Observer)
 	h := &Host{
 		Options: o, Modules: wasm.NewPool(o.Sandbox), stores: map[string]*openStore{},
 		reads: make(admission, o.MaxInflight), writes: make(admission, o.MaxInflight),
@@ -160,7 +162,7 @@ func (h *Host) Authorize(caller memory.Caller, name string, role memory.Role) (C
 	case h.stores[name] == nil:
 		return Call{}, fmt.Errorf("%w: %q is not configured", api.ErrUnknownStore, name)
 	}
-	return Call{Host: h, openStore: h.stores[name], Caller: caller}, nil
+	return Call{Host: h, openStore: h.stores[name], Caller: caller, Embedder: h.storeEmbedder(h.stores[name])}, nil
 }
 
 // CheckRole refuses a caller that lacks the role.

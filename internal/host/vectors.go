@@ -27,20 +27,20 @@ func (b *Batch) Add(m *memory.Memory) bool {
 }
 
 // EmbedBatch waits out an endpoint's rate limit, as no request is waiting for it.
-func (h *Host) EmbedBatch(ctx context.Context, batch []*memory.Memory) ([]memory.Vector, error) {
+func (c Call) EmbedBatch(ctx context.Context, batch []*memory.Memory) ([]memory.Vector, error) {
 	ctx, cancel := context.WithTimeout(ctx, bulkEmbedTime)
 	defer cancel()
 	texts := make([]string, len(batch))
 	for i, m := range batch {
 		texts[i] = m.Passage()
 	}
-	embeddings, err := h.Embedder.EmbedDocuments(ctx, texts)
+	embeddings, err := c.Embedder.EmbedDocuments(ctx, texts)
 	if err != nil {
-		return nil, fmt.Errorf("embed with %s: %w", h.Embedder.Name(), err)
+		return nil, fmt.Errorf("embed with %s: %w", c.Embedder.Name(), err)
 	}
 	vectors := make([]memory.Vector, len(batch))
 	for i, m := range batch {
-		vectors[i] = memory.Vector{ID: m.ID, Model: h.Embedder.Name(), Embedding: thinned(embeddings[i], memory.MaxVectorValues)}
+		vectors[i] = memory.Vector{ID: m.ID, Model: c.Embedder.Name(), Embedding: thinned(embeddings[i], memory.MaxVectorValues)}
 	}
 	return vectors, nil
 }

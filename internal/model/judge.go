@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/memweir/memweir/internal/language"
 	"github.com/memweir/memweir/internal/model/bert"
 	"github.com/memweir/memweir/internal/model/hub"
 	"github.com/memweir/memweir/internal/model/unigram"
@@ -64,6 +65,8 @@ type Relation struct {
 	Vaguer   float64 // it says only a part of that
 	// Partial says that the model could not read all of both texts.
 	Partial bool
+	// Foreign says that one of them is not in English, the only language in which the model has been measured.
+	Foreign bool
 }
 
 // NewJudge checks the options, without using the network or loading the model. A Model of "" is DefaultJudge.
@@ -143,6 +146,7 @@ func (j *Judge) Relate(ctx context.Context, pairs []Notes) ([]Relation, error) {
 	closeness := make([]bert.Closeness, len(pairs))
 	for i, pair := range pairs {
 		seqs[i], relations[i].Partial = reader.frame(pair.Old, pair.New)
+		relations[i].Foreign = !language.MayBeEnglish(pair.Old, reader.tokenizer.Knows) || !language.MayBeEnglish(pair.New, reader.tokenizer.Knows)
 		closeness[i] = bert.Closeness{float32(pair.Cosine), float32(pair.Crowd)}
 	}
 	logits, err := reader.network.Logits(ctx, seqs, closeness, float32(math.Log(leastScreen/(1-leastScreen))))

@@ -121,3 +121,15 @@ func BenchmarkJudge(b *testing.B) {
 		}
 	}
 }
+
+func TestTheJudgeTellsWhichNotesAreNotInEnglish(t *testing.T) {
+	for note, want := range map[string]bool{
+		"Der Nutzer wohnt in Leipzig": true, "Serveris veikia prievade 80": true, "Pengguna tinggal di Jakarta": true,
+		"Owner: José de la Cruz": false, "redis-cache maxmemory 4gb": false, "Staging listens on port 8443": false,
+	} {
+		relations, err := modeltest.Judge(t).Relate(t.Context(), []model.Notes{{Old: "The port is 80", New: note}})
+		if must(t, err); relations[0].Foreign != want {
+			t.Errorf("%q: foreign is %v", note, relations[0].Foreign)
+		}
+	}
+}

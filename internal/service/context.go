@@ -39,6 +39,7 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 		Visible:  filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AllStates: true}.accept(c.Caller, memory.Condition{}),
 	})
 	filled.Dates, filled.Note = period, projectNote(c, snapshot, r.Project, len(hits))
+	filled.Hint = modelHint(c, snapshot, r.Query, finder.text == "" || slices.ContainsFunc(hits, func(hit corpus.Hit) bool { return hit.Relevant }))
 	return filled, nil
 }
 

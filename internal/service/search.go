@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 	}
 	found := api.Found{Results: []api.Hit{}, EmbeddingModel: "none", Unscored: countUnscored(c, snapshot)}
 	if vector != nil {
-		found.EmbeddingModel = c.Embedder.Name()
+		found.EmbeddingModel = cmp.Or(snapshot.Head().Model, c.Embedder.Name())
 	}
 	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: filter(r.Filter).withoutSections(accept)}
 	query.Subject, query.OnlyRelevant = cmp.Or(c.Caller.Subject, r.Subject), r.OnlyRelevant
@@ -57,6 +58,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 				ListedMemory: showListed(c, snapshot, hit.Memory), Before: showEach(c, before), After: showEach(c, after)})
 		}
 	}
+	found.Hint = modelHint(c, snapshot, r.Query, slices.ContainsFunc(found.Results, func(hit api.Hit) bool { return hit.Relevant }))
 	found.Note, found.TookMS = projectNote(c, snapshot, r.Project, found.Count), int(time.Since(began).Milliseconds())
 	return found, nil
 }
@@ -87,6 +89,9 @@ func snapshotAndVector(ctx context.Context, c host.Call, query string) (*corpus.
 	vector := c.QueryVector(ctx, query)
 	if err := <-probed; err != nil {
 		return nil, nil, err
+	}
+	if c.FollowModel(snapshot) {
+		vector = c.QueryVector(ctx, query)
 	}
 	return snapshot, vector, c.CheckModel(snapshot, vector)
 }

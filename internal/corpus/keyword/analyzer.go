@@ -4,9 +4,7 @@ import (
 	_ "embed"
 	"hash/maphash"
 	"strings"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
+	"unicode/utf8"
 )
 
 const (
@@ -61,17 +59,25 @@ type token struct {
 	role role
 }
 
-// An analyzer turns documents and queries alike into tokens. It is not safe for concurrent use.
-type analyzer struct {
-	tokens []token
-	words  map[string][]token // each spelling is folded, split and stemmed once
+// A spelling is a word as it is written, with its tokens.
+type spelling struct {
+	written string
+	tokens  []token
+	indexed *indexedSpelling // nil until an inverter has met it
 }
 
-func newAnalyzer() *analyzer { return &analyzer{words: map[string][]token{}} }
+// An analyzer turns documents and queries alike into tokens. It is not safe for concurrent use.
+type analyzer struct {
+	tokens  []token
+	spelled []*spelling          // the last text's words in scripts with spaces
+	words   map[string]*spelling // each spelling is folded, split and stemmed once
+}
+
+func newAnalyzer() *analyzer { return &analyzer{words: map[string]*spelling{}} }
 
 // analyze returns the tokens of text, which are valid until the next call.
 func (a *analyzer) analyze(text string) []token {
-	a.tokens = a.tokens[:0]
+	a.tokens, a.spelled = a.tokens[:0], a.spelled[:0]
 	whole := normalize(text)
 	for text = whole; text != ""; {
 		class, n := classAt(text)
@@ -126,12 +132,12 @@ func (a *analyzer) scanWord(text string) (n, clitic int) {
 	if strings.EqualFold(text[n:n+clitic], "'t") {
 		word += text[n+1 : n+clitic] // "don't" is "dont", not "Don"
 	}
-	tokens, known := a.words[word]
-	if !known {
-		tokens = wordTokens(word)
-		a.words[word] = tokens
+	s := a.words[word]
+	if s == nil {
+		s = &spelling{written: word, tokens: wordTokens(word)}
+		a.words[word] = s
 	}
-	a.tokens = append(a.tokens, tokens...)
+	a.tokens, a.spelled = append(a.tokens, s.tokens...), append(a.spelled, s)
 	if sign := signLen(text[n:]); sign > 0 {
 		n += sign
 		a.emit(foldCase(text[:n]), alternate)
@@ -170,12 +176,18 @@ func wordTokens(word string) []token {
 }
 
 func partTokens(word string, r role) (tokens []token) {
-	if parts := splitIdentifier(word); 1 < len(parts) && len(parts) <= maxWordParts {
-		for _, part := range parts {
-			tokens = append(tokens, wordToken(part, r))
-		}
+	for _, part := range wordParts(word) {
+		tokens = append(tokens, wordToken(part, r))
 	}
 	return tokens
+}
+
+// wordParts returns nil unless the word is an identifier.
+func wordParts(word string) []string {
+	if parts := splitIdentifier(word); 1 < len(parts) && len(parts) <= maxWordParts {
+		return parts
+	}
+	return nil
 }
 
 func wordToken(word string, r role) token {
@@ -186,18 +198,13 @@ func wordToken(word string, r role) token {
 		}
 		return token{termOf(stem(folded)), r}
 	}
-	if isAcronym := len(word) > 1 && word == strings.ToUpper(word); !isAcronym {
+	if !isAcronym(word) {
 		r = stop
 	}
 	// The space keeps the stop word "will" apart from the stem of "willing".
 	return token{termOf(" " + folded), r}
 }
 
-func stem(word string) string {
-	if !isASCII(word) {
-		return word
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
+func isAcronym(word string) bool {
+	return utf8.RuneCountInString(word) > 1 && word == strings.ToUpper(word)
 }

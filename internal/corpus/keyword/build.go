@@ -4,12 +4,23 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/memweir/memweir/internal/language"
 )
 
 // An inverter collects the postings of each term from documents given in order.
 type inverter struct {
-	terms map[term]*postings
-	total int
+	terms   map[term]*postings
+	total   int
+	entries []string // of the vocabulary, with repeats
+}
+
+// An indexedSpelling has the terms that a word gets in a document and not in a query.
+type indexedSpelling struct {
+	forms    []string // see plainForms
+	written  []term   // of the forms that the vocabulary has beside their stems
+	language language.Language
+	stems    []term // in that language
 }
 
 func buildSegment(docs []Document) *segment {
@@ -23,10 +34,13 @@ func buildSegment(docs []Document) *segment {
 				lengths[i]++
 			}
 		}
+		in := language.Of(doc.Text)
+		inverted.countSpellings(words.spelled, in, ordinal(i))
 		for _, tag := range doc.Tags {
 			for _, t := range words.analyze(tag) {
 				inverted.count(t.term, ordinal(i))
 			}
+			inverted.countSpellings(words.spelled, in, ordinal(i))
 		}
 	}
 	s := newSegment(len(docs), len(inverted.terms), inverted.total)
@@ -38,7 +52,50 @@ func buildSegment(docs []Document) *segment {
 		s.appendPostings(*inverted.terms[t], 0)
 		s.endTerm(t)
 	}
+	slices.Sort(inverted.entries)
+	s.vocabulary = newVocabulary(slices.Compact(inverted.entries))
 	return s.seal()
+}
+
+func (v *inverter) countSpellings(spelled []*spelling, in language.Language, doc ordinal) {
+	if !in.Foreign() {
+		in = language.Unknown
+	}
+	for _, s := range spelled {
+		if s.indexed == nil {
+			s.indexed = v.list(s.written)
+			s.indexed.stemIn(in)
+		} else if s.indexed.language != in {
+			s.indexed.stemIn(in)
+		}
+		for _, t := range s.indexed.written {
+			v.count(t, doc)
+		}
+		for _, t := range s.indexed.stems {
+			v.count(t, doc)
+		}
+	}
+}
+
+// list adds a word to the vocabulary. A plural is near enough to its stem to need no entry of its own.
+func (v *inverter) list(word string) *indexedSpelling {
+	s := &indexedSpelling{forms: plainForms(word)}
+	for _, form := range s.forms {
+		stemmed := stem(form)
+		if v.entries = append(v.entries, stemmed); form != stemmed && form != stemmed+"s" {
+			v.entries, s.written = append(v.entries, form+asWritten), append(s.written, termOf(form+asWritten))
+		}
+	}
+	return s
+}
+
+func (s *indexedSpelling) stemIn(in language.Language) {
+	s.language, s.stems = in, s.stems[:0]
+	for _, form := range s.forms {
+		if t, found := textStem(form, in); found {
+			s.stems = append(s.stems, t)
+		}
+	}
 }
 
 func (v *inverter) count(t term, doc ordinal) {

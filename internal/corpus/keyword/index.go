@@ -68,7 +68,8 @@ func (x Index) Bytes() int64 {
 	total := sliceBytes(x.segments)
 	for _, s := range x.segments {
 		total += int64(unsafe.Sizeof(*s)) + sliceBytes(s.ids) + sliceBytes(s.lengths) + sliceBytes(s.byID) +
-			sliceBytes(s.terms) + sliceBytes(s.starts) + sliceBytes(s.docs) + sliceBytes(s.counts)
+			sliceBytes(s.terms) + sliceBytes(s.starts) + sliceBytes(s.docs) + sliceBytes(s.counts) +
+			int64(len(s.vocabulary.text)) + sliceBytes(s.vocabulary.ends)
 	}
 	return total
 }

@@ -95,12 +95,12 @@ func (v version) check(t *rapid.T, q Query, k int) {
 	if want := summedScores(rebuilt, q, ids); !slices.Equal(scores, want) {
 		t.Fatalf("scores = %v, rebuilt %v", scores, want)
 	}
-	if !maps.Equal(vocabulary(v.index), vocabulary(rebuilt)) {
+	if !maps.Equal(termsOf(v.index), termsOf(rebuilt)) {
 		t.Fatal("the vocabulary differs from that of a rebuilt index")
 	}
 }
 
-func vocabulary(x Index) map[term]bool {
+func termsOf(x Index) map[term]bool {
 	terms := map[term]bool{}
 	for _, s := range x.segments {
 		for _, t := range s.terms {

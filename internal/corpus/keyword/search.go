@@ -46,7 +46,9 @@ func (x Index) FullScore(q Query) float64 {
 		}
 		holders := 0
 		for i, s := range x.segments {
-			holders += x.holders(i, s.lookup(t.term))
+			for _, list := range s.postingsOf(t, nil) {
+				holders += x.holders(i, list.postings)
+			}
 		}
 		full += t.weight * idf(max(holders, 1), max(documents, 1))
 	}
@@ -73,17 +75,20 @@ func (x Index) match(q Query) []match {
 	for i, s := range x.segments {
 		matches[i] = match{segment: s, lengthCost: saturation * lengthPenalty * float64(documents) / float64(max(totalLength, 1))}
 	}
-	found := make([]postings, len(x.segments))
+	first := make([]int, len(x.segments)) // of each match's lists for this term
 	for index, t := range q.terms {
 		holders := 0
 		for i, s := range x.segments {
-			found[i] = s.lookup(t.term)
-			holders += x.holders(i, found[i])
+			first[i] = len(matches[i].terms)
+			matches[i].terms = s.postingsOf(t, matches[i].terms)
+			for _, list := range matches[i].terms[first[i]:] {
+				holders += x.holders(i, list.postings)
+			}
 		}
 		weight := t.weight * idf(holders, documents) * (saturation + 1)
-		for i, p := range found {
-			if len(p.docs) > 0 {
-				matches[i].terms = append(matches[i].terms, weightedPostings{p, weight, index})
+		for i, m := range matches {
+			for j := first[i]; j < len(m.terms); j++ {
+				m.terms[j].weight, m.terms[j].index = weight*m.terms[j].weight, index
 			}
 		}
 	}

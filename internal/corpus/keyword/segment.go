@@ -19,6 +19,8 @@ type segment struct {
 	starts []uint32  // the postings of terms[i] are starts[i]:starts[i+1] of docs and counts
 	docs   []ordinal // ascending within a term
 	counts []uint8   // saturating; BM25 has levelled off long before
+
+	vocabulary vocabulary
 }
 
 // postings are the documents of one segment that hold a term, and how often each does.
@@ -106,7 +108,7 @@ func merge(a, b *segment) *segment {
 	s := newSegment(len(a.ids)+len(b.ids), len(a.terms)+len(b.terms), len(a.docs)+len(b.docs))
 	s.ids = append(append(s.ids, a.ids...), b.ids...)
 	s.lengths = append(append(s.lengths, a.lengths...), b.lengths...)
-	s.totalLength = a.totalLength + b.totalLength
+	s.totalLength, s.vocabulary = a.totalLength+b.totalLength, a.vocabulary.union(b.vocabulary)
 	for i, j := 0, 0; i < len(a.terms) || j < len(b.terms); {
 		t := min(a.termAt(i), b.termAt(j))
 		if i < len(a.terms) && a.terms[i] == t {
@@ -161,5 +163,6 @@ func (s *segment) without(ids []int64) *segment {
 		}
 		kept.endTerm(t)
 	}
+	kept.vocabulary = s.vocabulary.heldBy(kept)
 	return kept.seal()
 }

@@ -84,7 +84,7 @@ func verdict(pair judge.Pair, r model.Relation) judge.Answer {
 		return peerVerdict(pair, r)
 	}
 	older, newer := read(pair.Old), read(pair.New)
-	whole := !r.Partial && older.latin() && newer.latin()
+	whole := !r.Partial && !r.Foreign && older.latin() && newer.latin()
 	implied, implies, opposed := r.Same+r.Vaguer, r.Same+r.Fuller, r.Replaces+r.Conflict
 	switch {
 	case opposed >= leastToFlag && apart(pair.Old, pair.New):

@@ -53,6 +53,8 @@ func TestTheGuardsOverruleAModelThatIsSure(t *testing.T) {
 		{"Rotated the keys on 2 March", "Rotated the keys on 9 May", replaces, judge.Unrelated},
 		{"Moved the launch from 2 March", "Moved the launch from 2 March to 9 May", replaces, judge.Replaces},
 		{"The launch is on 2 March", "The launch is on 9 May", replaces, judge.Replaces},
+		{"Der Port ist 80", "Der Port ist 90", model.Relation{Replaces: 1, Foreign: true}, judge.Conflicts},
+		{"Anke mag Jazz", "Anke hört gern Jazz", model.Relation{Same: 1, Foreign: true}, judge.Unrelated},
 		{"Анна любит джаз", "Анна любит рок", replaces, judge.Conflicts},
 		{"There are 2 replicas of 1,500 GB", "Two replicas hold 1500GB", same, judge.Duplicate},
 		{"No deploys on Friday at 17:00", "Fridays at 17 are closed to Ana's deploys", same, judge.Restates},

@@ -1,0 +1,152 @@
+package keyword
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// The fewest letters that a query's word needs for each kind of near match. A shorter one is near too many others.
+const (
+	leastForPrefix      = 4 // or shortestListed, for a query's only word
+	leastForInflection  = 4 // of the stem
+	leastForTypo        = 5
+	leastForFirstLetter = 6
+	leastForTwoTypos    = 9
+)
+
+// nearWords finds the entries of vocabularies that one word of a query may have meant.
+type nearWords struct {
+	word    string
+	alone   bool // it is the query's only word
+	english bool // the query is known to be
+	weights map[string]float64
+}
+
+type nearEntry struct {
+	entry  string
+	weight float64
+}
+
+func (n nearWords) possible() bool {
+	return n.alone || utf8.RuneCountInString(n.word) >= leastForPrefix
+}
+
+func (n nearWords) in(x Index) (entries []nearEntry) {
+	n.weights = map[string]float64{}
+	stemmed := stem(n.word)
+	for _, s := range x.segments {
+		for entry := range s.vocabulary.starting(n.word) {
+			n.offer(entry, prefixWeight)
+		}
+		n.addTypos(s.vocabulary, n.word, stemmed)
+	}
+	n.addFirstLetterTypos(x)
+	if !n.english {
+		n.addInflections(x)
+	}
+	for entry, weight := range n.weights {
+		entries = append(entries, nearEntry{entry, weight})
+	}
+	return entries
+}
+
+func (n nearWords) offer(entry string, weight float64) {
+	n.weights[entry] = max(n.weights[entry], weight)
+}
+
+// addTypos reads the entries with the word's first letter. Two typos need its first two.
+func (n nearWords) addTypos(v vocabulary, word, stemmed string) {
+	letters := utf8.RuneCountInString(word)
+	if letters < leastForTypo {
+		return
+	}
+	if stemmed == word || len(stemmed) < leastForTypo {
+		stemmed = ""
+	}
+	start, slack := firstLetters(word, 2), len(word)/letters // in bytes, of one typo
+	for entry := range v.starting(firstLetters(word, 1)) {
+		spelled := strings.TrimSuffix(entry, asWritten)
+		apart := max(len(spelled)-len(word), len(word)-len(spelled))
+		switch {
+		case apart <= slack && withinEdits(word, spelled, 1), stemmed != "" && spelled == entry && withinEdits(stemmed, entry, 1):
+			n.offer(entry, typoWeight)
+		case letters >= leastForTwoTypos && apart <= 2*slack && strings.HasPrefix(entry, start) && withinEdits(word, spelled, 2):
+			n.offer(entry, twoTyposWeight)
+		}
+	}
+}
+
+// addFirstLetterTypos looks up each word that differs in its first letter, which would otherwise take a pass over all entries.
+func (n nearWords) addFirstLetterTypos(x Index) {
+	if utf8.RuneCountInString(n.word) < leastForFirstLetter {
+		return
+	}
+	first, two := firstLetters(n.word, 1), firstLetters(n.word, 2)
+	rest := n.word[len(first):]
+	guesses := []string{rest, two[len(first):] + first + n.word[len(two):]}
+	for letter := 'a'; letter <= 'z' && isASCII(n.word); letter++ {
+		guesses = append(guesses, string(letter)+rest, string(letter)+n.word)
+	}
+	for _, guess := range guesses {
+		for _, entry := range []string{guess, guess + asWritten, strings.TrimSuffix(guess, "s")} {
+			if x.has(termOf(entry)) {
+				n.offer(entry, twoTyposWeight)
+			}
+		}
+	}
+}
+
+// addInflections finds the word's other forms in texts that were too short to tell their language.
+func (n nearWords) addInflections(x Index) {
+	for _, s := range guessedStemmers {
+		stemmed := s.stem(n.word)
+		if len(stemmed) < leastForInflection || !s.reads(n.word) {
+			continue
+		}
+		tried := map[string]bool{}
+		for _, segment := range x.segments {
+			for entry := range segment.vocabulary.starting(stemmed) {
+				if !tried[entry] && s.stem(strings.TrimSuffix(entry, asWritten)) == stemmed {
+					n.offer(entry, prefixWeight)
+				}
+				tried[entry] = true
+			}
+		}
+	}
+}
+
+func (x Index) has(t term) bool {
+	for _, s := range x.segments {
+		if len(s.lookup(t).docs) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func firstLetters(word string, count int) string {
+	for at := range word {
+		if count--; count < 0 {
+			return word[:at]
+		}
+	}
+	return word
+}
+
+// withinEdits reports whether so many edits turn a into b. An edit adds, drops or changes a letter, or swaps two neighbours.
+func withinEdits(a, b string, edits int) bool {
+	x, i := utf8.DecodeRuneInString(a)
+	y, j := utf8.DecodeRuneInString(b)
+	for i > 0 && j > 0 && x == y {
+		a, b = a[i:], b[j:]
+		x, i = utf8.DecodeRuneInString(a)
+		y, j = utf8.DecodeRuneInString(b)
+	}
+	switch {
+	case edits == 0 || i == 0 || j == 0:
+		return i+j == 0 || edits > 0 && utf8.RuneCountInString(a+b) <= edits
+	case strings.HasPrefix(a[i:], b[:j]) && strings.HasPrefix(b[j:], a[:i]) && withinEdits(a[i+j:], b[i+j:], edits-1):
+		return true
+	}
+	return withinEdits(a[i:], b[j:], edits-1) || withinEdits(a[i:], b, edits-1) || withinEdits(a, b[j:], edits-1)
+}
