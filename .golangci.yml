@@ -46,6 +46,8 @@ linters:
           allow: [&language github.com/memweir/memweir/internal/language]}
         dates: {<<: *ours, files: ["${base-path}/internal/dates/**", "!$test"],
           allow: [&dates github.com/memweir/memweir/internal/dates]}
+        entity: {<<: *ours, files: ["${base-path}/internal/entity/**", "!$test"],
+          allow: [&entity github.com/memweir/memweir/internal/entity, *language]}
         terminal: {<<: *ours, files: ["${base-path}/internal/terminal/**", "!$test"],
           allow: [&terminal github.com/memweir/memweir/internal/terminal]}
         contracts: {<<: *ours, files: ["${base-path}/contracts/**", "!$test"],
@@ -74,7 +76,7 @@ linters:
           allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
             github.com/memweir/memweir/internal/model/chat]}
         corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
-          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *vec, *memory, *store]}
+          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *entity, *vec, *memory, *store]}
         pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],
           allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *corpus]}
         absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
@@ -99,7 +101,7 @@ linters:
             *absorb, *document, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
-            *markdown, *corpus, *pack, *absorb, *document, *commit, *audit, *host, *admin]}
+            *entity, *markdown, *corpus, *pack, *absorb, *document, *commit, *audit, *host, *admin]}
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
         filesync: {<<: *ours, files: ["${base-path}/internal/filesync/**", "!$test"],
@@ -147,7 +149,7 @@ linters:
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
             - "!${base-path}/internal/{fair,tempfile,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
-            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync}/**"
+            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 
         transports:

@@ -45,6 +45,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	tourImages(u)
 	tourDocuments(u)
 	tourConversations(u)
+	tourEntities(u)
 	tourSubjects(u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {

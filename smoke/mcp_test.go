@@ -229,6 +229,7 @@ func TestMCPToolsKeepAPrivateMemoryFromOtherAgents(t *testing.T) {
 		"memory_create_batch":     {`{"entries":[` + similar + `]}`, "Madeira"},
 		"memory_digest":           {`{"topic":"launch name and tickets","seed_ids":[1]}`, "Tickets"},
 		"memory_hierarchy":        {`{"include_root":true,"compact":false}`, "Tickets"},
+		"memory_graph":            {`{}`, "Tickets"},
 		"memory_boost":            {`{"memory_id":1}`, "not_found"},
 		"memory_close":            {`{"memory_id":1}`, "not_found"},
 		"memory_upload_image":     {`{"memory_id":1,"data":"` + base64.StdEncoding.EncodeToString([]byte(readText(t, saveImage(t, 20)))) + `"}`, "not_found"},

@@ -107,6 +107,7 @@ func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.E
 	}
 	slices.SortFunc(near, nearestFirst)
 	near = near[:min(len(near), maxNeighbours)]
+	byEntity, found := p.nearestByEntity(m, embedding, near, query.Accept) // before pairs grows, which Accept goes by
 	for _, candidate := range near {
 		measured := candidate.cosine != nil && p.call.Floor != nil
 		if measured {
@@ -116,7 +117,30 @@ func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.E
 			pairs = append(pairs, candidate)
 		}
 	}
+	if found && !p.retired[byEntity.old.ID] {
+		pairs = append(pairs, byEntity)
+	}
 	return pairs
+}
+
+// nearestByEntity returns the nearest memory over the floor that shares a rare entity with m, and that the near ones crowded out.
+func (p *planner) nearestByEntity(m *memory.Memory, embedding memory.Embedding, near []pair, accept func(*memory.Memory) bool) (_ pair, found bool) {
+	if len(near) < maxNeighbours || !p.overFloor(near[maxNeighbours-1]) {
+		return pair{}, false
+	}
+	sharing := p.snapshot.SharingEntities(m, 1, accept, func(old *memory.Memory) (corpus.Hit, bool) {
+		cosine := p.cosine(embedding, old)
+		if !p.overFloor(pair{cosine: cosine}) || includes(near, old) {
+			return corpus.Hit{}, false
+		}
+		return corpus.Hit{Memory: old, Cosine: cosine, Score: *cosine}, true
+	})
+	if len(sharing) == 0 {
+		return pair{}, false
+	}
+	nearest := pair{old: sharing[0].Memory, origin: nearby, cosine: sharing[0].Cosine}
+	nearest.crowd = new(crowdAround(nearest, near[:maxNeighbours-1]))
+	return nearest, true
 }
 
 func crowdAround(candidate pair, near []pair) (mean float64) {

@@ -70,6 +70,11 @@ var (
 	Close = define[CloseRequest, Change]("closeTask", "POST /{store}/memories/{id}/close", write,
 		"Close a todo or an issue, or open it again")
 
+	ListEntities = define[EntitiesRequest, Entities]("listEntities", "GET /{store}/entities", read,
+		"List the paths, identifiers, URLs, tickets and names that memories mention, with those memories")
+	GetGraph = define[GraphRequest, Graph]("getGraph", "GET /{store}/graph", read,
+		"Walk the graph of entities, memories and links")
+
 	StoreDocument = define[StoreDocumentRequest, StoredDocument]("storeDocument", "POST /{store}/documents", write,
 		"Store Markdown under a key, in place of what the key held")
 	ListDocuments = define[DocumentsRequest, Documents]("listDocuments", "GET /{store}/documents", read,

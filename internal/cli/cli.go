@@ -54,6 +54,9 @@ type root struct {
 	Hierarchy hierarchyCmd `cmd:"" group:"Memories:" help:"Show memories as a tree of sections."`
 	Section   sectionCmd   `cmd:"" group:"Memories:" help:"Add a heading to that tree."`
 
+	Entities entitiesCmd `cmd:"" group:"Memories:" help:"List the paths, identifiers, URLs, tickets and names that memories mention."`
+	Graph    graphCmd    `cmd:"" group:"Memories:" help:"Walk from an entity or a memory to what it connects to."`
+
 	Sync     syncCmd     `cmd:"" group:"Documents and images:" help:"Make the store match Markdown files and folders."`
 	Document documentCmd `cmd:"" group:"Documents and images:" help:"List, read and retire documents."`
 	Image    imageCmd    `cmd:"" group:"Documents and images:" help:"Attach images to a memory, and read them back."`

@@ -95,6 +95,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"update", "8", "--project", "shed", "--metadata", `{"project":"barn"}`},
 		{"refile", "--preview", moves}, {"refile", "--apply", moves}, {"refile", "--rename", "shed", "barn"},
 		{"absorb", "Ana prefers email", "--subject", "ana"}, {"subject list"}, {"subject export", "ana", filepath.Join(folder, "ana.jsonl")},
+		{"absorb", "Ana Lima owns PAY-1"}, {"entities"}, {"graph"},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream

@@ -49,6 +49,7 @@ func fork(base *Snapshot) *Snapshot {
 			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
 			lapsed:   new(btree.Map[int64, *memory.Memory]),
 			edges:    btree.NewBTreeGOptions(edge.less, immutable),
+			mentions: new(mentionCache),
 
 			documents: newDocumentIndex(immutable),
 		}
@@ -151,6 +152,7 @@ func (b *builder) addMemory(given *memory.Memory) {
 		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: text, Tags: m.Tags}
 		if old != nil {
 			b.retract = append(b.retract, m.ID)
+			s.mentions.forget(m.ID)
 		}
 	}
 	if !m.SameLabels(b.labels) && (old == nil || !m.SameLabels(old.Labels)) {

@@ -73,6 +73,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 		hits[i].Relevant = q.quotes(m) || s.relevant(similarity, keywordScore/full)
 	}
 	sortHits(hits)
+	hits = s.withSecondHop(hits, q)
 	if q.Relevance != nil {
 		rescore(hits, q.Relevance)
 	}

@@ -31,6 +31,7 @@ type Snapshot struct {
 	lapsed    *btree.Map[int64, *memory.Memory]
 	documents documentIndex
 	text      keyword.Index
+	mentions  *mentionCache
 	vectors   vec.Matrix
 	modules   []memory.Module // by name, with the removed ones
 
@@ -120,5 +121,5 @@ func (s *Snapshot) Bytes() int64 {
 	const treeEntry, edgeEntry = 36, 110 // with the slack in a tree's nodes, and half a link
 	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + 2*s.threads.Len() +
 		s.subjects.Len() + s.documents.len()
-	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes()
+	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes() + s.mentions.size()
 }

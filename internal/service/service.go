@@ -26,6 +26,8 @@ var handlers = slices.Concat(admin.Handlers, documentHandlers, conversationHandl
 	host.HandleRead(api.ListConflicts, listConflicts),
 	host.HandleRead(api.FindDuplicates, findDuplicates),
 	host.HandleRead(api.ListSubjects, listSubjects),
+	host.HandleRead(api.ListEntities, listEntities),
+	host.HandleRead(api.GetGraph, graph),
 	host.Handle(api.Absorb, absorbFacts),
 	host.Handle(api.Create, create),
 	host.Handle(api.Update, updateMemory),

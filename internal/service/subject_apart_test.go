@@ -35,7 +35,7 @@ var samples = map[string][]string{
 	"tags": {`["home"]`, `["shop/cards"]`}, "tags_any": {`["home"]`}, "context": {`"in a chat"`}, "reason": {`"asked to"`}, "section": {`"home"`},
 	"subject": {`"ana"`, `"bob"`}, "name": {`"ana"`, `"bob"`}, "subjects": {`["ana"]`, `["bob"]`, `["ana", "bob"]`, `[]`}, "readers": {`["*"]`},
 	"key": {`"notes.md"`, `"faq.md"`}, "folder": {`"/notes"`}, "version": {`1`}, "limit": {`2`}, "threshold": {`0.5`},
-	"thread": {`"chat"`}, "neighbours": {`2`},
+	"thread": {`"chat"`}, "entity": {`"Oslo"`, `"Lima"`}, "neighbours": {`2`},
 	"messages": {`[{"role": "user", "content": "I live in Oslo", "id": "1"}, {"role": "assistant", "content": "Noted"}]`, `[{"role": "user", "content": "yes", "id": "1"}]`},
 	"ids":      {`[ID, ID]`}, "seed_ids": {`[ID, ID]`},
 	"moves":       {`[{"id": ID, "to": "web", "content_sha256": "` + strings.Repeat("0", 64) + `", "metadata_sha256": "` + strings.Repeat("0", 64) + `"}]`},

@@ -57,6 +57,7 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"get_document", `{"document_key":"guide.md"}`},
 		{"delete_document", `{"document_key":"guide.md"}`},
 		{"create", `{"content":"Ana prefers email","subjects":["ana"],"metadata":{"thread":"t1"}}`},
+		{"graph", `{}`},
 		{"list_scopes", `{}`},
 		{"list_scopes_page", `{"limit":1}`},
 	} {

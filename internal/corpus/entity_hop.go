@@ -1,0 +1,84 @@
+package corpus
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/memweir/memweir/internal/entity"
+	"github.com/memweir/memweir/internal/memory"
+)
+
+const (
+	// maxRareHolders is the most other accepted memories that have the words of a rare entity.
+	maxRareHolders = 8
+	// SharingEntities is part of a search, so it reads only the start of a text, its first mentions, and a few other texts.
+	maxSharedBytes, maxSharedMentions, maxSharedTexts = 2000, 16, 6
+	// maxHops is how many memories the first hit may lift.
+	maxHops = 2
+	// hopLift is the part of its distance to the first hit's score that such a memory makes up.
+	hopLift = 0.6
+)
+
+// SharingEntities returns the best accepted memories, up to limit, that mention a rare entity of m's, which one of the two
+// does without doubt. score rates a memory, or turns it down. It keeps nothing.
+func (s *Snapshot) SharingEntities(m *memory.Memory, limit int, accept func(*memory.Memory) bool, score func(*memory.Memory) (Hit, bool)) (best []Hit) {
+	others := func(other *memory.Memory) bool { return other.ID != m.ID && accept(other) }
+	mentions, rare := openingMentions(m), map[*memory.Memory][]entity.Mention{}
+	for _, mention := range mentions[:min(len(mentions), maxSharedMentions)] {
+		for _, holder := range s.holding(mention.Text, maxRareHolders, others) {
+			rare[holder] = append(rare[holder], mention)
+		}
+	}
+	var holders []Hit
+	for holder := range rare {
+		if hit, wanted := score(holder); wanted {
+			holders = append(holders, hit)
+		}
+	}
+	sortHits(holders)
+	for _, hit := range holders[:min(len(holders), maxSharedTexts)] {
+		if len(best) < limit && shareAny(rare[hit.Memory], openingMentions(hit.Memory)) {
+			best = append(best, hit)
+		}
+	}
+	return best
+}
+
+func openingMentions(m *memory.Memory) []entity.Mention {
+	text := entityText(m)
+	if len(text) > maxSharedBytes {
+		text = text[:maxSharedBytes]
+		text = cmp.Or(strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsSpace(r) }), text)
+	}
+	return entity.Find(text)
+}
+
+func shareAny(some, others []entity.Mention) bool {
+	return slices.ContainsFunc(some, func(a entity.Mention) bool {
+		return slices.ContainsFunc(others, func(b entity.Mention) bool { return a.Key == b.Key && (!a.Doubtful || !b.Doubtful) })
+	})
+}
+
+// withSecondHop lifts, or brings in, the best memories that share a rare entity with the first of the sorted hits, which stays first.
+// It leaves alone a search whose first hit is not relevant, and one that has no vector or sets the legs' weights.
+func (s *Snapshot) withSecondHop(hits []Hit, q Query) []Hit {
+	if len(hits) == 0 || !hits[0].Relevant || q.Vector == nil || q.VectorWeight != nil {
+		return hits
+	}
+	first := hits[0]
+	hops := s.SharingEntities(first.Memory, maxHops, q.Accept, func(m *memory.Memory) (Hit, bool) {
+		if i := slices.IndexFunc(hits, func(hit Hit) bool { return hit.Memory == m }); i >= 0 {
+			return hits[i], true
+		}
+		cosine := s.Cosine(q.Vector, m.ID)
+		return Hit{Memory: m, Cosine: cosine, Score: min(first.Score, q.withDate(fuse(cosine, 0, 1, vectorWeight), m))}, true
+	})
+	for _, hop := range hops {
+		hop.Score += hopLift * (first.Score - hop.Score)
+		hits = append(slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Memory == hop.Memory }), hop)
+	}
+	sortHits(hits[1:])
+	return hits
+}
