@@ -83,6 +83,8 @@ linters:
           allow: [&absorb github.com/memweir/memweir/internal/absorb, *vec, *memory, *api, *judge, *corpus]}
         document: {<<: *ours, files: ["${base-path}/internal/document/**", "!$test"],
           allow: [&document github.com/memweir/memweir/internal/document, *memory, *markdown, *api, *secrets, *corpus]}
+        extract: {<<: *ours, files: ["${base-path}/internal/extract/**", "!$test"],
+          allow: [&extract github.com/memweir/memweir/internal/extract, *memory, *model, *secrets]}
         importer: {<<: *ours, files: ["${base-path}/internal/importer/**", "!$test"],
           allow: [&importer github.com/memweir/memweir/internal/importer, *memory, *api, *store, *transfer, *corpus]}
         commit: {<<: *ours, files: ["${base-path}/internal/commit/**", "!$test"],
@@ -101,7 +103,7 @@ linters:
             *absorb, *document, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
-            *entity, *markdown, *corpus, *pack, *absorb, *document, *commit, *audit, *host, *admin]}
+            *entity, *markdown, *corpus, *pack, *absorb, *document, *extract, *commit, *audit, *host, *admin]}
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
         filesync: {<<: *ours, files: ["${base-path}/internal/filesync/**", "!$test"],

@@ -8,6 +8,7 @@ func tourConversations(u user) {
 	u.keyed("chat").expect("POST /conversations", history, 200, `"skipped":0`, `"without_text":1`)
 	u.expect("POST /conversations", history, 200, `"turn_ids":[]`, `"skipped":2`)
 	u.expect("POST /conversations", `{"thread":"t","messages":[{"content":"Hello"}]}`, 400, "messages[0].role")
+	u.expect("POST /conversations", `{"thread":"t","extract":true,"messages":[{"role":"user","content":"Hello"}]}`, 400, "MEMWEIR_LLM_MODEL")
 	u.as("reader").expect("GET /conversations?thread=ticket+7&subject=ana&limit=1", "", 200,
 		`"id":"a","role":"user","name":"Ana","content":"My kettle leaks","at":"2026-03-01T12:00:00Z"}],"total":2`)
 	u.expect("GET /conversations?thread=none", "", 200, `"messages":[]`)

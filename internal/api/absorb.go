@@ -28,6 +28,7 @@ type CreateRequest struct {
 	Similarity
 	SuggestSimilar      bool     `json:"suggest_similar" doc:"Also return up to five similar memories."`
 	SimilarityThreshold *float64 `json:"similarity_threshold" doc:"Their least cosine; 0.7 by default."`
+	Infer               bool     `json:"infer,omitempty" doc:"Store the text as a turn, and have the LLM extract facts from it, which are absorbed."`
 }
 
 // Filing says how a new memory is filed.
@@ -172,6 +173,8 @@ type Created struct {
 	Suggestions     *Suggestions `json:"suggestions,omitempty"`
 	SimilarMemories []Hit        `json:"similar_memories,omitzero"`
 	Warning         string       `json:"warning,omitempty" doc:"Why similar_memories is empty, if the search for them failed."`
+	Extracted
+	Warnings []string `json:"warnings,omitempty" doc:"With infer: what failed, was dropped or was lost."`
 }
 
 // Deduplication says what a request's Similarity found. It is empty without one.

@@ -13,6 +13,7 @@ type AppendTurnsRequest struct {
 	Project  string          `json:"project,omitempty" form:"name"`
 	Origin
 	Sharing
+	Extract bool `json:"extract,omitempty" doc:"Also have the LLM extract facts from those of the messages that it has not read, and absorb them."`
 }
 
 // MaxMessages is the most messages that one request takes.
@@ -35,6 +36,35 @@ type AppendedTurns struct {
 	Project     NullString `json:"project"`
 	Redacted    []string   `json:"redacted" doc:"The kinds of secret that were taken out."`
 	Warnings    Warnings   `json:"warnings,omitempty"`
+	Extracted
+}
+
+// Extracted is what an LLM made of a request's turns. It is empty unless the request asked for that.
+type Extracted struct {
+	Decisions  []ExtractedFact `json:"decisions,omitzero" doc:"What became of each extracted fact."`
+	Extraction *Extraction     `json:"extraction,omitempty"`
+}
+
+// An ExtractedFact is what became of a fact, with the turns that it came from.
+type ExtractedFact struct {
+	FactDecision
+	TurnIDs []int64 `json:"turn_ids" doc:"The turns that hold its evidence."`
+}
+
+// How an extraction can end. The turns are stored in each case.
+const (
+	ExtractionDone       = "done"
+	ExtractionIncomplete = "incomplete"
+	ExtractionFailed     = "failed"
+)
+
+// An Extraction says how far the LLM got.
+type Extraction struct {
+	Status  string `json:"status" enum:"done,incomplete,failed" doc:"Unless it is done, a repeat of the request goes on with the pending turns."`
+	Error   string `json:"error,omitempty" doc:"Why it failed."`
+	Turns   int    `json:"turns" doc:"People's turns that were read."`
+	Pending int    `json:"pending" doc:"The request's turns that are still to be read."`
+	Dropped int    `json:"dropped" doc:"The model's facts that were not kept, such as those without evidence."`
 }
 
 // A ConversationRequest asks for one page of a thread.

@@ -67,6 +67,13 @@ func (w *Write) End() { w.queue.keys.Delete(w.receipt.Key) }
 // Key returns the key of the write's receipt.
 func (w *Write) Key() string { return w.receipt.Key }
 
+// Step returns the receipt for a further commit of the same request, under another key.
+func (w *Write) Step(key string) store.Receipt {
+	receipt := w.receipt
+	receipt.Key = key
+	return receipt
+}
+
 // sentKey returns the key as the caller knows it.
 func (w *Write) sentKey() string { return w.Key()[strings.IndexByte(w.Key(), '/')+1:] }
 

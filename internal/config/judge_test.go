@@ -29,7 +29,9 @@ func TestAnLLMBecomesTheJudgeAndItsStrongTierFallsBack(t *testing.T) {
 	equal(t, Judge{JudgeLLM, NoJudgeModel, fast, strong}, load(t, e, Flags{}).Judge)
 	for kind, model := range map[string]string{JudgeLocal: "", JudgeNone: NoJudgeModel} {
 		e["MEMWEIR_JUDGE"] = kind
-		equal(t, Judge{Kind: kind, Model: model}, load(t, e, Flags{}).Judge)
+		equal(t, Judge{kind, model, fast, strong}, load(t, e, Flags{}).Judge)
+		keyless := env{"MEMWEIR_JUDGE": kind, "MEMWEIR_LLM_MODEL": "small"}
+		equal(t, Judge{Kind: kind, Model: model}, load(t, keyless, Flags{}).Judge)
 	}
 }
 

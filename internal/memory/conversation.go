@@ -3,7 +3,9 @@ package memory
 import (
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,6 +15,12 @@ const TypeTurn = "turn"
 // ReasonEdited is why a memory is superseded by its own next version.
 const ReasonEdited = "its text was edited"
 
+// The limits on who spoke.
+const (
+	MaxRoleChars    = 64
+	MaxSpeakerChars = 128
+)
+
 // A Turn is what a message's metadata says of it. A receipt hashes its JSON.
 type Turn struct {
 	Thread    string    `json:"-"`
@@ -21,6 +29,8 @@ type Turn struct {
 	Name      string    `json:"name,omitempty"`
 	MessageID string    `json:"id,omitempty"` // the client's own, or ""
 	At        time.Time `json:"at,omitzero"`
+	// ToolBytes is how much of the text's start is a tool's result, in a message that also has its sender's words.
+	ToolBytes int `json:"tool_bytes,omitempty"`
 }
 
 // Metadata returns the turn as a memory holds it.
@@ -31,13 +41,28 @@ func (t Turn) Metadata() (Metadata, error) {
 			fields[key] = text
 		}
 	}
+	if t.ToolBytes > 0 {
+		fields["tool_bytes"] = t.ToolBytes
+	}
 	return NewMetadata(fields)
+}
+
+// MetadataOver is Metadata with a caller's own, less the keys that would act on a turn or on other memories.
+func (t Turn) MetadataOver(given Metadata) (Metadata, error) {
+	own, err := t.Metadata()
+	if err != nil {
+		return own, err
+	}
+	given, _ = given.Patched(StoredMetadata(`{"claim_key":null,"extracted":null,"message_id":null,"name":null,"tool_bytes":null}`)) // it only shrinks
+	return Layered(given, own)
 }
 
 // turnKeys are the parts of a Turn that a snapshot reads often. They are zero for any other memory.
 type turnKeys struct {
-	position           int64
-	speaker, messageID string
+	position                 int64
+	role, speaker, messageID string
+	toolBytes                int64
+	extracted                bool
 }
 
 func turnKeysOf(fields map[string]any) turnKeys {
@@ -47,7 +72,9 @@ func turnKeysOf(fields map[string]any) turnKeys {
 	if fields["type"] != TypeTurn || asText(fields["thread"]) == "" || role == "" || err != nil || position < 1 || position > MaxID {
 		return turnKeys{}
 	}
-	return turnKeys{position, cmp.Or(asText(fields["name"]), role), asText(fields["message_id"])}
+	number, _ = fields["tool_bytes"].(json.Number)
+	toolBytes, _ := number.Int64() // 0 if there is none
+	return turnKeys{position, role, cmp.Or(asText(fields["name"]), role), asText(fields["message_id"]), max(0, toolBytes), fields["extracted"] == true}
 }
 
 func (m Metadata) turn() turnKeys {
@@ -62,6 +89,40 @@ func (m *Memory) IsTurn() bool { return m.Metadata.turn().position != 0 }
 
 // MessageID returns the client's id of a turn, or "".
 func (m *Memory) MessageID() string { return m.Metadata.turn().messageID }
+
+// Role returns a turn's role, or "".
+func (m *Memory) Role() string { return m.Metadata.turn().role }
+
+// Speaker returns a turn's name or else its role, or "".
+func (m *Memory) Speaker() string { return m.Metadata.turn().speaker }
+
+// AfterToolText returns the content without the tool results at its start.
+func (m *Memory) AfterToolText() string {
+	return strings.ToValidUTF8(m.Content[min(m.Metadata.turn().toolBytes, int64(len(m.Content))):], "")
+}
+
+// Extracted reports whether the memory is a turn whose facts have been extracted.
+func (m *Memory) Extracted() bool { return m.Metadata.turn().extracted }
+
+// MarkExtracted returns the records that say so of a turn.
+func (m *Memory) MarkExtracted(at time.Time, by string) (Records, error) {
+	metadata, err := m.Metadata.With(map[string]any{"extracted": true})
+	return m.Relabel(Labels{Tags: m.Tags, Metadata: metadata}, m.Access, at, by), err
+}
+
+// RewordingTurn returns the metadata for a new text of m. A turn's has not been extracted,
+// and counts as all a tool's if the tool results at its start have changed.
+func (m *Memory) RewordingTurn(updated Metadata, text string) (Metadata, error) {
+	if !m.IsTurn() {
+		return updated, nil
+	}
+	fields := updated.Fields()
+	delete(fields, "extracted")
+	if !strings.HasPrefix(text, strings.TrimSuffix(m.Content, m.AfterToolText())) {
+		fields["tool_bytes"] = len(text)
+	}
+	return NewMetadata(fields)
+}
 
 // Position orders the memories of a thread: a turn's own, or else the id.
 func (m *Memory) Position() int64 { return cmp.Or(m.Metadata.turn().position, m.ID) }
@@ -91,18 +152,47 @@ func (m *Memory) KeepingTurn(updated Metadata) (Metadata, error) {
 		return updated, nil
 	}
 	was, fields := m.Metadata.Fields(), updated.Fields()
-	for _, key := range []string{"type", "thread", "turn_position", "message_id"} {
+	if err := checkTurnPatch(was, fields); err != nil {
+		return updated, err
+	}
+	if _, given := fields["extracted"]; !given && m.Extracted() {
+		fields["extracted"] = true
+	}
+	for _, key := range []string{"type", "thread", "turn_position", "message_id", "tool_bytes"} {
 		if fields[key] != nil && asText(fields[key]) != asText(was[key]) {
 			return updated, Invalid("metadata."+key, "cannot be changed, as memory %d is a turn of a conversation", m.ID)
 		}
 		delete(fields, key)
 	}
-	for _, key := range []string{"type", "thread", "turn_position", "message_id", "role", "name", "occurred_at"} {
+	for _, key := range []string{"type", "thread", "turn_position", "message_id", "tool_bytes", "role", "name", "occurred_at"} {
 		if asText(fields[key]) == "" && was[key] != nil {
 			fields[key] = was[key]
 		}
 	}
 	return NewMetadata(fields)
+}
+
+// checkTurnPatch holds a new speaker or time to the rules for a message's.
+func checkTurnPatch(was, fields map[string]any) error {
+	for _, key := range []string{"role", "name", "occurred_at"} {
+		text, isText := fields[key].(string)
+		field, most := "metadata."+key, MaxSpeakerChars
+		if key == "role" {
+			most = MaxRoleChars
+		}
+		switch {
+		case reflect.DeepEqual(fields[key], was[key]) || fields[key] == nil:
+			continue
+		case !isText || Blank(text):
+			return Invalid(field, "must be a string that is not blank, on a turn of a conversation")
+		case key == "occurred_at" && ParseTime(text).IsZero():
+			return Invalid(field, "must be a date or time, such as 2027-03-01 or 2027-03-01T12:00:00Z")
+		}
+		if err := CheckText(field, text, 1, most); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // TurnWarnings tells a caller who gives a memory the type of a turn that this does not make it one.

@@ -18,6 +18,8 @@ type absorbReceipt struct {
 	Prose struct {
 		About   []int64  `json:"about"`
 		Reasons []string `json:"reasons"`
+		// Warnings are an extraction's, which may quote its turns.
+		Warnings []string `json:"warnings,omitempty"`
 	} `json:"prose"`
 }
 

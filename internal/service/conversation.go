@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
@@ -35,7 +37,7 @@ func getConversation(_ context.Context, c host.Call, snapshot *corpus.Snapshot, 
 	page.Project, page.Owner, page.Subjects, page.Total = api.NullString(member.Project), member.Owner, member.Subjects, len(turns)
 	turns = slices.DeleteFunc(turns, func(t placedTurn) bool { return t.first.Position() <= after })
 	for _, t := range turns {
-		if len(page.Messages) >= r.Limit && t.first.Position() > after { // A restored version stays on the page of its successor.
+		if len(page.Messages) >= r.Limit && t.first.Position() > after { // Turns of one position stay on one page.
 			page.NextCursor = api.NullString(base64.RawURLEncoding.EncodeToString(strconv.AppendInt(nil, after, 10)))
 			break
 		}
@@ -115,6 +117,26 @@ func firstVersion(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory) *mem
 		}
 	}
 	return m
+}
+
+// displacedVersions deletes the live versions of a turn that is being restored, since a thread shows one version of each.
+func displacedVersions(c host.Call, snapshot *corpus.Snapshot, restored *memory.Memory, now time.Time) (changes []memory.StateChange) {
+	if !restored.IsTurn() || restored.Undone(restored.State(), now, "").State() != memory.Active {
+		return nil
+	}
+	deletion := memory.Retirement{State: memory.Deleted, At: now, By: c.Caller.Name(), Reason: fmt.Sprintf("its version #%d was restored", restored.ID)}
+	for i, versions := 0, []int64{restored.ID}; i < len(versions); i++ {
+		for _, link := range snapshot.AllLinks(versions[i]) {
+			m := snapshot.Get(link.Other(versions[i]))
+			if m == nil || link.Type != memory.LinkSupersedes || slices.Contains(versions, m.ID) {
+				continue
+			}
+			if versions = append(versions, m.ID); m.State() == memory.Active && m.IsTurn() && memory.SameThread(m, restored) && c.Caller.MayRead(m) && c.Caller.MayWrite(m) {
+				changes = append(changes, memory.StateChange{ID: m.ID, Retirements: m.With(deletion)})
+			}
+		}
+	}
+	return changes
 }
 
 func (t placedTurn) message() api.Message {

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/absorb"
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/commit"
 	"github.com/memweir/memweir/internal/corpus"
@@ -24,7 +27,7 @@ type appending struct {
 	redactor secrets.Redactor
 }
 
-// appendTurns stores the messages that the thread lacks, in one commit. It embeds only those.
+// appendTurns stores the messages that the thread lacks, in one commit. It embeds only those. Extraction comes after that commit.
 func appendTurns(ctx context.Context, c host.Call, r api.AppendTurnsRequest) (api.AppendedTurns, error) {
 	a, err := newAppending(c, r)
 	if err != nil {
@@ -47,11 +50,31 @@ func appendTurns(ctx context.Context, c host.Call, r api.AppendTurnsRequest) (ap
 	if records, _, room, err := a.plan(snapshot); err == nil { // A refusal is left to the commit, since the key may have a receipt.
 		embedded.embed(ctx, snapshot, records.Memories, nil, room)
 	}
-	return commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, api.AppendedTurns, error) {
+	result, err := commit.Do(ctx, w, func(snapshot *corpus.Snapshot) (store.Change, api.AppendedTurns, error) {
 		records, result, room, err := a.plan(snapshot)
 		records.Vectors = embedded.vectors(snapshot, records.Memories, nil, room)
 		return store.Change{Records: records}, result, err
 	})
+	if err == nil && r.Extract {
+		var warnings []string
+		result.Extracted, warnings = a.extraction(w, result).run(ctx)
+		result.Warnings = append(result.Warnings, warnings...)
+	}
+	return result, err
+}
+
+// extraction is that of the request's messages, whether this write stored them or an earlier one did.
+func (a *appending) extraction(w *commit.Write, stored api.AppendedTurns) *extraction {
+	sent := map[string]bool{}
+	for _, m := range a.messages {
+		sent[m.MessageID] = m.MessageID != ""
+	}
+	thread := &memory.Memory{Project: string(stored.Project), Access: a.access}
+	thread.Metadata, _ = memory.NewMetadata(map[string]any{"thread": a.request.Thread}) // the turns hold it too
+	return &extraction{Call: a.Call, write: w, base: absorb.Call{Source: "conversation"}, thread: thread, wanted: func(m *memory.Memory) bool {
+		_, isNew := slices.BinarySearch(stored.TurnIDs, m.ID)
+		return isNew || sent[m.MessageID()]
+	}}
 }
 
 func newAppending(c host.Call, r api.AppendTurnsRequest) (a *appending, err error) {
@@ -63,6 +86,11 @@ func newAppending(c host.Call, r api.AppendTurnsRequest) (a *appending, err erro
 	}
 	if err := checkAgreement(r.Sharing); err != nil {
 		return nil, err
+	}
+	if r.Extract {
+		if err := c.CheckLLM("extract"); err != nil {
+			return nil, err
+		}
 	}
 	a = &appending{Call: c, request: r}
 	if a.access, err = newAccess(c.Caller, r.Sharing); err != nil {
@@ -80,8 +108,12 @@ func (a *appending) redact() (err error) {
 			continue
 		}
 		m.Role, m.Name, m.MessageID = a.redactor.Text(m.Role), a.redactor.Text(m.Name), a.redactor.Field("message_id", m.MessageID)
+		own := m.Text[m.ToolBytes:]
 		if m.Text, err = a.redactor.Content(fmt.Sprintf("messages[%d].content", i), m.Text); err != nil {
 			return err
+		}
+		if m.ToolBytes > 0 { // A secret that spans both makes all of it the tool's.
+			m.ToolBytes = len(strings.TrimSuffix(m.Text, a.redactor.Text(own)))
 		}
 	}
 	return nil

@@ -12,11 +12,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-const (
-	maxRoleChars      = 64
-	maxSpeakerChars   = 128
-	maxMessageIDChars = 256
-)
+const maxMessageIDChars = 256
 
 // A message is one of a request's. Its Turn lacks the thread and the position, and the time if none was given.
 type message struct {
@@ -67,7 +63,7 @@ func parseMessage(path string, entry any) (m message, err error) {
 		name  string
 		into  *string
 		chars int
-	}{{"role", &m.Role, maxRoleChars}, {"name", &m.Name, maxSpeakerChars}, {"id", &m.MessageID, maxMessageIDChars}, {"at", &at, 2 * len(time.RFC3339Nano)}} {
+	}{{"role", &m.Role, memory.MaxRoleChars}, {"name", &m.Name, memory.MaxSpeakerChars}, {"id", &m.MessageID, maxMessageIDChars}, {"at", &at, 2 * len(time.RFC3339Nano)}} {
 		var isText bool
 		if *f.into, isText = fields[f.name].(string); !isText && fields[f.name] != nil {
 			return m, memory.Invalid(path+"."+f.name, "must be a string")
@@ -89,7 +85,32 @@ func parseMessage(path string, entry any) (m message, err error) {
 	case memory.Blank(m.Role) && !isItem:
 		return m, memory.Invalid(path+".role", "is required, such as user or assistant")
 	}
+	m.noteToolResults(fields["content"])
 	return m, memory.CheckText(path+".content", m.Text, 0, memory.MaxContentChars)
+}
+
+// noteToolResults tells a tool's text from the sender's: Anthropic's API has results at the start of a user's message.
+func (m *message) noteToolResults(content any) {
+	parts, isList := content.([]any)
+	if !isList {
+		parts = []any{content}
+	}
+	for i, part := range slices.Backward(parts) {
+		if fields, _ := part.(map[string]any); fields["type"] != "tool_result" || m.Text == "" {
+			continue
+		}
+		texts, _ := textsOf("", parts[:i+1]) // they have been read once
+		m.ToolBytes = len(strings.Join(texts, "\n"))
+		isOwn := func(part any) bool {
+			fields, _ := part.(map[string]any)
+			texts, _ := textsOf("", part)
+			return fields["type"] != "tool_result" && len(texts) > 0
+		}
+		if !slices.ContainsFunc(parts, isOwn) {
+			m.Role, m.ToolBytes = "tool", 0
+		}
+		return
+	}
 }
 
 // textsOf returns the texts of a message's content. Images, files, tool calls and reasoning have none.

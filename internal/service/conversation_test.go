@@ -226,3 +226,23 @@ func TestASubjectsTokenHasAThreadOfItsOwn(t *testing.T) {
 	tom.wantSaid(theChat, "hello")
 	tom.wantSaid(api.ConversationRequest{Thread: "chat", Subjects: []string{"eve"}})
 }
+
+func TestRestoringAVersionOfATurnDisplacesTheLiveOne(t *testing.T) {
+	c := newClient(t, host.Options{})
+	must(c, api.AppendTurns, said(nil, "first", "next"))
+	must(c, api.Update, api.UpdateRequest{ID: 1, Content: new("second")})
+	must(c, api.Update, api.UpdateRequest{ID: 3, Content: new("third")})
+	must(c, api.Restore, api.RestoreRequest{ID: 1})
+	c.wantSaid(theChat, "first", "next")
+	must(c, api.Restore, api.RestoreRequest{ID: 4})
+	c.wantSaid(theChat, "third", "next")
+}
+
+func TestATurnTakesNoBadSpeakerOrTime(t *testing.T) {
+	c := newClient(t, host.Options{})
+	must(c, api.AppendTurns, said(nil, "one"))
+	for _, patch := range []string{`{"role":5}`, `{"role":" "}`, `{"role":"` + strings.Repeat("x", 65) + `"}`, `{"name":["a"]}`, `{"occurred_at":"noon"}`} {
+		c.refusal(api.BadRequest, "metadata.")(c.update(api.UpdateRequest{ID: 1, Metadata: new(memory.StoredMetadata(patch))}))
+	}
+	must(c, api.Update, api.UpdateRequest{ID: 1, Metadata: new(memory.StoredMetadata(`{"role":"assistant"}`))})
+}

@@ -17,16 +17,19 @@ func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created,
 	if err := memory.CheckContent("content", r.Content); err != nil {
 		return api.Created{}, err
 	}
-	absorbed, err := runAbsorb(ctx, c, absorbRequest{api.AbsorbRequest{Key: r.Key, Facts: []string{r.Content}, Filing: r.Filing, Similarity: r.Similarity}, true})
+	storeText := storeAsGiven
+	if r.Infer {
+		storeText = infer
+	}
+	created, err := storeText(ctx, c, api.AbsorbRequest{Key: r.Key, Facts: []string{r.Content}, Filing: r.Filing, Similarity: r.Similarity})
 	if err != nil {
 		return api.Created{}, err
 	}
-	created := api.Created{Decision: absorbed.Decisions[0]}
 	if created.Memory, err = showWritten(ctx, c, int64(created.Decision.MemoryID)); err != nil {
 		return api.Created{}, err
 	}
 	created.Suggestions = suggestionsFor(created.Memory.Memory)
-	if r.Similarity != (api.Similarity{}) {
+	if r.Similarity != (api.Similarity{}) && !r.Infer { // With infer, the rule is for the facts.
 		created.Deduplication = deduplication(ctx, c, r.Similarity, created.Decision.Similar)
 	}
 	if r.SuggestSimilar {
@@ -35,6 +38,14 @@ func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created,
 		}
 	}
 	return created, nil
+}
+
+func storeAsGiven(ctx context.Context, c host.Call, r api.AbsorbRequest) (api.Created, error) {
+	absorbed, err := runAbsorb(ctx, c, absorbRequest{r, true})
+	if err != nil {
+		return api.Created{}, err
+	}
+	return api.Created{Decision: absorbed.Decisions[0]}, nil
 }
 
 // suggestionsFor returns nil if the first word announces no type, or if the memory has a typed tag already.

@@ -47,6 +47,7 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 				return memory.Records{}, changeReceipt{}, err
 			}
 			records, result := restoration(snapshot, m, now, c.Caller.Name()), changeReceipt{ID: m.ID}
+			records.States = append(records.States, displacedVersions(c, snapshot, m, now)...)
 			if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
 				records.Add(m.Prolong(time.Time{}, now, c.Caller.Name()))
 				result.Warnings = []string{memory.LifetimeChange{From: m.ExpiresAt}.String()}

@@ -150,6 +150,9 @@ func (u *update) planPatch(snapshot *corpus.Snapshot, now time.Time) (memory.Rec
 	case newText && !old.SameAccess(access):
 		return memory.Records{}, changeReceipt{}, memory.Invalid("content", "change it and readers, writers or subjects in separate updates")
 	case newText:
+		if labels.Metadata, err = old.RewordingTurn(labels.Metadata, u.text); err != nil {
+			return memory.Records{}, changeReceipt{}, err
+		}
 		call := absorb.Call{Source: old.Source, Labels: labels, Force: u.Force}
 		return newVersion(snapshot, u.fact(snapshot, call, u.text), old)
 	case old.SameLabels(labels) && old.SameAccess(access):

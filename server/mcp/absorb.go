@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
@@ -119,7 +120,10 @@ func (s Session) store(ctx context.Context, request api.CreateRequest, fields ob
 		return nil, err
 	}
 	created, err := api.Create.Call(ctx, s.Client, request)
-	answer := withRemarks(fieldsOf(created.Deduplication), created.Decision.Redacted, created.Decision.Warnings)
+	answer := withRemarks(fieldsOf(created.Deduplication), created.Decision.Redacted, slices.Concat(created.Decision.Warnings, created.Warnings))
+	if created.Extraction != nil {
+		answer["extraction"], answer["decisions"] = created.Extraction, created.Decisions
+	}
 	if answer["memory"] = showWhole(created.Memory); request.SuggestSimilar {
 		answer["similar_memories"] = api.Each(created.SimilarMemories, func(hit api.Hit) object {
 			return withWarnings(object{"id": hit.ID, "score": hit.Cosine, "preview": clip(hit.Content, usualPreviewChars)}, hit.Memory, nil)

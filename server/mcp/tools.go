@@ -171,6 +171,7 @@ var furtherTools = slices.Concat([]tool{
 		params: slices.Concat([]param{
 			content, {name: "suggest_similar", help: "Also return similar memories; default true"},
 			{name: "similarity_threshold", help: "Their least cosine; default 0.7"},
+			{name: "infer", help: "Keep the text as a turn, and absorb the facts that the server's LLM extracts from it"},
 		}, filingParams, similarityParams),
 	},
 	{
