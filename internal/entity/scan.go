@@ -107,7 +107,7 @@ func segmentLen(text string) int {
 	text = text[:min(len(text), maxNameBytes)]
 	if i := strings.IndexByte("[({", text[0]); i >= 0 {
 		n := strings.IndexByte(text, "])}"[i]) + 1
-		if strings.ContainsFunc(text[:n], unicode.IsSpace) {
+		if strings.ContainsFunc(text[:n], func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
 			return 0
 		}
 		return n
