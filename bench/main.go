@@ -37,6 +37,7 @@ var suites = map[string]func(*lab) error{
 	"sync":      syncTwice,
 	"docs":      askTheDocs,
 	"languages": languages,
+	"subjects":  oneAmongMany,
 }
 
 // smallestStore is over the least budget of the cache, which scale needs.
@@ -52,6 +53,7 @@ type lab struct {
 	small, large int // the two store sizes that suites compare
 	real         int // how many texts of the corpus the model embeds
 	notes        int // how many files sync is given
+	subjects     int // how many share the store of the suite subjects
 	long         bool
 	soakFor      time.Duration
 	stocks       map[int]string // the home of a store of each size
@@ -66,6 +68,7 @@ func main() {
 	flag.IntVar(&l.large, "large", corpusSize, "the `number` of memories in a large store")
 	flag.IntVar(&l.real, "real", corpusSize, "the `number` of texts to embed; larger stores add perturbed copies")
 	flag.IntVar(&l.notes, "notes", 2000, "the `number` of files in sync")
+	flag.IntVar(&l.subjects, "subjects", 10_000, "the `number` of subjects in the shared store of subjects")
 	flag.BoolVar(&l.long, "long", false, "in scale, add a store of ten times the large one")
 	flag.DurationVar(&l.soakFor, "soak", 5*time.Minute, "the `duration` of the soak")
 	all := slices.Sorted(maps.Keys(suites))

@@ -14,4 +14,9 @@ func tourSubjects(u user) {
 	u.expect("GET /subjects?kind=subject&query=eu/", "", 200, `"subjects":[{"name":"eu/Ana B%","count":1,"retired":0,`)
 	ana.expect("GET /subjects/eu%2FAna%20B%25/export", "", 200, "Prefers email")
 	ana.expect("GET /subjects/bob/export", "", 403, "its own subject")
+	ana.expect("DELETE /subjects/eu%2FAna%20B%25", "", 403, "needs the role admin")
+	u.expect("DELETE /subjects/eu%2FAna%20B%25?dry_run=true", "", 200, `"dry_run":true,"memories":1,`)
+	ana.expect("GET /memories?subject_only=true", "", 200, `"total":1`)
+	u.expect("DELETE /subjects/eu%2FAna%20B%25", "", 200, `"dry_run":false,"memories":1,`, `"tokens_left":[]`)
+	ana.expect("GET /memories", "", 401, "revoked")
 }

@@ -1,4 +1,4 @@
-// Package admin holds the operations on a whole store: import, export, purge, sweep, reembed, modules, tokens and the audit trail.
+// Package admin holds the operations on a whole store: import, export, purge, erasure, sweep, reembed, modules, tokens and the audit trail.
 package admin
 
 import (
@@ -13,6 +13,7 @@ var Handlers = []host.Handler{
 	host.Handle(api.Export, export),
 	host.Handle(api.ExportSubject, exportSubject),
 	host.Handle(api.Purge, purge),
+	host.Handle(api.EraseSubject, eraseSubject),
 	host.Handle(api.Sweep, sweep),
 	host.Handle(api.CreateToken, createToken),
 	host.Handle(api.ListTokens, listTokens),

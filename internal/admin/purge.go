@@ -61,6 +61,15 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 	return result, nil
 }
 
+// stubs returns the part of a purge that a snapshot holds.
+func stubs(snapshot *corpus.Snapshot, purge memory.Purge) memory.Records {
+	var about memory.Records
+	for _, id := range purge.IDs {
+		about.Add(snapshot.About(id))
+	}
+	return purge.Of(about.Latest())
+}
+
 func copiesOf(snapshot *corpus.Snapshot, m *memory.Memory) []int64 {
 	copies := []int64{}
 	for other := range snapshot.All() {

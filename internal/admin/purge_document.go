@@ -56,7 +56,7 @@ func purgeFragments(ctx context.Context, c host.Call, before *corpus.Snapshot, m
 			if root.State() == memory.Active {
 				return memory.Records{}, errStoredMeanwhile
 			}
-			return stubs(snapshot, batch, now, c.Caller.Name()), nil
+			return stubs(snapshot, memory.Purge{IDs: batch, At: now, By: c.Caller.Name()}), nil
 		})
 		if err != nil {
 			return nil, err
@@ -85,14 +85,4 @@ func textsOf(snapshot *corpus.Snapshot, ids []int64) (texts []string) {
 		}
 	}
 	return texts
-}
-
-// stubs plans each purge on top of those before it, as one may rewrite the state of another.
-func stubs(snapshot *corpus.Snapshot, ids []int64, now time.Time, by string) (records memory.Records) {
-	for _, id := range ids {
-		purged := snapshot.About(id).Purge(id, now, by)
-		records.Add(purged)
-		snapshot = snapshot.With(memory.Records{States: purged.States})
-	}
-	return records
 }

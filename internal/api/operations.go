@@ -102,6 +102,8 @@ var (
 		"List the subjects, agents and threads of the memories that the token may read")
 	ExportSubject = define[SubjectExportRequest, Exported]("exportSubject", "GET /{store}/subjects/{name}/export", read,
 		"Export all about one subject that the token may read")
+	EraseSubject = define[EraseRequest, Erased]("eraseSubject", "DELETE /{store}/subjects/{name}", admin,
+		"Destroy all about one subject for good, and revoke its tokens; safe to repeat")
 
 	Purge = define[MemoryRequest, Purged]("purgeMemory", "POST /{store}/memories/{id}/purge", admin,
 		"Destroy a memory's text for good; safe to repeat")

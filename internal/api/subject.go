@@ -48,3 +48,27 @@ type SubjectExportRequest struct {
 	To      Download `json:"-" in:"download" name:"file"`
 	Vectors bool     `json:"vectors"`
 }
+
+// An EraseRequest destroys all about one subject.
+type EraseRequest struct {
+	Name   string `json:"name" chars:"1..128"`
+	DryRun bool   `json:"dry_run" doc:"Report what would go, and change nothing."`
+}
+
+// Erased says what one request destroyed, or with DryRun would destroy, and what is left. It does not hold the name.
+type Erased struct {
+	DryRun    bool `json:"dry_run"`
+	Memories  int  `json:"memories" doc:"In every state, with turns and the parts of documents."`
+	Turns     int  `json:"turns"`
+	Documents int  `json:"documents"`
+	Images    int  `json:"images"`
+	Replaced  int  `json:"replaced" doc:"The memories in what a replace has displaced, which the other counts leave out."`
+
+	Shared     []int64 `json:"shared" doc:"Those of the memories that were also about other subjects."`
+	Reassigned []int64 `json:"reassigned" doc:"Memories that stay, though they or their earlier versions were once about the subject."`
+	Mentions   []int64 `json:"mentions" doc:"Other memories that stay, though they have the name."`
+
+	TokensRevoked []string `json:"tokens_revoked" doc:"The ids of the subject's tokens and sign-ins that no longer open the store."`
+	TokensLeft    []string `json:"tokens_left" doc:"Those that still do, as the tokens file could not be changed."`
+	NotReached    []string `json:"not_reached" doc:"Where copies may be that no erasure reaches."`
+}

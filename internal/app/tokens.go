@@ -64,13 +64,21 @@ func (b Builder) OpenShared() (*auth.Shared, error) {
 	return auth.NewShared(db, b.Logger()), nil
 }
 
+// existingTokens returns nil if there is no tokens file.
+func (b Builder) existingTokens() (table *auth.Table, err error) {
+	if b.TokensFile != "" {
+		if table, err = auth.Open(b.TokensFile, nil); errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+	}
+	return table, err
+}
+
 // WithTokens gives a command the tokens that a server here would take. It makes no tokens file.
 func (b Builder) WithTokens(ctx context.Context, work func(auth.Directory) error) (err error) {
 	var tokens auth.Directory
-	if b.TokensFile != "" {
-		if tokens.File, err = auth.Open(b.TokensFile, nil); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if tokens.File, err = b.existingTokens(); err != nil {
+		return err
 	}
 	b.Log.Level = max(b.Log.Level, slog.LevelWarn) // A command's result says what a server would log.
 	if tokens.Shared, err = b.OpenShared(); err != nil {

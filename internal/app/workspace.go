@@ -40,6 +40,7 @@ type Needs struct {
 	Judges  bool // loads the judge's model at its first use, if it has been fetched
 	Reranks bool // loads the reranker
 	Audits  bool // opens the auth store
+	Revokes bool // opens that and the tokens file
 	// Caller is nil for the store's admin.
 	Caller *memory.Caller
 }
@@ -85,7 +86,12 @@ func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need 
 	if w.multilingual = b.NewMultilingual(); w.multilingual != nil && need.Vectors {
 		options.Multilingual = &lazyModel{Local: w.multilingual, warn: warn, command: ctx}
 	}
-	if need.Audits {
+	if need.Revokes {
+		if options.Tokens.File, err = b.existingTokens(); err != nil {
+			return nil, err
+		}
+	}
+	if need.Audits || need.Revokes {
 		if options.Tokens.Shared, err = b.OpenShared(); err != nil {
 			return nil, err
 		}

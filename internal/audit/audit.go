@@ -52,6 +52,35 @@ func (t Trail) Record(ctx context.Context, log *slog.Logger, event api.Event) {
 	log.InfoContext(ctx, "audit")
 }
 
+// Redact lets redact change each event, and stores those that it has changed.
+func (t Trail) Redact(ctx context.Context, redact func(*api.Event)) error {
+	const pageEvents = 1000
+	for before := "~"; ; {
+		entries, err := t.db.EntriesBefore(ctx, t.list, before, pageEvents)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			var event api.Event
+			if before = entry.ID; json.Unmarshal([]byte(entry.Body), &event) != nil {
+				continue
+			}
+			was := event
+			if redact(&event); event.By == was.By && event.Detail == was.Detail {
+				continue
+			}
+			body, _ := memory.EncodeJSON(event) // plain fields always encode
+			entry.Body = string(body)
+			if _, err := t.db.ReplaceEntry(ctx, t.list, entry); err != nil {
+				return err
+			}
+		}
+		if len(entries) < pageEvents {
+			return nil
+		}
+	}
+}
+
 // Sweep removes the events that are past their retention.
 func (t Trail) Sweep(ctx context.Context) error { return t.db.SweepEntries(ctx, t.list, time.Now()) }
 

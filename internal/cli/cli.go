@@ -61,7 +61,7 @@ type root struct {
 	Document documentCmd `cmd:"" group:"Documents and images:" help:"List, read and retire documents."`
 	Image    imageCmd    `cmd:"" group:"Documents and images:" help:"Attach images to a memory, and read them back."`
 
-	Subject subjectCmd `cmd:"" group:"People:" help:"List the people that memories are about, and export one's."`
+	Subject subjectCmd `cmd:"" group:"People:" help:"List the people that memories are about, and export or erase one's."`
 
 	Review     reviewCmd     `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
 	Update     updateCmd     `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`

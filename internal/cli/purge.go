@@ -77,9 +77,13 @@ func (r purgeReport) text(w io.Writer) {
 	fmt.Fprintf(w, "A purge cannot reach %s.\n", r.NotReached)
 }
 
-// confirmPurge gives up when ctx ends, which a read from a terminal would not notice.
 func (in *invocation) confirmPurge(ctx context.Context, m api.Memory) error {
-	fmt.Fprintf(in.stderr, "#%d  %s\nDestroy it for good? This cannot be undone. [y/N] ", m.ID, terminal.Excerpt(m.Content))
+	return in.confirm(ctx, fmt.Sprintf("#%d  %s\nDestroy it for good?", m.ID, terminal.Excerpt(m.Content)), "purged")
+}
+
+// confirm asks before what cannot be undone. It gives up when ctx ends, which a read from a terminal would not notice.
+func (in *invocation) confirm(ctx context.Context, question, done string) error {
+	fmt.Fprintf(in.stderr, "%s This cannot be undone. [y/N] ", question)
 	answers := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(in.stdin).ReadString('\n') // no answer is a no
@@ -90,7 +94,7 @@ func (in *invocation) confirmPurge(ctx context.Context, m api.Memory) error {
 		return ctx.Err()
 	case answer := <-answers:
 		if answer != "y" && answer != "yes" {
-			return usageError{errors.New("not confirmed, so nothing was purged")}
+			return usageError{errors.New("not confirmed, so nothing was " + done)}
 		}
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 type subjectCmd struct {
 	List   subjectListCmd   `cmd:"" default:"withargs" help:"Show the subjects, agents and threads. Plain subject does the same."`
 	Export subjectExportCmd `cmd:"" help:"Write all about one subject as JSON Lines."`
+	Erase  subjectEraseCmd  `cmd:"" help:"Destroy all about one subject for good, and revoke its tokens."`
 }
 
 func (*subjectCmd) Help() string {
@@ -23,7 +24,8 @@ func (*subjectCmd) Help() string {
 Examples:
 
 	memweir subject list
-	memweir subject export ana ana.jsonl`
+	memweir subject export ana ana.jsonl
+	memweir subject erase ana --dry-run`
 }
 
 type subjectListCmd struct {

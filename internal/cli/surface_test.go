@@ -96,6 +96,7 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		{"refile", "--preview", moves}, {"refile", "--apply", moves}, {"refile", "--rename", "shed", "barn"},
 		{"absorb", "Ana prefers email", "--subject", "ana"}, {"subject list"}, {"subject export", "ana", filepath.Join(folder, "ana.jsonl")},
 		{"absorb", "Ana Lima owns PAY-1"}, {"entities"}, {"graph"},
+		{"subject erase", "ana", "--yes"},
 		{"reembed", "--model", "openai:tiny"},
 	} {
 		var stdout, stderr stream

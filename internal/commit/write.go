@@ -44,8 +44,11 @@ func ReceiptKey(caller memory.Caller, key string) string {
 	if caller.Subject == "" {
 		return key
 	}
-	return fmt.Sprintf("%.16x/%s", sha256.Sum256([]byte(caller.Subject)), key)
+	return KeyPrefix(caller.Subject) + key
 }
+
+// KeyPrefix returns what the stored keys of a subject's tokens start with.
+func KeyPrefix(subject string) string { return fmt.Sprintf("%.16x/", sha256.Sum256([]byte(subject))) }
 
 // Begin takes the receipt's key, or for the zero receipt a fresh one that no caller can send. The caller must call End.
 func (q *Queue) Begin(receipt store.Receipt) (*Write, error) {

@@ -199,6 +199,16 @@ func (s *Snapshot) replace(old, m *memory.Memory) {
 	}
 }
 
+// purges reports whether the records so far have a purged memory.
+func (b *builder) purges() bool {
+	for _, retirements := range b.states {
+		if retirements.State() == memory.Purged {
+			return true
+		}
+	}
+	return false
+}
+
 // finish returns the snapshot at head. The builder must not be used again.
 func (b *builder) finish(head store.Head) *Snapshot {
 	switch {

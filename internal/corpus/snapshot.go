@@ -41,6 +41,13 @@ type Snapshot struct {
 // A rowSpan is where a memory's windows lie in the matrix.
 type rowSpan struct{ first, count int32 }
 
+// Of returns a snapshot of nothing but the records, without a head.
+func Of(records memory.Records) *Snapshot {
+	b := newBuilder(nil)
+	b.Add(records)
+	return b.finish(store.Head{})
+}
+
 // Head returns the commit that the snapshot shows.
 func (s *Snapshot) Head() store.Head { return s.head }
 

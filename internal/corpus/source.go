@@ -18,6 +18,8 @@ type Source struct {
 	maxStaleness time.Duration
 	life         context.Context // bounds probes, which outlive any one caller
 	observer     Observer
+	// OnPurge, unless nil, is called when a refresh shows a purge. It must be set before the first.
+	OnPurge func()
 
 	mu      sync.Mutex // guards the fields below
 	waiting *probe
@@ -140,6 +142,9 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 	s.mu.Lock()
 	s.skew = time.Until(loaded.Now)
 	s.mu.Unlock()
+	if s.OnPurge != nil && b.purges() {
+		s.OnPurge()
+	}
 	next := b.finish(loaded.Head).expire(loaded.Now)
 	s.cache.put(s, base, next, started)
 	s.observer.Fetched(fetchOf(base, next))

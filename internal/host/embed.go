@@ -66,6 +66,15 @@ func (e *cachingEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16,
 	return vector, err
 }
 
+// ForgetQueries empties the cache of queries, which may quote what has been destroyed.
+func (h *Host) ForgetQueries() {
+	for _, embedder := range []Embedder{h.Embedder, h.Multilingual} {
+		if caching, ok := embedder.(*cachingEmbedder); ok {
+			caching.queries.Purge()
+		}
+	}
+}
+
 // QueryVector returns nil where no embedder answers: the search then goes by keyword.
 func (c Call) QueryVector(ctx context.Context, text string) []int16 {
 	if c.Embedder == nil {

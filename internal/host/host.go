@@ -110,6 +110,7 @@ func New(o Options) *Host {
 		db := so.Store.WithTimeout(o.StoreTimeout).WithObserver(observer)
 		source := cache.NewSource(h.Life, so.Name, db, so.MaxStaleness)
 		source.Observe(observer)
+		source.OnPurge = h.ForgetQueries
 		h.stores[so.Name] = &openStore{
 			Name: so.Name, DB: db, Projects: so.Projects, Source: source, Events: observer,
 			Queue:  commit.NewQueue(h.Life, db, source, o.StoreTimeout, observer.Decided),

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 
 	"github.com/memweir/memweir/internal/memory/fields"
 )
@@ -44,9 +43,12 @@ var attachmentKind = &kind[Attachment]{
 		return Records{Attachments: []Attachment{{readID(o, "id"), readChunk(o).Chunks[0]}}}
 	},
 	purge: func(a Attachment, p *purge) {
-		if !slices.ContainsFunc(p.about, func(m *Memory) bool { return m.ID != p.id && m.lists(a) }) {
-			a.Data = nil
-			p.Attachments = append(p.Attachments, a)
+		for _, m := range p.sharers {
+			if m.lists(a) {
+				return
+			}
 		}
+		a.Data = nil
+		p.Attachments = append(p.Attachments, a)
 	},
 }

@@ -71,7 +71,7 @@ var decisionKind = &kind[Decision]{
 	decode: func(_ *RowDecoder, row Row, d *Decision) error { return decodeJSON(d, row.Body, row.Common) },
 	read:   readDecision,
 	purge: func(d Decision, p *purge) {
-		d.Context, d.Reason, d.Gates = "", "", withoutProse(d.Gates)
+		d.Caller, d.Context, d.Reason, d.Gates = p.unnamed(d.Caller), "", "", p.verdicts(d.Gates)
 		p.Decisions = append(p.Decisions, d)
 	},
 }

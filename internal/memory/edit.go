@@ -41,7 +41,9 @@ var editKind = &kind[Edit]{
 	format:  func(e Edit) int { return formatIf(2, e.Boost != nil || e.Move != "") },
 	read:    readEdit,
 	purge: func(e Edit, p *purge) {
-		p.Edits = append(p.Edits, Edit{ID: e.ID, Revision: e.Revision, At: e.At, By: e.By, Move: e.Move, Project: e.Project, NewProject: e.NewProject})
+		p.Edits = append(p.Edits, Edit{
+			ID: e.ID, Revision: e.Revision, At: e.At, By: p.unnamed(e.By), Move: e.Move, Project: p.unnamed(e.Project), NewProject: p.unnamed(e.NewProject),
+		})
 	},
 	noun: func(Edit) string { return "an edit" },
 }

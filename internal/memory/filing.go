@@ -21,7 +21,7 @@ var filingKind = &kind[Filing]{
 	compare: func(a, b Filing) int { return cmp.Compare(a.ID, b.ID) },
 	read:    readFiling,
 	purge: func(f Filing, p *purge) {
-		p.Filings = append(p.Filings, Filing{ID: f.ID, At: f.At, Rules: withoutProse(f.Rules)})
+		p.Filings = append(p.Filings, Filing{ID: f.ID, At: f.At, Rules: p.verdicts(f.Rules)})
 	},
 }
 

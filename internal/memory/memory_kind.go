@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -169,16 +170,23 @@ func readProject(o *fields.Object) string {
 	return project
 }
 
-// purgeMemory makes the purged memory a stub, and takes the reasons from the states of those that it superseded.
+// purgeMemory makes a purged memory a stub, and takes the reasons from the states of those that it superseded.
 func purgeMemory(m *Memory, p *purge) {
-	switch {
-	case m.ID == p.id && m.Content != "":
-		dropped := m.dropImages(m.Images, m.stub(), slices.Values(p.about))
+	if !p.ids[m.ID] {
+		if slices.ContainsFunc(m.Retirements, func(r Retirement) bool { return p.ids[r.Successor] && r.Reason != "" }) {
+			p.States = append(p.States, StateChange{ID: m.ID, Retirements: m.withoutReasons()})
+		}
+		return
+	}
+	// One that is a stub already may still have its subjects: 0.1.0 left them, and so does an unfinished erasure.
+	if stub := p.stub(m); m.Content != "" || !stub.SameAccess(m.Access) || stub.Project != m.Project {
+		dropped := m.dropImages(m.Images, stub, maps.Values(p.sharers))
 		p.Memories, p.Attachments = append(p.Memories, dropped.Memories...), append(p.Attachments, dropped.Attachments...)
-		p.States = append(p.States, StateChange{ID: m.ID, Retirements: m.withoutReasons().With(Retirement{State: Purged, At: p.at, By: p.by})})
-	case m.ID == p.id && len(m.Subjects) > 0: // a stub of 0.1.0's
-		p.Memories = append(p.Memories, m.stub())
-	case m.ID != p.id && slices.ContainsFunc(m.Retirements, func(r Retirement) bool { return r.Successor == p.id && r.Reason != "" }):
-		p.States = append(p.States, StateChange{ID: m.ID, Retirements: m.withoutReasons()})
+		for _, sharer := range dropped.Memories[1:] {
+			p.sharers[sharer.ID] = sharer
+		}
+	}
+	if retirements := p.retirements(m); !slices.Equal(retirements, m.Retirements) {
+		p.States = append(p.States, StateChange{ID: m.ID, Retirements: retirements})
 	}
 }

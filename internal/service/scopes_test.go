@@ -132,7 +132,7 @@ func probes() map[*api.Operation][]probe {
 
 // adminOnly operations are refused to every other role before they look at anything.
 var adminOnly = []string{
-	"deployModule", "export", "getAllModuleLogs", "getModuleLogs", "import", "listModules", "purgeMemory",
+	"deployModule", "eraseSubject", "export", "getAllModuleLogs", "getModuleLogs", "import", "listModules", "purgeMemory",
 	"removeModule", "replayModule", "rollbackModule", "scan", "sweep", "undoImport",
 	"createToken", "getAudit", "listTokens", "revokeToken",
 }
