@@ -35,6 +35,7 @@ var suites = map[string]func(*lab) error{
 	"supersede": supersede,
 	"vectors":   vectors,
 	"sync":      syncTwice,
+	"chats":     importChats,
 	"docs":      askTheDocs,
 	"languages": languages,
 	"subjects":  oneAmongMany,
@@ -54,6 +55,7 @@ type lab struct {
 	real         int // how many texts of the corpus the model embeds
 	notes        int // how many files sync is given
 	subjects     int // how many share the store of the suite subjects
+	exportMB     int // the size of the export in chats
 	long         bool
 	soakFor      time.Duration
 	stocks       map[int]string // the home of a store of each size
@@ -69,6 +71,7 @@ func main() {
 	flag.IntVar(&l.real, "real", corpusSize, "the `number` of texts to embed; larger stores add perturbed copies")
 	flag.IntVar(&l.notes, "notes", 2000, "the `number` of files in sync")
 	flag.IntVar(&l.subjects, "subjects", 10_000, "the `number` of subjects in the shared store of subjects")
+	flag.IntVar(&l.exportMB, "export", 500, "the `megabytes` of the export in chats")
 	flag.BoolVar(&l.long, "long", false, "in scale, add a store of ten times the large one")
 	flag.DurationVar(&l.soakFor, "soak", 5*time.Minute, "the `duration` of the soak")
 	all := slices.Sorted(maps.Keys(suites))

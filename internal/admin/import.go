@@ -39,6 +39,11 @@ func importFile(ctx context.Context, c host.Call, request api.ImportRequest) (ap
 		}
 		defer file.Close()
 	}
+	if request.Strategy == "" && !file.Header().Conversations {
+		return api.ImportReport{}, memory.Invalid("strategy", "is required: append, merge or replace")
+	}
+	request.Strategy = cmp.Or(request.Strategy, string(store.Merge))
+	request.Subjects = slices.Compact(slices.Sorted(slices.Values(request.Subjects)))
 	job := &importJob{Call: c, request: request, strategy: store.Strategy(request.Strategy), file: file}
 	report, err := job.admitAndRun(ctx)
 	if err != nil {
@@ -61,7 +66,21 @@ type importJob struct {
 	request  api.ImportRequest
 	strategy store.Strategy
 	file     *transfer.File
-	plan     *importer.Plan // once the file is validated
+
+	// These are set once the file is validated. choose selects what to write into a store, and returns how many new ids that needs.
+	plan   importPlan
+	choose func(context.Context, *corpus.Snapshot) (int64, error)
+	extras importer.Extras
+}
+
+// An importPlan is an importer.Plan or importer.Turns.
+type importPlan interface {
+	Selected() int
+	Number(first int64) (next int64, err error)
+	Emit(context.Context, func(memory.Records) error) (api.ImportCounts, error)
+	Overtaken(since *corpus.Snapshot) func(*corpus.Snapshot) bool
+	Problems() []api.ImportProblem
+	Notes() []string
 }
 
 // admitAndRun counts a dry run as a read.
@@ -94,17 +113,29 @@ func (j *importJob) validate(ctx context.Context) error {
 		return err
 	}
 	policy, now := j.Policy(snapshot), memory.Timestamp(time.Now())
-	j.plan, err = importer.Validate(ctx, j.file, importer.Options{
+	if j.file.Header().Conversations {
+		j.planTurns(policy, now)
+		return nil
+	}
+	plan, err := importer.Validate(ctx, j.file, importer.Options{
 		Strategy: j.strategy, SkipInvalid: j.request.SkipInvalid, Now: now, Tags: j.Tags, Redact: secrets.RedactRecords,
 		Admit: func(m *memory.Memory) error { return j.admit(m, policy, now) },
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	j.plan, j.extras = plan, plan.Extras
+	j.choose = func(_ context.Context, snapshot *corpus.Snapshot) (int64, error) { return plan.Select(snapshot), nil }
+	return nil
 }
 
 // admit files an imported memory, and holds it to the rules of any other write.
 func (j *importJob) admit(m *memory.Memory, policy *host.Policy, now time.Time) (err error) {
 	if m.Project, err = j.projectOf(m, policy, now); err != nil {
 		return err
+	}
+	if len(m.Subjects) == 0 {
+		m.Subjects = j.request.Subjects
 	}
 	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
 		if err := j.CheckTTL("expires_at"); err != nil {
@@ -135,9 +166,9 @@ func (j *importJob) report(snapshot *corpus.Snapshot) api.ImportReport {
 		report.Replaced = snapshot.Len()
 	}
 	if j.strategy == store.Replace && j.file.Header().Native {
-		report.ModulesRestored = j.plan.Modules
+		report.ModulesRestored = j.extras.Modules
 		for _, module := range snapshot.Modules("") {
-			if !slices.Contains(j.plan.Modules, module.Name) {
+			if !slices.Contains(j.extras.Modules, module.Name) {
 				report.ModulesRemoved = append(report.ModulesRemoved, module.Name)
 			}
 		}
@@ -150,7 +181,9 @@ func (j *importJob) dryRun(ctx context.Context) (api.ImportReport, error) {
 	if err != nil {
 		return api.ImportReport{}, err
 	}
-	j.plan.Select(snapshot)
+	if _, err := j.choose(ctx, snapshot); err != nil {
+		return api.ImportReport{}, err
+	}
 	if _, err := j.plan.Number(snapshot.Head().NextID); err != nil {
 		return api.ImportReport{}, err
 	}
@@ -245,7 +278,11 @@ func (j *importJob) stageAndPublish(ctx context.Context, w *commit.Write, stagin
 
 // number gives the plan its ids. Unless it is a replace, they are reserved by a commit, as others go on writing.
 func (j *importJob) number(ctx context.Context, snapshot *corpus.Snapshot) (nextID int64, err error) {
-	count, first := j.plan.Select(snapshot), snapshot.Head().NextID
+	count, err := j.choose(ctx, snapshot)
+	if err != nil {
+		return 0, err
+	}
+	first := snapshot.Head().NextID
 	if j.strategy == store.Replace || count == 0 {
 		return j.plan.Number(first)
 	}

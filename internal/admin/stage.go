@@ -64,8 +64,8 @@ func (s *stager) carryModules(ctx context.Context, snapshot *corpus.Snapshot) er
 // chooseModel keeps the store's model, except that a replace which brings vectors brings their model too.
 func (s *stager) chooseModel(snapshot *corpus.Snapshot) {
 	s.model, s.dimension = snapshot.Head().Model, snapshot.Dimension()
-	if s.plan.VectorModel != "" && (s.model == "" || s.strategy == store.Replace) {
-		s.model, s.dimension = s.plan.VectorModel, s.plan.VectorDimension
+	if s.extras.VectorModel != "" && (s.model == "" || s.strategy == store.Replace) {
+		s.model, s.dimension = s.extras.VectorModel, s.extras.VectorDimension
 	}
 	if s.Embedder != nil {
 		s.model = cmp.Or(s.model, s.Embedder.Name())
@@ -73,7 +73,7 @@ func (s *stager) chooseModel(snapshot *corpus.Snapshot) {
 }
 
 func (s *stager) add(ctx context.Context, records memory.Records) error {
-	if s.plan.VectorModel != s.model || s.plan.VectorDimension != s.dimension {
+	if s.extras.VectorModel != s.model || s.extras.VectorDimension != s.dimension {
 		records.Vectors = nil
 	}
 	for _, m := range records.Memories {

@@ -13,10 +13,11 @@ type Upload interface {
 
 // An ImportRequest brings a file into a store.
 type ImportRequest struct {
-	Key      string `json:"-" in:"header"`
-	File     Upload `json:"-" in:"upload" name:"file"`
-	Strategy string `json:"strategy" required:"true" enum:"append,merge,replace"`
-	Project  string `json:"project,omitempty" form:"name" doc:"The project of the memories that name none."`
+	Key      string   `json:"-" in:"header"`
+	File     Upload   `json:"-" in:"upload" name:"file"`
+	Strategy string   `json:"strategy" enum:"append,merge,replace" doc:"Required, but for conversations, which are merged by default."`
+	Project  string   `json:"project,omitempty" form:"name" doc:"The project of the memories that name none."`
+	Subjects []string `json:"subject,omitempty" count:"..100" chars:"1..128" doc:"Whom the memories are about that name nobody."`
 	Origin
 	SkipInvalid bool   `json:"skip_invalid,omitempty"`
 	DryRun      bool   `json:"dry_run,omitempty" hash:"-"`

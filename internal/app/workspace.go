@@ -41,6 +41,7 @@ type Needs struct {
 	Reranks bool // loads the reranker
 	Audits  bool // opens the auth store
 	Revokes bool // opens that and the tokens file
+	Sampled bool // only adds conversations, so the store need not fit in RAM
 	// Caller is nil for the store's admin.
 	Caller *memory.Caller
 }
@@ -79,7 +80,7 @@ func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need 
 	if b.Log.Level == slog.LevelInfo { // A command's result says what a server would log.
 		b.Log.Level = slog.LevelWarn
 	}
-	options := host.Options{Embedder: w.embedder, Log: b.Logger()}
+	options := host.Options{Embedder: w.embedder, Sampled: need.Sampled, Log: b.Logger()}
 	if local, ok := w.embedder.(*model.Local); ok {
 		options.Embedder = &lazyModel{Local: local, warn: warn, command: ctx}
 	}

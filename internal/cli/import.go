@@ -14,27 +14,31 @@ import (
 )
 
 type importCmd struct {
-	File string `arg:"" optional:"" help:"An export, JSON Lines, CSV, Markdown, another tool's file, or the D1 URL of a memora database. - reads stdin."`
+	File string `arg:"" optional:"" help:"An export, JSON Lines, CSV, Markdown, another tool's file, past conversations in a file, zip or folder, or the D1 URL of a memora database. - reads stdin."`
 
-	Strategy       string `placeholder:"append|merge|replace" help:"Add all its memories, add only the new ones, or swap the store's contents for them."`
-	DryRun         bool   `help:"Check the file and report, but import nothing."`
-	SkipInvalid    bool   `help:"Import the valid lines, and list the others."`
-	Project        string `short:"p" placeholder:"NAME" help:"The project of the memories that name none."`
-	DateOrder      string `placeholder:"dmy|mdy" help:"Whether a CSV date such as 01/02/2024 has its day or its month first."`
-	IdempotencyKey string `placeholder:"KEY" help:"Makes a repeat of this command write nothing and print the same."`
-	Undo           bool   `help:"Bring back what the last replace displaced."`
-	Force          bool   `help:"With --undo: go on although the store was written to since."`
+	Strategy       string   `placeholder:"append|merge|replace" help:"Add all its memories, add only the new ones, or swap the store's contents for them. Conversations need none."`
+	DryRun         bool     `help:"Check the file and report, but import nothing."`
+	SkipInvalid    bool     `help:"Import the valid lines, and list the others."`
+	Project        string   `short:"p" placeholder:"NAME" help:"The project of the memories that name none."`
+	Subjects       []string `name:"subject" placeholder:"NAME" help:"Whom the memories are about that name nobody; repeat the flag for several."`
+	DateOrder      string   `placeholder:"dmy|mdy" help:"Whether a CSV date such as 01/02/2024 has its day or its month first."`
+	IdempotencyKey string   `placeholder:"KEY" help:"Makes a repeat of this command write nothing and print the same."`
+	Undo           bool     `help:"Bring back what the last replace displaced."`
+	Force          bool     `help:"With --undo: go on although the store was written to since."`
 }
 
 func (*importCmd) Help() string {
 	return `Readers see all of an import or none of it. One invalid line stops it before anything is written.
 The files of memora, mem0, MCP server-memory and agentmemory are recognized by their content.
+So are the transcripts of Claude Code and Codex and the exports of ChatGPT and Claude.ai, of which only new messages are added.
 
 Examples:
 
 	memweir import MEMORY.md --strategy merge --dry-run
 	memweir import backup.jsonl.gz --strategy replace
 	memweir import memories.db --strategy replace
+	memweir import ~/.claude/projects
+	memweir import chatgpt-export.zip --subject ana
 	memweir import --undo`
 }
 
@@ -50,24 +54,27 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	defer file.Close()
-	return ask(ctx, in, app.Needs{Writes: true, Vectors: !c.DryRun}, api.Import, api.ImportRequest{
-		File: file, Strategy: c.Strategy, Project: c.Project, SkipInvalid: c.SkipInvalid,
+	conversations := file.Header().Conversations
+	if c.Strategy == "" && !conversations {
+		return usageError{errors.New("--strategy must be given: merge adds the memories that the store lacks, append adds all, and replace swaps the store's for them (see `memweir import --help`)")}
+	}
+	need := app.Needs{Writes: true, Vectors: !c.DryRun, Sampled: conversations && store.Strategy(c.Strategy) != store.Replace}
+	return ask(ctx, in, need, api.Import, api.ImportRequest{
+		File: file, Strategy: c.Strategy, Project: c.Project, Subjects: c.Subjects, SkipInvalid: c.SkipInvalid,
 		DryRun: c.DryRun, Key: c.IdempotencyKey, Origin: in.origin(), Progress: terminal.Progress(in.stderr, "Staging memories"),
 	}, in.showImport)
 }
 
 func (c *importCmd) checkFlags() error {
 	switch strategy := store.Strategy(c.Strategy); {
-	case c.Undo && (c.File != "" || c.Strategy != "" || c.Project != "" || c.DateOrder != "" || c.DryRun || c.SkipInvalid):
-		return errors.New("--undo takes no file, --strategy, --project, --date-order, --dry-run or --skip-invalid")
+	case c.Undo && (c.File != "" || c.Strategy != "" || c.Project != "" || c.Subjects != nil || c.DateOrder != "" || c.DryRun || c.SkipInvalid):
+		return errors.New("--undo takes no file, --strategy, --project, --subject, --date-order, --dry-run or --skip-invalid")
 	case c.Undo:
 	case c.Force:
 		return errors.New("--force goes only with --undo")
 	case c.File == "":
 		return errors.New("name the file to import, or - for stdin")
-	case strategy == "":
-		return errors.New("--strategy must be given: merge adds the memories that the store lacks, append adds all, and replace swaps the store's for them")
-	case strategy != store.Append && strategy != store.Merge && strategy != store.Replace:
+	case strategy != "" && strategy != store.Append && strategy != store.Merge && strategy != store.Replace:
 		return errors.New("--strategy must be append, merge or replace")
 	case c.DateOrder != "" && c.DateOrder != transfer.DayFirst && c.DateOrder != transfer.MonthFirst:
 		return errors.New("--date-order must be dmy or mdy")

@@ -16,7 +16,7 @@ func (c *importCmd) open(ctx context.Context, in *invocation) (*transfer.File, e
 	switch {
 	case c.File == "-":
 	case isDir(c.File):
-		return nil, usageError{fmt.Errorf("%s is a directory; name one file in it", c.File)}
+		return transfer.OpenFolder(ctx, c.File)
 	case transfer.IsSQLite(c.File):
 		return transfer.OpenSQLite(ctx, c.File)
 	case strings.Contains(c.File, "://"):

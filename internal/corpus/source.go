@@ -20,6 +20,7 @@ type Source struct {
 	observer     Observer
 	// OnPurge, unless nil, is called when a refresh shows a purge. It must be set before the first.
 	OnPurge func()
+	sampled bool
 
 	mu      sync.Mutex // guards the fields below
 	waiting *probe
@@ -135,7 +136,11 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 		request.Since = base.head
 	}
 	b := newBuilder(base)
-	loaded, err := s.store.Load(s.life, request, b)
+	var sink store.Sink = b
+	if s.sampled {
+		sink = sampler{b}
+	}
+	loaded, err := s.store.Load(s.life, request, sink)
 	if err != nil {
 		return Refreshed{}, err
 	}

@@ -44,6 +44,8 @@ type Options struct {
 	AllowTTL bool
 	// MaxInflight bounds the operations that execute at once, apart for reads and writes.
 	MaxInflight int
+	// Sampled is for a process that only imports conversations. See corpus.Source.Sample.
+	Sampled bool
 	// CacheBytes is the budget of all stores' snapshots.
 	CacheBytes int64
 	// StoreTimeout is how long an operation waits for a store that does not answer.
@@ -109,6 +111,9 @@ func New(o Options) *Host {
 		observer := o.Observer.Store(so.Name)
 		db := so.Store.WithTimeout(o.StoreTimeout).WithObserver(observer)
 		source := cache.NewSource(h.Life, so.Name, db, so.MaxStaleness)
+		if h.Sampled {
+			source.Sample()
+		}
 		source.Observe(observer)
 		source.OnPurge = h.ForgetQueries
 		h.stores[so.Name] = &openStore{

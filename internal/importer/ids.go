@@ -6,6 +6,8 @@ import (
 	"github.com/memweir/memweir/store"
 )
 
+var errOutOfIDs = memory.Invalid("file", "its memories would need ids above %d", int64(memory.MaxID))
+
 // A filedKey is equal for two lines of a file if one repeats the other.
 type filedKey struct {
 	key    placedKey
@@ -76,7 +78,7 @@ func (p *Plan) Number(first int64) (next int64, err error) {
 		}
 	}
 	if next > memory.MaxID+1 {
-		return 0, memory.Invalid("file", "its memories would need ids above %d", int64(memory.MaxID))
+		return 0, errOutOfIDs
 	}
 	return next, nil
 }

@@ -60,6 +60,11 @@ type Plan struct {
 	former       []formerKeys
 	heldFormerly int
 
+	Extras
+}
+
+// Extras are what a file brings besides its memories.
+type Extras struct {
 	// Modules names the file's valid modules that are not removed.
 	Modules []string
 	// VectorModel and VectorDimension describe the file's vectors, if it has any.

@@ -30,13 +30,15 @@ type Turn struct {
 	MessageID string    `json:"id,omitempty"` // the client's own, or ""
 	At        time.Time `json:"at,omitzero"`
 	// ToolBytes is how much of the text's start is a tool's result, in a message that also has its sender's words.
-	ToolBytes int `json:"tool_bytes,omitempty"`
+	ToolBytes int    `json:"tool_bytes,omitempty"`
+	Title     string `json:"-"` // of an imported conversation, or ""
+	Dir       string `json:"-"` // where an imported session's agent worked, or ""
 }
 
 // Metadata returns the turn as a memory holds it.
 func (t Turn) Metadata() (Metadata, error) {
 	fields := map[string]any{"type": TypeTurn, "thread": t.Thread, "turn_position": t.Position, "role": t.Role, "occurred_at": t.At.Format(time.RFC3339Nano)}
-	for key, text := range map[string]string{"name": t.Name, "message_id": t.MessageID} {
+	for key, text := range map[string]string{"name": t.Name, "message_id": t.MessageID, "title": t.Title, "cwd": t.Dir} {
 		if text != "" {
 			fields[key] = text
 		}
@@ -86,6 +88,14 @@ func (m Metadata) turn() turnKeys {
 
 // IsTurn reports whether the memory is a message of a conversation, which is never judged and repeats no other.
 func (m *Memory) IsTurn() bool { return m.Metadata.turn().position != 0 }
+
+// threadTitle is what a search finds a conversation's first turn by, besides its text.
+func (m *Memory) threadTitle() string {
+	if m.Metadata.turn().position != 1 || m.Metadata.Text("title") == "" {
+		return ""
+	}
+	return "\n" + m.Metadata.Text("title")
+}
 
 // MessageID returns the client's id of a turn, or "".
 func (m *Memory) MessageID() string { return m.Metadata.turn().messageID }

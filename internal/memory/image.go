@@ -61,9 +61,9 @@ func ImagesOf(memories ...*Memory) []Image {
 	return all.Images
 }
 
-// KeywordText is what the keyword index holds of a memory: its passage, the name of its file, and the captions of its images.
+// KeywordText is what the keyword index holds of a memory: its passage, the name of its file or conversation, and the captions of its images.
 func (m *Memory) KeywordText() string {
-	text := m.Passage() + m.fileName()
+	text := m.Passage() + m.fileName() + m.threadTitle()
 	for _, image := range m.Images {
 		if image.Caption != "" {
 			text += "\n" + image.Caption

@@ -26,6 +26,10 @@ type converter struct {
 
 	// digesting says that this pass only makes the file's digest, and extended that such a pass is needed.
 	digesting, extended bool
+
+	// unpacked counts the bytes of the members read so far, and mayUnpack limits them for a zip.
+	unpacked  uint64
+	mayUnpack func(uint64) bool
 }
 
 // A place is where a record is in the foreign file.

@@ -20,17 +20,20 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// unpacked undoes gzip, and returns the first bytes too.
+// unpacked undoes gzip or Zstandard, and returns the first bytes too.
 func unpacked(r io.Reader) (in *bufio.Reader, start []byte, err error) {
 	in = bufio.NewReader(r)
-	if start, err = peek(in); err != nil || !bytes.HasPrefix(start, []byte("\x1f\x8b")) {
+	var plain io.Reader
+	switch start, err = peek(in); {
+	case err == nil && bytes.HasPrefix(start, []byte("\x1f\x8b")):
+		plain, err = newGzipReader(in)
+	case err == nil && bytes.HasPrefix(start, []byte(zstdMagic)):
+		plain, err = newZstdReader(in)
+	}
+	if plain == nil || err != nil {
 		return in, start, err
 	}
-	unzipped, err := gzip.NewReader(in)
-	if err != nil {
-		return nil, nil, gzipFailure(err)
-	}
-	in = bufio.NewReader(gzipReader{unzipped})
+	in = bufio.NewReader(plain)
 	start, err = peek(in)
 	return in, start, err
 }
@@ -75,6 +78,11 @@ func encodingOf(start []byte) encoding.Encoding {
 }
 
 type gzipReader struct{ r *gzip.Reader }
+
+func newGzipReader(packed io.Reader) (io.Reader, error) {
+	r, err := gzip.NewReader(packed)
+	return gzipReader{r}, gzipFailure(err)
+}
 
 func (g gzipReader) Read(p []byte) (int, error) {
 	n, err := g.r.Read(p)

@@ -21,6 +21,8 @@ type Header struct {
 	Native bool   // it is our own export
 	NextID int64  // 0 if the file does not say
 	Notes  []string
+	// Conversations says that the file has Messages, and no Entries.
+	Conversations bool `json:",omitempty"`
 }
 
 // An Entry is one line: a memory with its retirements and at most one vector, or one
@@ -74,6 +76,9 @@ func (o Options) Open(r io.Reader) (*File, error) {
 	if bytes.HasPrefix(start, []byte(convertedMark)) {
 		return openConverted(in)
 	}
+	if isZip(start) {
+		return openZip(in)
+	}
 	copied, err := newSpool(false)
 	if err != nil {
 		return nil, err
@@ -113,6 +118,9 @@ func (f *File) Close() error { return f.spool.close() }
 // Entries reads the file from its start, and yields fresh values each time. An error ends it.
 // An export with fewer or more records than its header counts ends with an invalid entry.
 func (f *File) Entries() iter.Seq2[Entry, error] {
+	if f.header.Conversations {
+		return func(func(Entry, error) bool) {}
+	}
 	if f.converted {
 		return convertedEntries(f.spool.text, false)
 	}

@@ -115,11 +115,8 @@ type multilineReader struct {
 // next returns io.EOF at the end.
 func (r *multilineReader) next() (value, error) {
 	r.limit.N = maxRecordBytes
-	for r.atBracket() {
-		if _, err := r.decoder.Token(); err != nil {
-			return value{}, r.failure(err)
-		}
-		r.inArray = !r.inArray
+	if err := r.passBrackets(); err != nil {
+		return value{}, r.failure(err)
 	}
 	var raw json.RawMessage
 	err := r.decoder.Decode(&raw)
@@ -129,6 +126,17 @@ func (r *multilineReader) next() (value, error) {
 		return value{}, r.failure(err)
 	}
 	return value{line: r.lineAt(r.decoder.InputOffset() - int64(len(raw))), raw: raw}, nil
+}
+
+// passBrackets goes on to the next record, or to the end.
+func (r *multilineReader) passBrackets() error {
+	for r.atBracket() {
+		if _, err := r.decoder.Token(); err != nil {
+			return err
+		}
+		r.inArray = !r.inArray
+	}
+	return nil
 }
 
 // atBracket reports whether an outermost array should now open or close.

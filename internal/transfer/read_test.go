@@ -202,7 +202,8 @@ func TestAMiscountedExportEndsWithAnInvalidLine(t *testing.T) {
 func TestRefusedFiles(t *testing.T) {
 	for text, cause := range map[string]string{
 		"\ufeff \n":           "empty",
-		"PK\x03\x04\x14\x00":  "not text",
+		"PK\x03\x04\x14\x00":  "the zip is damaged",
+		"BZh9\x00\x14":        "not text",
 		"Not Found":           "not JSON Lines",
 		gzipped(clean)[:40]:   "gzip",
 		"[" + firstLine:       "ends too soon",

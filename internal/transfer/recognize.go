@@ -73,6 +73,9 @@ func mostlyJSON(lines []string) bool {
 }
 
 func (f *File) recognizeJSON() (_ *format, err error) {
+	if chat := recognizeChat(f.spool.text); chat != nil {
+		return chat.format(f.spool.text), nil
+	}
 	if wrapped, err := recognizeEnvelope(f.spool.text); wrapped != nil || err != nil {
 		return wrapped, err
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -35,6 +36,9 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	}()
 	return p, nil
 }
+
+// State describes a process that has exited.
+func (p *Process) State() *os.ProcessState { return p.cmd.ProcessState }
 
 // Output is the standard output so far.
 func (p *Process) Output() string { return p.stdout.String() }

@@ -1,0 +1,11 @@
+//go:build !unix
+
+package main
+
+import (
+	"math"
+	"os"
+)
+
+// peakMB cannot be had here, so every target is missed.
+func peakMB(*os.ProcessState) int64 { return math.MaxInt32 }
