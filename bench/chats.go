@@ -100,7 +100,7 @@ func (l *lab) uploadExport(path string) (*os.ProcessState, []byte, error) {
 		return nil, nil, err
 	}
 	defer file.Close()
-	request, err := http.NewRequest(http.MethodPost, server.URL+"/api/v2/"+chatsStore+"/import", file)
+	request, err := http.NewRequest(http.MethodPost, server.URL+"/api/v2/"+chatsStore+"/import?strategy=merge", file)
 	if err != nil {
 		return nil, nil, err
 	}

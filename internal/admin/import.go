@@ -39,10 +39,6 @@ func importFile(ctx context.Context, c host.Call, request api.ImportRequest) (ap
 		}
 		defer file.Close()
 	}
-	if request.Strategy == "" && !file.Header().Conversations {
-		return api.ImportReport{}, memory.Invalid("strategy", "is required: append, merge or replace")
-	}
-	request.Strategy = cmp.Or(request.Strategy, string(store.Merge))
 	request.Subjects = slices.Compact(slices.Sorted(slices.Values(request.Subjects)))
 	job := &importJob{Call: c, request: request, strategy: store.Strategy(request.Strategy), file: file}
 	report, err := job.admitAndRun(ctx)

@@ -16,7 +16,7 @@ import (
 // planTurns makes the plan for a file of conversations.
 func (j *importJob) planTurns(policy *host.Policy, now time.Time) {
 	turns := importer.NewTurns(j.file, importer.TurnOptions{
-		Subjects: j.request.Subjects, Project: j.request.Project, Now: now, Redact: redactField,
+		Subjects: j.request.Subjects, Project: j.request.Project, Now: now, Redact: new(secrets.Redactor),
 		File: func(m transfer.Message) (string, error) { return j.fileThread(m, policy, now) },
 	})
 	j.plan = turns
@@ -27,11 +27,6 @@ func (j *importJob) planTurns(policy *host.Policy, now time.Time) {
 		}
 		return turns.Select(ctx, stored)
 	}
-}
-
-func redactField(field, text string) string {
-	text, _ = secrets.RedactField(field, text)
-	return text
 }
 
 // fileThread shows the project rules the thread's name, as /conversations does. A coding agent's session comes from its own directory.

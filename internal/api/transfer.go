@@ -15,7 +15,7 @@ type Upload interface {
 type ImportRequest struct {
 	Key      string   `json:"-" in:"header"`
 	File     Upload   `json:"-" in:"upload" name:"file"`
-	Strategy string   `json:"strategy" enum:"append,merge,replace" doc:"Required, but for conversations, which are merged by default."`
+	Strategy string   `json:"strategy" required:"true" enum:"append,merge,replace"`
 	Project  string   `json:"project,omitempty" form:"name" doc:"The project of the memories that name none."`
 	Subjects []string `json:"subject,omitempty" count:"..100" chars:"1..128" doc:"Whom the memories are about that name nobody."`
 	Origin

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 	}
 	need := app.Needs{Writes: true, Vectors: !c.DryRun, Sampled: conversations && store.Strategy(c.Strategy) != store.Replace}
 	return ask(ctx, in, need, api.Import, api.ImportRequest{
-		File: file, Strategy: c.Strategy, Project: c.Project, Subjects: c.Subjects, SkipInvalid: c.SkipInvalid,
+		File: file, Strategy: cmp.Or(c.Strategy, string(store.Merge)), Project: c.Project, Subjects: c.Subjects, SkipInvalid: c.SkipInvalid,
 		DryRun: c.DryRun, Key: c.IdempotencyKey, Origin: in.origin(), Progress: terminal.Progress(in.stderr, "Staging memories"),
 	}, in.showImport)
 }

@@ -24,8 +24,11 @@ type TurnOptions struct {
 	Project string
 	// File returns the project of a thread that the store lacks, given its first message. It is not asked if Project is set.
 	File func(transfer.Message) (string, error)
-	// Redact takes the secrets out of a text, which is the named field's.
-	Redact func(field, text string) string
+	// Redact takes the secrets out of a text, or out of a named field.
+	Redact interface {
+		Text(string) string
+		Field(name, value string) string
+	}
 	// Now stands for the times that the file leaves out.
 	Now time.Time
 }
@@ -40,6 +43,8 @@ type Turns struct {
 	isNew   []bool            // for each turn of the file
 	secret  []bool            // for each message of the file
 	first   int64             // the id of the first new turn
+
+	names, cleanNames [3]string // the last thread, title and directory
 
 	written, skipped int
 	counts           map[string]int // by note
@@ -57,7 +62,11 @@ func (t *Turns) Select(ctx context.Context, stored *StoredTurns) (newIDs int64, 
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return 0, err
 		}
-		clean := t.redact(m)
+		clean := t.redactNames(m)
+		// Redaction is most of the work. A turn that is known by its id, and too short to have been split, needs none.
+		if len(m.Text) > memory.MaxContentChars/10 || !stored.hasID(clean) {
+			clean.Text = t.options.Redact.Text(m.Text)
+		}
 		if t.secret = append(t.secret, clean != m); clean != m {
 			t.counts["Messages whose secrets are redacted"]++
 		}
@@ -99,8 +108,18 @@ func (t *Turns) selectTurn(m transfer.Message, stored *StoredTurns) (err error) 
 }
 
 func (t *Turns) redact(m transfer.Message) transfer.Message {
+	m = t.redactNames(m)
+	m.Text = t.options.Redact.Text(m.Text)
+	return m
+}
+
+// redactNames cleans all but the text. What a conversation's messages share is cleaned once.
+func (t *Turns) redactNames(m transfer.Message) transfer.Message {
 	clean := t.options.Redact
-	m.Thread, m.ID, m.Title, m.Dir, m.Text = clean("thread", m.Thread), clean("message_id", m.ID), clean("title", m.Title), clean("cwd", m.Dir), clean("content", m.Text)
+	if names := [3]string{m.Thread, m.Title, m.Dir}; names != t.names {
+		t.names, t.cleanNames = names, [3]string{clean.Field("thread", m.Thread), clean.Text(m.Title), clean.Text(m.Dir)}
+	}
+	m.Thread, m.Title, m.Dir, m.ID = t.cleanNames[0], t.cleanNames[1], t.cleanNames[2], clean.Field("message_id", m.ID)
 	return m
 }
 

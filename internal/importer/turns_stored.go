@@ -81,9 +81,15 @@ func (s *StoredTurns) AddMemory(m *memory.Memory) {
 func (s *StoredTurns) claim(m transfer.Message) (known bool) {
 	key := messageHash(m.Source, m.Thread, m.ID, m.Text)
 	_, known = s.messages[key]
-	_, sent := s.messages[hashOf(m.Thread, m.ID)] // to /conversations
+	known = known || s.hasID(m)
 	s.messages[key] = struct{}{}
-	return known || sent
+	return known
+}
+
+// hasID reports whether the message's thread has its id, as it does if the message came from an export or from /conversations.
+func (s *StoredTurns) hasID(m transfer.Message) bool {
+	_, has := s.messages[hashOf(m.Thread, m.ID)]
+	return has
 }
 
 // claimStub reports whether a purged memory of that time is left, which then stands for this message and no other.
