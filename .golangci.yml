@@ -77,8 +77,10 @@ linters:
             github.com/memweir/memweir/internal/model/chat]}
         corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
           allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *entity, *vec, *memory, *store]}
+        prompt: {<<: *ours, files: ["${base-path}/internal/prompt/**", "!$test"],
+          allow: [&prompt github.com/memweir/memweir/internal/prompt, *terminal, *memory, *api]}
         pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],
-          allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *corpus]}
+          allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *prompt, *corpus]}
         absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
           allow: [&absorb github.com/memweir/memweir/internal/absorb, *vec, *memory, *api, *judge, *corpus]}
         document: {<<: *ours, files: ["${base-path}/internal/document/**", "!$test"],
@@ -103,7 +105,7 @@ linters:
             *absorb, *document, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
-            *entity, *markdown, *corpus, *pack, *absorb, *document, *extract, *commit, *audit, *host, *admin]}
+            *entity, *markdown, *corpus, *prompt, *pack, *absorb, *document, *extract, *commit, *audit, *host, *admin]}
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
         filesync: {<<: *ours, files: ["${base-path}/internal/filesync/**", "!$test"],
@@ -117,7 +119,7 @@ linters:
         contract: {<<: *ours, files: ["${base-path}/internal/contract/**", "!$test"],
           allow: [&contract github.com/memweir/memweir/internal/contract, *contracts]}
         hook: {<<: *ours, files: ["${base-path}/internal/hook/**", "!$test"],
-          allow: [&hook github.com/memweir/memweir/internal/hook, *terminal, *api]}
+          allow: [&hook github.com/memweir/memweir/internal/hook, *api]}
         app: {<<: *ours, files: ["${base-path}/internal/app/**", "!$test"],
           allow: [&app github.com/memweir/memweir/internal/app, *wasm, *memory, *api, *store,
             &dial github.com/memweir/memweir/store/dial, *model, *judge, *host, *service, *auth, *oauth, *config]}
@@ -127,7 +129,7 @@ linters:
             *backup]}
         server: {<<: *ours, files: ["${base-path}/server/**", "!$test"],
           allow: [&server github.com/memweir/memweir/server, *fair, *contracts, *memory, *api, *store, *corpus, *absorb, *host,
-            *service, *auth, *oauth]}
+            *service, *auth, *oauth, *prompt]}
         cli: {<<: *ours, files: ["${base-path}/internal/cli/**", "!$test"],
           allow: [&cli github.com/memweir/memweir/internal/cli$, *tempfile, *dates, *terminal, *wasm, *memory, *api, *store, *dial,
             *model, *secrets, *hints, *transfer, *host, *admin, *client, *auth, *config, *backup, *connect, *contract, *hook, *app,

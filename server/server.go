@@ -62,6 +62,8 @@ type Options struct {
 	RateLimitPerMinute int
 	// ToolProfile is "full" to offer every MCP tool.
 	ToolProfile string
+	// ToolOutput is "compact" to have the MCP tools answer in lines of text.
+	ToolOutput string
 	// Metrics should also be the service's observer. With none, only requests are counted.
 	Metrics *metrics.Metrics
 }
@@ -89,7 +91,7 @@ func New(options Options) *Server {
 	if mcpGate.OAuth = options.OAuth; options.OAuth != nil {
 		signin.Mount(s.router, options.OAuth)
 	}
-	mcp.Mount(s.router, mcpGate, mcp.Options{Profile: options.ToolProfile, Version: options.Version, Log: s.log})
+	mcp.Mount(s.router, mcpGate, mcp.Options{Profile: options.ToolProfile, Output: options.ToolOutput, Version: options.Version, Log: s.log})
 	console.Mount(s.router)
 	s.metrics.Mount(s.router, gate)
 	s.router.Match([]string{http.MethodGet, http.MethodHead}, LivenessPath, alive)

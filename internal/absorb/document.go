@@ -8,7 +8,7 @@ import (
 )
 
 // claimless are the types that do not say how things are, and so cannot contradict a document.
-var claimless = []string{memory.TypeTodo, memory.TypeIssue, memory.TypeSection, "dead_end"}
+var claimless = []string{memory.TypeTodo, memory.TypeIssue, memory.TypeSection, memory.TypeDeadEnd}
 
 // documentGate is the type gate of a pair with a side in a document. Only its file changes a document,
 // and only someone's choice lets a fragment retire a fact.

@@ -40,6 +40,7 @@ type Field struct {
 	In       Place
 	Required bool   // tag `required:"true"`
 	Default  string // tag "default"
+	Unless   string // tag "unless": the field that, if it is given, keeps the default from applying
 	// Range bounds a number, Count the entries of a list or a map, and Chars a text or each entry's.
 	// Their tags are written as `range:"1..1000"`, and either end may be left out.
 	Range, Count, Chars Bounds
@@ -189,7 +190,7 @@ func newField(sf reflect.StructField, jsonName string, omissible bool) Field {
 	tag := sf.Tag.Get
 	f := Field{
 		Name: cmp.Or(tag("name"), jsonName), Doc: tag("doc"), In: cmp.Or(Place(tag("in")), InBody), Required: tag("required") == "true",
-		Default: tag("default"), Range: parseBounds(tag("range")), Count: parseBounds(tag("count")), Chars: parseBounds(tag("chars")),
+		Default: tag("default"), Unless: tag("unless"), Range: parseBounds(tag("range")), Count: parseBounds(tag("count")), Chars: parseBounds(tag("chars")),
 		Form: tag("form"), Unhashed: tag("hash") == "-", Omissible: omissible, Type: sf.Type, index: sf.Index,
 	}
 	if f.Enum = enums[f.Element()]; tag("enum") != "" {

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/memweir/memweir/internal/dates"
@@ -39,6 +41,7 @@ type SearchRequest struct {
 	OnlyRelevant   bool     `json:"only_relevant" default:"false" doc:"Leave out the hits that are not relevant."`
 	Rerank         bool     `json:"rerank" default:"false" doc:"Have a cross-encoder read the best 30 hits: more exact, and slower."`
 	Neighbours     int      `json:"neighbours" range:"0..10" default:"0" doc:"Give each hit this many turns on each side in its thread."`
+	PreviewChars   int      `json:"preview_chars" range:"1..50000" doc:"Give each hit a preview of about this length."`
 	Filter
 }
 
@@ -54,12 +57,35 @@ type Found struct {
 	Hint           string `json:"hint,omitempty" doc:"How to change the model, if it is for English and the query or the memories are not."`
 }
 
+// What a reader is told of a search or a pack in which nothing is relevant.
+const (
+	NoMatch      = "No memory matches."
+	NoClearMatch = "Nothing clearly matches; these are only the nearest."
+)
+
+// AnyRelevant reports whether a hit is relevant.
+func (f Found) AnyRelevant() bool {
+	return slices.ContainsFunc(f.Results, func(hit Hit) bool { return hit.Relevant })
+}
+
+// Verdict says that nothing matches, and why if that is known, or else is "".
+func (f Found) Verdict() string {
+	switch {
+	case len(f.Results) == 0:
+		return cmp.Or(f.Note, NoMatch)
+	case !f.AnyRelevant():
+		return NoClearMatch
+	}
+	return ""
+}
+
 // A Hit is one search result.
 type Hit struct {
 	Rank     int      `json:"rank"`
 	Score    float64  `json:"score" doc:"Gives only the order."`
 	Cosine   *float64 `json:"cosine" doc:"Null where there is no vector to compare."`
 	Relevant bool     `json:"relevant" doc:"Whether it plausibly bears on the query."`
+	Preview  string   `json:"preview,omitempty" doc:"With preview_chars: the part of the content that matches best."`
 	ListedMemory
 	Before []Memory `json:"before,omitempty" doc:"Its earlier neighbours, oldest first, if they were asked for."`
 	After  []Memory `json:"after,omitempty" doc:"The later ones."`
@@ -69,10 +95,16 @@ type Hit struct {
 type ContextRequest struct {
 	Query        string `json:"query" chars:"..2000" doc:"Without one, the hits are the newest memories."`
 	Limit        int    `json:"limit" range:"1..1000" default:"25" doc:"The most direct hits."`
-	BudgetChars  int    `json:"budget_chars" range:"1..1000000" default:"12000"`
+	BudgetChars  int    `json:"budget_chars" range:"1..1000000" default:"12000" unless:"budget_tokens" doc:"With budget_tokens, it has no default."`
+	BudgetTokens int    `json:"budget_tokens" range:"1..1000000" doc:"By an estimate that errs on the high side."`
 	PreviewChars int    `json:"preview_chars" range:"1..1000000" default:"600"`
+	OnlyRelevant bool   `json:"only_relevant" default:"false" doc:"Do not fill the pack up to five hits with the next best."`
+	Format       string `json:"format" enum:"json,text" doc:"text gives text and ids in place of the tiers, with the whole of text inside the budget."`
 	Filter
 }
+
+// FormatText asks for a pack as one text.
+const FormatText = "text"
 
 // A Pack is memories in four tiers. Each is in it once, except that a hit may also have warnings.
 type Pack struct {
@@ -85,8 +117,11 @@ type Pack struct {
 	Omitted    []int64        `json:"omitted" doc:"The memories that did not fit."`
 	Truncated  bool           `json:"truncated"`
 	Dates      *dates.Mention `json:"dates,omitempty" doc:"The time that the query mentions."`
-	Note       string         `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+	Note       string         `json:"note,omitempty" doc:"That nothing is relevant, that the project does not exist, or that the budget is too small for a text."`
 	Hint       string         `json:"hint,omitempty" doc:"How to change the model, if it is for English and the query or the memories are not."`
+	Text       *string        `json:"text,omitempty" doc:"In the text format: one line a memory, ready for a prompt."`
+	IDs        []int64        `json:"ids,omitzero" doc:"The memories in text, in its order."`
+	Cut        []int64        `json:"cut,omitzero" doc:"Those of which text has only a part."`
 }
 
 // A Tier is one of a pack's lists, with the word for an item of it.
@@ -104,6 +139,7 @@ func (p Pack) Tiers() []Tier {
 type PackItem struct {
 	ID         int64     `json:"id"`
 	Score      float64   `json:"score,omitempty"`
+	Relevant   *bool     `json:"relevant,omitempty" doc:"Of a hit: whether it plausibly bears on the query."`
 	Preview    string    `json:"preview"`
 	Tags       []string  `json:"tags"`
 	Type       string    `json:"type,omitempty"`
@@ -115,10 +151,11 @@ type PackItem struct {
 
 // A ListRequest asks for one page of memories.
 type ListRequest struct {
-	Limit      int    `json:"limit" range:"1..1000" default:"50"`
-	Offset     int    `json:"offset" range:"0..2147483647" default:"0"`
-	Cursor     string `json:"cursor" doc:"The next_cursor of the page before. Unlike an offset, it holds while others write."`
-	Containing string `json:"contains" doc:"Text that the memory has, in any letter case."`
+	Limit      int     `json:"limit" range:"1..1000" default:"50"`
+	Offset     int     `json:"offset" range:"0..2147483647" default:"0"`
+	Cursor     string  `json:"cursor" doc:"The next_cursor of the page before. Unlike an offset, it holds while others write."`
+	Containing string  `json:"contains" doc:"Text that the memory has, in any letter case."`
+	IDs        []int64 `json:"ids" count:"..1000" doc:"Only these memories, in any state."`
 	Filter
 }
 
@@ -127,7 +164,7 @@ type Page struct {
 	Memories   []ListedMemory `json:"memories"`
 	Total      int            `json:"total" doc:"On all pages."`
 	NextCursor NullString     `json:"next_cursor"`
-	Note       string         `json:"note,omitempty" doc:"Why nothing was found, if the project does not exist."`
+	Note       string         `json:"note,omitempty" doc:"That the project does not exist, or which of ids were not found."`
 }
 
 // A MemoryRequest names one memory.

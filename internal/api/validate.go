@@ -23,7 +23,7 @@ func (op *Operation) Validate(request any) error {
 	keyed := op.Has(InHeader)
 	for _, f := range op.Fields {
 		value := f.Of(request)
-		if value.IsZero() && f.Default != "" && !keyed {
+		if value.IsZero() && f.Default != "" && !keyed && !op.gives(request, f.Unless) {
 			if err := json.Unmarshal([]byte(f.Default), value.Addr().Interface()); err != nil {
 				return fmt.Errorf("the default of %s: %w", f.Name, err)
 			}
@@ -36,6 +36,10 @@ func (op *Operation) Validate(request any) error {
 		}
 	}
 	return nil
+}
+
+func (op *Operation) gives(request any, name string) bool {
+	return name != "" && slices.ContainsFunc(op.Fields, func(f Field) bool { return f.Name == name && !f.Of(request).IsZero() })
 }
 
 // Check holds a value that was given to the field's tags.

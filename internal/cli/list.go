@@ -13,8 +13,9 @@ import (
 )
 
 type listCmd struct {
-	Limit  limit `short:"n" default:"20" help:"How many memories to show."`
-	Offset int   `placeholder:"N" help:"How many to pass over first."`
+	Limit  limit      `short:"n" default:"20" help:"How many memories to show."`
+	Offset int        `placeholder:"N" help:"How many to pass over first."`
+	IDs    []memoryID `name:"ids" placeholder:"ID" help:"Only these memories, each in full and in any state."`
 	filterFlags
 }
 
@@ -24,11 +25,16 @@ func (*listCmd) Help() string {
 	memweir list
 	memweir list --project billing --all
 	memweir list --as-of 7d --author reviewer
+	memweir list --ids 7,12
 	memweir list -n 100 --offset 100 --json`
 }
 
 func (c *listCmd) Run(ctx context.Context, in *invocation) error {
-	return call(ctx, in, app.Needs{}, api.List, api.ListRequest{Limit: int(c.Limit), Offset: c.Offset, Filter: c.filter()}, func(page api.Page) error {
+	request := api.ListRequest{Limit: int(c.Limit), Offset: c.Offset, Filter: c.filter()}
+	if len(c.IDs) > 0 {
+		request.IDs, request.Limit = plainIDs(c.IDs), min(len(c.IDs), 1000)
+	}
+	return call(ctx, in, app.Needs{}, api.List, request, func(page api.Page) error {
 		report := map[string]any{"memories": page.Memories, "total": page.Total}
 		if page.Note != "" {
 			report["note"] = page.Note
@@ -38,6 +44,10 @@ func (c *listCmd) Run(ctx context.Context, in *invocation) error {
 }
 
 func (c *listCmd) show(w io.Writer, in *invocation, page api.Page) {
+	if len(c.IDs) > 0 {
+		showInFull(w, in, page)
+		return
+	}
 	var rows [][]string
 	for _, m := range page.Memories {
 		rows = append(rows, memoryRow(m.Memory, m.CreatedAt.UTC().Format(time.DateOnly)))
@@ -56,5 +66,15 @@ func (c *listCmd) show(w io.Writer, in *invocation, page api.Page) {
 		in.note("--offset is past the end of %s.", memories(page.Total))
 	case next < page.Total:
 		in.note("%d more; --offset %d shows the next.", page.Total-next, next)
+	}
+}
+
+func showInFull(w io.Writer, in *invocation, page api.Page) {
+	for _, m := range page.Memories {
+		showMemory(w, api.LinkedMemory{Memory: m.Memory, Conflicts: m.Conflicts})
+		fmt.Fprintln(w)
+	}
+	if page.Note != "" {
+		in.note("%s", page.Note)
 	}
 }

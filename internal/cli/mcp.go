@@ -54,7 +54,7 @@ func (c *mcpCmd) Run(ctx context.Context, in *invocation) error {
 	log, origin := in.builder(cfg).Logger(), agentOrigin(cfg, ".")
 	serve := func(client api.Client, where ...any) error {
 		log.Info("serving MCP on stdio", where...)
-		options := mcp.Options{Profile: cfg.ToolProfile, Version: version, Log: log}
+		options := mcp.Options{Profile: cfg.ToolProfile, Output: cfg.ToolOutput, Version: version, Log: log}
 		return mcp.ServeStdio(ctx, mcp.Session{Client: client, Origin: origin}, options, in.stdin, in.stdout)
 	}
 	if cfg.Server.URL != "" {

@@ -26,7 +26,7 @@ type remote struct {
 }
 
 // clientSettings are those that stay with the command, and do not go to its server.
-var clientSettings = []string{"MEMWEIR_DATA_DIR", "MEMWEIR_PROJECT", "MEMWEIR_TOOL_PROFILE", "MEMWEIR_D1_TOKEN_IMPORT", "HOME", "COLUMNS"}
+var clientSettings = []string{"MEMWEIR_DATA_DIR", "MEMWEIR_PROJECT", "MEMWEIR_TOOL_PROFILE", "MEMWEIR_TOOL_OUTPUT", "MEMWEIR_D1_TOKEN_IMPORT", "HOME", "COLUMNS"}
 
 // newClient returns a machine that works through a server, and must keep no memories or models itself.
 func newClient(t *testing.T) *machine {

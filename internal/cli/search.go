@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,9 +15,10 @@ import (
 type searchCmd struct {
 	Query []string `arg:"" help:"What to look for, in plain words. It needs no quotes."`
 
-	Limit      limit `short:"n" default:"5" help:"How many memories to show."`
-	Rerank     bool  `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
-	Neighbours int   `placeholder:"N" help:"Also show up to N turns before and after a match in a conversation; at most 10."`
+	Limit        limit `short:"n" default:"5" help:"How many memories to show."`
+	Rerank       bool  `help:"Have a second model read the best 30 matches: more exact, and slower. Its first use downloads 91 MB."`
+	Neighbours   int   `placeholder:"N" help:"Also show up to N turns before and after a match in a conversation; at most 10."`
+	OnlyRelevant bool  `help:"Leave out the weak matches."`
 	filterFlags
 }
 
@@ -32,7 +32,10 @@ Examples:
 }
 
 func (c *searchCmd) Run(ctx context.Context, in *invocation) error {
-	request := api.SearchRequest{Query: strings.Join(c.Query, " "), Limit: int(c.Limit), Rerank: c.Rerank, Neighbours: c.Neighbours, Filter: c.filter()}
+	request := api.SearchRequest{
+		Query: strings.Join(c.Query, " "), Limit: int(c.Limit), Rerank: c.Rerank, Neighbours: c.Neighbours,
+		OnlyRelevant: c.OnlyRelevant, PreviewChars: terminal.ExcerptChars - 1, Filter: c.filter(),
+	}
 	return call(ctx, in, app.Needs{Vectors: true, Reranks: c.Rerank}, api.Search, request, func(found api.Found) error {
 		report := struct {
 			api.Found
@@ -70,14 +73,15 @@ func (in *invocation) showHits(w io.Writer, result api.Found) {
 		if hit.Cosine != nil {
 			cosine = fmt.Sprintf("%.2f", *hit.Cosine)
 		}
+		hit.Content = hit.Preview
 		rows = slices.Concat(rows, neighbourRows(hit.Before, "before"), [][]string{memoryRow(hit.Memory, cosine)}, neighbourRows(hit.After, "after"))
 	}
 	terminal.Table(w, memoryHeadings("COSINE"), rows)
 	for _, hit := range result.Results {
 		showStale(w, hit.Memory)
 	}
-	if len(rows) == 0 {
-		in.note("%s", cmp.Or(result.Note, "No memory matches."))
+	if verdict := result.Verdict(); verdict != "" {
+		in.note("%s", verdict)
 	}
 	if result.EmbeddingModel == "none" {
 		in.note("Searched by keyword only, without an embedding model.")

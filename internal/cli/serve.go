@@ -105,7 +105,8 @@ func serve(ctx context.Context, in *invocation, b app.Builder, worker *app.Worke
 		return err
 	}
 	return server.New(server.Options{
-		Service: worker.Service, Log: worker.Log, Version: version, RateLimitPerMinute: b.RateLimit, ToolProfile: b.ToolProfile,
+		Service: worker.Service, Log: worker.Log, Version: version, RateLimitPerMinute: b.RateLimit,
+		ToolProfile: b.ToolProfile, ToolOutput: b.ToolOutput,
 		Metrics: series, OAuth: b.NewProvider(worker), Certificate: certificate,
 	}).Serve(ctx, listener)
 }

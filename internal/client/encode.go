@@ -55,6 +55,8 @@ func parameter(f api.Field, value any) []string {
 	switch value := value.(type) {
 	case []string:
 		return value
+	case []int64:
+		return api.Each(value, func(id int64) string { return fmt.Sprint(id) })
 	case time.Time:
 		return []string{value.UTC().Format(time.RFC3339Nano)}
 	case json.RawMessage:

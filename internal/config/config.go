@@ -19,7 +19,7 @@ import (
 
 // Config is every setting, checked and with its default filled in.
 type Config struct {
-	// With a Server, only DataDir, Project, ToolProfile and Log are read besides.
+	// With a Server, only DataDir, Project, ToolProfile, ToolOutput and Log are read besides.
 	Server Server
 
 	DataDir     string // absolute; "" if the user has no home and named none
@@ -33,6 +33,7 @@ type Config struct {
 	ImportLease time.Duration
 	AllowTTL    bool
 	ToolProfile string // "default" or "full"
+	ToolOutput  string // "json" or "compact"
 	RateLimit   int    // requests a minute for each token; 0 is no limit
 	Embedder    Embedder
 	// RerankModel is a name or a folder, "" for the default, or NoReranker.
@@ -84,6 +85,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	var c Config
 	c.DataDir = parse(r, r.own("DATA_DIR").or("--data-dir", flags.DataDir), defaultDataDir(runtime.GOOS, getenv), absolute)
 	c.ToolProfile = parse(r, r.own("TOOL_PROFILE"), "default", oneOf("default", "full"))
+	c.ToolOutput = parse(r, r.own("TOOL_OUTPUT"), "json", oneOf("json", "compact"))
 	c.Log = Log{
 		Level: parse(r, r.own("LOG_LEVEL"), slog.LevelInfo, logLevel),
 		JSON:  parse(r, r.own("LOG_FORMAT"), "text", oneOf("text", "json")) == "json",

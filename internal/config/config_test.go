@@ -40,7 +40,7 @@ func TestDefaultsApplyToUnsetAndEmptyVariables(t *testing.T) {
 		DataDir: dir, Addr: "127.0.0.1:8920", TokensFile: filepath.Join(dir, "tokens.json"),
 		Stores:      []Store{{Name: "default", URL: filepath.Join(dir, "default.db"), BuiltIn: true}},
 		MaxInflight: 64, CacheBytes: 384 << 20, ImportLease: time.Minute, Embedder: Embedder{Kind: EmbedderLocal},
-		Judge: Judge{Kind: JudgeLocal}, ToolProfile: "default", Team: Team{AccessTokenLife: time.Hour, ExpiryAlert: 10},
+		Judge: Judge{Kind: JudgeLocal}, ToolProfile: "default", ToolOutput: "json", Team: Team{AccessTokenLife: time.Hour, ExpiryAlert: 10},
 	}
 	for _, blank := range []string{"", " \n"} {
 		got, err := Load(func(name string) string {
@@ -67,7 +67,7 @@ func TestEverySetting(t *testing.T) {
 		"MEMWEIR_CORPUS_CACHE_BUDGET_MB": "4096", "MEMWEIR_MAX_STALENESS": "1.5s",
 		"MEMWEIR_EMBEDDER": "None", "MEMWEIR_EMBEDDING_MODEL": "a/b", "MEMWEIR_MODEL_DIR": "models", "MEMWEIR_JUDGE_MODEL": "c/d",
 		"MEMWEIR_LOG_LEVEL": "DEBUG", "MEMWEIR_LOG_FORMAT": "json",
-		"MEMWEIR_ALLOW_TTL": "1", "MEMWEIR_TOOL_PROFILE": "Full", "MEMWEIR_RATE_LIMIT_PER_MINUTE": "600",
+		"MEMWEIR_ALLOW_TTL": "1", "MEMWEIR_TOOL_PROFILE": "Full", "MEMWEIR_TOOL_OUTPUT": "Compact", "MEMWEIR_RATE_LIMIT_PER_MINUTE": "600",
 		"MEMWEIR_AUTH_STORE": "mine", "MEMWEIR_PUBLIC_URL": "https://Memory.Example.com:443/", "MEMWEIR_OAUTH_TOKEN_LIFE": "5m",
 		"MEMWEIR_TLS_CERT_FILE": filepath.Join(dir, "cert"), "MEMWEIR_TLS_KEY_FILE": filepath.Join(dir, "key"),
 		"MEMWEIR_EXPIRY_ALERT_COUNT": "3", "MEMWEIR_EXPIRY_WEBHOOK_URL": "https://hooks.example.com/Secret",
@@ -78,7 +78,7 @@ func TestEverySetting(t *testing.T) {
 			{Name: "mine", URL: "mine.db", MaxStaleness: 1500 * time.Millisecond},
 			{Name: "team", URL: "team.db?mode=ro", MaxStaleness: 1500 * time.Millisecond, Projects: memory.Projects{"web", "api"}},
 		},
-		MaxInflight: 3, CacheBytes: 4 << 30, ImportLease: time.Minute, AllowTTL: true, ToolProfile: "full", RateLimit: 600,
+		MaxInflight: 3, CacheBytes: 4 << 30, ImportLease: time.Minute, AllowTTL: true, ToolProfile: "full", ToolOutput: "compact", RateLimit: 600,
 		Embedder: Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
 		Judge:    Judge{Kind: JudgeLocal, Model: "c/d"},
 		Log:      Log{Level: slog.LevelDebug, JSON: true},
@@ -131,6 +131,7 @@ func TestMalformedValuesAreNamedAndNeverQuoted(t *testing.T) {
 		"MEMWEIR_MAX_STALENESS":          {"5", "-1s", "hunter2"},
 		"MEMWEIR_EMBEDDER":               {"hunter2"},
 		"MEMWEIR_ALLOW_TTL":              {"hunter2"},
+		"MEMWEIR_TOOL_OUTPUT":            {"hunter2"},
 		"MEMWEIR_TOOL_PROFILE":           {"hunter2"},
 		"MEMWEIR_RATE_LIMIT_PER_MINUTE":  {"-1", "hunter2"},
 		"MEMWEIR_AUTH_STORE":             {"hunter2"},

@@ -15,6 +15,9 @@ import (
 
 const serverName = "memweir"
 
+// toolOutput is compact in a new entry. An old one keeps what it has, since its prompts or scripts may expect JSON.
+const toolOutput = "MEMWEIR_TOOL_OUTPUT"
+
 // remoteKeys make an entry one for a server that is reached over HTTP.
 var remoteKeys = []string{"url", "httpUrl", "headers", "http_headers", "bearer_token_env_var", "type"}
 
@@ -90,9 +93,14 @@ func (r Request) editServer(d *document, a agent) {
 	}
 	remote := d.get(at("url")) != nil || d.get(at("httpUrl")) != nil
 	entry := a.entry(r.Binary, append([]string{"mcp"}, r.Flags...))
+	settings := map[string]string{}
+	if d.get(at()) == nil {
+		settings[toolOutput] = "compact"
+	}
+	maps.Copy(settings, r.Env)
 	var env fields
-	for _, name := range slices.Sorted(maps.Keys(r.Env)) {
-		env = append(env, field{name, r.Env[name]})
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		env = append(env, field{name, settings[name]})
 	}
 	if len(env) > 0 {
 		entry = append(entry, field{a.envKey, env})
@@ -110,7 +118,7 @@ func (r Request) leftover(d *document, a agent) []string {
 	env, _ := d.get([]string{a.section, serverName, a.envKey}).(map[string]any)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(env)), func(name string) bool {
 		_, given := r.Env[name]
-		return given || !strings.HasPrefix(name, "MEMWEIR_") || secretName.MatchString(name)
+		return given || name == toolOutput || !strings.HasPrefix(name, "MEMWEIR_") || secretName.MatchString(name)
 	})
 }
 

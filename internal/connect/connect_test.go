@@ -51,16 +51,16 @@ func edited(text string, r Request) (string, error) {
 }
 
 func TestEachAgentOnEachSystem(t *testing.T) {
-	const usual = `{"mcpServers":{"memweir":{"args":["mcp"],"command":"/m","env":{"A":"b"}}}}`
+	const usual = `{"mcpServers":{"memweir":{"args":["mcp"],"command":"/m","env":{"A":"b","MEMWEIR_TOOL_OUTPUT":"compact"}}}}`
 	for goos, config := range map[string]string{"linux": ".config", "darwin": "Library/Application Support", "windows": "AppData/Roaming"} {
 		for _, c := range []struct{ agent, user, project, want string }{
-			{"claude-code", ".claude.json", ".mcp.json", `{"mcpServers":{"memweir":{"args":["mcp"],"command":"/m","env":{"A":"b"},"type":"stdio"}}}`},
+			{"claude-code", ".claude.json", ".mcp.json", `{"mcpServers":{"memweir":{"args":["mcp"],"command":"/m","env":{"A":"b","MEMWEIR_TOOL_OUTPUT":"compact"},"type":"stdio"}}}`},
 			{"claude-desktop", config + "/Claude/claude_desktop_config.json", "", usual},
 			{"codex", ".codex/config.toml", ".codex/config.toml", strings.Replace(usual, "mcpServers", "mcp_servers", 1)},
 			{"cursor", ".cursor/mcp.json", ".cursor/mcp.json", usual},
 			{"gemini", ".gemini/settings.json", ".gemini/settings.json", usual},
-			{"opencode", ".config/opencode/opencode.json", "opencode.json", `{"mcp":{"memweir":{"command":["/m","mcp"],"environment":{"A":"b"},"type":"local"}}}`},
-			{"vscode", config + "/Code/User/mcp.json", ".vscode/mcp.json", `{"servers":{"memweir":{"args":["mcp"],"command":"/m","env":{"A":"b"},"type":"stdio"}}}`},
+			{"opencode", ".config/opencode/opencode.json", "opencode.json", `{"mcp":{"memweir":{"command":["/m","mcp"],"environment":{"A":"b","MEMWEIR_TOOL_OUTPUT":"compact"},"type":"local"}}}`},
+			{"vscode", config + "/Code/User/mcp.json", ".vscode/mcp.json", `{"servers":{"memweir":{"args":["mcp"],"command":"/m","env":{"A":"b","MEMWEIR_TOOL_OUTPUT":"compact"},"type":"stdio"}}}`},
 		} {
 			m, project := machine(t, goos, nil), t.TempDir()
 			for dir, path := range map[string]string{"": filepath.Join(m.Home, c.user), project: filepath.Join(project, c.project)} {
@@ -135,7 +135,7 @@ func TestConnectingIsIdempotentAndRemovingUndoesIt(t *testing.T) {
 
 func TestMerging(t *testing.T) {
 	for _, c := range [][3]string{
-		{"cursor", "// only this", "// only this\n{\n  \"mcpServers\": {\n    \"memweir\": {\n      \"command\": \"/m\",\n      \"args\": [\n        \"mcp\"\n      ],\n      \"env\": {\n        \"A\": \"b\"\n      }\n    }\n  }\n}"},
+		{"cursor", "// only this", "// only this\n{\n  \"mcpServers\": {\n    \"memweir\": {\n      \"command\": \"/m\",\n      \"args\": [\n        \"mcp\"\n      ],\n      \"env\": {\n        \"A\": \"b\",\n        \"MEMWEIR_TOOL_OUTPUT\": \"compact\"\n      }\n    }\n  }\n}"},
 		{"cursor", `{"mcpServers": {"memweir": {"command": "old", /* why */ "args": ["mcp"], "env": {"KEY": "k", "A": "a"}, "x": 1}}}`,
 			`{"mcpServers": {"memweir": {"command": "/m", /* why */ "args": ["mcp"], "env": {"KEY": "k", "A": "b"}, "x": 1}}}`},
 		{"codex", "[mcp_servers.'memweir']\ncommand = 'old' # why\nx = 1\n\n[mcp_servers.memweir.env]\nKEY = 'k'\n\n# next\n[z]\n",
@@ -280,5 +280,20 @@ func TestProjectDir(t *testing.T) {
 		if got := ProjectDir(filepath.Join(dir, path)); got != filepath.Join(dir, want) {
 			t.Errorf("%s is in %s", path, got)
 		}
+	}
+}
+
+func TestOnlyANewEntryGetsCompactOutput(t *testing.T) {
+	const old, chosen = `{"mcpServers":{"memweir":{"command":"/m"}}}`, `{"mcpServers":{"memweir":{"env":{"MEMWEIR_TOOL_OUTPUT":"json"}}}}`
+	r := Request{Agent: "cursor", Binary: "/m"}
+	fresh := must(edited("", r))
+	for before, want := range map[string]bool{"": true, fresh: true, old: false, chosen: false} {
+		if after := must(edited(before, r)); strings.Contains(after, "compact") != want {
+			t.Errorf("%s became %s", before, after)
+		}
+	}
+	r.Env = map[string]string{toolOutput: "json"}
+	if after := must(edited("", r)); strings.Contains(after, "compact") {
+		t.Error(after)
 	}
 }

@@ -21,6 +21,26 @@ type Embedder interface {
 	EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error)
 }
 
+// A Windower is an Embedder that can say which parts of a text its last vectors stand for.
+type Windower interface {
+	// Windows returns the characters at which each starts and ends, or nil.
+	Windows(text string) [][2]int
+}
+
+// Windows returns the parts of a text that its last vectors stand for, or nil if the embedder cannot say.
+func (h *Host) Windows(text string) (spans []memory.Span) {
+	cache, ok := h.Embedder.(*cachingEmbedder)
+	if !ok {
+		return nil
+	}
+	if windower, ok := cache.Embedder.(Windower); ok {
+		for _, place := range windower.Windows(text) {
+			spans = append(spans, memory.Span{Start: place[0], End: place[1]})
+		}
+	}
+	return spans
+}
+
 // A Reranker reads a query together with each text, which is slower than comparing vectors, and more exact.
 type Reranker interface {
 	// Load returns at once if the model is ready.

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// TypeDeadEnd is the type of a memory about an approach that was tried and failed.
+const TypeDeadEnd = "dead_end"
+
 // The types of work to be done, and their statuses.
 const (
 	TypeTodo  = "todo"

@@ -1,7 +1,8 @@
-// Package pack fills a budget of characters with what a task needs to know.
+// Package pack fills a budget with what a task needs to know.
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -10,48 +11,65 @@ import (
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/prompt"
 )
-
-// DeadEnd is the type of a memory about an approach that was tried and failed.
-const DeadEnd = "dead_end"
 
 // Material is what a pack is made from.
 type Material struct {
 	Snapshot *corpus.Snapshot
 	// Hits and DeadEnds are the best first.
 	Hits, DeadEnds []corpus.Hit
+	// Spare hits have next to nothing in common with the query. The first SpareRoom come last, and bring no support or history.
+	Spare     []corpus.Hit
+	SpareRoom int
 	// Visible is the test of any other memory: its access and subjects, whatever its state.
-	Visible              func(*memory.Memory) bool
-	Budget, PreviewChars int
-	Now                  time.Time
+	Visible func(*memory.Memory) bool
+	// Show returns a memory as the caller may see it, and Match what a preview of so many characters is to hold of it.
+	Show  func(*memory.Memory) api.ListedMemory
+	Match func(m *memory.Memory, chars int) memory.Span
+	// Note, unless "", is what the reader must be told.
+	Note         string
+	Budget       prompt.Size
+	PreviewChars int
+	Now          time.Time
+}
+
+func (m Material) emptyPack() api.Pack {
+	return api.Pack{Hits: []api.PackItem{}, Supporting: []api.PackItem{}, History: []api.PackItem{}, Warnings: []api.PackItem{},
+		Used: map[string]int{hits: 0, supporting: 0, history: 0, warnings: 0}, Omitted: []int64{}, Note: m.Note}
 }
 
 // Fill gives dead ends up to a quarter of the budget and hits up to three quarters,
 // then adds what bears on those hits, and gives what is left to more hits. A hit never comes without its warnings.
 func Fill(m Material) api.Pack {
-	f := filler{Material: m, placed: map[int64]bool{}, pack: api.Pack{Hits: []api.PackItem{}, Supporting: []api.PackItem{}, History: []api.PackItem{}, Warnings: []api.PackItem{},
-		Used: map[string]int{hits: 0, supporting: 0, history: 0, warnings: 0}, Omitted: []int64{}}}
+	f := filler{Material: m, placed: map[int64]bool{}, previews: map[int64]string{}, pack: m.emptyPack()}
 	for _, hit := range m.DeadEnds {
-		f.place(m.Budget/4, f.deadEnd(hit.Memory))
+		f.place(m.Budget.Share(1), f.deadEnd(hit.Memory))
 	}
-	for _, limit := range []int{m.Budget * 3 / 4, m.Budget} {
+	for _, limit := range []prompt.Size{m.Budget.Share(3), m.Budget} {
 		for _, hit := range m.Hits {
 			f.placeHit(hit, limit)
 		}
 		for _, hit := range m.DeadEnds {
 			f.place(m.Budget, f.deadEnd(hit.Memory))
 		}
-		for _, tier := range []func(*memory.Memory) []entry{f.supportOf, f.historyOf} {
-			for _, item := range f.pack.Hits {
-				for _, e := range tier(m.Snapshot.Get(item.ID)) {
-					f.place(m.Budget, e)
-				}
+		for _, item := range f.pack.Hits {
+			for _, r := range m.supportOf(m.Snapshot.Get(item.ID)) {
+				f.place(m.Budget, f.support(r))
+			}
+		}
+		for _, item := range f.pack.Hits {
+			for _, r := range m.historyOf(m.Snapshot.Get(item.ID)) {
+				f.place(m.Budget, f.entry(history, r.memory, r.relation))
 			}
 		}
 	}
-	f.pack.Omitted = slices.DeleteFunc(f.pack.Omitted, func(id int64) bool { return f.placed[id] })
-	f.pack.Truncated = len(f.pack.Omitted) > 0
 	slices.SortStableFunc(f.pack.Hits, func(a, b api.PackItem) int { return f.rank(a.ID) - f.rank(b.ID) })
+	for _, hit := range m.Spare[:min(len(m.Spare), m.SpareRoom)] {
+		f.placeHit(hit, m.Budget)
+	}
+	f.pack.Omitted = slices.DeleteFunc(f.pack.Omitted, func(id int64) bool { return f.placed[id] })
+	f.pack.Truncated, f.pack.BudgetUsed = len(f.pack.Omitted) > 0, f.used.Chars
 	return f.pack
 }
 
@@ -59,8 +77,10 @@ const hits, supporting, history, warnings = "hits", "supporting", "history", "wa
 
 type filler struct {
 	Material
-	pack   api.Pack
-	placed map[int64]bool
+	pack     api.Pack
+	used     prompt.Size
+	placed   map[int64]bool
+	previews map[int64]string
 }
 
 type entry struct {
@@ -68,13 +88,28 @@ type entry struct {
 	api.PackItem
 }
 
-func (e entry) cost() int { return utf8.RuneCountInString(e.Preview) + utf8.RuneCountInString(e.Note) }
+func (e entry) cost() prompt.Size { return prompt.SizeOf(e.Preview).Plus(prompt.SizeOf(e.Note)) }
+
+// preview takes at most half of the budget: one long memory must not be too large for every budget.
+func (f *filler) preview(m *memory.Memory) string {
+	half := f.Budget.Share(2)
+	most := min(f.PreviewChars, cmp.Or(half.Chars, f.PreviewChars))
+	for {
+		heading := memory.Headed(memory.Place(m.Document, m.Metadata.Heading()), "", most/3)
+		room := max(most-utf8.RuneCountInString(heading), 1)
+		preview := memory.Excerpt(heading+memory.Excerpt(m.Content, f.Match(m, room), room), memory.Span{}, most)
+		if most <= 1 || prompt.SizeOf(preview).Within(half) {
+			return preview
+		}
+		most = min(most, utf8.RuneCountInString(preview)) * 2 / 3
+	}
+}
 
 func (f *filler) entry(tier string, m *memory.Memory, note string) entry {
-	most := min(f.PreviewChars, f.Budget/2) // One long memory must not be too large for every budget.
-	preview := memory.Headed(memory.Place(m.Document, m.Metadata.Heading()), m.Content, most/3)
-	if utf8.RuneCountInString(preview) > most {
-		preview = string([]rune(preview)[:max(most, 1)-1]) + "…"
+	preview, made := f.previews[m.ID]
+	if !made {
+		preview = f.preview(m)
+		f.previews[m.ID] = preview
 	}
 	return entry{tier, api.PackItem{ID: m.ID, Preview: preview, Tags: append([]string{}, m.Tags...), Type: m.Type(), Status: m.Status(), CreatedAt: m.CreatedAt, OccurredAt: m.Metadata.OccurredAt(), Note: note}}
 }
@@ -84,30 +119,30 @@ func (f *filler) rank(id int64) int {
 }
 
 // place adds the entries, the first of which is a memory's own, if they all fit under the limit.
-func (f *filler) place(limit int, entries ...entry) {
-	id, cost := entries[0].ID, 0
+func (f *filler) place(limit prompt.Size, entries ...entry) {
+	id, cost := entries[0].ID, prompt.Size{}
 	for _, e := range entries {
-		cost += e.cost()
+		cost = cost.Plus(e.cost())
 	}
 	switch {
 	case f.placed[id]:
-	case f.pack.BudgetUsed+cost <= limit:
+	case f.used.Plus(cost).Within(limit):
 		f.placed[id] = true
 		tiers := map[string]*[]api.PackItem{hits: &f.pack.Hits, supporting: &f.pack.Supporting, history: &f.pack.History, warnings: &f.pack.Warnings}
 		for _, e := range entries {
 			*tiers[e.tier] = append(*tiers[e.tier], e.PackItem)
-			f.pack.Used[e.tier] += e.cost()
+			f.pack.Used[e.tier] += e.cost().Chars
 		}
-		f.pack.BudgetUsed += cost
+		f.used = f.used.Plus(cost)
 	case !slices.Contains(f.pack.Omitted, id):
 		f.pack.Omitted = append(f.pack.Omitted, id)
 	}
 }
 
-func (f *filler) placeHit(hit corpus.Hit, limit int) {
+func (f *filler) placeHit(hit corpus.Hit, limit prompt.Size) {
 	m := hit.Memory
 	entries := []entry{f.entry(hits, m, "")}
-	entries[0].Score = hit.Score
+	entries[0].Score, entries[0].Relevant = hit.Score, &hit.Relevant
 	if warning := m.StaleWarning(f.Now); warning != "" {
 		entries = append(entries, f.entry(warnings, m, warning))
 		entries[1].Preview = ""
@@ -118,7 +153,7 @@ func (f *filler) placeHit(hit corpus.Hit, limit int) {
 			entries = append(entries, f.entry(warnings, other, fmt.Sprintf("in open conflict with #%d; #%d is the newer", m.ID, c.New.ID)))
 		}
 	}
-	if hit == f.Hits[0] {
+	if f.rank(m.ID) == 0 {
 		limit = f.Budget
 	}
 	f.place(limit, entries...)
@@ -134,42 +169,12 @@ func (f *filler) deadEnd(m *memory.Memory) entry {
 	return f.entry(warnings, m, "a dead end: this was tried and failed")
 }
 
-// supportOf leaves out related_to, which absorb adds by mere likeness.
-func (f *filler) supportOf(m *memory.Memory) (entries []entry) {
-	for _, link := range f.Snapshot.Links(m.ID) {
-		other := f.Snapshot.Get(link.Other(m.ID))
-		switch {
-		case slices.Contains([]memory.LinkType{memory.LinkRelatedTo, memory.LinkSupersedes, memory.LinkContradicts}, link.Type):
-		case other == nil || other.State() != memory.Active || other.IsRoot() || other.IsSection() || !f.Visible(other):
-		case other.Type() == DeadEnd:
-			entries = append(entries, f.deadEnd(other))
-		default:
-			note := fmt.Sprintf("#%d %s #%d", link.From, link.Type, link.To)
-			if verifier := other.Metadata.Text("verified_by"); verifier != "" {
-				note += fmt.Sprintf("; verified by %.64s", verifier)
-			}
-			if warning := other.StaleWarning(f.Now); warning != "" {
-				note += "; " + warning
-			}
-			entries = append(entries, f.entry(supporting, other, note))
-		}
+func (f *filler) support(r related) entry {
+	if r.memory.Type() == memory.TypeDeadEnd {
+		return f.deadEnd(r.memory)
 	}
-	return entries
-}
-
-// historyOf returns the last few versions before m, the latest first.
-func (f *filler) historyOf(m *memory.Memory) (entries []entry) {
-	const versions = 3
-	for later := []int64{m.ID}; len(later) > 0 && len(entries) < versions; later = later[1:] {
-		for _, link := range f.Snapshot.Links(later[0]) {
-			old := f.Snapshot.Get(link.To)
-			if link.Type == memory.LinkSupersedes && link.From == later[0] && old != nil && old.State() == memory.Superseded && f.Visible(old) {
-				if link.Reason != memory.ReasonRestated { // another wording tells nothing new
-					entries = append(entries, f.entry(history, old, fmt.Sprintf("outdated: replaced by #%d on %s", link.From, link.CreatedAt.Format(time.DateOnly))))
-				}
-				later = append(later, old.ID)
-			}
-		}
+	if warning := r.memory.StaleWarning(f.Now); warning != "" {
+		r.relation += "; " + warning
 	}
-	return entries
+	return f.entry(supporting, r.memory, r.relation)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/pack"
+	"github.com/memweir/memweir/internal/prompt"
 )
 
 // contextPack returns the hits for a task, with what supports them, what they replaced, and what to beware of.
@@ -26,32 +27,52 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 		return api.Pack{}, err
 	}
 	now, accept := time.Now(), filter(r.Filter).withoutSections(accept)
-	direct := func(m *memory.Memory) bool { return m.Type() != pack.DeadEnd && accept(m) }
-	hits := finder.find(r.Limit, direct)
+	direct := func(m *memory.Memory) bool { return m.Type() != memory.TypeDeadEnd && accept(m) }
+	hits, spare := finder.findAll(r.Limit, direct)
 	var period *dates.Mention
 	if mention, found := dates.InQuery(r.Query, now); found && r.From.IsZero() && r.To.IsZero() {
-		period, hits = &mention, finder.within(mention, r.Limit, direct, hits)
+		period, hits, spare = &mention, finder.within(mention, r.Limit, direct, hits), nil
 	}
-	deadEnds := filter{Project: r.Project, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf, Type: pack.DeadEnd}
-	filled := pack.Fill(pack.Material{
-		Snapshot: snapshot, Hits: hits, Budget: r.BudgetChars, PreviewChars: r.PreviewChars, Now: now,
-		DeadEnds: finder.find(5, deadEnds.accept(c.Caller, memory.Condition{})),
-		Visible:  filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AllStates: true}.accept(c.Caller, memory.Condition{}),
-	})
-	filled.Dates, filled.Note = period, projectNote(c, snapshot, r.Project, len(hits))
-	filled.Hint = modelHint(c, snapshot, r.Query, finder.text == "" || slices.ContainsFunc(hits, func(hit corpus.Hit) bool { return hit.Relevant }))
+	fill := min(shortPackHits, r.Limit)
+	deadEnds := finder.find(5, filter{Project: r.Project, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf, Type: memory.TypeDeadEnd}.accept(c.Caller, memory.Condition{}))
+	if r.OnlyRelevant {
+		fill, deadEnds = 0, shortened(deadEnds, 0)
+	}
+	material := pack.Material{
+		Snapshot: snapshot, Hits: shortened(hits, fill), DeadEnds: deadEnds, Spare: spare, Now: now, Match: finder.match,
+		Budget: prompt.Size{Chars: r.BudgetChars, Tokens: r.BudgetTokens}, PreviewChars: r.PreviewChars,
+		Visible: filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AllStates: true}.accept(c.Caller, memory.Condition{}),
+		Show:    func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) },
+	}
+	material.SpareRoom = max(0, fill-len(material.Hits))
+	material.Note = cmp.Or(projectNote(c, snapshot, r.Project, len(hits)+len(spare)), verdict(material))
+	build := pack.Fill
+	if r.Format == api.FormatText {
+		build = pack.Write
+	}
+	filled := build(material)
+	filled.Dates, filled.Hint = period, modelHint(c, snapshot, r.Query, finder.text == "" || slices.ContainsFunc(hits, isRelevant))
 	return filled, nil
 }
 
+// verdict says so if nothing that a pack is made from is relevant.
+func verdict(m pack.Material) string {
+	switch {
+	case slices.ContainsFunc(slices.Concat(m.Hits, m.DeadEnds), isRelevant):
+		return ""
+	case len(m.Hits)+len(m.DeadEnds)+min(len(m.Spare), m.SpareRoom) == 0:
+		return api.NoMatch
+	}
+	return api.NoClearMatch
+}
+
 type contextFinder struct {
-	snapshot *corpus.Snapshot
-	text     string
-	subject  string // see corpus.Query
-	vector   []int16
+	previewer
+	subject string // see corpus.Query
 }
 
 func newContextFinder(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, query, subject string) (contextFinder, error) {
-	f := contextFinder{snapshot: snapshot, subject: cmp.Or(c.Caller.Subject, subject)}
+	f := contextFinder{previewer{host: c.Host, snapshot: snapshot}, cmp.Or(c.Caller.Subject, subject)}
 	if !corpus.HasWords(query) {
 		return f, nil
 	}
@@ -62,11 +83,23 @@ func newContextFinder(ctx context.Context, c host.Call, snapshot *corpus.Snapsho
 
 // find leaves out what has nothing to do with the query, as a pack is read whole.
 func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpus.Hit {
+	hits, _ := f.findAll(limit, accept)
+	return hits
+}
+
+// findAll also returns what find leaves out. Without a query, all is relevant.
+func (f contextFinder) findAll(limit int, accept func(*memory.Memory) bool) (hits, unrelated []corpus.Hit) {
 	if f.text == "" {
-		return f.snapshot.NewestBoosted(limit, accept)
+		return asRelevant(f.newest(limit, accept)), nil
 	}
-	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Subject: f.subject, Accept: accept})
-	return slices.DeleteFunc(hits, corpus.Hit.Unrelated)
+	for _, hit := range f.search(limit, accept) {
+		if isUnrelated(hit) {
+			unrelated = append(unrelated, hit)
+		} else {
+			hits = append(hits, hit)
+		}
+	}
+	return hits, unrelated
 }
 
 // within puts the hits of the time mentioned first. A date may be part of a fact, and "today" part of
@@ -74,8 +107,11 @@ func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpu
 func (f contextFinder) within(mention dates.Mention, limit int, accept func(*memory.Memory) bool, anyTime []corpus.Hit) []corpus.Hit {
 	then := f.allThen(mention, limit, accept)
 	others := slices.DeleteFunc(anyTime, func(hit corpus.Hit) bool { return mention.Contains(hit.Memory.OccurredAt()) })
-	related := slices.DeleteFunc(slices.Clone(then), func(hit corpus.Hit) bool { return hit.Score == 0 || hit.Unrelated() })
+	related := slices.DeleteFunc(slices.Clone(then), func(hit corpus.Hit) bool { return hit.Score == 0 || isUnrelated(hit) })
 	recap, over := !corpus.HasTopic(strings.Replace(f.text, mention.Phrase, " ", 1)), !mention.To.After(time.Now())
+	if recap {
+		then = asRelevant(then)
+	}
 	var hits []corpus.Hit
 	switch {
 	case len(then) == 0:
@@ -85,7 +121,7 @@ func (f contextFinder) within(mention dates.Mention, limit int, accept func(*mem
 	case recap, mention.Relative && len(related)+len(others) == 0:
 		hits = slices.Concat(then, others)
 	case mention.OneDay() && over && len(related) == 0: // the topic is found only at other times, so both get room
-		hits = slices.Concat(others[:min(len(others), limit-min(len(then), limit/2))], then)
+		hits = slices.Concat(others[:min(len(others), limit-min(len(then), limit/2))], asRelevant(then))
 	default:
 		hits = slices.Concat(related, others)
 	}
@@ -96,12 +132,12 @@ func (f contextFinder) within(mention dates.Mention, limit int, accept func(*mem
 func (f contextFinder) allThen(mention dates.Mention, limit int, accept func(*memory.Memory) bool) []corpus.Hit {
 	found := map[int64]bool{}
 	then := func(m *memory.Memory) bool { return mention.Contains(m.OccurredAt()) && !found[m.ID] && accept(m) }
-	hits := f.snapshot.SearchBoosted(corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Subject: f.subject, Accept: then})
+	hits := f.search(limit, then)
 	if len(hits) == limit {
 		return hits
 	}
 	for _, hit := range hits {
 		found[hit.Memory.ID] = true
 	}
-	return append(hits, f.snapshot.NewestBoosted(limit-len(hits), then)...)
+	return append(hits, f.newest(limit-len(hits), then)...)
 }

@@ -36,7 +36,7 @@ func TestAContextPackHasFourTiersWithinItsBudget(t *testing.T) {
 		`{"kind":"link","from":3,"to":2,"type":"supports"}`, `{"kind":"link","from":6,"to":2,"type":"contradicts"}`)
 	request := api.ContextRequest{Query: "which database does billing run on"}
 	p := c.pack(request)
-	if got := fmt.Sprint(packIDs(p.Hits), packIDs(p.Supporting), packIDs(p.History), packIDs(p.Warnings), p.Truncated); got != "[2 6] [3] [1] [2 2 4] false" {
+	if got := fmt.Sprint(packIDs(p.Hits), packIDs(p.Supporting), packIDs(p.History), packIDs(p.Warnings), p.Truncated); got != "[2 5 6] [3] [1] [2 2 4] false" {
 		t.Errorf("got %s", got)
 	}
 	for request.BudgetChars = 1; request.BudgetChars < p.BudgetUsed-60; request.BudgetChars += 7 {

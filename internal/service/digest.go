@@ -26,6 +26,7 @@ type digester struct {
 	call     host.Call
 	snapshot *corpus.Snapshot
 	request  api.DigestRequest
+	previews previewer
 	// accept is the request's filter. What a seed or a link leads to need only be live, and any version only visible.
 	accept, live, visible func(*memory.Memory) bool
 	listed                map[int64]bool // in SourceIDs
@@ -45,7 +46,7 @@ func digestTopic(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 		return api.TopicDigest{}, err
 	}
 	d := digester{
-		call: c, snapshot: snapshot, request: r, accept: accept, listed: map[int64]bool{},
+		call: c, snapshot: snapshot, request: r, previews: finder.previewer, accept: accept, listed: map[int64]bool{},
 		live:    filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf}.accept(c.Caller, memory.Condition{}),
 		visible: filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf, AllStates: true}.accept(c.Caller, memory.Condition{}),
 	}
@@ -77,7 +78,7 @@ func (d *digester) cite(m *memory.Memory) api.DigestItem {
 		d.listed[m.ID], d.SourceIDs = true, append(d.SourceIDs, m.ID)
 	}
 	return api.DigestItem{
-		ID: m.ID, Preview: previewOf(m.Content, d.request.PreviewChars), Heading: m.Metadata.Heading(), Document: m.Document,
+		ID: m.ID, Preview: d.previews.preview(m, d.request.PreviewChars), Heading: m.Metadata.Heading(), Document: m.Document,
 		Project: api.NullString(m.Project), Tags: api.OrEmpty(m.Tags), Metadata: m.Metadata, Status: m.Status(), State: m.State(),
 		CreatedAt: m.CreatedAt, OccurredAt: m.Metadata.OccurredAt(), StaleWarning: m.StaleWarning(time.Now()),
 		ConflictIDs: api.Each(rivals(d.call, d.snapshot, m.ID), func(rival api.Rival) int64 { return rival.ID }),

@@ -89,7 +89,7 @@ func TestTagsAreSearchedAndMatchInAnyCase(t *testing.T) {
 		c.changed(c.update(api.UpdateRequest{ID: 1, Tags: &[]string{"team/quota"}}))
 		c.changed(c.update(api.UpdateRequest{ID: 2, Tags: &[]string{"zephyr"}}))
 		c.wantFirst("quota", tagged)
-		if hits := c.pack(api.ContextRequest{Query: "zephyr"}).Hits; !slices.Equal(packIDs(hits), []int64{2}) {
+		if hits := c.pack(api.ContextRequest{Query: "zephyr", OnlyRelevant: true}).Hits; !slices.Equal(packIDs(hits), []int64{2}) {
 			c.Errorf("after the tag moved: %+v", hits)
 		}
 	})

@@ -1,7 +1,10 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +20,11 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	if err != nil {
 		return page, err
 	}
+	wanted := map[int64]bool{}
+	for _, id := range r.IDs {
+		wanted[id], r.AllStates = true, true
+	}
+	missing := maps.Clone(wanted)
 	accept, err := resolveFilter(c, snapshot, r.Filter)
 	if err != nil {
 		return page, err
@@ -24,9 +32,11 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	var rest []*memory.Memory
 	contains := containing(r.Containing)
 	for m := range snapshot.All() {
-		if !accept(m) || !contains(m) || m.IsRoot() && r.Type != memory.TypeDocumentRoot {
+		listed := wanted[m.ID] || len(wanted) == 0 && (!m.IsRoot() || r.Type == memory.TypeDocumentRoot)
+		if !listed || !accept(m) || !contains(m) {
 			continue
 		}
+		delete(missing, m.ID)
 		if page.Total++; !cursor.covers(m) {
 			rest = append(rest, m)
 		}
@@ -38,8 +48,17 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 		page.NextCursor = api.NullString(cursor.after(rest[:r.Offset+r.Limit]).String())
 	}
 	page.Memories = api.Each(shown, func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) })
-	page.Note = projectNote(c, snapshot, r.Project, page.Total)
+	page.Note = cmp.Or(projectNote(c, snapshot, r.Project, page.Total), missingNote(missing))
 	return page, nil
+}
+
+// missingNote names the ids that were asked for in vain. It does not tell a hidden memory from none.
+func missingNote(missing map[int64]bool) string {
+	if len(missing) == 0 {
+		return ""
+	}
+	names := api.Each(slices.Sorted(maps.Keys(missing)), func(id int64) string { return fmt.Sprintf("#%d", id) })
+	return "Not found: " + strings.Join(names, " ") + "."
 }
 
 // containing returns the test of whether a memory has the text, in any letter case.

@@ -49,12 +49,14 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 			return logits
 		}
 	}
+	previews := previewer{c.Host, snapshot, r.Query, vector}
 	shown := filter{AsOf: r.AsOf}.accept(c.Caller, memory.Condition{}) // A neighbour need not pass the other filters.
 	for _, hit := range snapshot.Search(query) {
 		if strongEnough(r, hit) {
 			found.Count++
 			before, after := snapshot.Around(hit.Memory, r.Neighbours, shown)
 			found.Results = append(found.Results, api.Hit{Rank: found.Count, Score: hit.Score, Cosine: hit.Cosine, Relevant: hit.Relevant,
+				Preview:      previews.preview(hit.Memory, r.PreviewChars),
 				ListedMemory: showListed(c, snapshot, hit.Memory), Before: showEach(c, before), After: showEach(c, after)})
 		}
 	}

@@ -45,8 +45,11 @@ func JSON(data string) string {
 	return out.String()
 }
 
+// ExcerptChars is the length of an Excerpt.
+const ExcerptChars = 160
+
 // Excerpt is as much of a memory's text as a row shows.
-func Excerpt(text string) string { return Clip(text, 160) }
+func Excerpt(text string) string { return Clip(text, ExcerptChars) }
 
 // Clip is the start of a text, safe and on one line.
 func Clip(text string, chars int) string {

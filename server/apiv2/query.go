@@ -69,6 +69,8 @@ func parseParameter(given []string, f api.Field) (any, error) {
 	switch text, kind := given[0], f.Element().Kind(); {
 	case f.IsJSON():
 		return json.RawMessage(cmp.Or(text, " ")), nil
+	case f.Container() == reflect.Slice && f.IsID():
+		return parseIDs(given, f)
 	case f.Container() == reflect.Slice:
 		return given, nil
 	case kind == reflect.Bool:
@@ -89,4 +91,16 @@ func parseParameter(given []string, f api.Field) (any, error) {
 		return nil, memory.Invalid(f.Name, "must be a number")
 	}
 	return given[0], nil
+}
+
+// parseIDs also takes several in one parameter, with commas between them.
+func parseIDs(given []string, f api.Field) (ids []int64, _ error) {
+	for text := range strings.SplitSeq(strings.Join(given, ","), ",") {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, memory.Invalid(f.Name, "must be ids of memories, such as 7,12")
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
 }

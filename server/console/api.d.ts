@@ -9,6 +9,7 @@ export interface Memory {
   heading?: string; source?: string; author?: string; owner?: string; readers?: string[]; subjects?: string[]; expires_at?: string;
   images?: Image[];
   status?: string; boost?: number; stale_warning?: string; retirements?: Retirement[]; conflicts?: { id: number }[]; cosine?: number | null;
+  relevant?: boolean; preview?: string;
 }
 export interface Link { from: number; to: number; type: string; other: Memory }
 export interface Gate { gate: string; verdict: string; reason?: string; module?: string; shadow?: boolean }

@@ -48,6 +48,9 @@ func (s Session) absorb(ctx context.Context, a absorbArguments) (any, error) {
 		return nil, err
 	}
 	reply, err := api.Absorb.Call(ctx, s.Client, a.AbsorbRequest)
+	if s.compact {
+		return absorbedLines(reply), err
+	}
 	answer := absorbed{Absorbed: reply}
 	for _, d := range reply.Decisions {
 		answer.Decisions = append(answer.Decisions, decision{d, targetOf(d), raised(d, a.DryRun)})

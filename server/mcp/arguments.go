@@ -136,7 +136,11 @@ func readID(f api.Field, text string) (int64, error) {
 
 func readIDs(f api.Field, text string) (ids []int64, _ error) {
 	var items []json.RawMessage
-	if json.Unmarshal([]byte(text), &items) != nil {
+	if strings.HasPrefix(text, "#") { // as a text names them
+		for _, name := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+			items = append(items, json.RawMessage(name))
+		}
+	} else if json.Unmarshal([]byte(text), &items) != nil {
 		return nil, memory.Invalid(f.Name, "must be a list of ids, such as [7, 12]")
 	}
 	for _, item := range items {

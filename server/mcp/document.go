@@ -73,6 +73,9 @@ func (s Session) getDocument(ctx context.Context, a getDocumentArguments) (any, 
 		return len(a.NodeKinds) > 0 && !slices.Contains(a.NodeKinds, m.Metadata.Text("node_kind"))
 	})
 	whole.Root.Content = whole.Content
+	if s.compact {
+		return documentLines(whole, fragments, l, len(a.NodeKinds) > 0), err
+	}
 	return object{
 		"document_key": whole.Key, "version": whole.Version, "root": l.show(whole.Root, nil), "fragment_count": len(fragments),
 		"fragments": api.Each(fragments, func(m api.Memory) object { return l.show(m, nil) }),

@@ -59,6 +59,9 @@ func (s Session) findDuplicates(ctx context.Context, a duplicatesArguments) (_ a
 	if err != nil {
 		return nil, err
 	}
+	if s.compact {
+		return clusterLines(found), nil
+	}
 	sides, pairs := map[int64]object{}, []api.AlikePair{}
 	clusters := api.Each(found.Clusters, func(cluster api.Cluster) object {
 		pairs = append(pairs, cluster.Pairs...)

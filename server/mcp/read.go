@@ -13,7 +13,7 @@ import (
 const compactPreviewChars = 80
 
 type searchArguments struct {
-	api.SearchRequest
+	api.SearchRequest `without:"preview_chars"`
 	view
 }
 
@@ -31,10 +31,13 @@ func (s Session) search(ctx context.Context, a searchArguments, score func(api.H
 	if err != nil {
 		return nil, err
 	}
-	a.AllStates = a.Follow == "all"
+	a.AllStates, a.SearchRequest.PreviewChars = a.Follow == "all", l.previewChars
 	found, err := api.Search.Call(ctx, s.Client, a.SearchRequest)
 	if err != nil {
 		return nil, err
+	}
+	if s.inLines(l) {
+		return foundLines(found, l), nil
 	}
 	results := []object{}
 	for _, hit := range found.Results {
@@ -42,7 +45,10 @@ func (s Session) search(ctx context.Context, a searchArguments, score func(api.H
 		if err != nil {
 			return nil, err
 		}
-		result := object{"score": score(hit), "memory": shown}
+		if shown["content_preview"] != nil {
+			shown["content_preview"] = hit.Preview
+		}
+		result := object{"score": score(hit), "relevant": hit.Relevant, "memory": shown}
 		for side, turns := range map[string][]api.Memory{"before": hit.Before, "after": hit.After} {
 			if len(turns) > 0 {
 				result[side] = api.Each(turns, func(m api.Memory) object { return l.show(m, nil) })
@@ -50,7 +56,8 @@ func (s Session) search(ctx context.Context, a searchArguments, score func(api.H
 		}
 		results = append(results, result)
 	}
-	return with(object{"count": len(results), "results": results, "embedding_model": found.EmbeddingModel, "reranked": found.Reranked}, "note", found.Note), nil
+	answer := object{"count": len(results), "results": results, "embedding_model": found.EmbeddingModel, "reranked": found.Reranked}
+	return with(with(answer, "note", found.Verdict()), "hint", found.Hint), nil
 }
 
 // show is the layout's, with the memory's versions if the call asks for them.
@@ -65,7 +72,13 @@ func (s Session) show(ctx context.Context, l layout, m api.Memory, rivals []api.
 }
 
 func (s Session) contextPack(ctx context.Context, request api.ContextRequest) (any, error) {
+	if s.compact && request.Format == "" {
+		request.Format = api.FormatText
+	}
 	filled, err := api.GetContext.Call(ctx, s.Client, request)
+	if filled.Text != nil {
+		return s.textPack(filled)
+	}
 	answer := struct {
 		api.Pack
 		Advice string `json:"advice,omitempty"`
@@ -76,34 +89,52 @@ func (s Session) contextPack(ctx context.Context, request api.ContextRequest) (a
 	return answer, err
 }
 
+func (s Session) textPack(filled api.Pack) (any, error) {
+	switch {
+	case !s.compact:
+		answer := object{"text": filled.Text, "ids": filled.IDs, "cut": filled.Cut, "omitted": filled.Omitted}
+		return with(with(answer, "note", filled.Note), "hint", filled.Hint), nil
+	case *filled.Text == "":
+		return nil, memory.Invalid("budget", "has no room for a pack. %s", filled.Note)
+	}
+	return text(*filled.Text), nil
+}
+
 type listArguments struct {
 	api.ListRequest
 	view
 }
 
 func (s Session) list(ctx context.Context, a listArguments) (any, error) {
-	l, err := a.layout("preview")
+	mode := "preview"
+	if len(a.IDs) > 0 {
+		mode, a.Limit = "full", cmp.Or(a.Limit, min(len(a.IDs), 1000))
+	}
+	l, err := a.layout(mode)
 	if err != nil {
 		return nil, err
 	}
 	a.AllStates = a.Follow == "all"
-	return s.page(ctx, a.ListRequest, func(m api.ListedMemory) (object, error) { return s.show(ctx, l, m.Memory, m.Conflicts) })
+	return s.page(ctx, a.ListRequest, l, func(m api.ListedMemory) (object, error) { return s.show(ctx, l, m.Memory, m.Conflicts) })
 }
 
 func (s Session) listCompact(ctx context.Context, request api.ListRequest) (any, error) {
-	return s.page(ctx, request, func(m api.ListedMemory) (object, error) {
+	return s.page(ctx, request, layout{previewChars: compactPreviewChars}, func(m api.ListedMemory) (object, error) {
 		shown := object{"id": m.ID, "preview": clip(m.Content, compactPreviewChars), "tags": m.Tags, "created_at": m.CreatedAt}
 		return withWarnings(shown, m.Memory, m.Conflicts), nil
 	})
 }
 
-func (s Session) page(ctx context.Context, request api.ListRequest, show func(api.ListedMemory) (object, error)) (any, error) {
+func (s Session) page(ctx context.Context, request api.ListRequest, l layout, show func(api.ListedMemory) (object, error)) (any, error) {
 	if request.Limit = cmp.Or(request.Limit, 20); request.Containing == "*" { // this tool's spelling of no query
 		request.Containing = ""
 	}
 	page, err := api.List.Call(ctx, s.Client, request)
 	if err != nil {
 		return nil, err
+	}
+	if s.inLines(l) {
+		return pageLines(page, l), nil
 	}
 	memories := make([]object, len(page.Memories))
 	for i, m := range page.Memories {
@@ -132,6 +163,9 @@ func (s Session) get(ctx context.Context, a getArguments) (any, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if s.compact && len(l.fields) == 0 {
+		return s.getLines(ctx, found, l)
+	}
 	shown, err := s.show(ctx, l, found.Memory, found.Conflicts)
 	if err == nil && l.wants("related") {
 		shown["related"], err = s.relations(ctx, found.ID)
@@ -139,7 +173,22 @@ func (s Session) get(ctx context.Context, a getArguments) (any, error) {
 	return object{"memory": shown}, err
 }
 
+func (s Session) getLines(ctx context.Context, m api.LinkedMemory, l layout) (_ any, err error) {
+	var history api.History
+	if l.withHistory {
+		if history, err = api.GetHistory.Call(ctx, s.Client, api.HistoryRequest{ID: m.ID, VersionsOnly: true}); err != nil {
+			return nil, err
+		}
+	}
+	relations, err := api.ListLinks.Call(ctx, s.Client, api.MemoryRequest{ID: m.ID})
+	return memoryLines(m, l, history.Versions, relations.Links), err
+}
+
 func (s Session) related(ctx context.Context, request api.MemoryRequest) (any, error) {
+	if s.compact {
+		relations, err := api.ListLinks.Call(ctx, s.Client, request)
+		return asLines(relationLines(relations.Links)), err
+	}
 	related, err := s.relations(ctx, request.ID)
 	return object{"id": request.ID, "related": related}, err
 }

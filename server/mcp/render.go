@@ -71,8 +71,6 @@ func (l layout) show(m api.Memory, rivals []api.Rival) object {
 	return withWarnings(shown, m, rivals)
 }
 
-func showWhole(m api.LinkedMemory) object { return layout{}.show(m.Memory, m.Conflicts) }
-
 func (l layout) wants(field string) bool {
 	if field == "content" || field == "content_preview" {
 		return len(l.fields) == 0 || slices.Contains(l.fields, "content") || slices.Contains(l.fields, "content_preview")

@@ -8,6 +8,8 @@ import (
 	"github.com/memweir/memweir/internal/api"
 )
 
+const digestPreviewChars = 240
+
 var workTools = []tool{
 	{
 		name: "memory_digest", effect: reads, handler: handle(Session.digest),
@@ -61,6 +63,9 @@ func (s Session) digest(ctx context.Context, request api.DigestRequest) (any, er
 			digest.RelatedEdges[i].Type, digest.RelatedEdges[i].Inbound = cmp.Or(reversed[edge.Type], edge.Type), false
 		}
 	}
+	if s.compact {
+		return digestLines(digest, cmp.Or(request.PreviewChars, digestPreviewChars)), err
+	}
 	return digest, err
 }
 
@@ -69,6 +74,9 @@ func (s Session) hierarchy(ctx context.Context, request api.HierarchyRequest) (a
 		request.Query = ""
 	}
 	tree, err := api.GetHierarchy.Call(ctx, s.Client, request)
+	if s.compact && (request.Compact == nil || *request.Compact) {
+		return hierarchyLines(tree), err
+	}
 	answer := fieldsOf(tree)
 	if err == nil && request.IncludeRoot { // memora gives the node itself
 		answer["hierarchy"] = tree.Hierarchy[0]
@@ -90,7 +98,7 @@ func (s Session) createBatch(ctx context.Context, request api.BatchRequest) (any
 		return nil, err
 	}
 	batch, err := api.CreateBatch.Call(ctx, s.Client, request)
-	memories := api.Each(batch.Memories, func(m api.Memory) object { return layout{}.show(m, nil) })
+	memories := api.Each(batch.Memories, func(m api.Memory) written { return written{Memory: m} })
 	return withRemarks(object{"count": batch.Count, "memories": memories}, batch.Redacted, batch.Warnings), err
 }
 

@@ -40,3 +40,18 @@ func breakBefore(text string, limit int) int {
 	}
 	return limit
 }
+
+// Windows returns where in a text the windows of EmbedDocuments lie, as the characters at which each starts and ends.
+func (*Embedder) Windows(text string) (places [][2]int) {
+	from := 0
+	for _, window := range windows(text) {
+		found := strings.Index(text[from:], window)
+		if found < 0 {
+			return nil
+		}
+		start := utf8.RuneCountInString(text[:from+found])
+		places = append(places, [2]int{start, start + utf8.RuneCountInString(window)})
+		from += found + max(0, len(window)-2*overlapBytes) // near the next one, lest a text that repeats itself match too early
+	}
+	return places
+}

@@ -61,6 +61,7 @@ export function labels(memory) {
     Boolean(memory.boost) && badge("boosted"),
     Boolean(memory.conflicts?.length) && badge("conflict"),
     Boolean(memory.stale_warning) && badge("stale"),
+    memory.relevant === false && badge("weak match"),
     memory.heading && h("span", { class: "place", dir: "auto", title: "The headings that it stood under" }, memory.heading),
     memory.project && h("span", { class: "project" }, memory.project),
     memory.tags.map((tag) => h("span", { class: "tag" }, tag)),

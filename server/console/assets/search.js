@@ -8,7 +8,7 @@ import { href, memoryHref } from "./route.js";
 /** @import { Counts, Memory, Stats } from "../api.d.ts" */
 /** @typedef {Record<string, string>} Values the form's fields that are not blank */
 
-const pageSize = 25, maxResults = 1000, typingPause = 120;
+const pageSize = 25, maxResults = 1000, typingPause = 120, previewChars = 160;
 
 /** @param {Page} page */
 export async function searchView(page) {
@@ -99,8 +99,9 @@ function filtersOf({ project, type, tag, since, as_of, all }) {
 async function find(store, values, limit) {
   const filters = filtersOf(values);
   if (values.q) {
-    const { results, took_ms } = await store.search({ query: values.q, limit, ...Object.fromEntries(filters) });
-    return { memories: results, summary: `${count(results.length, "result")} in ${took_ms} ms`, hasMore: results.length === limit };
+    const { results, took_ms } = await store.search({ query: values.q, limit, preview_chars: previewChars, ...Object.fromEntries(filters) });
+    const verdict = results.some((/** @type {Memory} */ hit) => hit.relevant) ? "" : "Nothing clearly matches; these are only the nearest. ";
+    return { memories: results, summary: `${verdict}${count(results.length, "result")} in ${took_ms} ms`, hasMore: results.length === limit };
   }
   const query = new URLSearchParams([["limit", String(limit)], ...filters.map(([name, value]) => [name, String(value)])]);
   const { memories, total } = await store.read(`memories?${query}`);
@@ -123,9 +124,10 @@ function resultList(page, values, { memories, summary, hasMore }, more) {
 
 /** @param {Page} page @param {Memory} memory */
 function row(page, memory) {
-  const { cosine } = memory;
+  const { cosine, preview } = memory;
+  const text = preview?.startsWith("…") ? preview : textOf(memory); // The start is clamped to the row instead.
   return h("a", { href: memoryHref(page, memory.id) },
-    h("div", {}, h("p", { class: "text clamp", dir: "auto" }, textOf(memory)), labels(memory)),
+    h("div", {}, h("p", { class: "text clamp", dir: "auto" }, text), labels(memory)),
     typeof cosine === "number" && h("div", { class: "similarity", title: "Similarity to the query" },
       cosine.toFixed(2), h("progress", { value: Math.max(cosine, 0), "aria-label": "Similarity" })),
   );
