@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/memweir/memweir/internal/model"
@@ -52,13 +53,22 @@ func TestOneCommandSwitchesEveryLaterCommandAndARunningServer(t *testing.T) {
 		contains(t, m.host().ok("reembed", "--model", "multilingual"), model.MultilingualModel)
 
 		m.host().ok("absorb", "El perro tiene cita con el veterinario")
-		stdout, stderr := m.exits(exitOK, "search", "--json", "-n", "1", "when does the server restart")
+		searchOnceLoaded := func(query string) (stdout, stderr string) { // a server goes by keyword while it loads the model
+			for range 100 {
+				if stdout, stderr = m.exits(exitOK, "search", "--json", "-n", "1", query); !strings.Contains(stdout, `"embedding_model":"none"`) {
+					break
+				}
+			}
+			return stdout, stderr
+		}
+		stdout, stderr := searchOnceLoaded("when does the server restart")
 		contains(t, stdout, "Сервер", model.MultilingualModel, `"unscored":0`)
 		lacks(t, stdout+stderr+m.host().ok("doctor"), "reembed", "FAIL")
 		contains(t, m.host().ok("reembed", "--json"), `"embedded":0`)
 		for _, name := range []string{model.MultilingualAlias, model.MultilingualModel} {
 			m.env["MEMWEIR_EMBEDDING_MODEL"] = name
-			contains(t, m.ok("context", "-n", "1", "when is the vet"), "El perro")
+			stdout, _ = searchOnceLoaded("when is the vet")
+			contains(t, stdout, "El perro")
 		}
 	})
 }

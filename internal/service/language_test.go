@@ -1,7 +1,6 @@
 package service_test
 
 import (
-	"path/filepath"
 	"testing"
 
 	"github.com/memweir/memweir/internal/api"
@@ -17,7 +16,7 @@ type asMultilingual struct{ host.Embedder }
 func (asMultilingual) Name() string { return model.MultilingualModel }
 
 func TestAWorkerFollowsAStoreToTheMultilingualModelAndBack(t *testing.T) {
-	path, english := filepath.Join(t.TempDir(), "store.db"), modeltest.Embedder(t)
+	path, english := servicetest.Database(t), modeltest.Embedder(t)
 	worker := func() client {
 		return newClient(t, host.Options{Embedder: english, Multilingual: asMultilingual{english},
 			Stores: []host.StoreOptions{{Name: "default", Store: servicetest.Open(t, path, nil)}}})
