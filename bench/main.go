@@ -37,6 +37,7 @@ var suites = map[string]func(*lab) error{
 	"sync":      syncTwice,
 	"chats":     importChats,
 	"docs":      askTheDocs,
+	"notes":     askTheNotes,
 	"languages": languages,
 	"subjects":  oneAmongMany,
 }

@@ -23,13 +23,13 @@ type recallRow struct {
 }
 
 func recall(l *lab) error {
-	return recallRows(l, recallRow{title: "without threads", target: 0.68}, recallRow{title: "with threads", threads: true, target: 0.80},
+	return recallRows(l, recallRow{title: "without threads", target: 0.73}, recallRow{title: "with threads", threads: true, target: 0.82},
 		recallRow{title: "as conversations", sent: true})
 }
 
 func rerankedRecall(l *lab) error {
-	return recallRows(l, recallRow{title: "without threads", rerank: true, target: 0.68},
-		recallRow{title: "with threads", threads: true, rerank: true, target: 0.80})
+	return recallRows(l, recallRow{title: "without threads", rerank: true, target: 0.73},
+		recallRow{title: "with threads", threads: true, rerank: true, target: 0.82})
 }
 
 // recallRows stores the conversations with their dates, and asks their questions over the v2 API.

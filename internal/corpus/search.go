@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -15,10 +14,6 @@ import (
 const (
 	// candidatesPerLeg is the least number that each leg offers for fusion.
 	candidatesPerLeg = 50
-	// vectorWeight is the cosine's share of a score; the keyword leg has the rest.
-	vectorWeight = 0.5
-	// coverageCurve makes a small part of the query count for less than its share.
-	coverageCurve = 1.5
 	// dateWeight is what the right time adds to a score: as much as 0.3 of cosine.
 	dateWeight = 0.1
 )
@@ -28,10 +23,12 @@ type Query struct {
 	Text   string
 	Vector []int16 // nil searches by keyword alone
 	Limit  int
-	// VectorWeight, from 0 to 1, is the cosine's share of a score. Nil is the usual one.
+	// VectorWeight, from 0 to 1, is the cosine's share of a score. Nil lets the evidence set the shares, and adds further signals.
 	VectorWeight *float64
 	// During, unless nil, favours the memories of that time.
 	During *dates.Range
+	// Recap is set if the query asks for nothing but what happened then, to which all memories of that time are relevant.
+	Recap bool
 	// Relevance, unless nil, gives a reranker's logit for each text, or nil if it cannot.
 	Relevance func(texts []string) []float64
 	// OnlyRelevant leaves out the hits that are not Relevant, before the cut at Limit.
@@ -61,19 +58,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 		return s.everything(q)
 	}
 	words = s.expand(words, q)
-	ids, neighbourTurns := s.withThreads(s.shortlist(words, q), q.Accept)
-	known, full := s.evidenceOf(words, q.Vector, ids, neighbourTurns)
-	weight := *cmp.Or(q.VectorWeight, new(vectorWeight))
-	speakers := speakers{words, map[string]bool{}}
-	hits := make([]Hit, len(ids))
-	for i, id := range ids {
-		m := s.Get(id)
-		similarity, keywordScore := known[id].withContext(m, neighbourTurns[id], known, speakers)
-		hits[i] = Hit{Memory: m, Cosine: known[id].cosine, Score: q.withDate(fuse(similarity, min(keywordScore, full), full, weight), m)}
-		hits[i].Relevant = q.quotes(m) || s.relevant(similarity, keywordScore/full)
-	}
-	sortHits(hits)
-	hits = s.withSecondHop(hits, q)
+	hits := s.withSecondHop(s.score(q, words, s.shortlist(words, q)), q)
 	if q.Relevance != nil {
 		rescore(hits, q.Relevance)
 	}
@@ -84,10 +69,13 @@ func (s *Snapshot) Search(q Query) []Hit {
 	return s.newerFirst(hits, q, words)
 }
 
-func sortHits(hits []Hit) {
-	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), memory.LatestFirst(a.Memory, b.Memory))
-	})
+func sortHits(hits []Hit) { slices.SortFunc(hits, bestFirst) }
+
+func bestFirst(a, b Hit) int {
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return memory.LatestFirst(a.Memory, b.Memory)
 }
 
 // quotes reports whether the query is the memory's whole text, but for letter case and the mark that ends it.
@@ -139,28 +127,6 @@ func (s *Snapshot) withThreads(ids []int64, accept func(*memory.Memory) bool) (a
 	return all, neighbourTurns
 }
 
-// evidenceOf scores the candidates and their neighbouring turns, and returns the keyword score of a full match.
-func (s *Snapshot) evidenceOf(words keyword.Query, vector []int16, ids []int64, neighbourTurns map[int64][]neighbourTurn) (known map[int64]evidence, full float64) {
-	ids = slices.Clone(ids)
-	for _, around := range neighbourTurns {
-		for _, l := range around {
-			if _, listed := neighbourTurns[l.id]; !listed {
-				ids = append(ids, l.id)
-			}
-		}
-	}
-	known, full = make(map[int64]evidence, len(ids)), s.text.FullScore(words)
-	for i, terms := range s.text.TermScores(words, ids) {
-		known[ids[i]] = evidence{cosine: s.Cosine(vector, ids[i]), terms: terms}
-		sum := 0.0
-		for _, score := range terms {
-			sum += score
-		}
-		full = max(full, sum)
-	}
-	return known, full
-}
-
 // dateScore is 1 for a memory from the time that the query mentions, and a half
 // for one from the week after, when people still tell of it.
 func (q Query) dateScore(m *memory.Memory) float64 {
@@ -178,20 +144,6 @@ func (q Query) withDate(score float64, m *memory.Memory) float64 {
 		return score
 	}
 	return (score + dateWeight*q.dateScore(m)) / (1 + dateWeight)
-}
-
-// fuse measures the keyword score against a full match, not against the best hit,
-// so that one stray word in common does not outrank a memory that means the same.
-func fuse(cosine *float64, keywordScore, fullScore, weight float64) float64 {
-	coverage := 0.0
-	if keywordScore > 0 {
-		coverage = math.Pow(keywordScore/fullScore, coverageCurve)
-	}
-	similarity := coverage // the best guess for a memory that waits for its vector
-	if cosine != nil {
-		similarity = *cosine
-	}
-	return (weight*(similarity+1) + (1-weight)*coverage) / (1 + weight)
 }
 
 // Neighbours returns the q.Limit nearest memories by vector and as many by keyword, by ascending id.
@@ -229,4 +181,6 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 }
 
 // Unrelated reports whether a hit of the usual weight has next to nothing in common with the query.
-func (h Hit) Unrelated() bool { return h.Cosine != nil && h.Score < fuse(new(0.2), 0, 1, vectorWeight) }
+func (h Hit) Unrelated() bool {
+	return !h.Relevant && h.Cosine != nil && h.Score < fuse(new(0.2), 0, 1, vectorWeight)
+}

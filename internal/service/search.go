@@ -40,7 +40,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: filter(r.Filter).withoutSections(accept)}
 	query.Subject, query.OnlyRelevant = cmp.Or(c.Caller.Subject, r.Subject), r.OnlyRelevant
 	if mention, dated := dates.InQuery(r.Query, began); dated {
-		query.During = &mention.Range
+		query.During, query.Recap = &mention.Range, !corpus.HasTopic(strings.Replace(r.Query, mention.Phrase, " ", 1))
 	}
 	if r.Rerank {
 		query.Relevance = func(texts []string) []float64 {
