@@ -135,7 +135,7 @@ linters:
             *model, *secrets, *hints, *transfer, *host, *admin, *client, *auth, *config, *backup, *connect, *contract, *hook, *app,
             *filesync, *doctor, *server]}
         main: {<<: *ours, files: ["${base-path}/*.go", "!$test"], allow: [*cli]}
-        servicetest: {<<: *ours, files: ["${base-path}/internal/service/*/**", "!$test"], allow: [*store, *backends, *host, *service]}
+        servicetest: {<<: *ours, files: ["${base-path}/internal/service/*/**", "!$test"], allow: [*store, *backends, *model, *host, *service]}
         scripts: {<<: *ours, files: ["${base-path}/scripts/**"]}
         black-box: # smoke tests and benchmarks use the built binary, as a user does
           <<: *ours

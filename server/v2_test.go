@@ -47,6 +47,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	tourConversations(u)
 	tourEntities(u)
 	tourSubjects(u)
+	tourConsolidation(t, u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {
 			t.Errorf("%v never succeeded", o)

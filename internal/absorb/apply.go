@@ -71,7 +71,8 @@ func (p *planner) supersede(r ruling) {
 // carryLabels lets a filter find a restated fact by the labels of either wording, as far as they fit.
 func (p *planner) carryLabels(from, to *memory.Memory) {
 	p.catchUp()
-	to = p.snapshot.Get(to.ID)
+	from, to = new(*from), p.snapshot.Get(to.ID)
+	from.Labels = from.Unenriched()
 	labels := to.Labels
 	if tags := withTagsOf(to, from); len(tags) > len(to.Tags) && len(tags) <= memory.MaxTags {
 		labels.Tags = tags

@@ -57,7 +57,7 @@ func (p *planner) absorbSimilar(m *memory.Memory, embedding memory.Embedding, si
 		return outcome
 	}
 	if similar.Action == api.MergeMetadata {
-		if merged, err := memory.Layered(old.Metadata.Undated(), m.Metadata); err == nil {
+		if merged, err := memory.Layered(old.Unenriched().Metadata.Undated(), m.Metadata); err == nil {
 			m.Metadata, note = merged, note+", whose metadata it takes"
 		} else {
 			note += ", whose metadata does not fit beside its own"

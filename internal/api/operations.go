@@ -52,6 +52,15 @@ var (
 	Merge = define[MergeRequest, Change]("mergeMemories", "POST /{store}/merge", write,
 		"Make one memory that supersedes several")
 
+	Consolidate = define[ConsolidateRequest, Consolidation]("proposeMerges", "POST /{store}/consolidate", write,
+		"Have the LLM propose merged notes for memories that overlap; it changes nothing")
+	ApplyMerge = define[ApplyMergeRequest, Change]("applyMerge", "POST /{store}/consolidate/apply", write,
+		"Make a proposed note, unless it drops or invents a number, a name or a negation")
+	UndoMerge = define[UndoMergeRequest, Change]("undoMerge", "POST /{store}/memories/{id}/unmerge", write,
+		"Bring back the sources of a merged note, and retire it")
+	Enrich = define[EnrichRequest, Enriched]("enrich", "POST /{store}/enrich", write,
+		"Have the LLM give stored memories keywords, context and allowed tags; repeat it until none remain")
+
 	AppendTurns = define[AppendTurnsRequest, AppendedTurns]("appendTurns", "POST /{store}/conversations", write,
 		"Add messages to a thread, skipping those whose id it has")
 	GetConversation = define[ConversationRequest, Conversation]("getConversation", "GET /{store}/conversations", read,

@@ -35,9 +35,10 @@ func (b Builder) newService(stores []config.Store, judge *model.Judge, options h
 	if options.Judges, err = b.Judges(judge); err != nil {
 		return nil, err
 	}
-	if options.LLM, err = b.fastLLM(options.Judges); err != nil {
+	if options.LLM, options.StrongLLM, err = b.llms(options.Judges); err != nil {
 		return nil, err
 	}
+	options.EnrichWrites, options.EnrichTags = b.Enrichment.Writes, b.Enrichment.Tags
 	options.DefaultProject, options.Tags, options.AllowTTL = b.Project, b.Tags, b.AllowTTL
 	options.MaxInflight, options.CacheBytes, options.ImportLease = b.MaxInflight, b.CacheBytes, b.ImportLease
 	options.ExpiryAlert, options.OnExpiryAlert = b.Team.ExpiryAlert, b.callExpiryWebhook

@@ -92,15 +92,19 @@ func (b Builder) Judges(learned *model.Judge) (judge.Judges, error) {
 	return judge.Judges{Local: local.Rules}, nil
 }
 
-// fastLLM returns nil if none is configured. It is the judge's own, if that has one, so that they share its bound on requests.
-func (b Builder) fastLLM(judges judge.Judges) (*chat.Model, error) {
+// llms returns nil if none is configured. They are the judge's own, if that has any, so that they share its bound on requests.
+func (b Builder) llms(judges judge.Judges) (fast, strong *chat.Model, err error) {
 	if remote, ok := judges.Remote.(*llm.Judge); ok {
-		return remote.Fast, nil
+		return remote.Fast, remote.Strong, nil
 	}
 	if b.Judge.Fast.Model == "" {
-		return nil, nil
+		return nil, nil, nil
 	}
-	return newChatModel(b.Judge.Fast)
+	if fast, err = newChatModel(b.Judge.Fast); err != nil {
+		return nil, nil, err
+	}
+	strong, err = newChatModel(b.Judge.Strong)
+	return fast, strong, err
 }
 
 func newChatModel(o chat.Options) (*chat.Model, error) {

@@ -63,16 +63,18 @@ type root struct {
 
 	Subject subjectCmd `cmd:"" group:"People:" help:"List the people that memories are about, and export or erase one's."`
 
-	Review     reviewCmd     `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
-	Update     updateCmd     `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`
-	Close      closeCmd      `cmd:"" group:"Changing memories:" help:"Close a todo or an issue."`
-	Boost      boostCmd      `cmd:"" group:"Changing memories:" help:"Lift a memory in lists and packs."`
-	Refile     refileCmd     `cmd:"" group:"Changing memories:" help:"Move memories between projects, or rename a project."`
-	Duplicates duplicatesCmd `cmd:"" group:"Changing memories:" help:"Find memories that say the same."`
-	Merge      mergeCmd      `cmd:"" group:"Changing memories:" help:"Make one memory of several."`
-	Delete     deleteCmd     `cmd:"" group:"Changing memories:" help:"Take memories out of service, until they are restored."`
-	Restore    restoreCmd    `cmd:"" group:"Changing memories:" help:"Undo a deletion or a supersession."`
-	Purge      purgeCmd      `cmd:"" group:"Changing memories:" help:"Destroy a memory's text for good."`
+	Review      reviewCmd      `cmd:"" group:"Changing memories:" help:"See, settle and look for conflicts."`
+	Update      updateCmd      `cmd:"" group:"Changing memories:" help:"Change a memory's text, tags or metadata."`
+	Close       closeCmd       `cmd:"" group:"Changing memories:" help:"Close a todo or an issue."`
+	Boost       boostCmd       `cmd:"" group:"Changing memories:" help:"Lift a memory in lists and packs."`
+	Refile      refileCmd      `cmd:"" group:"Changing memories:" help:"Move memories between projects, or rename a project."`
+	Duplicates  duplicatesCmd  `cmd:"" group:"Changing memories:" help:"Find memories that say the same."`
+	Merge       mergeCmd       `cmd:"" group:"Changing memories:" help:"Make one memory of several."`
+	Consolidate consolidateCmd `cmd:"" group:"Changing memories:" help:"Have an LLM propose merged notes; make or undo them."`
+	Enrich      enrichCmd      `cmd:"" group:"Changing memories:" help:"Have an LLM add keywords, context and allowed tags."`
+	Delete      deleteCmd      `cmd:"" group:"Changing memories:" help:"Take memories out of service, until they are restored."`
+	Restore     restoreCmd     `cmd:"" group:"Changing memories:" help:"Undo a deletion or a supersession."`
+	Purge       purgeCmd       `cmd:"" group:"Changing memories:" help:"Destroy a memory's text for good."`
 
 	Import  importCmd  `cmd:"" group:"Moving and repairing data:" help:"Bring in memories from a file, all or none."`
 	Export  exportCmd  `cmd:"" group:"Moving and repairing data:" help:"Write everything in a store as JSON Lines."`

@@ -51,9 +51,11 @@ func newRefileFile(preview api.RefilePreview) refileFile {
 	return file
 }
 
-// write escapes what a terminal would act on, since the file is read in one.
-func (f refileFile) write(w io.Writer) error {
-	compact, err := memory.EncodeJSON(f)
+func (f refileFile) write(w io.Writer) error { return writeIndented(w, f) }
+
+// writeIndented writes JSON for a person. It escapes what a terminal would act on, since the file is read in one.
+func writeIndented(w io.Writer, value any) error {
+	compact, err := memory.EncodeJSON(value)
 	if err != nil {
 		return err
 	}
@@ -89,25 +91,34 @@ type approvals struct {
 	undecided []int64
 }
 
-// readApprovals takes "-" for stdin.
-func readApprovals(ctx context.Context, path string, stdin io.Reader) (approvals, error) {
+// readInput returns a file's text, which may have up to most bytes. It takes "-" for stdin.
+func readInput(ctx context.Context, path string, stdin io.Reader, most int) (string, error) {
 	source := stdin
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return approvals{}, usageError{err}
+			return "", usageError{err}
 		}
 		defer file.Close()
 		source = file
 	}
-	data, err := readAll(ctx, io.LimitReader(source, maxRefileBytes+1))
+	data, err := readAll(ctx, io.LimitReader(source, int64(most)+1))
 	switch {
 	case ctx.Err() != nil:
-		return approvals{}, ctx.Err()
+		return "", ctx.Err()
 	case err != nil:
-		return approvals{}, usageError{err}
-	case len(data) > maxRefileBytes:
-		return approvals{}, usageError{fmt.Errorf("%s is over %d MiB; apply its rows in parts", path, maxRefileBytes>>20)}
+		return "", usageError{err}
+	case len(data) > most:
+		return "", usageError{fmt.Errorf("%s is over %d MiB; apply its rows in parts", path, most>>20)}
+	}
+	return data, nil
+}
+
+// readApprovals takes "-" for stdin.
+func readApprovals(ctx context.Context, path string, stdin io.Reader) (approvals, error) {
+	data, err := readInput(ctx, path, stdin, maxRefileBytes)
+	if err != nil {
+		return approvals{}, err
 	}
 	file, err := parseApprovals([]byte(data))
 	if err != nil {

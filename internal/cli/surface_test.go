@@ -14,6 +14,7 @@ import (
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/hook"
 	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
+	"github.com/memweir/memweir/internal/model/chat"
 	"github.com/memweir/memweir/wasm/wasmtest"
 )
 
@@ -108,6 +109,13 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	}
 	failure, _ := m.exits(exitFailure, "get", "999", "--json")
 	note("any failure", failure)
+
+	other, plan := newMachine(t), filepath.Join(folder, "plan.json")
+	other.useTier("MEMWEIR_LLM_", chat.OpenAI, obliging)
+	other.importTwice("The door sticks")
+	for _, call := range [][]string{{"enrich"}, {"consolidate", "--save", plan}, {"consolidate", "--apply", "--plan", plan}, {"consolidate", "--undo", "3"}} {
+		note(call[0], other.ok(append(call, "--json")...))
+	}
 
 	m.choose("openai", "tiny")
 	hello := m.serve("--json").stdout.String()

@@ -96,6 +96,9 @@ type exchange struct {
 // attempt sends the request once. Its error is an *api.Error, an unanswered, or the context's.
 func (c *Client) attempt(ctx context.Context, e exchange) error {
 	timeout := map[memory.Role]time.Duration{memory.RoleRead: readTimeout, memory.RoleWrite: writeTimeout}[e.op.Role]
+	if e.op == api.Consolidate.Operation || e.op == api.Enrich.Operation {
+		timeout = 0 // the server's time-out for its LLM bounds them
+	}
 	bounded, cancel := context.WithTimeout(ctx, cmp.Or(timeout, math.MaxInt64))
 	defer cancel()
 	var connected atomic.Bool

@@ -39,6 +39,7 @@ type Config struct {
 	// RerankModel is a name or a folder, "" for the default, or NoReranker.
 	RerankModel string
 	Judge       Judge
+	Enrichment  Enrichment
 	Team        Team
 	Log         Log
 	// CompileCacheDir holds modules' native code; "" if the user has no cache directory.
@@ -108,6 +109,7 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.Embedder = readEmbedder(r, flags.Model)
 	c.RerankModel = r.own("RERANK_MODEL").value
 	c.Judge = readJudge(r, c.Embedder)
+	c.Enrichment = readEnrichment(r, c.Judge, c.Tags)
 	c.Team = readTeam(r, c.Stores)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
 	return c, errors.Join(r.errs...)

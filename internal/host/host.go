@@ -35,6 +35,11 @@ type Options struct {
 	Judges   judge.Judges
 	// LLM is the fast tier, or nil to refuse what needs one.
 	LLM *chat.Model
+	// StrongLLM is the strong tier, or nil to use the fast one.
+	StrongLLM *chat.Model
+	// EnrichWrites has the LLM, which must be set, enrich each new memory. EnrichTags are the only tags that it may give.
+	EnrichWrites bool
+	EnrichTags   []string
 	// Sandbox runs modules. It starts no process until a store has one.
 	Sandbox wasm.Options
 	// DefaultProject takes the writes that resolve to no other, where the store allows it.

@@ -61,9 +61,10 @@ func ImagesOf(memories ...*Memory) []Image {
 	return all.Images
 }
 
-// KeywordText is what the keyword index holds of a memory: its passage, the name of its file or conversation, and the captions of its images.
+// KeywordText is what the keyword index holds of a memory: its passage, the name of its file or conversation, its enrichment,
+// and the captions of its images.
 func (m *Memory) KeywordText() string {
-	text := m.Passage() + m.fileName() + m.threadTitle()
+	text := m.Passage() + m.fileName() + m.threadTitle() + m.enrichmentText()
 	for _, image := range m.Images {
 		if image.Caption != "" {
 			text += "\n" + image.Caption

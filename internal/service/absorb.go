@@ -102,6 +102,9 @@ func (a *absorption) commit(ctx context.Context) (absorbReceipt, error) {
 	if w.Landed() {
 		a.Events.Absorbed(receipt.Outcomes)
 	}
+	if err == nil {
+		enrichOutcomes(ctx, a.Call, w, receipt.Outcomes)
+	}
 	return receipt, err
 }
 

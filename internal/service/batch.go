@@ -51,6 +51,9 @@ func createBatch(ctx context.Context, c host.Call, r api.BatchRequest) (api.Crea
 	if err != nil {
 		return api.CreatedBatch{}, err
 	}
+	for _, id := range enrichWritten(ctx, c, w, receipt.IDs...) {
+		receipt.Warnings = append(receipt.Warnings, fmt.Sprintf("entries[%d]: %s", slices.Index(receipt.IDs, id), notEnrichedWarning))
+	}
 	return b.reply(ctx, receipt)
 }
 

@@ -31,6 +31,8 @@ type change struct {
 	// prepare, which may be nil, does the slow work once the write is admitted.
 	prepare func() error
 	plan    func(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error)
+	// stores says that the receipt names a memory whose text this write gave, which is to be enriched.
+	stores bool
 }
 
 // commit lands the change, and returns the memory that it names.
@@ -51,6 +53,9 @@ func (ch change) commit(ctx context.Context, c host.Call) (api.Change, error) {
 	})
 	if err != nil {
 		return api.Change{}, err
+	}
+	if ch.stores && !receipt.Unchanged && len(enrichWritten(ctx, c, w, receipt.ID)) > 0 {
+		receipt.Warnings = append(receipt.Warnings, notEnrichedWarning)
 	}
 	m, err := showWritten(ctx, c, receipt.ID)
 	return api.Change{

@@ -17,39 +17,47 @@ import (
 
 // mergeMemories returns a new memory, with all their tags, that supersedes each of them through the gates, or changes nothing.
 func mergeMemories(ctx context.Context, c host.Call, r api.MergeRequest) (api.Change, error) {
-	if len(slices.Compact(slices.Sorted(slices.Values(r.IDs)))) < len(r.IDs) {
-		return api.Change{}, memory.Invalid("ids", "must name each memory once")
-	}
-	if err := checkNewContent(r.Content); err != nil {
-		return api.Change{}, err
-	}
-	if err := checkForce(c, r.Force); err != nil {
-		return api.Change{}, err
-	}
-	m := &merge{MergeRequest: r, call: c}
-	return change{operation: "merge", key: r.Key, request: r, prepare: func() error { return m.embed(ctx) }, plan: m.plan}.commit(ctx, c)
+	return (&merge{MergeRequest: r, call: c}).commit(ctx, "merge", r)
 }
 
 // A merge is a request on its way to a commit.
 type merge struct {
 	api.MergeRequest
 	call host.Call
+	// check, which may be nil, has further rules for the sources and the new text.
+	check func(snapshot *corpus.Snapshot, sources []*memory.Memory, text string) error
 
 	embeddedText string
 	embeddings   []memory.Embedding
 }
 
-// embed leaves a request that cannot be met to the plan, since its key may have a receipt.
-func (m *merge) embed(ctx context.Context) error {
-	snapshot, err := m.call.Snapshot(ctx)
-	if err != nil {
+// commit takes what the receipt hashes.
+func (m *merge) commit(ctx context.Context, operation string, request any) (api.Change, error) {
+	if len(slices.Compact(slices.Sorted(slices.Values(m.IDs)))) < len(m.IDs) {
+		return api.Change{}, memory.Invalid("ids", "must name each memory once")
+	}
+	if err := checkNewContent(m.Content); err != nil {
+		return api.Change{}, err
+	}
+	if err := checkForce(m.call, m.Force); err != nil {
+		return api.Change{}, err
+	}
+	embed := func() error {
+		snapshot, err := m.call.Snapshot(ctx)
+		if err == nil {
+			m.embedOn(ctx, snapshot)
+		}
 		return err
 	}
+	return change{operation: operation, key: m.Key, request: request, prepare: embed, plan: m.plan, stores: true}.commit(ctx, m.call)
+}
+
+// embedOn leaves a request that cannot be met to the plan, since its key may have a receipt.
+func (m *merge) embedOn(ctx context.Context, snapshot *corpus.Snapshot) {
 	if sources, text, err := m.gather(snapshot, new(secrets.Redactor)); err == nil {
 		labels, _ := m.labels(sources) // the plan meets the same error
 		m.embeddedText, m.embeddings = text, m.call.Embeddings(ctx, []string{labels.Metadata.Passage(text)})
 	}
-	return nil
 }
 
 func (m *merge) plan(snapshot *corpus.Snapshot, _ time.Time) (memory.Records, changeReceipt, error) {
@@ -94,7 +102,9 @@ func (m *merge) gather(snapshot *corpus.Snapshot, redactor *secrets.Redactor) (s
 	} else if memory.CheckContent("content", text) != nil {
 		return nil, "", memory.Invalid("content", "is needed, since the texts together are over %d characters", memory.MaxContentChars)
 	}
-	text, err = redactor.Content("content", text)
+	if text, err = redactor.Content("content", text); err == nil && m.check != nil {
+		err = m.check(snapshot, sources, text)
+	}
 	return sources, text, err
 }
 
@@ -124,7 +134,8 @@ func (m *merge) labels(sources []*memory.Memory) (labels memory.Labels, err erro
 	mergedFrom, _ := memory.NewMetadata(map[string]any{"merged_from": m.IDs}) // a hundred ids fit
 	layers := []memory.Metadata{mergedFrom}
 	for _, source := range sources {
-		labels.Tags, layers = append(labels.Tags, source.Tags...), append(layers, source.Metadata)
+		own := source.Unenriched()
+		labels.Tags, layers = append(labels.Tags, own.Tags...), append(layers, own.Metadata)
 	}
 	slices.Reverse(layers)
 	if labels.Metadata, err = memory.Layered(layers...); err != nil {

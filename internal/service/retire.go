@@ -46,7 +46,7 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 			if err := checkUnprotected(snapshot, m); err != nil {
 				return memory.Records{}, changeReceipt{}, err
 			}
-			records, result := restoration(snapshot, m, now, c.Caller.Name()), changeReceipt{ID: m.ID}
+			records, result := restoration(snapshot, m, m.State(), now, c.Caller.Name()), changeReceipt{ID: m.ID}
 			records.States = append(records.States, displacedVersions(c, snapshot, m, now)...)
 			if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
 				records.Add(m.Prolong(time.Time{}, now, c.Caller.Name()))
@@ -57,9 +57,10 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 	}.commit(ctx, c)
 }
 
-func restoration(snapshot *corpus.Snapshot, m *memory.Memory, now time.Time, by string) memory.Records {
-	records := memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.Undone(m.State(), now, by)}}}
-	if m.State() != memory.Superseded {
+// restoration undoes the retirement of that kind.
+func restoration(snapshot *corpus.Snapshot, m *memory.Memory, state memory.State, now time.Time, by string) memory.Records {
+	records := memory.Records{States: []memory.StateChange{{ID: m.ID, Retirements: m.Undone(state, now, by)}}}
+	if state != memory.Superseded {
 		return records
 	}
 	for _, link := range snapshot.Between(m.ID, m.Successor()) {

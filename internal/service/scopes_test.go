@@ -78,6 +78,8 @@ func probes() map[*api.Operation][]probe {
 		probing(api.ListConflicts, api.ConflictsRequest{}),
 		probing(api.GetStats, api.None{}, func(s api.Stats) bool { return s.Active != 1 || s.Conflicts != 0 || s.Documents != 0 }),
 		probing(api.FindDuplicates, api.DuplicatesRequest{Threshold: new(0.0), Judge: new(false)}),
+		probing(api.Consolidate, api.ConsolidateRequest{Threshold: new(0.0)}, func(c api.Consolidation) bool { return c.Examined()+c.Remaining > 0 }),
+		probing(api.Enrich, api.EnrichRequest{After: 1, Limit: 1}, func(e api.Enriched) bool { return e.Remaining > 0 || len(e.Failed) > 0 }),
 		probing(api.Export, api.ExportRequest{To: api.WriteTo{Writer: io.Discard}}),
 		probing(api.PreviewRefile, api.RefilePreviewRequest{}, func(p api.RefilePreview) bool { return p.Examined != 1 }),
 		probing(api.ApplyRefile, api.RefileRequest{Moves: []api.RefileMove{{ID: 3, To: "park", ContentSHA256: strings.Repeat("0", 64), MetadataSHA256: strings.Repeat("0", 64)}}},
@@ -121,6 +123,8 @@ func probes() map[*api.Operation][]probe {
 			probing(api.Link, api.LinkRequest{From: id, To: 3 - id, Type: memory.LinkSupersedes}),
 			probing(api.Unlink, api.UnlinkRequest{From: id, To: 3 - id}),
 			probing(api.Merge, api.MergeRequest{IDs: []int64{id, 3 - id}}),
+			probing(api.ApplyMerge, api.ApplyMergeRequest{IDs: []int64{id, 3 - id}, Content: "x"}),
+			probing(api.UndoMerge, api.UndoMergeRequest{ID: id}),
 		)
 	}
 	byOperation := map[*api.Operation][]probe{}
@@ -141,7 +145,7 @@ var adminOnly = []string{
 var withoutMemories = []string{"getHealth", "listStores"}
 
 func privateStore(t *testing.T) client {
-	c := judgedClient(t, always(judge.Conflicts))
+	c := judgedClient(t, always(judge.Conflicts)).withLLM()
 	c.remember("", "The vault is in the cellar")
 	ada := c.as("ada")
 	ada.absorb(api.AbsorbRequest{Key: "adas", Facts: []string{privateFact}, Filing: api.Filing{Tags: []string{"zebra"}, Context: "zebra"}})

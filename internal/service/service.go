@@ -37,6 +37,10 @@ var handlers = slices.Concat(admin.Handlers, documentHandlers, conversationHandl
 	host.Handle(api.Unlink, removeLink),
 	host.Handle(api.Resolve, resolve),
 	host.Handle(api.Merge, mergeMemories),
+	host.HandleRead(api.Consolidate, proposeMerges),
+	host.Handle(api.ApplyMerge, applyMerge),
+	host.Handle(api.UndoMerge, undoMerge),
+	host.Handle(api.Enrich, enrichStored),
 	host.Handle(api.Scan, scan),
 })
 

@@ -66,7 +66,7 @@ func TestASubjectsTokenLearnsNothingOfAnother(t *testing.T) {
 			w := &twins{T: t, Rand: rand.New(rand.NewPCG(uint64(seed), 0)), written: map[string][]int64{}, succeeded: succeeded,
 				crowded: newClient(t, options).as(agent), quiet: newClient(t, options).as(agent)}
 			for _, c := range []client{w.crowded, w.quiet} {
-				c.remember(`{"claim_key": "home"}`, "Refunds take five days")
+				c.withLLM().remember(`{"claim_key": "home"}`, "Refunds take five days")
 				c.storeDocument("faq.md", "Cards are kept in Oslo. See [[notes]].")
 			}
 			w.noteWritten("")
@@ -95,6 +95,12 @@ func (w *twins) step(op *api.Operation) {
 			w.Fatalf("%s gave a subject's token %s", op.Name, reply)
 		}
 		return
+	}
+	if op == api.Consolidate.Operation { // chance seldom gives her two that can be merged
+		for _, c := range []client{w.crowded, w.quiet} {
+			c.about("ana").createAll(api.Filing{}, slices.Repeat([]string{"I live in Oslo"}, 4)...)
+		}
+		w.noteWritten("ana")
 	}
 	if op.Role == memory.RoleWrite {
 		w.othersWrite(op)

@@ -23,7 +23,7 @@ func updateMemory(ctx context.Context, c host.Call, r api.UpdateRequest) (api.Ch
 	if err := u.check(); err != nil {
 		return api.Change{}, err
 	}
-	ch := change{operation: "update", key: r.Key, request: r, prepare: func() error { return u.embed(ctx) }, plan: u.plan}
+	ch := change{operation: "update", key: r.Key, request: r, prepare: func() error { return u.embed(ctx) }, plan: u.plan, stores: r.Content != nil}
 	result, err := ch.commit(ctx, c)
 	for errors.Is(err, errVersionsFirst) {
 		if err = u.sendVersionsAhead(ctx); err == nil {
@@ -153,7 +153,7 @@ func (u *update) planPatch(snapshot *corpus.Snapshot, now time.Time) (memory.Rec
 		if labels.Metadata, err = old.RewordingTurn(labels.Metadata, u.text); err != nil {
 			return memory.Records{}, changeReceipt{}, err
 		}
-		call := absorb.Call{Source: old.Source, Labels: labels, Force: u.Force}
+		call := absorb.Call{Source: old.Source, Labels: labels.Unenriched(), Force: u.Force}
 		return newVersion(snapshot, u.fact(snapshot, call, u.text), old)
 	case old.SameLabels(labels) && old.SameAccess(access):
 		return memory.Records{}, changeReceipt{ID: old.ID, Unchanged: true}, nil
@@ -180,6 +180,9 @@ func (u *update) labels(old *memory.Memory) (labels memory.Labels, err error) {
 	}
 	if labels.Tags, err = u.tags(old, labels.Metadata.Type()); err != nil {
 		return labels, err
+	}
+	if u.Tags != nil && (u.text != "" && u.text != old.Content || !slices.Equal(labels.Tags, old.Tags)) {
+		labels = labels.OwningTags()
 	}
 	labels, warnings, err := patchedTypedTags(old, labels)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package llm judges facts with a chat model. It trusts neither the stored text
+// Package llm judges, enriches and merges facts with a chat model. It trusts neither the stored text
 // nor the model: text travels as data between delimiters with a fresh nonce, and
 // an answer counts only if it holds that nonce and passes local checks.
 package llm
