@@ -16,6 +16,7 @@ import (
 	"github.com/memweir/memweir/internal/commit"
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/model/chat"
 	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
@@ -146,6 +147,15 @@ func TestAnErasureFollowsVersionsAndChangesOfSubjects(t *testing.T) {
 	wantErased(t, location)
 	c.wantLive(citing, rewritten, misfiled)
 	c.wantRestorable()
+}
+
+func TestAnErasureTakesTheFactsOfATurnThatGotItsSubjectLater(t *testing.T) {
+	c, _ := extractingClient(t, chat.OpenAI, host.Options{}, restate)
+	got := c.extract(said(nil, "I keep bees"))
+	c.wantExtracted(got.Extracted, api.ExtractionDone, 0, "Ana keep bees")
+	must(c, api.Update, api.UpdateRequest{ID: got.TurnIDs[0], Sharing: api.Sharing{Subjects: []string{"ana"}}})
+	c.erase("ana")
+	c.wantLive()
 }
 
 func TestAnErasureKnowsAnImportedFactByItsTurnAndListsMentions(t *testing.T) {

@@ -138,6 +138,7 @@ func (x *extraction) readPiece(ctx context.Context, piece extract.Piece) error {
 	if w.Landed() {
 		x.Events.Absorbed(receipt.Outcomes)
 	}
+	enrichOutcomes(ctx, x.Call, w, receipt.Outcomes)
 	x.report(ctx, receipt)
 	return nil
 }

@@ -44,7 +44,7 @@ func (p piecePlan) plan(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.An
 		for i, outcome := range more {
 			fact := p.found.Facts[group[i]]
 			outcome.Redacted = fact.Redacted
-			cited := p.citations(snapshot, outcome.MemoryID, fact)
+			cited := p.citations(snapshot, outcome, fact)
 			records.Add(cited)
 			snapshot, outcomes = snapshot.With(cited), append(outcomes, outcome)
 			receipt.Cited = append(receipt.Cited, api.Each(fact.Turns, func(m *memory.Memory) int64 { return m.ID }))
@@ -113,14 +113,20 @@ func (p piecePlan) absorb(snapshot *corpus.Snapshot, group []int, ask func(judge
 	return absorb.Plan(snapshot, call)
 }
 
-// citations links the memory that holds a fact, new or not, to the fact's turns.
-func (p piecePlan) citations(snapshot *corpus.Snapshot, id int64, fact extract.Fact) (records memory.Records) {
-	if m := snapshot.Get(id); m == nil || m.State() == memory.Deleted || !p.Caller.MayWrite(m) {
+// citations links the memory that holds a fact, new or not, to the fact's turns. A new memory's links have its own
+// time, by which erasure knows that it was made from those turns.
+func (p piecePlan) citations(snapshot *corpus.Snapshot, outcome absorb.Outcome, fact extract.Fact) (records memory.Records) {
+	m := snapshot.Get(outcome.MemoryID)
+	if m == nil || m.State() == memory.Deleted || !p.Caller.MayWrite(m) {
 		return records
 	}
+	at := m.CreatedAt
+	if !outcome.Stored {
+		at = memory.Timestamp(time.Now())
+	}
 	for _, turn := range fact.Turns {
-		if !slices.ContainsFunc(snapshot.Between(id, turn.ID), func(l memory.Link) bool { return l.From == id && l.Type == memory.LinkReferences }) {
-			records.Links = append(records.Links, memory.Link{From: id, To: turn.ID, Type: memory.LinkReferences, CreatedAt: memory.Timestamp(time.Now())})
+		if !slices.ContainsFunc(snapshot.Between(m.ID, turn.ID), func(l memory.Link) bool { return l.From == m.ID && l.Type == memory.LinkReferences }) {
+			records.Links = append(records.Links, memory.Link{From: m.ID, To: turn.ID, Type: memory.LinkReferences, CreatedAt: at})
 		}
 	}
 	return records
