@@ -22,7 +22,7 @@ type centre struct {
 	usual    float64 // the mean cosine of those memories with it
 }
 
-func (s *Snapshot) centreOf(candidates []candidate) centre {
+func (s *Snapshot) centreOf(candidates []*candidate) centre {
 	var nearest []Hit
 	for _, c := range candidates {
 		if c.Cosine != nil {

@@ -39,8 +39,8 @@ func unrelatedCosine(model string, nearest centre) float64 {
 // markRelevant takes the candidates in the order of their scores.
 func (r *scorer) markRelevant() {
 	supports, best := make([]float64, len(r.candidates)), 0.0
-	for i := range r.candidates {
-		supports[i] = r.support(&r.candidates[i])
+	for i, c := range r.candidates {
+		supports[i] = r.support(c)
 		best = max(best, supports[i])
 	}
 	for i, support := range supports {

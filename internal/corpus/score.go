@@ -31,7 +31,9 @@ type evidence struct {
 type candidate struct {
 	Hit
 	evidence   // with what its neighbours lend it
+	own        evidence
 	neighbours []neighbourTurn
+	turn
 }
 
 // A scorer scores the candidates of one search. It goes only by memories that the query accepts.
@@ -40,7 +42,7 @@ type scorer struct {
 	words      keyword.Query
 	known      map[int64]evidence // each memory's own, for the candidates and their neighbours
 	full       float64            // the keyword score of a full match
-	candidates []candidate
+	candidates []*candidate
 	specific   []bool // by term: whether it is a name, a number or an identifier
 	centre     centre
 	// scale brings what is added to a cosine to the range of the model's cosines, which starts at 1 - scale.
@@ -50,21 +52,21 @@ type scorer struct {
 // score returns the memories of a shortlist and their neighbouring turns as hits, the best first.
 func (s *Snapshot) score(q Query, words keyword.Query, shortlist []int64) []Hit {
 	ids, neighbourTurns := s.withThreads(shortlist, q.Accept)
-	r := scorer{query: q, words: words, candidates: make([]candidate, len(ids))}
+	r := scorer{query: q, words: words, candidates: make([]*candidate, len(ids))}
 	r.known, r.full = s.evidenceOf(words, q.Vector, ids, neighbourTurns)
 	for i, id := range ids {
 		own := r.known[id]
-		r.candidates[i] = candidate{Hit{Memory: s.Get(id), Cosine: own.cosine}, own.withContext(neighbourTurns[id], r.known), neighbourTurns[id]}
+		r.candidates[i] = &candidate{Hit: Hit{Memory: s.Get(id), Cosine: own.cosine}, own: own, neighbours: neighbourTurns[id]}
+		r.candidates[i].evidence = own.withContext(r.candidates[i].neighbours, r.known)
 	}
 	r.specific, r.centre = r.specificTerms(), s.centreOf(r.candidates)
 	r.scale = 1 - unrelatedCosine(s.Head().Model, r.centre)
 	chat, best := s.conversationOf(&r), 1.0
-	for i := range r.candidates {
-		c := &r.candidates[i]
+	for _, c := range r.candidates {
 		c.Score = q.withDate(r.fused(c, chat), c.Memory)
 		best = max(best, c.Score)
 	}
-	slices.SortFunc(r.candidates, func(a, b candidate) int { return bestFirst(a.Hit, b.Hit) })
+	slices.SortFunc(r.candidates, func(a, b *candidate) int { return bestFirst(a.Hit, b.Hit) })
 	r.markRelevant()
 	hits := make([]Hit, len(ids))
 	for i, c := range r.candidates {
@@ -105,7 +107,7 @@ func (r *scorer) specificTerms() []bool {
 	for i := range specific {
 		var holder Hit
 		for _, c := range r.candidates {
-			if hit := (Hit{Memory: c.Memory, Score: r.known[c.Memory.ID].terms[i]}); hit.Score > 0 && (holder.Memory == nil || bestFirst(hit, holder) < 0) {
+			if hit := (Hit{Memory: c.Memory, Score: c.own.terms[i]}); hit.Score > 0 && (holder.Memory == nil || bestFirst(hit, holder) < 0) {
 				holder = hit
 			}
 		}
@@ -149,14 +151,14 @@ func (r *scorer) fused(c *candidate, chat *conversation) float64 {
 		return fuse(similarity, r.coverage(c.terms), 1, *r.query.VectorWeight)
 	}
 	signals := 0.0
-	if chat.isTurn(c) {
+	if c.isTurn() {
 		signals = chat.ownSignals(c) + chat.contextSignals(c)
 	}
 	words := math.Pow(r.coverage(c.terms), coverageCurve)
 	if c.cosine == nil {
 		return blend(words+signals, words, vectorWeight)
 	}
-	if !chat.isTurn(c) && !chat.prevails {
+	if !c.isTurn() && !chat.prevails {
 		words = r.conviction(c.terms)
 	}
 	if c.Memory.IsFragment() {

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"math"
 	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -29,9 +28,15 @@ type neighbourTurn struct {
 // Context never crosses an access boundary.
 func (s *Snapshot) neighbourTurns(m *memory.Memory, accept func(*memory.Memory) bool) (found []neighbourTurn) {
 	const mostLookedAt = 8 * contextTurns
+	if m.Metadata.Thread() == "" {
+		return nil
+	}
+	found = make([]neighbourTurn, 0, 2*contextTurns)
 	for side, walk := range []func(threadKey, func(threadKey) bool){s.threads.Descend, s.threads.Ascend} {
-		for i, other := range s.beside(m, walk, contextTurns, mostLookedAt, accept) {
-			found = append(found, neighbourTurn{other.ID, math.Pow(contextDecay, float64(i+1)), side == 0})
+		weight := 1.0
+		for _, other := range s.beside(m, walk, contextTurns, mostLookedAt, accept) {
+			weight *= contextDecay
+			found = append(found, neighbourTurn{other.ID, weight, side == 0})
 		}
 	}
 	return found

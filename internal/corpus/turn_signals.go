@@ -2,10 +2,10 @@ package corpus
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
-	"github.com/memweir/memweir/internal/memory"
 )
 
 // What sets one turn of a conversation before another, each as so much cosine.
@@ -27,15 +27,22 @@ const leastTranscript, leastPerSpeaker = 20, 3
 
 var timeWords = keyword.ParseQuery("yesterday today tomorrow last next ago recently weekend")
 
+// A turn is what a candidate is to a conversation.
+type turn struct {
+	spoken, speaker string
+	session         *session // nil if it is no turn
+	tellsTime       bool
+}
+
+func (t turn) isTurn() bool { return t.session != nil }
+
 // A conversation is what the turns among a search's candidates tell about one another.
 type conversation struct {
 	*scorer
 	snapshot *Snapshot
 	// prevails is set if most of the candidates are turns.
 	prevails     bool
-	speakers     map[string]int  // how many candidates open with each label
 	named        map[string]bool // the speakers that the query names
-	tellsTime    map[int64]bool
 	sessions     map[threadKey]*session
 	bestCosine   float64 // of any session
 	bestCoverage float64
@@ -44,58 +51,46 @@ type conversation struct {
 // A session is the candidates of one thread, or of one day and project in a transcript, with the best of each leg among them.
 type session evidence
 
+// conversationOf fills in each candidate's turn.
 func (s *Snapshot) conversationOf(r *scorer) *conversation {
-	chat := &conversation{scorer: r, snapshot: s, speakers: map[string]int{}, named: map[string]bool{}, tellsTime: map[int64]bool{},
-		sessions: map[threadKey]*session{}, bestCosine: -1}
+	chat := &conversation{scorer: r, snapshot: s, named: map[string]bool{}, sessions: map[threadKey]*session{}, bestCosine: -1}
+	speakers := map[string]int{}
 	for _, c := range r.candidates {
-		chat.speakers[speaker(c.Memory)]++
+		c.spoken = spoken(c.Memory)
+		c.speaker = speakerOf(c.spoken)
+		speakers[c.speaker]++
 	}
-	count := 0
-	for i := range r.candidates {
-		if c := &r.candidates[i]; len(c.neighbours) > 0 || chat.hasSpeaker(c) {
-			count++
-		}
+	turns := slices.DeleteFunc(slices.Clone(r.candidates), func(c *candidate) bool {
+		return len(c.neighbours) == 0 && (c.speaker == "" || speakers[c.speaker] < leastPerSpeaker)
+	})
+	if chat.prevails = len(r.candidates) >= leastTranscript && 2*len(turns) > len(r.candidates); !chat.prevails {
+		turns = slices.DeleteFunc(turns, func(c *candidate) bool { return len(c.neighbours) == 0 })
 	}
-	chat.prevails = len(r.candidates) >= leastTranscript && 2*count > len(r.candidates)
-	chat.readTurns()
+	if len(turns) > 0 {
+		chat.read(turns)
+	}
 	return chat
 }
 
-// speaker returns the label that a memory opens with, as in "Ana: see you at noon", or "".
-func speaker(m *memory.Memory) string {
+// speakerOf returns the label that a text opens with, as in "Ana: see you at noon", or "".
+func speakerOf(text string) string {
 	const longestLabel = 40
-	text := spoken(m)
 	if label, _, found := strings.Cut(text[:min(len(text), longestLabel)], ": "); found {
 		return label
 	}
 	return ""
 }
 
-func (chat *conversation) hasSpeaker(c *candidate) bool {
-	label := speaker(c.Memory)
-	return label != "" && chat.speakers[label] >= leastPerSpeaker
-}
-
-func (chat *conversation) isTurn(c *candidate) bool {
-	return len(c.neighbours) > 0 || chat.prevails && chat.hasSpeaker(c)
-}
-
-// readTurns fills in the named speakers, the sessions, and the turns that tell a time.
-func (chat *conversation) readTurns() {
-	var ids []int64
-	labels := map[string]bool{}
-	for i := range chat.candidates {
-		if c := &chat.candidates[i]; chat.isTurn(c) {
-			ids, labels[speaker(c.Memory)] = append(ids, c.Memory.ID), true
-			chat.sessionOf(c).add(chat.known[c.Memory.ID])
-		}
+// read finds the named speakers, the sessions, and the turns that tell a time.
+func (chat *conversation) read(turns []*candidate) {
+	ids, speakers := make([]int64, len(turns)), map[string]bool{}
+	for i, c := range turns {
+		ids[i], speakers[c.speaker], c.session = c.Memory.ID, true, chat.sessionOf(c)
+		c.session.add(c.own)
 	}
-	if ids == nil {
-		return
-	}
-	for label := range labels {
-		if chat.words.Covers(keyword.ParseQuery(label)) {
-			chat.named[label] = true
+	for speaker := range speakers {
+		if chat.words.Covers(keyword.ParseQuery(speaker)) {
+			chat.named[speaker] = true
 		}
 	}
 	for _, s := range chat.sessions {
@@ -104,7 +99,7 @@ func (chat *conversation) readTurns() {
 		}
 	}
 	for i, terms := range chat.snapshot.text.TermScores(timeWords, ids) {
-		chat.tellsTime[ids[i]] = sum(terms) > 0
+		turns[i].tellsTime = sum(terms) > 0
 	}
 }
 
@@ -134,8 +129,8 @@ func (s *session) add(turn evidence) {
 
 // ownSignals is what a turn gains by its length and its speaker.
 func (chat *conversation) ownSignals(c *candidate) float64 {
-	gain := turnLengthWeight * logLength(spoken(c.Memory))
-	if chat.named[speaker(c.Memory)] {
+	gain := turnLengthWeight * logLength(c.spoken)
+	if chat.named[c.speaker] {
 		gain += speakerWeight
 	}
 	return gain
@@ -143,16 +138,16 @@ func (chat *conversation) ownSignals(c *candidate) float64 {
 
 // contextSignals is what a turn gains or loses by its part in the conversation.
 func (chat *conversation) contextSignals(c *candidate) (gain float64) {
-	if len(chat.named) > 0 && !chat.named[speaker(c.Memory)] {
+	if len(chat.named) > 0 && !chat.named[c.speaker] {
 		gain -= speakerWeight
 	}
-	if chat.tellsTime[c.Memory.ID] {
+	if c.tellsTime {
 		gain += newsWeight
 	}
 	if text := strings.TrimSpace(c.Memory.Content); strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") {
 		gain -= newsWeight
 	}
-	s := chat.sessionOf(c)
+	s := c.session
 	if s.cosine != nil {
 		gain -= sessionWeight * (chat.bestCosine - *s.cosine) / chat.scale
 	}
@@ -160,8 +155,17 @@ func (chat *conversation) contextSignals(c *candidate) (gain float64) {
 		coverage := chat.coverage(s.terms)
 		return gain - sessionWeight*(chat.bestCoverage*chat.bestCoverage-coverage*coverage)
 	}
-	if previous := c.neighbours[0]; previous.earlier && strings.ContainsAny(chat.snapshot.Get(previous.id).Content, "?？") {
-		gain += replyWeight * chat.coverage(chat.known[previous.id].terms)
+	return gain + replyWeight*chat.questionCoverage(c.neighbours[0])
+}
+
+// questionCoverage is the coverage of a turn's first neighbour if that comes before it and asks something, or else 0.
+func (chat *conversation) questionCoverage(previous neighbourTurn) float64 {
+	coverage := chat.coverage(chat.known[previous.id].terms)
+	if coverage == 0 || !previous.earlier {
+		return 0
 	}
-	return gain
+	if text := chat.snapshot.Get(previous.id).Content; strings.Contains(text, "?") || strings.Contains(text, "？") {
+		return coverage
+	}
+	return 0
 }
