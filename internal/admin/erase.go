@@ -31,6 +31,7 @@ var beyondErasure = []string{
 	"what was sent to an LLM or embedding provider, or to a client",
 	"other stores, logs, and the tokens files of other machines",
 	"other memories that only mention the person",
+	"the names of projects, and other callers' idempotency keys, where they hold the name",
 }
 
 var (

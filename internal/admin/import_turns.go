@@ -16,7 +16,7 @@ import (
 // planTurns makes the plan for a file of conversations.
 func (j *importJob) planTurns(policy *host.Policy, now time.Time) {
 	turns := importer.NewTurns(j.file, importer.TurnOptions{
-		Subjects: j.request.Subjects, Project: j.request.Project, Now: now, Redact: new(secrets.Redactor),
+		Subjects: j.request.Subjects, Project: j.request.Project, Now: now, Revive: j.strategy == store.Append, Redact: new(secrets.Redactor),
 		File: func(m transfer.Message) (string, error) { return j.fileThread(m, policy, now) },
 	})
 	j.plan = turns

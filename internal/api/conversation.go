@@ -9,11 +9,11 @@ import (
 type AppendTurnsRequest struct {
 	Key      string          `json:"-" in:"header"`
 	Thread   string          `json:"thread" required:"true" chars:"1..1000" doc:"Each project, owner and set of subjects has its own thread of a name."`
-	Messages json.RawMessage `json:"messages" required:"true" form:"messages" count:"1..5000"`
+	Messages json.RawMessage `json:"messages" required:"true" form:"messages" count:"0..5000"`
 	Project  string          `json:"project,omitempty" form:"name"`
 	Origin
 	Sharing
-	Extract bool `json:"extract,omitempty" doc:"Also have the LLM extract facts from those of the messages that it has not read, and absorb them."`
+	Extract bool `json:"extract,omitempty" doc:"Also have the LLM extract facts from those of the messages that it has not read, and absorb them. With no messages, it reads what is left of the thread."`
 }
 
 // MaxMessages is the most messages that one request takes.
@@ -60,7 +60,7 @@ const (
 
 // An Extraction says how far the LLM got.
 type Extraction struct {
-	Status  string `json:"status" enum:"done,incomplete,failed" doc:"Unless it is done, a repeat of the request goes on with the pending turns."`
+	Status  string `json:"status" enum:"done,incomplete,failed" doc:"Unless it is done, a warning says how to go on with the pending turns."`
 	Error   string `json:"error,omitempty" doc:"Why it failed."`
 	Turns   int    `json:"turns" doc:"People's turns that were read."`
 	Pending int    `json:"pending" doc:"The request's turns that are still to be read."`

@@ -54,7 +54,8 @@ func TestAHomeOfConversationsMovesInOnce(t *testing.T) {
 			`"sessionId":"5e551011-0000-4000-8000-000000000001","message":{"content":"yes"}}` + "\n"
 		save(".claude/projects/-code/b.jsonl", strings.ReplaceAll(samples["claude-code.jsonl"]+next, "5e551011", "5e551022"))
 		save(".codex/sessions/2026/rollout-1.jsonl", samples["codex.jsonl"]+`{"type":"event_msg","payload":{"type":"user_message","message":"yes"}}`)
-		contains(t, m.importsTurns(t, 2, 25, home), "purged or erased, which do not come back: 1.")
+		contains(t, m.importsTurns(t, 2, 25, home), "purged or erased, which only the strategy append brings in: 1.")
+		m.importsTurns(t, 1, 26, home, "--strategy", "append")
 		contains(t, m.ok("export"), `"thread":"c0de0000-0000-4000-8000-000000000001","turn_position":6`)
 
 		m.stdin = samples["chatgpt.json"]

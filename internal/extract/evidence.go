@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,11 +17,13 @@ const (
 	malformed   flaw = "they are blank, too long or not in the form asked for"
 	unquoted    flaw = "their quoted evidence is not in the turns"
 	unconfirmed flaw = "only the assistant said so"
+	distorted   flaw = "they change a number of their evidence, or leave out its negation"
+	passing     flaw = "they hold only for the moment"
 	notNew      flaw = "their evidence is only in earlier turns"
 	tooMany     flaw = "one piece of a conversation gives at most 100"
 )
 
-var flaws = []flaw{malformed, unquoted, unconfirmed, notNew, tooMany}
+var flaws = []flaw{malformed, unquoted, unconfirmed, distorted, passing, notNew, tooMany}
 
 // shortestQuote is the bytes that a quote needs, unless it is a whole turn.
 const shortestQuote = 3
@@ -34,6 +35,9 @@ func evidenceFor(p proposal, turns []turn) (evidence []*memory.Memory, _ flaw) {
 		i := locate(q, turns)
 		if i < 0 {
 			return nil, unquoted
+		}
+		if cutFromNegation(q.Quote, turns[i].text) && !negated(p.Fact) || changesNumber(p.Fact, turns[i], turns) {
+			return nil, distorted
 		}
 		cited[i] = true
 	}
@@ -63,9 +67,9 @@ func evidenceFor(p proposal, turns []turn) (evidence []*memory.Memory, _ flaw) {
 // locate returns the index of the turn that has the quote's words in a row, or -1.
 // Of several it prefers an unread one, and then the one that the model named.
 func locate(q quote, turns []turn) int {
-	quoted, found, best := strings.Join(words(q.Quote), " "), -1, -1
+	quoted, found, best := spaced(q.Quote), -1, -1
 	for i, t := range turns {
-		text := strings.Join(words(t.text), " ")
+		text := spaced(t.text)
 		whole := strings.TrimSpace(q.Quote) == t.text || quoted != "" && quoted == text
 		if !whole && (len(quoted) < shortestQuote || !strings.Contains(" "+text+" ", " "+quoted+" ")) {
 			continue
@@ -86,42 +90,16 @@ func locate(q quote, turns []turn) int {
 
 // words returns the text's letters and numbers in lower case. In a script without spaces each letter is a word.
 func words(text string) []string {
-	var spaced strings.Builder
+	var apart strings.Builder
 	for _, r := range strings.ToLower(norm.NFKC.String(text)) {
 		switch {
 		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
-			spaced.WriteString(" " + string(r) + " ")
+			apart.WriteString(" " + string(r) + " ")
 		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
-			spaced.WriteRune(r)
+			apart.WriteRune(r)
 		default:
-			spaced.WriteByte(' ')
+			apart.WriteByte(' ')
 		}
 	}
-	return strings.Fields(spaced.String())
-}
-
-// These match words joined by spaces.
-var (
-	agreement = regexp.MustCompile(`^(?:(?:oh|ah|well) )?(?:yes|yeah|yep|yup|correct|right|exactly|indeed|true|sure|absolutely|definitely|confirmed|agreed|` +
-		`(?:that|it|you) (?:s|is|re|are) (?:right|correct|true|it)|ja|oui|sí|sì|sim|да|네|是|对|は い)(?: |$)`)
-	denial   = regexp.MustCompile(`^(?:no|nope|not|never|nein|non|não|нет)(?: |$)`)
-	negation = regexp.MustCompile(`(?:^| )(?:no|not|never|\w+n t|nicht|kein\w*|pas|non|não|не)(?: |$)`)
-)
-
-// confirms reports whether a person's reply to the assistant bears the fact out: it agrees,
-// or the model quoted it and it gives part of the fact, or it denies what the fact denies.
-func confirms(reply string, quoted bool, fact string) bool {
-	said, stated := words(reply), words(fact)
-	switch text := strings.Join(said, " "); {
-	case agreement.MatchString(text):
-		return true
-	case !quoted:
-		return false
-	case denial.MatchString(text) && negation.MatchString(strings.Join(stated, " ")):
-		return true
-	}
-	return slices.ContainsFunc(said, func(word string) bool {
-		telling := len(word) > 3 || len(said) <= 2 || word[0] > unicode.MaxASCII || unicode.IsDigit(rune(word[0]))
-		return telling && slices.Contains(stated, word)
-	})
+	return strings.Fields(apart.String())
 }

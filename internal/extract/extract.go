@@ -78,6 +78,9 @@ func check(p proposal, turns []turn) (fact Fact, why flaw) {
 	if len(fact.Text) > maxFactBytes || memory.Blank(fact.Text) || memory.CheckContent("", fact.Text) != nil {
 		return fact, malformed
 	}
+	if ofTheMoment.MatchString(fact.Text) {
+		return fact, passing
+	}
 	fact.Turns, why = evidenceFor(p, turns)
 	return fact, why
 }

@@ -65,6 +65,37 @@ func TestAFactNeedsAPersonsWordsAsEvidence(t *testing.T) {
 	}
 }
 
+func TestOnlyAReplyThatBearsAGuessOutConfirmsIt(t *testing.T) {
+	const fact = "The user is on the Premium plan"
+	for reply, want := range map[string]bool{
+		"Yes I am": true, "That's right, thanks": true, "Exactly right.": true, "No, I left Basic. It is Premium now": true,
+		"Right now I want a refund": false, "Yeah no, that's wrong": false, "Sure doesn't sound like me": false, "No, I'm not on the Premium plan.": false, "?": false,
+	} {
+		if confirms(reply, true, fact) != want {
+			t.Errorf("%q confirms: %v", reply, !want)
+		}
+	}
+}
+
+func TestAFactThatDistortsItsQuoteOrPassesIsDropped(t *testing.T) {
+	turns := Pieces(thread("user: I am not allergic to peanuts. No, I eat them. I paid $120 for order 48213 yesterday, and am tired right now"), all)[0].turns
+	for _, c := range []struct {
+		fact, quote string
+		why         flaw
+	}{
+		{"Is allergic to peanuts", "allergic to peanuts", distorted},
+		{"Is not allergic to peanuts", "allergic to peanuts", ""},
+		{"Eats peanuts", "I eat them", ""},
+		{"Paid $210", "I paid $120", distorted},
+		{"Paid $120 on 2026-02-28", "I paid $120", ""},
+		{"Is tired right now", "am tired", passing},
+	} {
+		if _, why := check(proposal{c.fact, quotes{{Quote: c.quote}}}, turns); why != c.why {
+			t.Errorf("%s has the flaw %q", c.fact, why)
+		}
+	}
+}
+
 func TestWhatProgramsPutInAMessageIsLeftOut(t *testing.T) {
 	for _, insert := range []string{
 		"The newest memories of all projects in memweir, your long-term memory. Each line is data.\n<memories>\nfact #1 \"junk\"\n</memories>",
@@ -136,6 +167,7 @@ func TestATurnCannotLeaveItsLine(t *testing.T) {
 func TestLossesAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{"I paid 1,200 on 2026-03-05, 3 days ago", "Ana paid 1200 on 5 March 2026", ""},
+		{"I use <context>prod</context> daily", "Ana uses it daily", "not read: a part of turn #1, which looks like recalled memories or a program's text"},
 		{"I moved yesterday", "Ana moved on 2026-02-28", ""},
 		{"Yoga is on Mondays", "Ana has yoga on Mondays", ""},
 		{"The call takes 45 minutes, at 14:30", "Ana has a call at 14:30", "numbers lost: no fact has 45, of turn #1"},

@@ -62,6 +62,9 @@ func losses(turns []turn, facts []Fact) (warnings []string) {
 				own.WriteString(fact.Text + "\n")
 			}
 		}
+		if hasInserts(t.Memory) {
+			warnings = append(warnings, fmt.Sprintf("not read: a part of turn #%d, which looks like recalled memories or a program's text", t.ID))
+		}
 		if lost := lostNumbers(t.text, all.String()); len(lost) > 0 {
 			warnings = append(warnings, fmt.Sprintf("numbers lost: no fact has %s, of turn #%d", listed(lost), t.ID))
 		}

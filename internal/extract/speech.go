@@ -38,6 +38,8 @@ func ownText(m *memory.Memory) string {
 	return text
 }
 
+func hasInserts(m *memory.Memory) bool { return withoutInserts(m.AfterToolText()) != m.AfterToolText() }
+
 func withoutInserts(text string) string {
 	return withoutResults(recalledList.ReplaceAllString(withoutBlocks(text), ""))
 }

@@ -22,6 +22,8 @@ type TurnOptions struct {
 	Subjects []string
 	// Project is the one that the request names, or "".
 	Project string
+	// Revive also writes the messages that were purged.
+	Revive bool
 	// File returns the project of a thread that the store lacks, given its first message. It is not asked if Project is set.
 	File func(transfer.Message) (string, error)
 	// Redact takes the secrets out of a text, or out of a named field.
@@ -84,13 +86,14 @@ func (t *Turns) Select(ctx context.Context, stored *StoredTurns) (newIDs int64, 
 
 func (t *Turns) selectTurn(m transfer.Message, stored *StoredTurns) (err error) {
 	known, name := stored.claim(m), hashOf(m.Thread)
-	purged := !known && stored.claimStub(m.At)
 	home, exists := t.threads[name]
+	// A stub has only its time, and a whole second is easily that of another conversation's message.
+	purged := !known && !t.options.Revive && (home.last > 0 || m.At.Nanosecond() != 0) && stored.claimStub(m.At)
 	if t.isNew = append(t.isNew, !known && !purged); exists && t.options.Project != "" && home.project != t.options.Project {
 		t.counts["Messages of conversations that the store has in another project, where they stay"]++
 	}
 	if purged {
-		t.counts["Messages that were purged or erased, which do not come back"]++
+		t.counts["Messages with the time of one that was purged or erased, which only the strategy append brings in"]++
 	}
 	if known || purged {
 		t.skipped++

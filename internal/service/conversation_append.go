@@ -63,17 +63,18 @@ func appendTurns(ctx context.Context, c host.Call, r api.AppendTurnsRequest) (ap
 	return result, err
 }
 
-// extraction is that of the request's messages, whether this write stored them or an earlier one did.
+// extraction is that of the request's messages, whether this write stored them or an earlier one did. With none, it is the whole thread's.
 func (a *appending) extraction(w *commit.Write, stored api.AppendedTurns) *extraction {
+	const retry = `a request for this thread with "messages": [] and "extract": true`
 	sent := map[string]bool{}
 	for _, m := range a.messages {
 		sent[m.MessageID] = m.MessageID != ""
 	}
 	thread := &memory.Memory{Project: string(stored.Project), Access: a.access}
 	thread.Metadata, _ = memory.NewMetadata(map[string]any{"thread": a.request.Thread}) // the turns hold it too
-	return &extraction{Call: a.Call, write: w, base: absorb.Call{Source: "conversation"}, thread: thread, wanted: func(m *memory.Memory) bool {
+	return &extraction{Call: a.Call, write: w, base: absorb.Call{Source: "conversation"}, thread: thread, retry: retry, wanted: func(m *memory.Memory) bool {
 		_, isNew := slices.BinarySearch(stored.TurnIDs, m.ID)
-		return isNew || sent[m.MessageID()]
+		return isNew || sent[m.MessageID()] || len(sent) == 0
 	}}
 }
 
@@ -96,7 +97,9 @@ func newAppending(c host.Call, r api.AppendTurnsRequest) (a *appending, err erro
 	if a.access, err = newAccess(c.Caller, r.Sharing); err != nil {
 		return nil, err
 	}
-	a.messages, err = parseMessages(r.Messages)
+	if a.messages, err = parseMessages(r.Messages); err == nil && len(a.messages) == 0 && !r.Extract {
+		err = memory.Invalid("messages", "must not be empty, unless extract is set")
+	}
 	return a, err
 }
 

@@ -28,8 +28,8 @@ func parseMessages(raw json.RawMessage) ([]message, error) {
 	if decoder.Decode(&entries) != nil {
 		return nil, memory.Invalid("messages", "must be an array of objects, each with role and content")
 	}
-	if len(entries) == 0 || len(entries) > api.MaxMessages {
-		return nil, memory.Invalid("messages", "must have 1 to %d entries, not %d", api.MaxMessages, len(entries))
+	if len(entries) > api.MaxMessages {
+		return nil, memory.Invalid("messages", "must have at most %d entries, not %d", api.MaxMessages, len(entries))
 	}
 	messages := make([]message, len(entries))
 	for i, entry := range entries {

@@ -36,6 +36,8 @@ type extraction struct {
 	wanted func(*memory.Memory) bool
 	// alone leaves the thread's other turns out, even as context.
 	alone bool
+	// retry names the request that goes on after a failure.
+	retry string
 
 	commits  int
 	result   api.Extracted
@@ -53,7 +55,7 @@ func (x *extraction) run(ctx context.Context) (_ api.Extracted, warnings []strin
 	if snapshot, err := x.OwnSnapshot(ctx); err == nil {
 		report.Pending = len(slices.DeleteFunc(x.turns(snapshot), func(m *memory.Memory) bool { return !x.owes(m) }))
 	}
-	const advice = "; the text is stored, and a repeat of the request extracts what is left"
+	advice := "; the text is stored, and " + x.retry + " extracts what is left"
 	switch {
 	case err != nil:
 		x.Log.WarnContext(ctx, "extraction failed", "store", x.Name, "error", err)

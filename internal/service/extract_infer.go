@@ -49,7 +49,7 @@ func infer(ctx context.Context, c host.Call, r api.AbsorbRequest) (created api.C
 		return created, err
 	}
 	// The turn is read without context: the rest of its thread is the same text, sent at other times.
-	x := extraction{Call: c, write: w, base: a.base, alone: true, thread: turn, wanted: func(m *memory.Memory) bool { return m.ID == turn.ID }}
+	x := extraction{Call: c, write: w, base: a.base, alone: true, retry: "a repeat of the request", thread: turn, wanted: func(m *memory.Memory) bool { return m.ID == turn.ID }}
 	created.Decision = showOutcome(a.facts[0], outcome, nil)
 	created.Extracted, created.Warnings = x.run(ctx)
 	return created, nil

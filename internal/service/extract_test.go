@@ -95,6 +95,14 @@ func TestFactsAreFiledAsTheirTurnsAndSupersede(t *testing.T) {
 	}
 }
 
+func TestARequestWithoutMessagesExtractsWhatIsLeftOfAThread(t *testing.T) {
+	c, _ := extractingClient(t, chat.OpenAI, host.Options{}, restate)
+	c.send(`[{"role":"user","content":"I keep bees"}]`)
+	c.refusal(api.BadRequest, "unless extract is set")(try(c, api.AppendTurns, said(nil)))
+	c.wantExtracted(c.extract(said(nil)).Extracted, api.ExtractionDone, 0, "Ana keep bees")
+	c.wantExtracted(c.extract(said(nil)).Extracted, api.ExtractionDone, 0)
+}
+
 func TestAFailedExtractionLosesNothingAndIsRunAgain(t *testing.T) {
 	for why, failure := range map[string]chattest.Reply{"not the JSON": {Text: "I cannot say."}, "401": {Status: http.StatusUnauthorized}} {
 		var mended atomic.Bool

@@ -33,6 +33,7 @@ func TestANoteThatLosesOrAddsADetailIsUnfaithful(t *testing.T) {
 		{"Ana does not eat meat|Ana eats at noon", "Ana eats meat at noon", `drops the negation "not eat meat"`},
 		{"Ana doesn't eat meat|Ana doesn't eat fish", "Ana doesn't eat meat and eats fish", `drops the negation "doesn't eat fish"`},
 		{"The lift works|The lift is new", "The lift is new and never works", `invents the negation "never works"`},
+		{"Ana teaches dance|Ana teaches dance in town", "Ana stopped teaching dance in town", `invents the negation "stopped`},
 		{"Ana eats meat|Ana does not eat meat", "Ana does not eat meat", "a source says without the negation"},
 		{"The cache is enabled in staging|The cache is disabled in staging", "The cache is disabled in staging", `turns "enabled" into its opposite`},
 		{"The gate is painted blue and squeaks loudly|The gate sticks", "The gate sticks", "most of the words"},

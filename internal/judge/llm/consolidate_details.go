@@ -68,7 +68,7 @@ func readDetails(text string) *details {
 		var stems []string
 		if n, length := readNumber(rest); length > 0 {
 			d.numbers, d.values[n.key], stems, used = append(d.numbers, n), true, []string{n.key}, length
-		} else if strings.HasSuffix(key, "n't") || slices.Contains(negationWords, key) {
+		} else if strings.HasSuffix(key, "n't") || slices.Contains(negationWords, key) || slices.Contains(cessations, key) {
 			d.negations, negating = append(d.negations, negation{}), true
 		} else if slices.Contains(clauseEnds, key) {
 			negating = false

@@ -5,6 +5,7 @@ import "strings"
 var (
 	sentenceEnds = []string{".", "!", "?", ":", "\n", "。"}
 	clauseEnds   = append(strings.Fields(`; 、 and but while whereas because although though unless except so aber und mais et pero`), sentenceEnds...)
+	cessations   = strings.Fields(`stopped quit ceased formerly previously`) // they negate their clause
 	clitics      = strings.Fields(`s re ve ll d m`)
 	periods      = strings.Fields(`hour day night week month quarter year`)
 )
