@@ -64,7 +64,7 @@ func TestTwoRepositoriesGetTwoProjectsAfterOneConnect(t *testing.T) {
 	for repository, fact := range facts {
 		input := fmt.Sprintf(`{"cwd": %q, "source": "startup"}`, filepath.Join(home, repository))
 		briefing := run(exec.Command("sh", "-c", settings.Hooks["SessionStart"][0].Hooks[0].Command), "", input)
-		if wantContains(t, briefing, fact); strings.Count(briefing, "hit #") != 1 {
+		if wantContains(t, briefing, fact); strings.Count(briefing, `\n#`) != 1 {
 			t.Errorf("%s is told of another project: %s", repository, briefing)
 		}
 	}

@@ -51,9 +51,19 @@ func mcpBehindProxy(t *testing.T, m *rig.Machine) string {
 		r.SetURL(target)
 		r.Out.Host = r.In.Host
 		r.Out.Header.Set("Authorization", "Bearer "+server.Token)
+		readBodyFirst(r)
 	}})
 	t.Cleanup(proxy.Close)
 	return proxy.URL + "/mcp/" + store
+}
+
+// readBodyFirst keeps a quick reply from being cut off: net/http closes a request's body once the reply
+// starts, and a proxy that is still reading it then drops its connection.
+func readBodyFirst(r *httputil.ProxyRequest) {
+	if r.Out.Body != nil {
+		body, _ := io.ReadAll(r.Out.Body) // the server refuses a short one
+		r.Out.Body = io.NopCloser(bytes.NewReader(body))
+	}
 }
 
 // mcpBridge returns a URL whose messages go unchanged to one `memweir mcp`, as the conformance client speaks only HTTP.

@@ -77,6 +77,7 @@ func startAlternatingTeam(t *testing.T, tokenLife string) *team {
 	team := startTeam(t, "http://"+front.Listener.Addr().String(), tokenLife, nil)
 	var turn atomic.Int32
 	front.Config.Handler = &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		readBodyFirst(r)
 		r.Out.URL.Scheme, r.Out.URL.Host, _ = strings.Cut(team.workers[turn.Add(1)%2].URL, "://")
 	}}
 	front.Start()

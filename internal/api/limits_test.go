@@ -24,6 +24,9 @@ func TestTheLimitsInTagsAreThoseOfTheConstants(t *testing.T) {
 			if op == StoreDocument.Operation && f.Name == "content" { // The service bounds a document, in bytes.
 				limit.chars = none
 			}
+			if op == List.Operation && f.Name == "ids" { // They may fill a page.
+				limit.count = 1000
+			}
 			if got := (limits{f.Count.Max, f.Chars.Max, f.Range.Max}); known && got != limit {
 				t.Errorf("%s of %s has the limits %+v, want %+v", f.Name, op.Name, got, limit)
 			}

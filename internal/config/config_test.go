@@ -79,9 +79,10 @@ func TestEverySetting(t *testing.T) {
 			{Name: "team", URL: "team.db?mode=ro", MaxStaleness: 1500 * time.Millisecond, Projects: memory.Projects{"web", "api"}},
 		},
 		MaxInflight: 3, CacheBytes: 4 << 30, ImportLease: time.Minute, AllowTTL: true, ToolProfile: "full", ToolOutput: "compact", RateLimit: 600,
-		Embedder: Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
-		Judge:    Judge{Kind: JudgeLocal, Model: "c/d"},
-		Log:      Log{Level: slog.LevelDebug, JSON: true},
+		Embedder:   Embedder{Kind: EmbedderNone, Model: "a/b", Dir: "models"},
+		Judge:      Judge{Kind: JudgeLocal, Model: "c/d"},
+		Enrichment: Enrichment{Tags: []string{"ops", "team"}},
+		Log:        Log{Level: slog.LevelDebug, JSON: true},
 		Team: Team{
 			AuthStore: "mine", PublicURL: "https://memory.example.com", AccessTokenLife: 5 * time.Minute,
 			CertFile: filepath.Join(dir, "cert"), KeyFile: filepath.Join(dir, "key"), ExpiryAlert: 3, ExpiryWebhook: "https://hooks.example.com/Secret",

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/memweir/memweir/internal/corpus/keyword"
 	"github.com/memweir/memweir/internal/entity"
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -19,6 +20,8 @@ const (
 	maxHops = 2
 	// hopLift is the part of its distance to the first hit's score that such a memory makes up.
 	hopLift = 0.6
+	// leastHopCosine to the query is needed by a memory that adds none of its words.
+	leastHopCosine = 0.3
 )
 
 // SharingEntities returns the best accepted memories, up to limit, that mention a rare entity of m's, which one of the two
@@ -63,16 +66,19 @@ func shareAny(some, others []entity.Mention) bool {
 
 // withSecondHop lifts, or brings in, the best memories that share a rare entity with the first of the sorted hits, which stays first.
 // It leaves alone a search whose first hit is not relevant, and one that has no vector or sets the legs' weights.
-func (s *Snapshot) withSecondHop(hits []Hit, q Query) []Hit {
+func (s *Snapshot) withSecondHop(hits []Hit, q Query, words keyword.Query) []Hit {
 	if len(hits) == 0 || !hits[0].Relevant || q.Vector == nil || q.VectorWeight != nil {
 		return hits
 	}
 	first := hits[0]
 	hops := s.SharingEntities(first.Memory, maxHops, q.Accept, func(m *memory.Memory) (Hit, bool) {
+		cosine := s.Cosine(q.Vector, m.ID)
+		if near := cosine != nil && *cosine >= leastHopCosine; !near && !s.completes(m, first.Memory, words) {
+			return Hit{}, false
+		}
 		if i := slices.IndexFunc(hits, func(hit Hit) bool { return hit.Memory == m }); i >= 0 {
 			return hits[i], true
 		}
-		cosine := s.Cosine(q.Vector, m.ID)
 		return Hit{Memory: m, Cosine: cosine, Score: min(first.Score, q.withDate(fuse(cosine, 0, 1, vectorWeight), m))}, true
 	})
 	for _, hop := range hops {
@@ -81,4 +87,15 @@ func (s *Snapshot) withSecondHop(hits []Hit, q Query) []Hit {
 	}
 	sortHits(hits[1:])
 	return hits
+}
+
+// completes reports whether m has a word of the query that first lacks.
+func (s *Snapshot) completes(m, first *memory.Memory, words keyword.Query) bool {
+	scores := s.text.TermScores(words, []int64{m.ID, first.ID})
+	for i, score := range scores[0] {
+		if score > 0 && scores[1][i] == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/entity"
 )
 
 // expand adds to a search's words their other endings and near matches, going only by the memories that it accepts.
@@ -12,7 +13,9 @@ func (s *Snapshot) expand(words keyword.Query, q Query) keyword.Query {
 	if ids, few := s.fewConcerning(q.Subject); few { // spares asking about each of the other subjects' memories
 		index = index.ScoredAmong(slices.Values(ids))
 	}
-	return index.Expand(words, func(id int64) bool {
+	// Where the vector finds what an ordinary word means, the words that look like it only add noise.
+	meant := func(word string) bool { return q.Vector != nil && q.VectorWeight == nil && entity.IsOrdinary(word) }
+	return index.Expand(words, meant, func(id int64) bool {
 		m := s.Get(id)
 		return m != nil && q.Accept(m)
 	})

@@ -52,7 +52,7 @@ func (r *scorer) markRelevant() {
 func (r *scorer) support(c *candidate) float64 {
 	q, coverage := r.query, r.coverage(c.terms)
 	similarity := coverageAsCosine * coverage
-	if c.cosine != nil {
+	if c.cosine != nil && !q.BeyondModel {
 		similarity = 1 - (1-*c.cosine)/r.scale
 	}
 	support := max(0, similarity) + r.conviction(c.terms)

@@ -33,6 +33,8 @@ type Query struct {
 	Relevance func(texts []string) []float64
 	// OnlyRelevant leaves out the hits that are not Relevant, before the cut at Limit.
 	OnlyRelevant bool
+	// BeyondModel says that the model does not know the language of Text, so that only words can make a hit Relevant.
+	BeyondModel bool
 	// Subject, unless "", promises that Accept takes only memories about that subject or nobody, which spares a look at the others.
 	Subject string
 	// Accept holds every filter, state and access included. Both legs ask it before their cut.
@@ -58,7 +60,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 		return s.everything(q)
 	}
 	words = s.expand(words, q)
-	hits := s.withSecondHop(s.score(q, words, s.shortlist(words, q)), q)
+	hits := s.withSecondHop(s.score(q, words, s.shortlist(words, q)), q, words)
 	if q.Relevance != nil {
 		rescore(hits, q.Relevance)
 	}

@@ -27,6 +27,7 @@ type Source struct {
 	probing bool
 	skew    time.Duration // of the database's clock from ours
 	ownSeq  int64         // of this process's last commit
+	origin  store.Head    // of the generation that Model saw, before its first record
 }
 
 // A probe is one refresh. Its results are set before done is closed.
@@ -86,6 +87,19 @@ func (s *Source) Cached() *Snapshot {
 	return held.snapshot
 }
 
+// Model returns the name of the store's embedding model, or "". For a store that is not in RAM
+// it reads the head, which spares the next load that request.
+func (s *Source) Model(ctx context.Context) (string, error) {
+	if snapshot := s.Cached(); snapshot != nil {
+		return snapshot.head.Model, nil
+	}
+	head, err := s.store.Head(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.origin = store.Head{Store: head.Store, Generation: head.Generation, Since: head.Since}
+	return head.Model, err
+}
+
 // Refresh waits for a probe that starts after the call. If ctx has ended, it starts none.
 func (s *Source) Refresh(ctx context.Context, keys []string) (Refreshed, error) {
 	if ctx.Err() != nil {
@@ -131,7 +145,9 @@ func (s *Source) runProbes() {
 func (s *Source) load(keys []string) (Refreshed, error) {
 	started := time.Now()
 	base := s.cache.get(s).snapshot
-	request := store.LoadRequest{Keys: keys}
+	s.mu.Lock()
+	request := store.LoadRequest{Since: s.origin, Keys: keys}
+	s.mu.Unlock()
 	if base != nil {
 		request.Since = base.head
 	}

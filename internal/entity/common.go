@@ -18,8 +18,8 @@ var endings = [][2]string{
 	{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ers", ""}, {"ers", "e"},
 }
 
-// isCommon reports whether a word, in any letter case, is ordinary English.
-func isCommon(text string) bool {
+// IsOrdinary reports whether a word, in any letter case, is a form of one on the list of ordinary English.
+func IsOrdinary(text string) bool {
 	lower := strings.ToLower(text)
 	if commonWords()[lower] || functionWords[lower] || leadWords[lower] {
 		return true
@@ -29,7 +29,13 @@ func isCommon(text string) bool {
 			return true
 		}
 	}
-	return len(lower) > 6 && hasSuffix(strings.TrimSuffix(lower, "s"), "ed", "ing", "lly", "tely", "usly", "ntly", "ably",
+	return false
+}
+
+// isCommon also takes a long word for ordinary English by its ending.
+func isCommon(text string) bool {
+	lower := strings.ToLower(text)
+	return IsOrdinary(lower) || len(lower) > 6 && hasSuffix(strings.TrimSuffix(lower, "s"), "ed", "ing", "lly", "tely", "usly", "ntly", "ably",
 		"tion", "sion", "ment", "nes", "ity", "able", "ful", "ive", "ship", "ical")
 }
 

@@ -20,13 +20,10 @@ func (h *Host) storeEmbedder(st *openStore) Embedder {
 		return h.Embedder
 	}
 	return followingEmbedder{sync.OnceValue(func() Embedder {
-		if snapshot := st.Source.Cached(); snapshot != nil {
-			return h.embedderFor(snapshot.Head().Model)
-		}
 		ctx, cancel := context.WithTimeout(h.Life, modelProbeTime)
 		defer cancel()
-		head, _ := st.DB.Head(ctx) // the operation reports a store that fails
-		return h.embedderFor(head.Model)
+		model, _ := st.Source.Model(ctx) // the operation reports a store that fails
+		return h.embedderFor(model)
 	})}
 }
 
@@ -45,6 +42,13 @@ func (e followingEmbedder) EmbedQuery(ctx context.Context, text string) ([]int16
 
 func (e followingEmbedder) EmbedDocuments(ctx context.Context, texts []string) ([]memory.Embedding, error) {
 	return e.chosen().EmbedDocuments(ctx, texts)
+}
+
+// ChooseEmbedder settles the call's embedder now. A load that starts afterwards need not read the store's head again.
+func (c *Call) ChooseEmbedder() {
+	if following, undecided := c.Embedder.(followingEmbedder); undecided {
+		c.Embedder = following.chosen()
+	}
 }
 
 // FollowModel changes the call's embedder if the snapshot shows that the store has been switched, and reports whether it did.

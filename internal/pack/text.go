@@ -1,8 +1,8 @@
 package pack
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
@@ -19,14 +19,18 @@ const (
 )
 
 // Write returns the pack as one text, whose whole keeps to the budget. Each line has its own warnings, so any can be left
-// out. The best hit has the first claim, then one dead end, the other hits, the other dead ends, support and history.
+// out. The best hit and the best relevant dead end have the first claim, then the other hits, the other dead ends, support and history.
 func Write(m Material) api.Pack {
 	w := writer{Material: m, hits: map[int64]corpus.Hit{}, listed: map[int64]bool{}}
-	for _, hit := range m.Hits {
+	for _, hit := range slices.Concat(m.Hits, m.DeadEnds) {
 		w.hits[hit.Memory.ID] = hit
 	}
-	hit, deadEnd := min(len(m.Hits), 1), min(len(m.DeadEnds), 1)
-	for _, hit := range slices.Concat(m.Hits[:hit], m.DeadEnds[:deadEnd], m.Hits[hit:], m.DeadEnds[deadEnd:]) {
+	first := slices.Clone(m.Hits[:min(len(m.Hits), 1)])
+	if len(m.DeadEnds) > 0 && m.DeadEnds[0].Relevant {
+		first = append(first, m.DeadEnds[0])
+	}
+	slices.SortStableFunc(first, func(a, b corpus.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	for _, hit := range slices.Concat(first, m.Hits, m.DeadEnds) {
 		w.addHit(hit.Memory)
 	}
 	for _, hit := range m.Hits {
@@ -80,7 +84,7 @@ func (w *writer) pack() api.Pack {
 	p.Text, p.IDs, p.Cut, p.Omitted = &block.Text, block.IDs, block.Cut, block.Omitted
 	p.BudgetUsed, p.Truncated = prompt.SizeOf(block.Text).Chars, len(p.Omitted) > 0
 	if len(block.IDs) == 0 && p.Truncated {
-		p.Note = strings.TrimSpace(tooSmall + " " + w.Note)
+		p.Note = tooSmall
 	}
 	return p
 }

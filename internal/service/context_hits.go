@@ -53,7 +53,7 @@ func (f contextFinder) newest(limit int, accept func(*memory.Memory) bool) []cor
 // search keeps the turns of conversations, which are many, from crowding out facts. Relevant
 // facts get up to half of the places, and one that was drawn from a turn comes before it.
 func (f contextFinder) search(limit int, accept func(*memory.Memory) bool) []corpus.Hit {
-	query := corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Subject: f.subject, Accept: accept}
+	query := corpus.Query{Text: f.text, Vector: f.vector, Limit: limit, Subject: f.subject, Accept: accept, BeyondModel: beyondModel(f.snapshot, f.text)}
 	hits := f.snapshot.SearchBoosted(query)
 	if !slices.ContainsFunc(hits, func(hit corpus.Hit) bool { return hit.Memory.IsTurn() }) {
 		return hits

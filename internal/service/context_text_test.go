@@ -49,6 +49,27 @@ func TestAPackIsShortAndSaysWhenNothingMatches(t *testing.T) {
 	}
 }
 
+func TestADeadEndTakesThePlaceThatItsMatchEarns(t *testing.T) {
+	c := judgedClient(t, judge.Judges{})
+	c.importLines(store.Replace, `{"id":1,"content":"Billing runs on PostgreSQL 18"}`, `{"id":2,"content":"Ana Lima owns the billing report"}`,
+		`{"id":3,"content":"Moving billing to MongoDB lost writes","metadata":{"type":"dead_end"}}`)
+	for query, first := range map[string]int64{"should we move billing to MongoDB": 3, "who owns the billing report": 2} {
+		if p := c.pack(api.ContextRequest{Query: query, Format: api.FormatText}); p.IDs[0] != first {
+			t.Errorf("%s: %s", query, *p.Text)
+		}
+	}
+}
+
+func TestOnlyWordsThatAreMeantMakeAHitRelevant(t *testing.T) {
+	c := judgedClient(t, judge.Judges{})
+	c.importTexts("A breaking change needs a major version", "Grafana shows the dashboards", "Сервер перезапускается ночью")
+	for query, want := range map[string][]int64{"bread": nil, "grafna": {2}, "кто отвечает за возвраты": nil, "когда перезапускается сервер": {3}} {
+		if got := packIDs(c.pack(api.ContextRequest{Query: query, OnlyRelevant: true}).Hits); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v", query, got)
+		}
+	}
+}
+
 func TestATextPackIsInsideItsBudgetAndOneListExpandsIt(t *testing.T) {
 	c := newClient(t, host.Options{})
 	c.importLines(store.Replace, `{"id":1,"content":"Billing ran on MySQL","superseded_by":2}`, `{"id":2,"content":"Billing runs on PostgreSQL"}`)

@@ -16,8 +16,8 @@ import (
 	"github.com/memweir/memweir/internal/commit"
 	"github.com/memweir/memweir/internal/host"
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/model/chat"
 	"github.com/memweir/memweir/internal/memory/imagefile/imagetest"
+	"github.com/memweir/memweir/internal/model/chat"
 	"github.com/memweir/memweir/store"
 	"github.com/memweir/memweir/store/storetest"
 )

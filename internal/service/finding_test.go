@@ -3,6 +3,7 @@ package service_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -136,7 +137,7 @@ func TestAMissingProjectIsNamedWithOnlyReadableNeighbours(t *testing.T) {
 		agent, filter := c.as(test[0]), api.Filter{Project: test[1], Type: "todo"}
 		page, err := try(agent, api.List, api.ListRequest{Limit: 1, Filter: filter})
 		c.check(err)
-		for _, note := range []string{page.Note, agent.search("login", filter).Note, agent.pack(api.ContextRequest{Filter: filter}).Note} {
+		for _, note := range []string{page.Note, agent.search("login", filter).Note, strings.TrimPrefix(agent.pack(api.ContextRequest{Filter: filter}).Note, api.NoMatch)} {
 			if note != test[2] {
 				t.Errorf("%q: got %q", test, note)
 			}

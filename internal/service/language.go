@@ -29,6 +29,11 @@ func modelHint(c host.Call, snapshot *corpus.Snapshot, query string, answered bo
 	return "The embedding model is for English, and " + cause + " in another language. To switch, run " + SwitchAdvice(c.Name, c.Multilingual == nil) + "."
 }
 
+// beyondModel reports whether the query is in a language that the store's model does not know.
+func beyondModel(snapshot *corpus.Snapshot, query string) bool {
+	return model.EnglishOnly(snapshot.Head().Model) && corpus.IsForeign(query)
+}
+
 // SwitchAdvice has the command that gives a store the multilingual model. named says that the settings name another model.
 func SwitchAdvice(store string, named bool) string {
 	command := "memweir reembed --model " + model.MultilingualAlias

@@ -38,7 +38,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 		found.EmbeddingModel = cmp.Or(snapshot.Head().Model, c.Embedder.Name())
 	}
 	query := corpus.Query{Text: r.Query, Vector: vector, Limit: r.Limit, VectorWeight: r.SemanticWeight, Accept: filter(r.Filter).withoutSections(accept)}
-	query.Subject, query.OnlyRelevant = cmp.Or(c.Caller.Subject, r.Subject), r.OnlyRelevant
+	query.Subject, query.OnlyRelevant, query.BeyondModel = cmp.Or(c.Caller.Subject, r.Subject), r.OnlyRelevant, beyondModel(snapshot, r.Query)
 	if mention, dated := dates.InQuery(r.Query, began); dated {
 		query.During, query.Recap = &mention.Range, !corpus.HasTopic(strings.Replace(r.Query, mention.Phrase, " ", 1))
 	}
@@ -82,6 +82,7 @@ func strongEnough(r api.SearchRequest, hit corpus.Hit) bool {
 // snapshotAndVector embeds the query while the freshness probe is under way.
 func snapshotAndVector(ctx context.Context, c host.Call, query string) (*corpus.Snapshot, []int16, error) {
 	var snapshot *corpus.Snapshot
+	c.ChooseEmbedder()
 	probed := make(chan error, 1)
 	go func() {
 		var err error

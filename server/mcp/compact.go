@@ -22,6 +22,18 @@ func asLines(lines []prompt.Line, remarks ...string) text {
 	return text(prompt.Write(lines, prompt.Size{}, remarks...).Text)
 }
 
+// asLines keeps the line breaks of memories that are shown whole.
+func (l layout) asLines(lines []prompt.Line, remarks ...string) text {
+	if l.previewChars > 0 || len(lines) == 0 {
+		return asLines(lines, remarks...)
+	}
+	rows := api.Each(lines, prompt.Line.Whole)
+	if remark := prompt.Inline(strings.Join(remarks, " ")); remark != "" {
+		rows = append(rows, remark)
+	}
+	return text(prompt.Marked(rows...))
+}
+
 // inLines reports whether memories are to be lines. A call that chooses fields gets them, as JSON.
 func (s Session) inLines(l layout) bool { return s.compact && len(l.fields) == 0 && !l.withHistory }
 
@@ -66,7 +78,7 @@ func foundLines(found api.Found, l layout) text {
 		lines = slices.Concat(lines, turns("before", hit.Before), []prompt.Line{line}, turns("after", hit.After))
 	}
 	lines, advice := rivalLines(lines, api.Each(found.Results, func(hit api.Hit) api.ListedMemory { return hit.ListedMemory }))
-	return asLines(lines, found.Verdict(), found.Hint, advice)
+	return l.asLines(lines, found.Verdict(), found.Hint, advice)
 }
 
 func pageLines(page api.Page, l layout) text {
@@ -75,12 +87,8 @@ func pageLines(page api.Page, l layout) text {
 	if page.NextCursor != "" {
 		count += " For more, cursor: " + string(page.NextCursor)
 	}
-	if l.previewChars == 0 {
-		rows := api.Each(lines, prompt.Line.Whole)
-		return text(prompt.Marked(append(rows, prompt.Inline(page.Note+" "+count))...))
-	}
 	lines, advice := rivalLines(lines, page.Memories)
-	return asLines(lines, page.Note, count, advice)
+	return l.asLines(lines, page.Note, count, advice)
 }
 
 // memoryLines shows one memory with its labels, and then its versions and what it is linked to.

@@ -46,7 +46,8 @@ func TestCompactOutputKeepsWhatAnAgentActsOn(t *testing.T) {
 	c.says("hybrid_search", `{"query":"billing"}`, "<memories>", "[conflicts with newer #3; stale since 2020-01-01]: Billing runs on PostgreSQL 17\n",
 		"The ledger is in MySQL", "memory_resolve")
 	c.says("hybrid_search", `{"query":"billing","fields":["state"]}`, `"state":"active"`)
-	c.says("hybrid_search", `{"query":"ledger","content_mode":"full"}`, "The ledger is in MySQL")
+	c.says("hybrid_search", `{"query":"ledger","content_mode":"full"}`, "The ledger is\n  | \tin MySQL")
+	c.says("graph", `{"memory_id":3}`, "<memories>", "conflicts with #2; contradicts #2]: The ledger", "MySQL: in #3 (1 in all)")
 	c.says("hybrid_search", `{"query":"billing","project":"nowhere"}`, "There is no project nowhere.")
 	c.says("context", `{"query":"billing"}`, "[superseded by #2]: Billing runs on PostgreSQL 16\n")
 	c.says("context", `{"query":"billing","format":"json"}`, `"hits":[`)

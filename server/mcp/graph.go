@@ -3,9 +3,12 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/prompt"
 )
 
 // usualGraphNodes is fewer than a drawing takes, since each costs a model context.
@@ -28,6 +31,9 @@ var graphTools = []tool{{
 func (s Session) graph(ctx context.Context, r api.GraphRequest) (any, error) {
 	r.Limit, r.PreviewChars = cmp.Or(r.Limit, usualGraphNodes), cmp.Or(r.PreviewChars, usualPreviewChars)
 	found, err := api.GetGraph.Call(ctx, s.Client, r)
+	if s.compact {
+		return graphLines(found), err
+	}
 	answer := fieldsOf(found)
 	answer["nodes"] = api.Each(found.Nodes, func(node api.GraphNode) object {
 		shown := fieldsOf(node)
@@ -41,4 +47,31 @@ func (s Session) graph(ctx context.Context, r api.GraphRequest) (any, error) {
 		return shown
 	})
 	return answer, err
+}
+
+// graphLines has a line for each memory, with its links as notes, and one for each entity, with the memories that mention it.
+func graphLines(graph api.Graph) text {
+	short := func(node string) string { return "#" + strings.TrimPrefix(node, api.NodeMemory+":") }
+	notes := map[string][]string{}
+	for _, edge := range graph.Edges {
+		if edge.Type == api.EdgeMentions {
+			notes[edge.To] = append(notes[edge.To], short(edge.From))
+		} else {
+			notes[edge.From] = append(notes[edge.From], edge.Type+" "+short(edge.To))
+		}
+	}
+	rows := api.Each(graph.Nodes, func(node api.GraphNode) string {
+		if m := node.Memory; m != nil {
+			conflicts := api.Each(m.ConflictIDs, func(id int64) string { return fmt.Sprintf("conflicts with #%d", id) })
+			return prompt.Line{ID: m.ID, Date: m.CreatedAt, Text: node.Label}.With(m.State, m.Type, m.StaleWarning).With(conflicts...).With(notes[node.ID]...).String()
+		}
+		return fmt.Sprintf("%s %s: in %s (%d in all)", node.Kind, prompt.Inline(node.Label), strings.Join(notes[node.ID], " "), node.Degree)
+	})
+	if graph.Truncated {
+		rows = append(rows, "The limit left out more.")
+	}
+	if graph.Note != "" {
+		rows = append(rows, prompt.Inline(graph.Note))
+	}
+	return text(prompt.Marked(rows...))
 }

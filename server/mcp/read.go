@@ -8,6 +8,7 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/prompt"
 )
 
 const compactPreviewChars = 80
@@ -77,7 +78,7 @@ func (s Session) contextPack(ctx context.Context, request api.ContextRequest) (a
 	}
 	filled, err := api.GetContext.Call(ctx, s.Client, request)
 	if filled.Text != nil {
-		return s.textPack(filled)
+		return s.textPack(request, filled)
 	}
 	answer := struct {
 		api.Pack
@@ -89,13 +90,15 @@ func (s Session) contextPack(ctx context.Context, request api.ContextRequest) (a
 	return answer, err
 }
 
-func (s Session) textPack(filled api.Pack) (any, error) {
+func (s Session) textPack(request api.ContextRequest, filled api.Pack) (any, error) {
 	switch {
 	case !s.compact:
 		answer := object{"text": filled.Text, "ids": filled.IDs, "cut": filled.Cut, "omitted": filled.Omitted}
 		return with(with(answer, "note", filled.Note), "hint", filled.Hint), nil
 	case *filled.Text == "":
 		return nil, memory.Invalid("budget", "has no room for a pack. %s", filled.Note)
+	case filled.Hint != "" && prompt.SizeOf(*filled.Text+"\n"+filled.Hint).Within(prompt.Size{Chars: request.BudgetChars, Tokens: request.BudgetTokens}):
+		return text(*filled.Text + "\n" + filled.Hint), nil
 	}
 	return text(*filled.Text), nil
 }

@@ -31,8 +31,8 @@ type variant struct {
 
 // Expand returns q with its words' other endings in languages besides English. A word that no accepted document holds
 // also gets its near matches: the words that it starts, and those a typo away. So does a query's only word, after itself.
-// Documents that accept refuses have no say in any of this.
-func (x Index) Expand(q Query, accept func(id int64) bool) Query {
+// A word that is meant as it stands gets none. Documents that accept refuses have no say in any of this.
+func (x Index) Expand(q Query, meant func(word string) bool, accept func(id int64) bool) Query {
 	q.terms = slices.Clone(q.terms)
 	held := func(v variant) bool { return x.accepts(v.term, accept) }
 	expanded, alone := 0, len(q.terms) == 1
@@ -47,7 +47,7 @@ func (x Index) Expand(q Query, accept func(id int64) bool) Query {
 			}
 		}
 		found := len(t.variants) > 0 || held(variant{term: t.term})
-		if found && !alone || expanded == maxExpandedWords {
+		if found && !alone || expanded == maxExpandedWords || meant(t.word) {
 			continue
 		}
 		near := nearWords{word: t.word, alone: alone, english: q.language == language.English}

@@ -10,8 +10,10 @@ import (
 
 func everyID(int64) bool { return true }
 
+func noWord(string) bool { return false }
+
 func searchNear(x Index, query string, accept func(int64) bool) (ids []int64) {
-	for _, hit := range x.TopK(x.Expand(ParseQuery(query), accept), 100, accept) {
+	for _, hit := range x.TopK(x.Expand(ParseQuery(query), noWord, accept), 100, accept) {
 		ids = append(ids, hit.ID)
 	}
 	return ids
