@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -55,9 +56,16 @@ func TestMentionsAreKeptOnlyOnceListedAndOnlyForTheirText(t *testing.T) {
 func TestTheFirstHitLiftsWhatSharesARareEntity(t *testing.T) {
 	asked := seededVector(1, 64)
 	s := emptySnapshot().With(fact(1, "Billing is led by Ana Lima")).With(vectorOf(1, asked))
-	s = s.With(fact(2, "Ana Lima sits in Porto")).With(vectorOf(2, seededVector(2, 64)))
+	near := func(id int64, cosine float64) memory.Records {
+		v := seededVector(id, 64)
+		for i := range v {
+			v[i] = int16(cosine*float64(asked[i]) + math.Sqrt(1-cosine*cosine)*float64(v[i]))
+		}
+		return vectorOf(id, v)
+	}
+	s = s.With(fact(2, "Ana Lima sits in Porto")).With(near(2, 0.5))
 	for id := int64(3); id < 70; id++ { // enough to fill both legs
-		s = s.With(fact(id, "Billing has a long note about something else")).With(vectorOf(id, seededVector(id, 64)))
+		s = s.With(fact(id, "Billing has a long note about something else")).With(near(id, 0.6))
 	}
 	q := Query{Text: "billing led", Vector: asked, Limit: 2, Accept: acceptAll}
 	lifted := func(s *Snapshot, q Query) bool {
@@ -75,5 +83,8 @@ func TestTheFirstHitLiftsWhatSharesARareEntity(t *testing.T) {
 	filtered.Accept = func(m *memory.Memory) bool { return m.ID < 100 }
 	if got := [4]bool{lifted(s, q), lifted(s, weighted), lifted(crowded, q), lifted(crowded, filtered)}; got != [4]bool{true, false, false, true} {
 		t.Errorf("lifted by default, with a weight, for a common entity, and where it is rare to the caller: %v", got)
+	}
+	if lifted(s.With(near(2, 0)), q) {
+		t.Error("a memory with nothing of the query was lifted")
 	}
 }

@@ -59,6 +59,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 	if words.Empty() {
 		return s.everything(q)
 	}
+	s = s.narrowed(q.Subject)
 	words = s.expand(words, q)
 	hits := s.withSecondHop(s.score(q, words, s.shortlist(words, q)), q, words)
 	if q.Relevance != nil {

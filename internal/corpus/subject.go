@@ -71,6 +71,17 @@ func (s *Snapshot) fewConcerning(subject string) (ids []int64, few bool) {
 	return ids, true
 }
 
+// narrowed returns the snapshot for one search, with keyword work that follows the memories about the subject or nobody, if those are few.
+func (s *Snapshot) narrowed(subject string) *Snapshot {
+	ids, few := s.fewConcerning(subject)
+	if !few {
+		return s
+	}
+	view := *s
+	view.text = s.text.Narrowed(slices.Values(ids), func(id int64) keyword.Document { return keywordDocument(s.Get(id)) })
+	return &view
+}
+
 // subjectCandidates is candidates at a cost that follows the memories about q.Subject or nobody. It declines if those are many.
 func (s *Snapshot) subjectCandidates(words keyword.Query, q Query, perLeg int, accept func(int64) bool) (best []int64, few bool) {
 	ids, few := s.fewConcerning(q.Subject)

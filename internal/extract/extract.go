@@ -67,7 +67,7 @@ func (p Piece) Read(ctx context.Context, model *chat.Model) (Result, error) {
 	}
 	result.Warnings = append(result.Warnings, losses(p.turns, facts)...)
 	for i, fact := range facts {
-		facts[i].Text = anchored(fact.Text, fact.LastTurn().OccurredAt())
+		facts[i].Text = anchored(attributed(fact.Text, fact.LastTurn()), fact.LastTurn().OccurredAt())
 	}
 	return result, nil
 }

@@ -164,6 +164,14 @@ func TestATurnCannotLeaveItsLine(t *testing.T) {
 	}
 }
 
+func TestAFactInTheFirstPersonGetsItsSpeaker(t *testing.T) {
+	turns := thread("user: a", "Mei: b")
+	got := []string{attributed("I moved", turns[0]), attributed("My rent rose", turns[1]), attributed("Ida moved", turns[1])}
+	if !slices.Equal(got, []string{"The user said: I moved", "Mei said: My rent rose", "Ida moved"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLossesAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{"I paid 1,200 on 2026-03-05, 3 days ago", "Ana paid 1200 on 5 March 2026", ""},

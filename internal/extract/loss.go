@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/secrets"
 )
 
 const (
@@ -42,6 +45,20 @@ func anchored(fact string, said time.Time) string {
 		return fact
 	}
 	return fmt.Sprintf("%s (said on %s)", fact, said.Format(time.DateOnly))
+}
+
+var firstPerson = regexp.MustCompile(`^(?:I|My|We|Our)\b`)
+
+// attributed names the speaker of a fact that the model left in the first person, in English.
+func attributed(fact string, said *memory.Memory) string {
+	if !firstPerson.MatchString(fact) {
+		return fact
+	}
+	speaker, _ := secrets.Redact(said.Speaker())
+	if strings.EqualFold(speaker, "user") {
+		speaker = "The user"
+	}
+	return speaker + " said: " + fact
 }
 
 // losses warns of what the unread turns have and the facts lack.

@@ -132,3 +132,25 @@ func TestWithinEditsAgreesWithTheTable(t *testing.T) {
 		}
 	})
 }
+
+func TestANarrowedIndexScoresAsOneOfItsOwn(t *testing.T) {
+	text := rapid.SampledFrom([]string{"grafana deploy", "deploy deploy kube", "kubernetes grafana", "die Rechnungen sind bezahlt"})
+	rapid.Check(t, func(t *rapid.T) {
+		texts, others := rapid.SliceOfN(text, 1, 30).Draw(t, "own"), rapid.SliceOfN(text, 1, 30).Draw(t, "others")
+		own := func(id int64) bool { return id < int64(len(texts)) }
+		var ids []int64
+		for id := range texts {
+			ids = append(ids, int64(id))
+		}
+		narrowed := indexOf(slices.Concat(texts, others)...).Narrowed(slices.Values(ids), func(id int64) Document { return Document{ID: id, Text: texts[id]} })
+		hits := func(x Index) []Hit {
+			return x.TopK(x.Expand(ParseQuery("grafna deploy Rechnung"), noWord, own), 100, own)
+		}
+		if got, want := hits(narrowed), hits(indexOf(texts...)); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+		if held := slices.Collect(narrowed.Holding("deploy")); len(held) > 0 && !own(slices.Max(held)) {
+			t.Fatalf("%v hold it", held)
+		}
+	})
+}

@@ -33,6 +33,27 @@ func (x Index) ScoredAmong(ids iter.Seq[int64]) Index {
 	})}
 }
 
+// documentsPerSegment can be indexed in about the time that a query spends on one segment.
+const documentsPerSegment = 8
+
+// Narrowed returns x scored among ids, unless it is scored among some already. Other documents may no longer match:
+// if those that count are few for its segments, it is a new index of them alone, for which document gives each.
+func (x Index) Narrowed(ids iter.Seq[int64], document func(id int64) Document) Index {
+	if x.part == nil {
+		x = x.ScoredAmong(ids)
+	}
+	if x.part().documents > documentsPerSegment*len(x.segments) {
+		return x
+	}
+	var docs []Document
+	for i, s := range x.segments {
+		for _, doc := range x.part().docs[i] {
+			docs = append(docs, document(s.ids[doc]))
+		}
+	}
+	return Index{}.Add(docs)
+}
+
 // size counts the documents that the statistics go by, and their words.
 func (x Index) size() (documents int, totalLength int64) {
 	if x.part != nil {
