@@ -47,6 +47,7 @@ func TestEveryOperationAnswersAsDocumented(t *testing.T) {
 	tourConversations(u)
 	tourEntities(u)
 	tourSubjects(u)
+	tourSessions(u)
 	tourConsolidation(t, u)
 	for _, o := range operations() {
 		if !u.succeeded[o.String()] {

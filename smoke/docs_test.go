@@ -46,6 +46,7 @@ var pageSetups = map[string]string{
 		cp -R "$CHECKOUT/contracts" vendor; cd vendor/memora-api/v1; cp -R . ~/draft; cd`,
 	"docs/conversations.md": `memweir serve; TOKEN=$(cat .local/share/memweir/admin.token)`,
 	"docs/doctor.md":        `memweir init --first-token; echo "# Notes" >MEMORY.md`,
+	"docs/experiments.md":   `memweir serve; TOKEN=$(cat .local/share/memweir/admin.token)`,
 	"docs/images.md":        `memweir absorb "The rollout was slow"; cp "$CHECKOUT/docs/console.png" dashboard.png`,
 	"docs/moving-data.md":   `memweir absorb "Tea is at four"`,
 	"docs/moving-in.md": `cp "$CHECKOUT"/internal/transfer/testdata/notes.csv .; cp "$CHECKOUT"/internal/transfer/testdata/notes.md MEMORY.md
@@ -53,6 +54,7 @@ var pageSetups = map[string]string{
 		cp claude-code.jsonl ~/.claude/projects; cp codex.jsonl ~/.codex/sessions; cp chatgpt.json ~/conversations.json; cd`,
 	"docs/operations.md": `mkdir -p etc/memweir; (umask 077; echo "$SERVER/healthz" >etc/memweir/ping.url)`,
 	"docs/refiling.md":   `memweir absorb -p shop "Fact "{one,two,three,four,five,six,seven}`,
+	"docs/sessions.md":   `memweir serve; TOKEN=$(cat .local/share/memweir/admin.token)`,
 	"docs/settings.md":   `mkdir srv`,
 	"docs/sync.md":       `mkdir -p notes/ops; echo "Never push to main." >notes/guide.md; echo "Deploys are frozen on Fridays." >notes/ops/deploys.md`,
 }

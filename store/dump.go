@@ -16,6 +16,7 @@ func (s *Store) Dump(ctx context.Context, withVectors bool) (Head, memory.Record
 	}
 	r := all.records.Latest()
 	r.DropObsolete()
+	r.DropOverdue(loaded.Now)
 	return loaded.Head, r, nil
 }
 

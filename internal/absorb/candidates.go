@@ -95,7 +95,7 @@ func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.E
 	user := m.Metadata.UserID()
 	query := corpus.Query{Text: m.Passage(), Limit: neighboursPerLeg, Accept: func(old *memory.Memory) bool {
 		// What this plan has retired keeps its place, so that the pairs do not depend on the judge's answers.
-		return old.Project == m.Project && (old.Document != "") == fragments && !old.IsSection() && !old.IsTurn() && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
+		return old.Project == m.Project && (old.Document != "") == fragments && !old.IsSection() && !old.IsRecord() && (p.eligible(old) || p.retired[old.ID]) && !includes(pairs, old) &&
 			old.Metadata.UserID() == user && !old.OtherSubjects(m.Access) && (p.olderThan == nil || memory.NewestFirst(p.olderThan, old) < 0)
 	}}
 	if embedding != nil {

@@ -28,6 +28,9 @@ func typeGate(_ *planner, m *memory.Memory, c pair) (verdict, reason string) {
 	if (m.IsTurn() || c.old.IsTurn()) && c.origin != edited {
 		return verdictRefuse, "a turn of a conversation records what was said, so only its own edit replaces it, and it replaces nothing"
 	}
+	if m.Structured || c.old.Structured {
+		return verdictRefuse, "an experiment, an artifact or evidence records what was done, so nothing replaces it, and it replaces nothing"
+	}
 	if m.Document != "" || c.old.Document != "" {
 		return documentGate(m, c)
 	}

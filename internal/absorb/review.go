@@ -50,7 +50,7 @@ type reviewer struct {
 func (r *reviewer) turnTo(id int64) *memory.Memory {
 	r.catchUp()
 	m := r.snapshot.Get(id)
-	if m == nil || m.State() != memory.Active || m.IsSection() || m.IsTurn() {
+	if m == nil || m.State() != memory.Active || m.IsSection() || m.IsRecord() {
 		return nil
 	}
 	r.call.Caller = memory.Caller{Agent: m.Owner, Role: memory.RoleWrite, Label: r.review.Caller.Name()}

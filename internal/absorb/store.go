@@ -26,7 +26,7 @@ func (p *planner) store(m *memory.Memory, embedding memory.Embedding) Outcome {
 		if rulings[i].implied {
 			return p.skipRestatement(m, embedding, rulings[i])
 		}
-		if told := p.toldBefore(m, rulings[i].newer); told != nil && told.Unenriched().SameLabels(m.Labels) {
+		if told := p.toldBefore(m, rulings[i].newer); told != nil && told.Unenriched().Unstamped().SameLabels(m.Unstamped()) {
 			return Outcome{Action: api.ActionSkipped, MemoryID: told.ID, Reason: fmt.Sprintf("a duplicate of #%d, which is in history behind #%d", told.ID, told.Successor())}
 		}
 	}

@@ -3,6 +3,7 @@ package admin
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
@@ -20,6 +21,7 @@ type erasePlan struct {
 
 // planErasure takes the generation's edits and decisions that name the subject. It also purges the memories for which isCopy, unless nil, holds.
 func planErasure(snapshot *corpus.Snapshot, subject string, history memory.Records, isCopy func(*memory.Memory) bool) *erasePlan {
+	snapshot = snapshot.WithActivity(time.Time{})
 	p := &erasePlan{snapshot: snapshot, purged: map[int64]bool{}, reassigned: map[int64]bool{}}
 	for m := range snapshot.All() {
 		if slices.Contains(m.Subjects, subject) || isCopy != nil && isCopy(m) || isStubNaming(m, subject) {

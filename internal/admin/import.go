@@ -133,7 +133,7 @@ func (j *importJob) admit(m *memory.Memory, policy *host.Policy, now time.Time) 
 	if len(m.Subjects) == 0 {
 		m.Subjects = j.request.Subjects
 	}
-	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
+	if !m.ExpiresAt.IsZero() && m.State() == memory.Active && !m.IsActivity() {
 		if err := j.CheckTTL("expires_at"); err != nil {
 			return err
 		}

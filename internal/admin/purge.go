@@ -30,7 +30,7 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 	if err != nil {
 		return api.Purged{}, err
 	}
-	m, err := c.Find(before.Snapshot, id)
+	m, err := c.Find(before.Snapshot.WithActivity(time.Time{}), id)
 	if err != nil {
 		return api.Purged{}, err
 	}
@@ -50,6 +50,9 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 		if len(snapshot.Fragments(m)) > 0 && m.IsRoot() {
 			return store.Change{}, api.Purged{}, errStoredMeanwhile
 		}
+		if snapshot = snapshot.WithActivity(time.Time{}); snapshot.Get(id) == nil { // It was overdue, and has been removed.
+			return store.Change{}, api.Purged{ID: id, Copies: []int64{}}, nil
+		}
 		return store.Change{Records: snapshot.About(id).Purge(id, now, c.Caller.Name())}, api.Purged{ID: id, Copies: copiesOf(snapshot, m), Fragments: fragments}, nil
 	})
 	if err != nil {
@@ -64,8 +67,11 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 // stubs returns the part of a purge that a snapshot holds.
 func stubs(snapshot *corpus.Snapshot, purge memory.Purge) memory.Records {
 	var about memory.Records
+	snapshot = snapshot.WithActivity(time.Time{})
 	for _, id := range purge.IDs {
-		about.Add(snapshot.About(id))
+		if snapshot.Get(id) != nil { // an overdue observation may have been removed
+			about.Add(snapshot.About(id))
+		}
 	}
 	return purge.Of(about.Latest())
 }

@@ -42,6 +42,7 @@ func readSubject(ctx context.Context, c host.Call, r api.SubjectExportRequest) (
 	if err != nil {
 		return memory.Records{}, err
 	}
+	snapshot = snapshot.WithActivity(c.Source.Now())
 	e := excerpt{call: c, snapshot: snapshot, ids: map[int64]bool{}}
 	for m := range snapshot.All() {
 		if slices.Contains(m.Subjects, r.Name) && m.State() != memory.Purged && c.Caller.MayRead(m) {

@@ -9,12 +9,16 @@ import (
 	"github.com/memweir/memweir/store"
 )
 
-// sweep removes the rows of dead imports, and the replaced generations that are past their undo window.
+// sweep removes the rows of dead imports, and the replaced generations that are past their undo window, and overdue observations.
 func sweep(ctx context.Context, c host.Call, r api.SweepRequest) (api.Swept, error) {
 	if c.DB.ReadOnly() {
 		return api.Swept{}, api.ErrReadOnly
 	}
 	swept, err := c.DB.Sweep(ctx, secondsOr(r.ImportAgeSeconds, store.StaleImportAge), secondsOr(r.UndoWindowSeconds, store.UndoWindow))
+	if err == nil {
+		_, _ = c.Snapshot(ctx) // A store that cannot be loaded can still be swept.
+		c.RemoveOverdue(ctx)
+	}
 	return api.Swept(swept), err
 }
 

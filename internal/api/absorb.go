@@ -18,6 +18,7 @@ type AbsorbRequest struct {
 	Profile bool     `json:"profile,omitempty" hash:"-" doc:"Say what each phase cost."`
 	Filing
 	Similarity
+	CodeState
 }
 
 // A CreateRequest stores one memory as it is.
@@ -29,6 +30,7 @@ type CreateRequest struct {
 	SuggestSimilar      bool     `json:"suggest_similar" doc:"Also return up to five similar memories."`
 	SimilarityThreshold *float64 `json:"similarity_threshold" doc:"Their least cosine; 0.7 by default."`
 	Infer               bool     `json:"infer,omitempty" doc:"Store the text as a turn, and have the LLM extract facts from it, which are absorbed."`
+	CodeState
 }
 
 // Filing says how a new memory is filed.

@@ -14,6 +14,7 @@ type UpdateRequest struct {
 	Force           bool `json:"force,omitempty" doc:"Lets an admin overrule a module."`
 	// Project has no form, which would refuse the empty one.
 	Project *string `json:"project,omitempty" chars:"..64" doc:"Moves it there, with its earlier versions and typed tags. The empty text is no project."`
+	CodeState
 }
 
 // A DeleteRequest takes one memory out of service.

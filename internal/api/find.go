@@ -15,7 +15,8 @@ const NoType = "none"
 // A Filter narrows a search or a list. The zero value takes every active memory.
 type Filter struct {
 	Project     string          `json:"project" form:"name" doc:"In this project, or tagged with it."`
-	Type        string          `json:"type" chars:"1.." doc:"metadata.type, or none for plain facts."`
+	Type        string          `json:"type" chars:"1.." doc:"metadata.type, or none for plain facts. Only session and observation find those."`
+	Structured  bool            `json:"structured" doc:"Leaves out the plain memories, such as those that only have the type of an experiment."`
 	TagsAny     []string        `json:"tags_any" count:"..100" chars:"1..100" doc:"Tags match in any letter case."`
 	TagsAll     []string        `json:"tags_all" count:"..100" chars:"1..100"`
 	TagsNone    []string        `json:"tags_none" count:"..100" chars:"1..100"`
@@ -29,6 +30,8 @@ type Filter struct {
 	AllStates   bool            `json:"all_states" doc:"Adds superseded and deleted memories."`
 	// AllPlainTags has all of metadata.plain_tags count as tags, for version 1 of the API, which has no metadata to go by.
 	AllPlainTags bool `json:"-"`
+	// Unfiled has Project also take the memories that are in none, for a pack's WithUnfiled.
+	Unfiled bool `json:"-"`
 }
 
 // A SearchRequest asks for the memories that best answer Query.
@@ -93,13 +96,16 @@ type Hit struct {
 
 // A ContextRequest asks for what a task needs to know.
 type ContextRequest struct {
-	Query        string `json:"query" chars:"..2000" doc:"Without one, the hits are the newest memories."`
-	Limit        int    `json:"limit" range:"1..1000" default:"25" doc:"The most direct hits."`
-	BudgetChars  int    `json:"budget_chars" range:"1..1000000" default:"12000" unless:"budget_tokens" doc:"With budget_tokens, it has no default."`
-	BudgetTokens int    `json:"budget_tokens" range:"1..1000000" doc:"By an estimate that errs on the high side."`
-	PreviewChars int    `json:"preview_chars" range:"1..1000000" default:"600"`
-	OnlyRelevant bool   `json:"only_relevant" default:"false" doc:"Do not fill the pack up to five hits with the next best."`
-	Format       string `json:"format" enum:"json,text" doc:"text gives text and ids in place of the tiers, with the whole of text inside the budget."`
+	Query        string        `json:"query" chars:"..2000" doc:"Without one, the hits are the newest memories."`
+	Limit        int           `json:"limit" range:"1..1000" default:"25" doc:"The most direct hits."`
+	BudgetChars  int           `json:"budget_chars" range:"1..1000000" default:"12000" unless:"budget_tokens" doc:"With budget_tokens, it has no default."`
+	BudgetTokens int           `json:"budget_tokens" range:"1..1000000" doc:"By an estimate that errs on the high side."`
+	PreviewChars int           `json:"preview_chars" range:"1..1000000" default:"600"`
+	OnlyRelevant bool          `json:"only_relevant" default:"false" doc:"Do not fill the pack up to five hits with the next best."`
+	Format       string        `json:"format" enum:"json,text" doc:"text gives text and ids in place of the tiers, with the whole of text inside the budget."`
+	WithUnfiled  bool          `json:"with_unfiled" doc:"With project: also take the memories that are in no project."`
+	Exclude      []int64       `json:"exclude" count:"..10000" doc:"Memories to leave out, such as those that the reader has been given."`
+	CodeWarnings []CodeWarning `json:"code_warnings" form:"objects" count:"..1000" doc:"Warnings to show with memories, from a client that has checked a pack's stamped."`
 	Filter
 }
 
@@ -108,20 +114,21 @@ const FormatText = "text"
 
 // A Pack is memories in four tiers. Each is in it once, except that a hit may also have warnings.
 type Pack struct {
-	Hits       []PackItem     `json:"hits"`
-	Supporting []PackItem     `json:"supporting" doc:"A typed link away from a hit."`
-	History    []PackItem     `json:"history" doc:"What the hits replaced."`
-	Warnings   []PackItem     `json:"warnings" doc:"Open conflicts, stale facts and dead ends."`
-	Used       map[string]int `json:"used" doc:"The characters of previews and notes in each tier."`
-	BudgetUsed int            `json:"budget_used"`
-	Omitted    []int64        `json:"omitted" doc:"The memories that did not fit."`
-	Truncated  bool           `json:"truncated"`
-	Dates      *dates.Mention `json:"dates,omitempty" doc:"The time that the query mentions."`
-	Note       string         `json:"note,omitempty" doc:"That nothing is relevant, that the project does not exist, or that the budget is too small for a text."`
-	Hint       string         `json:"hint,omitempty" doc:"How to change the model, if it is for English and the query or the memories are not."`
-	Text       *string        `json:"text,omitempty" doc:"In the text format: one line a memory, ready for a prompt."`
-	IDs        []int64        `json:"ids,omitzero" doc:"The memories in text, in its order."`
-	Cut        []int64        `json:"cut,omitzero" doc:"Those of which text has only a part."`
+	Hits       []PackItem      `json:"hits"`
+	Supporting []PackItem      `json:"supporting" doc:"A typed link away from a hit."`
+	History    []PackItem      `json:"history" doc:"What the hits replaced."`
+	Warnings   []PackItem      `json:"warnings" doc:"Open conflicts, stale facts and dead ends."`
+	Used       map[string]int  `json:"used" doc:"The characters of previews and notes in each tier."`
+	BudgetUsed int             `json:"budget_used"`
+	Omitted    []int64         `json:"omitted" doc:"The memories that did not fit."`
+	Truncated  bool            `json:"truncated"`
+	Dates      *dates.Mention  `json:"dates,omitempty" doc:"The time that the query mentions."`
+	Note       string          `json:"note,omitempty" doc:"That nothing is relevant, that the project does not exist, or that the budget is too small for a text."`
+	Hint       string          `json:"hint,omitempty" doc:"How to change the model, if it is for English and the query or the memories are not."`
+	Text       *string         `json:"text,omitempty" doc:"In the text format: one line a memory, ready for a prompt."`
+	IDs        []int64         `json:"ids,omitzero" doc:"The memories in text, in its order."`
+	Cut        []int64         `json:"cut,omitzero" doc:"Those of which text has only a part."`
+	Stamped    []StampedMemory `json:"stamped,omitempty" doc:"Its memories that are tied to code, for a client that sees the repository to check."`
 }
 
 // A Tier is one of a pack's lists, with the word for an item of it.

@@ -36,6 +36,7 @@ type Memory struct {
 	Content      string          `json:"content"`
 	Heading      string          `json:"heading,omitempty" doc:"Where in its file it stood: metadata.heading_path, joined. Of a turn, its speaker."`
 	Document     string          `json:"document,omitempty" doc:"The key of the document whose root or fragment it is."`
+	Structured   bool            `json:"structured,omitempty" doc:"It is a session, an observation, an experiment, an artifact or evidence, and not a plain memory of such a type."`
 	Boost        float64         `json:"boost,omitempty" doc:"How far it is lifted in lists and packs."`
 	Status       string          `json:"status,omitempty" doc:"Of a todo or an issue: its metadata.status, or open if it has none."`
 	Project      NullString      `json:"project"`
@@ -47,7 +48,7 @@ type Memory struct {
 	CreatedAt    time.Time       `json:"created_at"`
 	State        memory.State    `json:"state"`
 	SupersededBy NullID          `json:"superseded_by"`
-	StaleWarning string          `json:"stale_warning,omitempty" doc:"Present once metadata.stale_after has passed."`
+	StaleWarning string          `json:"stale_warning,omitempty" doc:"Present once metadata.stale_after has passed. A client that sees the repository adds the files of metadata.code_stamp that have changed."`
 	ExpiresAt    time.Time       `json:"expires_at,omitzero"`
 	memory.Access
 	Retirements memory.Retirements `json:"retirements,omitempty" doc:"Each period in which it was not active."`

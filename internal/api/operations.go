@@ -66,6 +66,30 @@ var (
 	GetConversation = define[ConversationRequest, Conversation]("getConversation", "GET /{store}/conversations", read,
 		"Read a thread's messages, oldest first")
 
+	Observe = define[ObserveRequest, Observed]("observe", "POST /{store}/observations", write,
+		"Add to the record of a coding session; safe to repeat")
+	ListSessions = define[SessionsRequest, Sessions]("listSessions", "GET /{store}/sessions", read,
+		"List coding sessions, the last active first")
+	GetTimeline = define[TimelineRequest, Timeline]("getTimeline", "GET /{store}/timeline", read,
+		"Read a session's observations, oldest first")
+	GetFileHistory = define[FileHistoryRequest, FileHistory]("getFileHistory", "GET /{store}/file-history", read,
+		"List what sessions did with a file, newest first")
+	GetHandoff = define[HandoffRequest, Handoff]("getHandoff", "GET /{store}/handoff", read,
+		"Sum up a session for the next: its goal, files changed, failures and open todos")
+
+	CreateExperiment = define[ExperimentRequest, Change]("createExperiment", "POST /{store}/experiments", write,
+		"Record an experiment")
+	UpdateExperiment = define[UpdateExperimentRequest, Change]("updateExperiment", "PATCH /{store}/experiments/{id}", write,
+		"Change an experiment's status or results in place, and link more to it")
+	ExpandExperiment = define[MemoryRequest, ExpandedExperiment]("expandExperiment", "GET /{store}/experiments/{id}", read,
+		"Get an experiment with its artifacts, evidence, observations and sessions")
+	SaveArtifact = define[ArtifactRequest, Change]("saveArtifact", "POST /{store}/artifacts", write,
+		"Record where an output is, with its digest")
+	SaveEvidence = define[EvidenceRequest, Change]("saveEvidence", "POST /{store}/evidence", write,
+		"Record something that bears on a claim")
+	VerifyEvidence = define[VerifyRequest, Change]("verifyEvidence", "POST /{store}/evidence/{id}/verify", write,
+		"Record that the caller has checked a piece of evidence")
+
 	Digest = define[DigestRequest, TopicDigest]("digest", "POST /{store}/digest", read,
 		"Gather what is known of a topic: memories, their lineage and links, todos and issues")
 	GetHierarchy = define[HierarchyRequest, Hierarchy]("getHierarchy", "GET /{store}/hierarchy", read,

@@ -140,6 +140,7 @@ type BatchRequest struct {
 	// Entries is a list of BatchEntry. The operation reads it, so that any fault of an entry is an InvalidBatch.
 	Entries json.RawMessage `json:"entries" required:"true" form:"entries" count:"1..100" doc:"Of at most 1 MiB together."`
 	Filing  `without:"tags,metadata"`
+	CodeState
 }
 
 // A BatchEntry is one memory of a batch.

@@ -57,6 +57,11 @@ type root struct {
 	Entities entitiesCmd `cmd:"" group:"Memories:" help:"List the paths, identifiers, URLs, tickets and names that memories mention."`
 	Graph    graphCmd    `cmd:"" group:"Memories:" help:"Walk from an entity or a memory to what it connects to."`
 
+	Sessions    sessionsCmd    `cmd:"" group:"Coding sessions:" help:"List the sessions that hooks have recorded."`
+	Timeline    timelineCmd    `cmd:"" group:"Coding sessions:" help:"Show a session's prompts, edits, commands and failures."`
+	FileHistory fileHistoryCmd `cmd:"" group:"Coding sessions:" help:"Show what sessions did with a file."`
+	Handoff     handoffCmd     `cmd:"" group:"Coding sessions:" help:"Sum up a session for the next."`
+
 	Sync     syncCmd     `cmd:"" group:"Documents and images:" help:"Make the store match Markdown files and folders."`
 	Document documentCmd `cmd:"" group:"Documents and images:" help:"List, read and retire documents."`
 	Image    imageCmd    `cmd:"" group:"Documents and images:" help:"Attach images to a memory, and read them back."`

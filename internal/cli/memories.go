@@ -48,10 +48,10 @@ func parseMetadata(text []byte) (memory.Metadata, error) {
 	return memory.ParseMetadata(text)
 }
 
-// showStale warns of a memory that is past its metadata.stale_after.
+// showStale warns of a memory that is past its metadata.stale_after, or whose files have changed.
 func showStale(w io.Writer, m api.Memory) {
 	if m.StaleWarning != "" {
-		fmt.Fprintf(w, "#%d is %s\n", m.ID, m.StaleWarning)
+		fmt.Fprintf(w, "#%d is %s\n", m.ID, terminal.Line(m.StaleWarning))
 	}
 }
 

@@ -35,7 +35,7 @@ func newClient(t *testing.T) *machine {
 	t.Cleanup(func() {
 		entries, _ := os.ReadDir(m.dataDir)
 		for _, entry := range entries {
-			if name := entry.Name(); name != "capture" && filepath.Ext(name) != ".token" { // of the stop hook, and of connect
+			if name := entry.Name(); name != "capture" && name != "hooks" && filepath.Ext(name) != ".token" { // of the hooks, and of connect
 				t.Errorf("the client has made %s", name)
 			}
 		}

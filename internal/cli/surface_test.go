@@ -117,6 +117,11 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 		note(call[0], other.ok(append(call, "--json")...))
 	}
 
+	other.importSession()
+	for _, call := range [][]string{{"sessions"}, {"timeline", "3f2a"}, {"file-history", "src/cart.go"}, {"handoff"}} {
+		note(call[0], other.ok(append(call, "--json")...))
+	}
+
 	m.choose("openai", "tiny")
 	hello := m.serve("--json").stdout.String()
 	note("serve", hello)

@@ -52,6 +52,7 @@ func fork(base *Snapshot) *Snapshot {
 			mentions: new(mentionCache),
 
 			documents: newDocumentIndex(immutable),
+			activity:  newActivityIndex(immutable),
 		}
 	}
 	forking.Lock()
@@ -61,6 +62,7 @@ func fork(base *Snapshot) *Snapshot {
 	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
 	s.threads, s.expiries, s.lapsed = s.threads.Copy(), s.expiries.Copy(), s.lapsed.Copy()
 	s.rechecks, s.subjects, s.documents = s.rechecks.Copy(), s.subjects.Copy(), s.documents.copy()
+	s.activity = s.activity.copy()
 	return &s
 }
 
@@ -135,8 +137,22 @@ func (s *Snapshot) eraseVector(id int64) {
 }
 
 func (b *builder) addMemory(given *memory.Memory) {
+	var retirements memory.Retirements
+	if old := b.next.dropActivity(given.ID); old != nil {
+		retirements = old.Retirements
+	}
+	if given.IsActivity() {
+		m := *given
+		m.Retirements = retirements
+		b.next.setActivity(&m)
+	} else {
+		b.addIndexed(given) // which may be the stub of a purged observation, whose state comes with it
+	}
+}
+
+func (b *builder) addIndexed(given *memory.Memory) {
 	s, m := b.next, *given
-	old := s.Get(m.ID)
+	old, _ := s.memories.Get(m.ID)
 	m.Retirements = nil
 	if old != nil {
 		m.Retirements = old.Retirements
@@ -223,11 +239,15 @@ func (b *builder) finish(head store.Head) *Snapshot {
 	}
 	s := b.next
 	for id, retirements := range b.states {
-		if old := s.Get(id); old != nil {
+		if old, found := s.memories.Get(id); found {
 			m := *old
 			m.Retirements = retirements
 			s.lapsed.Delete(id)
 			s.replace(old, &m)
+		} else if old, found := s.activity.byID.Get(id); found {
+			m := *old
+			m.Retirements = retirements
+			s.setActivity(&m)
 		}
 	}
 	b.indexTexts()

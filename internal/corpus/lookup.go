@@ -75,5 +75,6 @@ func (s *Snapshot) lookup(tree *btree.BTreeG[hashedID], hash uint64, matches fun
 // LastID returns the highest id of a memory, or 0.
 func (s *Snapshot) LastID() int64 {
 	id, _, _ := s.memories.Max()
-	return id
+	last, _, _ := s.activity.byID.Max()
+	return max(id, last)
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/tidwall/btree"
 
@@ -30,12 +31,15 @@ type Snapshot struct {
 	expiries  *btree.BTreeG[hashedID] // of the active memories, by time
 	lapsed    *btree.Map[int64, *memory.Memory]
 	documents documentIndex
+	activity  activityIndex
 	text      keyword.Index
 	mentions  *mentionCache
 	vectors   vec.Matrix
 	modules   []memory.Module // by name, with the removed ones
 
 	memoryBytes int64
+	// activityAt is set in the view that WithActivity returns.
+	activityAt *time.Time
 }
 
 // A rowSpan is where a memory's windows lie in the matrix.
@@ -61,17 +65,35 @@ func (s *Snapshot) With(records memory.Records) *Snapshot {
 	return b.finish(head)
 }
 
-// Get returns the memory with that id in whatever state, or nil.
+// Get returns the memory with that id in whatever state, or nil. For sessions and observations, see WithActivity.
 func (s *Snapshot) Get(id int64) *memory.Memory {
-	m, _ := s.memories.Get(id)
-	return m
+	if m, found := s.memories.Get(id); found {
+		return m
+	}
+	return s.shownActivity(id)
 }
 
 // Len counts the memories in every state.
 func (s *Snapshot) Len() int { return s.memories.Len() }
 
-// All yields the memories in every state, by ascending id.
-func (s *Snapshot) All() iter.Seq[*memory.Memory] { return values(s.memories) }
+// All yields the memories in every state, by ascending id. What WithActivity adds comes after the others.
+func (s *Snapshot) All() iter.Seq[*memory.Memory] {
+	if s.activityAt == nil {
+		return values(s.memories)
+	}
+	return func(yield func(*memory.Memory) bool) {
+		for m := range values(s.memories) {
+			if !yield(m) {
+				return
+			}
+		}
+		for m := range s.Activity() {
+			if !m.Overdue(*s.activityAt) && !yield(m) {
+				return
+			}
+		}
+	}
+}
 
 // From yields the memories with that id or a higher one, ascending.
 func (s *Snapshot) From(id int64) iter.Seq[*memory.Memory] {
@@ -127,6 +149,6 @@ func (s *Snapshot) Cosine(vector []int16, id int64) *float64 {
 func (s *Snapshot) Bytes() int64 {
 	const treeEntry, edgeEntry = 36, 110 // with the slack in a tree's nodes, and half a link
 	entries := s.memories.Len() + s.unscored.Len() + s.rechecks.Len() + s.rows.Len() + s.wordings.Len() + s.claims.Len() + s.expiries.Len() + 2*s.threads.Len() +
-		s.subjects.Len() + s.documents.len()
+		s.subjects.Len() + s.documents.len() + 3*s.activity.byID.Len()
 	return s.memoryBytes + int64(entries*treeEntry+s.edges.Len()*edgeEntry) + s.text.Bytes() + s.vectors.Bytes() + s.mentions.size()
 }

@@ -28,6 +28,7 @@ type Source struct {
 	skew    time.Duration // of the database's clock from ours
 	ownSeq  int64         // of this process's last commit
 	origin  store.Head    // of the generation that Model saw, before its first record
+	removed []int64       // see Removed
 }
 
 // A probe is one refresh. Its results are set before done is closed.
@@ -162,11 +163,13 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 	}
 	s.mu.Lock()
 	s.skew = time.Until(loaded.Now)
+	removed := s.removed
+	s.removed = nil
 	s.mu.Unlock()
 	if s.OnPurge != nil && b.purges() {
 		s.OnPurge()
 	}
-	next := b.finish(loaded.Head).expire(loaded.Now)
+	next := b.finish(loaded.Head).expire(loaded.Now).withoutRemoved(removed, loaded.Now)
 	s.cache.put(s, base, next, started)
 	s.observer.Fetched(fetchOf(base, next))
 	return Refreshed{Snapshot: next, Receipts: loaded.Receipts}, nil

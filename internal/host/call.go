@@ -9,6 +9,7 @@ import (
 	"github.com/memweir/memweir/internal/commit"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/store"
 )
 
 // A Call is an authorized caller on one store. An operation without a store has only the Host and the Caller.
@@ -59,6 +60,10 @@ func (c Call) BeginWrite(key, operation string, request any) (w *commit.Write, e
 	if err != nil {
 		return nil, nil, err
 	}
+	return c.begin(receipt)
+}
+
+func (c Call) begin(receipt store.Receipt) (w *commit.Write, end func(), _ error) {
 	leave, err := c.writes.enter()
 	if err != nil {
 		return nil, nil, err

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"time"
+
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -24,7 +26,7 @@ type storeIndex struct {
 
 func indexStore(snapshot *corpus.Snapshot) storeIndex {
 	index := storeIndex{make(map[placedKey]*memory.Memory, snapshot.Len()), map[memory.DuplicateKey]*memory.Memory{}, map[placedKey]*memory.Memory{}}
-	for m := range snapshot.All() {
+	for m := range snapshot.WithActivity(time.Time{}).All() {
 		if m.State() == memory.Purged {
 			continue
 		}

@@ -34,7 +34,7 @@ func parseTime(text string) time.Time {
 // StaleWarning says that the memory is past its metadata.stale_after, or is "". It hides nothing.
 func (m *Memory) StaleWarning(now time.Time) string {
 	if after := m.Metadata.StaleAfter(); !after.IsZero() && now.After(after) {
-		return fmt.Sprintf("stale since %s; check that it still holds", after.Format(time.DateOnly))
+		return fmt.Sprintf("stale since %s; %s", after.Format(time.DateOnly), CheckAdvice)
 	}
 	return ""
 }

@@ -142,14 +142,20 @@ func SameThread(a, b *Memory) bool {
 	return a.Metadata.Thread() == b.Metadata.Thread() && a.Project == b.Project && a.Owner == b.Owner && slices.Equal(a.Subjects, b.Subjects)
 }
 
-// A turnSlot is what the versions of one turn have in common. It is zero for any other memory.
+// A turnSlot is what the versions of one turn have in common, or what tells a structured memory from others with its text.
+// It is zero for any other memory.
 type turnSlot struct {
 	thread, messageID string
 	position          int64
 }
 
 func (m *Memory) turnSlot() turnSlot {
-	if !m.IsTurn() {
+	switch {
+	case m.IsActivity():
+		return turnSlot{m.Metadata.SessionID(), m.Metadata.Text("key"), -1}
+	case m.Structured:
+		return turnSlot{position: -m.CreatedAt.UnixMicro()}
+	case !m.IsTurn():
 		return turnSlot{}
 	}
 	return turnSlot{m.Metadata.Thread(), m.MessageID(), m.Position()}

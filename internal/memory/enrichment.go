@@ -38,7 +38,7 @@ func (m Metadata) enrichment() (e Enrichment, taken bool) {
 // AwaitsEnrichment reports whether the memory is live, is of a kind that is enriched, and has neither
 // an enrichment of its text nor a caller's value in that place.
 func (m *Memory) AwaitsEnrichment() bool {
-	if m.State() != Active || m.Document != "" || m.IsSection() || m.IsTurn() {
+	if m.State() != Active || m.Document != "" || m.IsSection() || m.IsRecord() {
 		return false
 	}
 	e, taken := m.Metadata.enrichment()

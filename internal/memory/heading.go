@@ -50,9 +50,9 @@ func Headed(heading, text string, headingChars int) string {
 }
 
 // Passage is the text that is searched, embedded and judged: the content, under its heading.
-// It is "" for a purged memory and for a document's root, which no search finds.
+// It is "" for a purged memory and for a document's root, which no search finds, and for a session or an observation.
 func (m *Memory) Passage() string {
-	if m.Content == "" || m.IsRoot() {
+	if m.Content == "" || m.IsRoot() || m.IsActivity() {
 		return ""
 	}
 	return m.Metadata.Passage(m.Content)

@@ -62,9 +62,9 @@ func ImagesOf(memories ...*Memory) []Image {
 }
 
 // KeywordText is what the keyword index holds of a memory: its passage, the name of its file or conversation, its enrichment,
-// and the captions of its images.
+// its structured fields, and the captions of its images.
 func (m *Memory) KeywordText() string {
-	text := m.Passage() + m.fileName() + m.threadTitle() + m.enrichmentText()
+	text := m.Passage() + m.fileName() + m.threadTitle() + m.enrichmentText() + m.structuredText()
 	for _, image := range m.Images {
 		if image.Caption != "" {
 			text += "\n" + image.Caption

@@ -27,6 +27,8 @@ type Memory struct {
 	Revision int
 	// Document is the key of the document whose root or fragment it is, or "". Metadata cannot forge it.
 	Document string
+	// Structured says that an operation of its type made it, and checked its metadata. Metadata cannot forge it.
+	Structured bool
 	// Boost lifts it in lists and packs.
 	Boost float64
 	// Images are its own, whatever metadata.images holds. Uploads are those still on their way.

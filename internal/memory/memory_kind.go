@@ -16,12 +16,12 @@ var memoryKind = &kind[*Memory]{
 	ids:        func(m **Memory) []*int64 { return []*int64{&(*m).ID} },
 	compare:    func(a, b *Memory) int { return cmp.Compare(a.ID, b.ID) },
 	encode: func(m *Memory, row *Row) error {
-		return row.setJSON(memoryCommon{m.Project, m.Source, m.Author, m.Document, m.Access, m.Tags, storedMetadata{m.Metadata}},
+		return row.setJSON(memoryCommon{m.Project, m.Source, m.Author, m.Document, m.Structured, m.Access, m.Tags, storedMetadata{m.Metadata}},
 			memoryBody{m.Content, m.CreatedAt, m.Revision, m.Recheck, m.ExpiresAt, m.Boost, m.Images, m.Uploads})
 	},
 	decode: decodeMemory,
 	format: func(m *Memory) int {
-		return formatIf(2, m.Document != "" || m.Boost != 0 || len(m.Images)+len(m.Uploads) > 0)
+		return formatIf(2, m.Document != "" || m.Structured || m.Boost != 0 || len(m.Images)+len(m.Uploads) > 0)
 	},
 	line: func(r *Records) func(*Memory) any {
 		vectors := make(map[int64]Vector, len(r.Vectors))
@@ -46,10 +46,11 @@ type memoryBody struct {
 }
 
 type memoryCommon struct {
-	Project  string `json:"project,omitempty"`
-	Source   string `json:"source,omitempty"`
-	Author   string `json:"author,omitempty"`
-	Document string `json:"document,omitempty"`
+	Project    string `json:"project,omitempty"`
+	Source     string `json:"source,omitempty"`
+	Author     string `json:"author,omitempty"`
+	Document   string `json:"document,omitempty"`
+	Structured bool   `json:"structured,omitempty"`
 	Access
 	Tags     []string       `json:"tags,omitempty"`
 	Metadata storedMetadata `json:"metadata"`
@@ -79,7 +80,7 @@ func decodeMemory(d *RowDecoder, row Row, m **Memory) error {
 	err := decodeJSON(&body, row.Body)
 	*m = &Memory{
 		ID: row.ID, Content: body.Content, CreatedAt: body.CreatedAt, Revision: body.Revision, Recheck: body.Recheck, ExpiresAt: body.ExpiresAt, Boost: body.Boost,
-		Project: common.Project, Source: common.Source, Author: common.Author, Document: common.Document, Access: common.Access,
+		Project: common.Project, Source: common.Source, Author: common.Author, Document: common.Document, Structured: common.Structured, Access: common.Access,
 		Labels: Labels{Tags: common.Tags, Metadata: common.Metadata.Metadata}, Images: body.Images, Uploads: body.Uploads,
 	}
 	return err
@@ -100,6 +101,7 @@ type memoryLine struct {
 	Recheck      bool      `json:"recheck,omitempty"`
 	ExpiresAt    time.Time `json:"expires_at,omitzero"`
 	Document     string    `json:"document,omitempty"`
+	Structured   bool      `json:"structured,omitempty"`
 	Boost        float64   `json:"boost,omitempty"`
 	Images       []Image   `json:"images,omitempty"`
 	Access
@@ -112,7 +114,7 @@ func newMemoryLine(m *Memory, vector Vector) memoryLine {
 		ID: m.ID, Content: m.Content, Project: m.Project, Tags: append([]string{}, m.Tags...),
 		Metadata: m.Metadata, CreatedAt: m.CreatedAt, State: m.State(), Source: m.Source, Author: m.Author,
 		Revision: m.Revision, Recheck: m.Recheck, ExpiresAt: m.ExpiresAt, Document: m.Document, Boost: m.Boost,
-		Images: m.Images, Access: m.Access, Retirements: m.Retirements,
+		Structured: m.Structured, Images: m.Images, Access: m.Access, Retirements: m.Retirements,
 	}
 	if successor := m.Successor(); successor != 0 {
 		line.SupersededBy = &successor
@@ -129,7 +131,13 @@ func readMemory(o *fields.Object) Records {
 		Author: o.Text("author"), CreatedAt: o.Time("created_at"), Revision: readRevision(o, "revision"),
 		Recheck: o.Flag("recheck"), ExpiresAt: o.Time("expires_at"), Document: o.Text("document"), Boost: readBoost(o, "boost"),
 		Labels: Labels{Tags: o.List("tags"), Metadata: readMetadata(o)},
-		Access: readAccess(o),
+		Access: readAccess(o), Structured: o.Flag("structured"),
+	}
+	if m.Structured {
+		o.Check(m.Metadata.CheckStructured())
+	}
+	if m.IsActivity() {
+		o.Require("expires_at")
 	}
 	o.Check(TagPolicy{}.Check(m.Tags))
 	m.Retirements = readRetirements(o, m.ID)

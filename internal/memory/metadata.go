@@ -19,7 +19,7 @@ type Metadata struct {
 
 type metadataKeys struct {
 	typ, claimKey, thread    string
-	heading                  string
+	heading, session         string
 	staleAfter, lastOccurred time.Time
 	occurred                 occurrence
 	turn                     turnKeys
@@ -65,7 +65,7 @@ func StoredMetadata(text string) Metadata {
 		fields := m.Fields()
 		turn := turnKeysOf(fields)
 		m.keys = &metadataKeys{typ: asText(fields["type"]), claimKey: asText(fields["claim_key"]), heading: cmp.Or(turn.speaker, headingOf(fields)), turn: turn,
-			thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])),
+			session: asText(fields["session"]), thread: asText(fields["thread"]), staleAfter: parseTime(asText(fields["stale_after"])),
 			occurred: parseOccurrence(asText(fields["occurred_at"])), lastOccurred: parseTime(asText(fields[LastOccurredAt]))}
 	}
 	return m

@@ -27,11 +27,18 @@ type Material struct {
 	// Show returns a memory as the caller may see it, and Match what a preview of so many characters is to hold of it.
 	Show  func(*memory.Memory) api.ListedMemory
 	Match func(m *memory.Memory, chars int) memory.Span
+	// Excluded memories are left out of every tier. CodeWarnings are added to those of the memories that they name.
+	Excluded     map[int64]bool
+	CodeWarnings map[int64]string
 	// Note, unless "", is what the reader must be told.
 	Note         string
 	Budget       prompt.Size
 	PreviewChars int
 	Now          time.Time
+}
+
+func (m Material) warning(of *memory.Memory) string {
+	return memory.JoinWarnings(of.StaleWarning(m.Now), m.CodeWarnings[of.ID])
 }
 
 func (m Material) emptyPack() api.Pack {
@@ -74,6 +81,9 @@ func Fill(m Material) api.Pack {
 }
 
 const hits, supporting, history, warnings = "hits", "supporting", "history", "warnings"
+
+// findingChars is how much of what a failed experiment found is in its note.
+const findingChars = 240
 
 type filler struct {
 	Material
@@ -125,7 +135,7 @@ func (f *filler) place(limit prompt.Size, entries ...entry) {
 		cost = cost.Plus(e.cost())
 	}
 	switch {
-	case f.placed[id]:
+	case f.placed[id] || f.Excluded[id]:
 	case f.used.Plus(cost).Within(limit):
 		f.placed[id] = true
 		tiers := map[string]*[]api.PackItem{hits: &f.pack.Hits, supporting: &f.pack.Supporting, history: &f.pack.History, warnings: &f.pack.Warnings}
@@ -143,7 +153,7 @@ func (f *filler) placeHit(hit corpus.Hit, limit prompt.Size) {
 	m := hit.Memory
 	entries := []entry{f.entry(hits, m, "")}
 	entries[0].Score, entries[0].Relevant = hit.Score, &hit.Relevant
-	if warning := m.StaleWarning(f.Now); warning != "" {
+	if warning := f.warning(m); warning != "" {
 		entries = append(entries, f.entry(warnings, m, warning))
 		entries[1].Preview = ""
 	}
@@ -166,14 +176,18 @@ func (f *filler) placeHit(hit corpus.Hit, limit prompt.Size) {
 }
 
 func (f *filler) deadEnd(m *memory.Memory) entry {
-	return f.entry(warnings, m, "a dead end: this was tried and failed")
+	note := "a dead end: this was tried and failed"
+	if m.Structured && m.Metadata.Finding() != "" {
+		note += ": " + memory.Excerpt(m.Metadata.Finding(), memory.Span{}, findingChars)
+	}
+	return f.entry(warnings, m, memory.JoinWarnings(note, f.warning(m)))
 }
 
 func (f *filler) support(r related) entry {
-	if r.memory.Type() == memory.TypeDeadEnd {
+	if r.memory.IsDeadEnd() {
 		return f.deadEnd(r.memory)
 	}
-	if warning := r.memory.StaleWarning(f.Now); warning != "" {
+	if warning := f.warning(r.memory); warning != "" {
 		r.relation += "; " + warning
 	}
 	return f.entry(supporting, r.memory, r.relation)

@@ -67,13 +67,14 @@ func (w *writer) addHit(m *memory.Memory) {
 }
 
 func (w *writer) add(m *memory.Memory, note string) {
-	if w.listed[m.ID] {
+	if w.listed[m.ID] || w.Excluded[m.ID] {
 		return
 	}
 	if hit, found := w.hits[m.ID]; found && !hit.Relevant {
 		note = prompt.WeakMatch
 	}
 	shown := w.Show(m)
+	shown.StaleWarning = w.warning(m)
 	line := prompt.LineOf(shown.Memory, slices.DeleteFunc(shown.Conflicts, func(r api.Rival) bool { return !w.Visible(w.Snapshot.Get(r.ID)) }))
 	line.Chars, line.Match = w.PreviewChars, w.Match(m, min(w.PreviewChars, matchChars))
 	w.listed[m.ID], w.lines = true, append(w.lines, line.With(note))

@@ -21,6 +21,8 @@ const (
 	noteChars    = 160
 	// namedRivals bounds the conflicts that a line names.
 	namedRivals = 4
+
+	deadEnd = "dead end: tried and failed"
 )
 
 // WeakMatch is the note of a hit that is not relevant.
@@ -58,7 +60,13 @@ func LineOf(m api.Memory, rivals []api.Rival) Line {
 	}
 	switch kind := m.Metadata.Type(); {
 	case kind == memory.TypeDeadEnd:
-		l = l.With("dead end: tried and failed")
+		l = l.With(deadEnd)
+	case m.Structured && kind == memory.TypeExperiment && m.Metadata.Text("status") == memory.ExperimentFailed:
+		l = l.With(deadEnd, m.Metadata.Finding())
+	case m.Structured && kind == memory.TypeExperiment:
+		l = l.With(m.Metadata.Text("status")+" experiment", m.Metadata.Finding())
+	case m.Structured:
+		l = l.With(kind)
 	case m.Status != "":
 		l = l.With(fmt.Sprintf("%.20s %.20s", m.Status, kind))
 	}
@@ -72,8 +80,7 @@ func LineOf(m api.Memory, rivals []api.Rival) Line {
 	if more := len(rivals) - namedRivals; more > 0 {
 		l = l.With(fmt.Sprintf("and %d more", more))
 	}
-	stale, _, _ := strings.Cut(m.StaleWarning, ";")
-	return l.With(stale)
+	return l.With(strings.Split(strings.TrimSuffix(m.StaleWarning, "; "+memory.CheckAdvice), "; ")...)
 }
 
 // With returns the line with further notes. It drops the empty ones.

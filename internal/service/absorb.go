@@ -104,6 +104,7 @@ func (a *absorption) commit(ctx context.Context) (absorbReceipt, error) {
 	}
 	if err == nil {
 		enrichOutcomes(ctx, a.Call, w, receipt.Outcomes)
+		a.RemoveOverdue(ctx)
 	}
 	return receipt, err
 }
@@ -163,6 +164,7 @@ func (a *absorption) plan(snapshot *corpus.Snapshot, ask func(judge.Pair) judge.
 		return store.Change{}, absorbReceipt{}, err
 	}
 	records, outcomes, err := absorb.Plan(snapshot, call)
+	a.stamp(snapshot, &records, outcomes, call.Now)
 	warnings = append(warnings, metadataWarnings(a.request.Metadata, a.request.Metadata)...)
 	if limitsInVain(a.request.Sharing, call.Access) {
 		warnings = append(warnings, "readers and writers have no effect: "+openToAll)
@@ -198,7 +200,7 @@ func (a *absorption) complete(snapshot *corpus.Snapshot, call *absorb.Call) (err
 
 // metadataWarnings is about a memory's metadata, of which the caller gave all or a part.
 func metadataWarnings(whole, given memory.Metadata) []string {
-	warnings := slices.Concat(whole.TaskWarnings(), given.ImageWarnings(), given.DocumentWarnings(), whole.TurnWarnings(given))
+	warnings := slices.Concat(whole.TaskWarnings(), given.ImageWarnings(), given.DocumentWarnings(), given.StructuredWarnings(), whole.TurnWarnings(given))
 	if warning := given.OccurredAtWarning(); warning != "" {
 		warnings = append(warnings, warning)
 	}

@@ -38,6 +38,9 @@ func createBatch(ctx context.Context, c host.Call, r api.BatchRequest) (api.Crea
 	if err != nil {
 		return api.CreatedBatch{}, err
 	}
+	for _, a := range b.creates {
+		a.request.CodeState = r.CodeState
+	}
 	r.Entries, _ = json.Marshal(entries) // so that a repeat may order its keys otherwise; what was decoded can be encoded
 	w, end, err := c.BeginWrite(r.Key, "batch", api.Hashed(r))
 	if err != nil {

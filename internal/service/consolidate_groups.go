@@ -71,7 +71,7 @@ func cliquesOf(pairs []api.AlikePair) (groups [][]int64) {
 // whyLeftOut ends a sentence about a memory that is never consolidated, or is "".
 func whyLeftOut(c host.Call, snapshot *corpus.Snapshot, m *memory.Memory) string {
 	switch {
-	case m.Document != "" || m.IsSection() || m.IsTurn() || m.TaskType() != "":
+	case m.Document != "" || m.IsSection() || m.IsRecord() || m.TaskType() != "":
 		return "is a turn, a section, a todo, an issue or part of a document"
 	case len(m.Content) > maxSourceBytes:
 		return fmt.Sprintf("is over %d bytes", maxSourceBytes)

@@ -18,6 +18,8 @@ import (
 
 // contextPack returns the hits for a task, with what supports them, what they replaced, and what to beware of.
 func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ContextRequest) (api.Pack, error) {
+	r.Unfiled = r.WithUnfiled
+	snapshot = forFilter(c, snapshot, r.Filter)
 	accept, err := resolveFilter(c, snapshot, r.Filter)
 	if err != nil {
 		return api.Pack{}, err
@@ -27,14 +29,21 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 		return api.Pack{}, err
 	}
 	now, accept := time.Now(), filter(r.Filter).withoutSections(accept)
-	direct := func(m *memory.Memory) bool { return m.Type() != memory.TypeDeadEnd && accept(m) }
-	hits, spare := finder.findAll(r.Limit, direct)
+	direct := func(m *memory.Memory) bool { return !m.IsDeadEnd() && accept(m) }
+	// What is excluded still ranks, so that leaving out the best does not make the next seem relevant.
+	excluded, more := map[int64]bool{}, min(len(r.Exclude), mostExcludedHits)
+	for _, id := range r.Exclude {
+		excluded[id] = true
+	}
+	hits, spare := finder.findAll(r.Limit+more, direct)
 	var period *dates.Mention
 	if mention, found := dates.InQuery(r.Query, now); found && r.From.IsZero() && r.To.IsZero() {
-		period, hits, spare = &mention, finder.within(mention, r.Limit, direct, hits), nil
+		period, hits, spare = &mention, finder.within(mention, r.Limit+more, direct, hits), nil
 	}
 	fill := min(shortPackHits, r.Limit)
-	deadEnds := finder.find(5, filter{Project: r.Project, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf, Type: memory.TypeDeadEnd}.accept(c.Caller, memory.Condition{}))
+	inScope := filter{Project: r.Project, Unfiled: r.Unfiled, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf}.accept(c.Caller, memory.Condition{})
+	deadEnds := finder.find(mostDeadEnds+more, func(m *memory.Memory) bool { return m.IsDeadEnd() && inScope(m) })
+	hits, spare, deadEnds = without(hits, excluded, r.Limit), without(spare, excluded, r.Limit), without(deadEnds, excluded, mostDeadEnds)
 	if r.OnlyRelevant {
 		fill, deadEnds = 0, shortened(deadEnds, 0)
 	}
@@ -44,14 +53,21 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 		Visible: filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AllStates: true}.accept(c.Caller, memory.Condition{}),
 		Show:    func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) },
 	}
+	material.Excluded, material.CodeWarnings = excluded, map[int64]string{}
+	for _, w := range r.CodeWarnings {
+		material.CodeWarnings[w.ID] = w.Warning
+	}
 	material.SpareRoom = max(0, fill-len(material.Hits))
-	material.Note = cmp.Or(projectNote(c, snapshot, r.Project, len(hits)+len(spare)), verdict(material))
+	if material.Note = verdict(material); !r.Unfiled {
+		material.Note = cmp.Or(projectNote(c, snapshot, r.Project, len(hits)+len(spare)), material.Note)
+	}
 	build := pack.Fill
 	if r.Format == api.FormatText {
 		build = pack.Write
 	}
 	filled := build(material)
 	filled.Dates, filled.Hint = period, modelHint(c, snapshot, r.Query, finder.text == "" || slices.ContainsFunc(hits, isRelevant))
+	filled.Stamped = stampedIn(snapshot, filled)
 	return filled, nil
 }
 

@@ -10,6 +10,17 @@ import (
 // shortPackHits is the number up to which a pack is filled with hits that are not relevant.
 const shortPackHits = 5
 
+const (
+	mostDeadEnds = 5
+	// mostExcludedHits bounds how much further a pack looks for hits that are not excluded.
+	mostExcludedHits = 25
+)
+
+// without returns the first hits that are not excluded.
+func without(hits []corpus.Hit, excluded map[int64]bool, limit int) []corpus.Hit {
+	return pageOf(slices.DeleteFunc(hits, func(hit corpus.Hit) bool { return excluded[hit.Memory.ID] }), 0, limit)
+}
+
 func isRelevant(hit corpus.Hit) bool { return hit.Relevant }
 
 // isUnrelated reports whether nothing speaks for the hit.

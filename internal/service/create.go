@@ -21,7 +21,7 @@ func create(ctx context.Context, c host.Call, r api.CreateRequest) (api.Created,
 	if r.Infer {
 		storeText = infer
 	}
-	created, err := storeText(ctx, c, api.AbsorbRequest{Key: r.Key, Facts: []string{r.Content}, Filing: r.Filing, Similarity: r.Similarity})
+	created, err := storeText(ctx, c, api.AbsorbRequest{Key: r.Key, Facts: []string{r.Content}, Filing: r.Filing, Similarity: r.Similarity, CodeState: r.CodeState})
 	if err != nil {
 		return api.Created{}, err
 	}

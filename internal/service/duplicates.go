@@ -31,7 +31,7 @@ func findDuplicates(ctx context.Context, c host.Call, snapshot *corpus.Snapshot,
 	if err != nil {
 		return api.Duplicates{}, err
 	}
-	mergeable := func(m *memory.Memory) bool { return m.Document == "" && !m.IsSection() && !m.IsTurn() && accept(m) }
+	mergeable := func(m *memory.Memory) bool { return m.Document == "" && !m.IsSection() && !m.IsRecord() && accept(m) }
 	pairs, err := alikePairs(ctx, snapshot, mergeable, *r.Threshold)
 	if err != nil {
 		return api.Duplicates{}, err

@@ -89,8 +89,8 @@ func (f *filter) inState(m *memory.Memory) bool {
 }
 
 func (f *filter) filed(m *memory.Memory) bool {
-	return (f.Project == "" || inProject(m, f.Project)) && (f.Type == "" || f.Type == cmp.Or(m.Type(), api.NoType)) &&
-		(f.Author == "" || f.Author == m.Author) && f.about(m)
+	return (f.Project == "" || inProject(m, f.Project) || f.Unfiled && m.Project == "") && (f.Type == "" || f.Type == cmp.Or(m.Type(), api.NoType)) &&
+		(!f.Structured || m.Structured) && (f.Author == "" || f.Author == m.Author) && f.about(m)
 }
 
 func (f *filter) about(m *memory.Memory) bool {

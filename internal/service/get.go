@@ -12,6 +12,7 @@ import (
 )
 
 func get(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.GetRequest) (api.LinkedMemory, error) {
+	snapshot = withActivity(c, snapshot)
 	m, err := version(c, snapshot, r)
 	if err != nil {
 		return api.LinkedMemory{}, err

@@ -32,6 +32,7 @@ func versionPage(r api.HistoryRequest, versions []*memory.Memory) (_ []*memory.M
 
 // history returns what a memory replaced, what replaced it, and why. Each decision and edit is on exactly one page.
 func history(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.HistoryRequest) (api.History, error) {
+	snapshot = withActivity(c, snapshot)
 	all, err := versionsOf(c, snapshot, r.ID)
 	if err != nil {
 		return api.History{}, err

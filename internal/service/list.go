@@ -14,7 +14,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-// list puts the boosted memories first, and the rest newest first. It has documents' roots only if asked for that type.
+// list puts the boosted memories first, and the rest newest first. It has documents' roots, sessions and observations only if asked for that type.
 func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListRequest) (page api.Page, _ error) {
 	cursor, err := parseCursor(r.Cursor)
 	if err != nil {
@@ -25,6 +25,9 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 		wanted[id], r.AllStates = true, true
 	}
 	missing := maps.Clone(wanted)
+	if len(wanted) > 0 || memory.IsActivityType(r.Type) {
+		snapshot = withActivity(c, snapshot)
+	}
 	accept, err := resolveFilter(c, snapshot, r.Filter)
 	if err != nil {
 		return page, err

@@ -55,6 +55,7 @@ func sweepChore(ctx context.Context, c host.Call) time.Duration {
 	if err == nil {
 		err = audit.OfStore(c.DB).Sweep(ctx)
 	}
+	c.RemoveOverdue(ctx)
 	if swept != (store.Swept{}) {
 		c.Log.Info("swept", "store", c.Name, "imports", swept.Imports, "generations", swept.Generations, "rows", swept.Rows)
 	}

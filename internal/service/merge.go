@@ -88,6 +88,9 @@ func (m *merge) gather(snapshot *corpus.Snapshot, redactor *secrets.Redactor) (s
 		if err := checkUnprotected(snapshot, source); err != nil {
 			return nil, "", err
 		}
+		if err := checkPlain(source); err != nil {
+			return nil, "", err
+		}
 		if source.State() != memory.Active {
 			return nil, "", fmt.Errorf("%w: memory %d is %s, and only live memories can be merged", api.ErrConflict, id, source.State())
 		}

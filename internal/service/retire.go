@@ -16,7 +16,7 @@ func deleteMemory(ctx context.Context, c host.Call, request api.DeleteRequest) (
 	return change{
 		operation: "delete", key: request.Key, request: request,
 		plan: func(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error) {
-			m, err := findWritable(c, snapshot, request.ID)
+			m, err := findWritable(c, withActivity(c, snapshot), request.ID)
 			if err != nil || m.State() == memory.Deleted {
 				return memory.Records{}, changeReceipt{ID: request.ID, Unchanged: true}, err
 			}
@@ -36,7 +36,7 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 	return change{
 		operation: "restore", key: request.Key, request: request,
 		plan: func(snapshot *corpus.Snapshot, now time.Time) (memory.Records, changeReceipt, error) {
-			m, err := findWritable(c, snapshot, request.ID)
+			m, err := findWritable(c, withActivity(c, snapshot), request.ID)
 			if err != nil || m.State() == memory.Active {
 				return memory.Records{}, changeReceipt{ID: request.ID, Unchanged: true}, err
 			}
@@ -48,7 +48,7 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 			}
 			records, result := restoration(snapshot, m, m.State(), now, c.Caller.Name()), changeReceipt{ID: m.ID}
 			records.States = append(records.States, displacedVersions(c, snapshot, m, now)...)
-			if !m.ExpiresAt.IsZero() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
+			if !m.ExpiresAt.IsZero() && !m.IsActivity() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
 				records.Add(m.Prolong(time.Time{}, now, c.Caller.Name()))
 				result.Warnings = []string{memory.LifetimeChange{From: m.ExpiresAt}.String()}
 			}

@@ -79,7 +79,7 @@ func scanList(ctx context.Context, c host.Call, request api.ScanRequest) (todo [
 	}
 	for m := range snapshot.All() {
 		switch {
-		case m.State() != memory.Active || m.IsRoot() || m.IsTurn():
+		case m.State() != memory.Active || m.IsRoot() || m.IsRecord():
 		case place.compare(m) < 0:
 			todo = append(todo, m)
 		default:

@@ -90,6 +90,19 @@ func probes() map[*api.Operation][]probe {
 		probing(api.ListEntities, api.EntitiesRequest{Filter: everything}, func(e api.Entities) bool { return e.Total != 0 }),
 		probing(api.ListEntities, api.EntitiesRequest{Name: "Eve"}, func(e api.Entities) bool { return e.Total != 0 }),
 		probing(api.GetGraph, api.GraphRequest{Filter: everything}, func(g api.Graph) bool { return g.Totals != api.GraphTotals{Memories: 1} }),
+		probing(api.Observe, api.ObserveRequest{Session: "s", Observations: []api.SentObservation{{ID: "1", Kind: "prompt", Text: "x"}}}, func(o api.Observed) bool { return o.Stored != 1 }),
+		probing(api.ListSessions, api.SessionsRequest{}, func(s api.Sessions) bool { return s.Total != 0 }),
+		probing(api.GetTimeline, api.TimelineRequest{Session: "s"}),
+		probing(api.GetTimeline, api.TimelineRequest{Anchor: 9}),
+		probing(api.GetFileHistory, api.FileHistoryRequest{Paths: []string{"vault.go"}}, func(h api.FileHistory) bool { return h.Total != 0 }),
+		probing(api.GetHandoff, api.HandoffRequest{}),
+		probing(api.Search, api.SearchRequest{Query: privateFact, Filter: api.Filter{Type: memory.TypeObservation}}),
+		probing(api.CreateExperiment, api.ExperimentRequest{Objective: "x", ExperimentFields: api.ExperimentFields{ObservationIDs: []int64{9}}}, func(api.Change) bool { return true }),
+		probing(api.UpdateExperiment, api.UpdateExperimentRequest{ID: 10, ExperimentFields: api.ExperimentFields{Result: "x"}}),
+		probing(api.ExpandExperiment, api.MemoryRequest{ID: 10}),
+		probing(api.SaveArtifact, api.ArtifactRequest{Name: "x", ExperimentID: 10}, func(api.Change) bool { return true }),
+		probing(api.SaveEvidence, api.EvidenceRequest{Kind: "x", ExperimentID: 10}, func(api.Change) bool { return true }),
+		probing(api.VerifyEvidence, api.VerifyRequest{ID: 11, Method: "x"}),
 		probing(api.ListSubjects, api.SubjectsRequest{}),
 		probing(api.ExportSubject, api.SubjectExportRequest{Name: "eve", To: api.WriteTo{Writer: io.Discard}}, func(e api.Exported) bool { return e.Memories != 0 }),
 		probing(api.ListDocuments, api.DocumentsRequest{}, func(d api.Documents) bool { return d.Total != 0 }),
@@ -155,6 +168,9 @@ func privateStore(t *testing.T) client {
 	ada.storeDocument("vault.md", privateFact)
 	must(ada, api.AppendTurns, said(nil, privateFact))
 	must(ada, api.Create, api.CreateRequest{Content: "Eve has a zebra", Filing: api.Filing{Sharing: api.Sharing{Subjects: []string{"eve"}}}})
+	ada.observe("s", api.SentObservation{ID: "1", Kind: "prompt", Text: privateFact, Files: []string{"vault.go"}})
+	must(ada, api.CreateExperiment, api.ExperimentRequest{Objective: privateFact, ExperimentFields: api.ExperimentFields{ObservationIDs: []int64{9}}})
+	must(ada, api.SaveEvidence, api.EvidenceRequest{Kind: "zebra", ExperimentID: 10})
 	return c
 }
 

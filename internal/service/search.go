@@ -29,6 +29,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 	if err != nil {
 		return api.Found{}, err
 	}
+	snapshot = forFilter(c, snapshot, r.Filter)
 	accept, err := filter(r.Filter).acceptance(c.Caller, snapshot)
 	if err != nil {
 		return api.Found{}, err

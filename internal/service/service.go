@@ -13,7 +13,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-var handlers = slices.Concat(admin.Handlers, documentHandlers, conversationHandlers, workHandlers, imageHandlers, refileHandlers, []host.Handler{
+var handlers = slices.Concat(admin.Handlers, documentHandlers, conversationHandlers, sessionHandlers, experimentHandlers, workHandlers, imageHandlers, refileHandlers, []host.Handler{
 	host.Handle(api.ListStores, listStores),
 	host.Handle(api.GetHealth, health),
 	host.HandleRead(api.GetStats, stats),

@@ -15,7 +15,7 @@ import (
 func show(c host.Call, m *memory.Memory) api.Memory {
 	return withImages(c, m, api.Memory{
 		ID: m.ID, Content: m.Content, Project: api.NullString(m.Project), Tags: api.OrEmpty(m.Tags), Metadata: m.Metadata,
-		Heading: m.Metadata.Heading(), Document: m.Document, Boost: m.Boost, Status: m.Status(),
+		Heading: m.Metadata.Heading(), Document: m.Document, Structured: m.Structured, Boost: m.Boost, Status: m.Status(),
 		Source: m.Source, Author: m.Author, CreatedAt: m.CreatedAt, ExpiresAt: m.ExpiresAt, StaleWarning: m.StaleWarning(time.Now()),
 		State: m.State(), SupersededBy: api.NullID(m.Successor()), Access: m.Access, Retirements: m.Retirements,
 	})

@@ -38,9 +38,11 @@ var samples = map[string][]string{
 	"thread": {`"chat"`}, "entity": {`"Oslo"`, `"Lima"`}, "neighbours": {`2`},
 	"messages": {`[{"role": "user", "content": "I live in Oslo", "id": "1"}, {"role": "assistant", "content": "Noted"}]`, `[{"role": "user", "content": "yes", "id": "1"}]`},
 	"ids":      {`[ID, ID]`}, "seed_ids": {`[ID, ID]`},
-	"moves":       {`[{"id": ID, "to": "web", "content_sha256": "` + strings.Repeat("0", 64) + `", "metadata_sha256": "` + strings.Repeat("0", 64) + `"}]`},
-	"sha256":      {fmt.Sprintf(`"%x"`, sha256.Sum256(thumbnail))},
-	api.KeyHeader: {`"k1"`, `"k2"`, `"k3"`, `"k4"`, `"k5"`, `"k6"`, `"k7"`, `"k8"`},
+	"session": {`"s1"`}, "objective": sampleTexts, "kind": {`"log"`}, "verification_method": {`"rerun"`},
+	"observations": {`[{"id": "1", "kind": "prompt", "text": "I live in Oslo"}, {"id": "2", "kind": "edit", "files": ["home.go"]}]`},
+	"moves":        {`[{"id": ID, "to": "web", "content_sha256": "` + strings.Repeat("0", 64) + `", "metadata_sha256": "` + strings.Repeat("0", 64) + `"}]`},
+	"sha256":       {fmt.Sprintf(`"%x"`, sha256.Sum256(thumbnail))},
+	api.KeyHeader:  {`"k1"`, `"k2"`, `"k3"`, `"k4"`, `"k5"`, `"k6"`, `"k7"`, `"k8"`},
 }
 
 // twins are two stores with the same ids. In place of what others wrote in the first, the second has memories that resemble nothing.
@@ -178,12 +180,15 @@ func (w *twins) draw(op *api.Operation, subject string) map[string]string {
 		if f.Name == "subject" && f.Container() == reflect.Slice {
 			values = samples["subjects"]
 		}
+		if op == api.GetFileHistory.Operation && f.Name == "path" {
+			values = []string{`["home.go"]`}
+		}
 		if f.In == api.InUpload || f.In == api.InDownload {
 			continue
 		} else if len(values) == 0 && f.Required {
 			w.Fatalf("%s needs values for %s in samples", op.Name, f.Name)
 		}
-		if len(values) > 0 && (f.Required || w.IntN(4) == 0) {
+		if len(values) > 0 && (f.Required || f.Name == "observations" || w.IntN(4) == 0) {
 			fields[f.Name] = sampleID.ReplaceAllStringFunc(pick(w.Rand, values), id)
 		}
 	}
@@ -193,7 +198,7 @@ func (w *twins) draw(op *api.Operation, subject string) map[string]string {
 var (
 	sampleID = regexp.MustCompile(`\bID\b`)
 	// A list's cursor holds a time, and is told from other cursors by its length. So does a root's metadata, and thus its hash.
-	moments = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|"took_ms":\d+|"next_cursor":"[^"]{22,}"|"metadata_sha256":"\w+"`)
+	moments = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|last active [\d :-]+|"took_ms":\d+|"next_cursor":"[^"]{22,}"|"metadata_sha256":"\w+"`)
 )
 
 func pick[T any](r *rand.Rand, values []T) T { return values[r.IntN(len(values))] }

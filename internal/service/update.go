@@ -23,7 +23,7 @@ func updateMemory(ctx context.Context, c host.Call, r api.UpdateRequest) (api.Ch
 	if err := u.check(); err != nil {
 		return api.Change{}, err
 	}
-	ch := change{operation: "update", key: r.Key, request: r, prepare: func() error { return u.embed(ctx) }, plan: u.plan, stores: r.Content != nil}
+	ch := change{operation: "update", key: r.Key, request: api.Hashed(r), prepare: func() error { return u.embed(ctx) }, plan: u.plan, stores: r.Content != nil}
 	result, err := ch.commit(ctx, c)
 	for errors.Is(err, errVersionsFirst) {
 		if err = u.sendVersionsAhead(ctx); err == nil {
@@ -136,12 +136,18 @@ func (u *update) planPatch(snapshot *corpus.Snapshot, now time.Time) (memory.Rec
 	if err == nil {
 		err = checkUnprotected(snapshot, old)
 	}
+	if err == nil && (u.Content != nil || u.Metadata != nil) {
+		err = checkPlain(old)
+	}
 	if err != nil {
 		return memory.Records{}, changeReceipt{}, err
 	}
 	labels, err := u.labels(old)
 	if err != nil {
 		return memory.Records{}, changeReceipt{}, err
+	}
+	if u.text != "" {
+		labels.Metadata = restamped(labels.Metadata, u.CodeState, u.text)
 	}
 	access, err := patchedAccess(u.call.Caller, old, u.Sharing)
 	switch newText := u.text != "" && u.text != old.Content; {

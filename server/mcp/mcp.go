@@ -1,4 +1,4 @@
-// Package mcp serves the memory tools over the Model Context Protocol, on HTTP and on standard
+// Package mcp serves the memory tools, resources and prompts over the Model Context Protocol, on HTTP and on standard
 // input and output. Each tool reads its arguments, calls an operation and renders; it holds no rule.
 package mcp
 
@@ -80,7 +80,9 @@ func newServer(options Options) *sdk.Server {
 	box := toolbox{log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), hidden: map[string]bool{}, compact: options.Output == compactOutput}
 	server := sdk.NewServer(
 		&sdk.Implementation{Name: "memweir", Version: cmp.Or(options.Version, "unknown")},
-		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}},
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{
+			Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{},
+		}},
 	)
 	full := options.Profile == fullProfile
 	for _, t := range slices.Concat(defaultTools, furtherTools) {
@@ -89,6 +91,8 @@ func newServer(options Options) *sdk.Server {
 	for _, t := range furtherTools {
 		box.hidden[t.name] = !full
 	}
+	box.addResources(server)
+	box.addPrompts(server)
 	server.AddReceivingMiddleware(box.unlistHidden)
 	return server
 }
@@ -108,7 +112,10 @@ func (b toolbox) handler(t tool) sdk.ToolHandler {
 		if b.hidden[t.name] {
 			return toolResult(api.Error{Code: "tool_disabled", Message: t.name + " is not in the default profile; start memweir with MEMWEIR_TOOL_PROFILE=full to enable it"}, true)
 		}
-		answer, err := t.call(ctx, request.Params.Arguments, b.compact)
+		answer, err := inSession(ctx, func(session Session) (any, error) {
+			session.compact = b.compact
+			return t.call(ctx, session, request.Params.Arguments)
+		})
 		if err == nil && b.compact {
 			return compactResult(answer)
 		} else if err == nil {
@@ -122,8 +129,8 @@ func (b toolbox) handler(t tool) sdk.ToolHandler {
 	}
 }
 
-// call recovers because the SDK runs it on a goroutine of its own, where a panic would end the process.
-func (t tool) call(ctx context.Context, raw json.RawMessage, compact bool) (answer any, err error) {
+// inSession recovers because the SDK runs a handler on a goroutine of its own, where a panic would end the process.
+func inSession[T any](ctx context.Context, run func(Session) (T, error)) (answer T, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
@@ -131,9 +138,12 @@ func (t tool) call(ctx context.Context, raw json.RawMessage, compact bool) (answ
 	}()
 	session, ok := ctx.Value(sessionKey{}).(Session)
 	if !ok {
-		return nil, errors.New("the call has no session")
+		return answer, errors.New("the call has no session")
 	}
-	session.compact = compact
+	return run(session)
+}
+
+func (t tool) call(ctx context.Context, session Session, raw json.RawMessage) (answer any, err error) {
 	given, err := t.parseArguments(raw)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,8 @@ func TestToolsAreAsPromised(t *testing.T) {
 }
 
 func TestToolResultsAreAsPromised(t *testing.T) {
-	c := overStdio(t, newService(t), writer(""), "full")
+	svc := newService(t)
+	c := overStdio(t, svc, writer(""), "full")
 	var lines []string
 	called := map[string]bool{}
 	for _, call := range [][2]string{
@@ -60,7 +61,26 @@ func TestToolResultsAreAsPromised(t *testing.T) {
 		{"graph", `{}`},
 		{"list_scopes", `{}`},
 		{"list_scopes_page", `{"limit":1}`},
+		{"experiment_create", `{"objective":"Cache the cart"}`},
+		{"artifact_save", `{"name":"profile","experimentId":14}`},
+		{"evidence_save", `{"kind":"log","experimentId":14}`},
+		{"evidence_verify", `{"id":16,"verificationMethod":"rerun"}`},
+		{"experiment_update", `{"id":14,"status":"failed"}`},
+		{"experiment_expand", `{"id":14}`},
+		{"experiment_get", `{"id":14}`},
+		{"artifact_get", `{"id":15}`},
+		{"evidence_get", `{"id":16}`},
+		{"experiment_search", `{"query":"cart"}`},
+		{"artifact_search", `{"query":"profile"}`},
+		{"evidence_search", `{"query":"log"}`},
+		{"sessions", `{}`},
+		{"timeline", `{"session_id":"s-1"}`},
+		{"file_history", `{"files":["src/cart.go"]}`},
+		{"handoff", `{}`},
 	} {
+		if call[0] == "sessions" { // No tool records one.
+			observeCart(t, svc.As(writer(""), "default"))
+		}
 		called["memory_"+call[0]] = true
 		lines = append(lines, surface.Keys("memory_"+call[0], c.call(call[0], call[1]).body)...)
 	}

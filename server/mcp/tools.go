@@ -202,4 +202,4 @@ var furtherTools = slices.Concat([]tool{
 	},
 	{name: "memory_related", effect: reads, handler: handle(Session.related), help: "List the memories linked to one.", params: []param{memoryID}},
 	{name: "memory_stats", effect: reads, handler: handle(Session.stats), help: "Count the memories that you can read, by state, project, type, tag and month."},
-}, duplicateTools, documentTools, workTools, graphTools, imageTools, subjectTools)
+}, duplicateTools, documentTools, workTools, graphTools, imageTools, subjectTools, sessionTools, experimentTools)

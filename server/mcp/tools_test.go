@@ -23,7 +23,7 @@ import (
 
 func TestProfilesListPlainSchemas(t *testing.T) {
 	unions := regexp.MustCompile(`"(anyOf|oneOf|allOf|\$ref)"|"type":\[`)
-	for profile, count := range map[string]int{"default": 8, "full": 32} {
+	for profile, count := range map[string]int{"default": 8, "full": 48} {
 		c := overStdio(t, newService(t), writer(""), profile)
 		list := must(c.ListTools(t.Context(), nil))
 		text := must(json.Marshal(list))
@@ -32,7 +32,7 @@ func TestProfilesListPlainSchemas(t *testing.T) {
 			t.Errorf("%s: %d tools in %d bytes: %s", profile, len(list.Tools), len(text), text)
 		}
 		for _, tool := range list.Tools {
-			if reads := regexp.MustCompile("search|context|get|list|related|stats|find|digest|hierarchy|graph").MatchString(tool.Name); tool.Annotations.ReadOnlyHint != reads {
+			if reads := regexp.MustCompile("search|context|get|list|related|stats|find|digest|hierarchy|graph|sessions|timeline|history|handoff|expand").MatchString(tool.Name); tool.Annotations.ReadOnlyHint != reads {
 				t.Errorf("%s has %+v", tool.Name, tool.Annotations)
 			}
 		}
