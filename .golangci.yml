@@ -85,6 +85,8 @@ linters:
           allow: [&absorb github.com/memweir/memweir/internal/absorb, *vec, *memory, *api, *judge, *corpus]}
         document: {<<: *ours, files: ["${base-path}/internal/document/**", "!$test"],
           allow: [&document github.com/memweir/memweir/internal/document, *memory, *markdown, *api, *secrets, *corpus]}
+        activity: {<<: *ours, files: ["${base-path}/internal/activity/**", "!$test"],
+          allow: [&activity github.com/memweir/memweir/internal/activity, *memory, *api, *prompt, *secrets]}
         extract: {<<: *ours, files: ["${base-path}/internal/extract/**", "!$test"],
           allow: [&extract github.com/memweir/memweir/internal/extract, *memory, *model, *secrets]}
         importer: {<<: *ours, files: ["${base-path}/internal/importer/**", "!$test"],
@@ -105,7 +107,8 @@ linters:
             *absorb, *document, *importer, *commit, *audit, *auth, *host]}
         service: {<<: *ours, files: ["${base-path}/internal/service/*.go", "!$test"],
           allow: [&service github.com/memweir/memweir/internal/service, *fair, *dates, *memory, *api, *store, *model, *secrets, *judge,
-            *entity, *markdown, *corpus, *prompt, *pack, *absorb, *document, *extract, *commit, *audit, *host, *admin]}
+            *entity, *markdown, *corpus, *prompt, *pack, *absorb, *document, *extract, *activity,
+            *commit, *audit, *host, *admin]}
         client: {<<: *ours, files: ["${base-path}/internal/client/**", "!$test"],
           allow: [&client github.com/memweir/memweir/internal/client, *memory, *api]}
         filesync: {<<: *ours, files: ["${base-path}/internal/filesync/**", "!$test"],
@@ -119,7 +122,14 @@ linters:
         contract: {<<: *ours, files: ["${base-path}/internal/contract/**", "!$test"],
           allow: [&contract github.com/memweir/memweir/internal/contract, *contracts]}
         hook: {<<: *ours, files: ["${base-path}/internal/hook/**", "!$test"],
-          allow: [&hook github.com/memweir/memweir/internal/hook, *api]}
+          allow: [&hook github.com/memweir/memweir/internal/hook, *api, *memory, *hints, *secrets, *prompt,
+            github.com/memweir/memweir/internal/corpus/keyword]}
+        spool: {<<: *ours, files: ["${base-path}/internal/spool/**", "!$test"],
+          allow: [&spool github.com/memweir/memweir/internal/spool, *memory, *api]}
+        relay: {<<: *ours, files: ["${base-path}/internal/relay/**", "!$test"],
+          allow: [&relay github.com/memweir/memweir/internal/relay, *api]}
+        checkout: {<<: *ours, files: ["${base-path}/internal/checkout/**", "!$test"],
+          allow: [&checkout github.com/memweir/memweir/internal/checkout, *entity, *memory, *api, *hints, *secrets]}
         app: {<<: *ours, files: ["${base-path}/internal/app/**", "!$test"],
           allow: [&app github.com/memweir/memweir/internal/app, *wasm, *memory, *api, *store,
             &dial github.com/memweir/memweir/store/dial, *model, *judge, *host, *service, *auth, *oauth, *config]}
@@ -133,7 +143,7 @@ linters:
         cli: {<<: *ours, files: ["${base-path}/internal/cli/**", "!$test"],
           allow: [&cli github.com/memweir/memweir/internal/cli$, *tempfile, *dates, *terminal, *wasm, *memory, *api, *store, *dial,
             *model, *secrets, *hints, *transfer, *host, *admin, *client, *auth, *config, *backup, *connect, *contract, *hook, *app,
-            *filesync, *doctor, *server]}
+            *spool, *relay, *checkout, *filesync, *doctor, *server]}
         main: {<<: *ours, files: ["${base-path}/*.go", "!$test"], allow: [*cli]}
         servicetest: {<<: *ours, files: ["${base-path}/internal/service/*/**", "!$test"], allow: [*store, *backends, *model, *host, *service]}
         scripts: {<<: *ours, files: ["${base-path}/scripts/**"]}
@@ -153,7 +163,7 @@ linters:
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
             - "!${base-path}/internal/{fair,tempfile,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
-            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity}/**"
+            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity,spool,relay,checkout,activity}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 
         transports:

@@ -123,8 +123,8 @@ func (b Builder) modelOptions(name string) model.LocalOptions {
 	return options
 }
 
-// awaitsFirstDownload reports whether the model comes from the hub, and none has been fetched yet.
-func (b Builder) awaitsFirstDownload() bool {
+// AwaitsFirstDownload reports whether the model comes from the hub, and none has been fetched yet.
+func (b Builder) AwaitsFirstDownload() bool {
 	e := b.Embedder
 	if info, err := os.Stat(e.Model); e.Kind != config.EmbedderLocal || err == nil && info.IsDir() {
 		return false

@@ -57,7 +57,7 @@ func (b Builder) InWorkspace(ctx context.Context, settings config.Store, need Ne
 	}
 	defer func() { err = errors.Join(err, w.Service.Close()) }()
 	// Probing a remote store costs a request, which is worth it only to save a download.
-	if !settings.Remote() || need.Vectors && b.awaitsFirstDownload() {
+	if !settings.Remote() || need.Vectors && b.AwaitsFirstDownload() {
 		if _, err := prepareStore(ctx, w.Service, settings, need.Writes, b.Logger()); err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func TestConnect(t *testing.T) {
 	contains(t, m.ok("connect", "codex", "--remove"), "is not in")
 
 	m.env["MEMWEIR_LLM_MODEL"], m.env["MEMWEIR_LLM_PROVIDER"], m.env["MEMWEIR_LLM_STRONG_PROVIDER"] = "", "", ""
-	m.fails(exitUsage, "bad_request", "only for claude-code", "connect", "codex", "--capture")
+	m.fails(exitUsage, "bad_request", "only for claude-code and codex", "connect", "cursor", "--capture")
 	m.fails(exitUsage, "bad_request", "can't be used together", "connect", "codex", "--print", "--remove")
 	m.useStores("mine", "team")
 	m.fails(exitUsage, "bad_config", "--store", "connect", "codex")

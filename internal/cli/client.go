@@ -10,6 +10,7 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/checkout"
 	"github.com/memweir/memweir/internal/client"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/hints"
@@ -18,18 +19,32 @@ import (
 
 // withClient runs a command's work through the server if one is set, and otherwise on the store.
 func (in *invocation) withClient(ctx context.Context, need app.Needs, work func(api.Client) error) error {
+	return in.withClientIn(ctx, ".", need, work)
+}
+
+// withClientIn gives work a client that ties memories to the repository around dir, and shows the observations that hooks have just made.
+func (in *invocation) withClientIn(ctx context.Context, dir string, need app.Needs, work func(api.Client) error) error {
 	cfg, err := in.settings(config.Flags{})
 	if err != nil {
 		return err
 	}
+	pending := in.hookFiles(cfg).spool()
+	warn := func(err error) { in.note("memweir: the latest observations are not stored yet: %v", err) }
 	if cfg.Server.URL == "" {
-		return in.inWorkspace(ctx, cfg, need, func(w *app.Workspace) error { return work(w) })
+		if store, _ := in.oneStore(cfg); store.BuiltIn && pending.Pending() {
+			_, missing := os.Stat(store.URL)
+			need.Writes = need.Writes || missing != nil // An observation may be the first write.
+		}
+		return in.inWorkspace(ctx, cfg, need, func(w *app.Workspace) error {
+			w.Client = checkout.Wrap(pending.BeforeReads(w.Client, agentClients(w), warn), dir)
+			return work(w)
+		})
 	}
 	remote, err := in.dial(cfg.Server)
 	if err != nil {
 		return err
 	}
-	return work(remote)
+	return work(checkout.Wrap(pending.BeforeReads(remote, agentClients(remote), warn), dir))
 }
 
 // withClientOrScratch is withClient for a write that may be a dry run, and then has no need of Writes.

@@ -22,10 +22,14 @@ type connectCmd struct {
 	Application string `arg:"" name:"agent" help:"claude-code, claude-desktop, codex, cursor, gemini, opencode or vscode."`
 
 	Print       bool `xor:"print" help:"Show the entry, and change nothing."`
-	Remove      bool `xor:"print,hooks,capture" help:"Take the entry and the hooks out again."`
+	Remove      bool `xor:"print,hooks,capture,recall,observe" help:"Take the entry, the hooks and the skills out again."`
 	ProjectFile bool `help:"Use this repository's file instead of the user's."`
-	WithHooks   bool `xor:"hooks" help:"Claude Code: start each conversation with the project's memories."`
-	Capture     bool `xor:"capture" help:"Claude Code: now and then, ask it to save what it has learned."`
+	WithHooks   bool `xor:"hooks" help:"Start each conversation with the project's memories, and add skills."`
+	Recall      bool `xor:"recall" help:"Also add the memories that bear on each prompt."`
+	NoRecall    bool `xor:"recall" help:"Take that hook out again."`
+	Observe     bool `xor:"observe" help:"Also record prompts, edits, commands and failures."`
+	NoObserve   bool `xor:"observe" help:"Take those hooks out again."`
+	Capture     bool `xor:"capture" help:"Now and then, ask it to save what it has learned."`
 	agentFlag
 
 	tokenHasAgent bool // as the server has said
@@ -34,10 +38,12 @@ type connectCmd struct {
 func (*connectCmd) Help() string {
 	return `It keeps the rest of the agent's file as it is, and backs it up. The MEMWEIR_ settings in effect go into the
 entry, but no secret does: give those as _FILE variables. With --server, the agent works through that server.
+Hooks are for claude-code and codex, and stay until they are taken out.
 
 Examples:
 
 	memweir connect claude-code --with-hooks --capture
+	memweir connect codex --with-hooks --recall --observe
 	memweir connect cursor --project-file --store team
 	memweir connect claude-code --server https://memory.example.com --token-file laptop.token
 	memweir connect codex --print
@@ -75,6 +81,10 @@ func (c *connectCmd) Run(ctx context.Context, in *invocation) error {
 	}
 	var files []connectedFile
 	for _, change := range changes {
+		if change.Kept {
+			in.note("%s has been changed by hand, and stays as it is.", change.Path)
+			continue
+		}
 		file := connectedFile{Path: change.Path}
 		if c.Print {
 			file.Snippet = change.Text
@@ -85,7 +95,7 @@ func (c *connectCmd) Run(ctx context.Context, in *invocation) error {
 		file.Changed = !c.Print && change.Needed()
 		files = append(files, file)
 	}
-	if note := request.TrustNote(); note != "" {
+	for _, note := range request.TrustNotes(changes) {
 		in.note("%s", note)
 	}
 	return in.print(map[string]any{"files": files}, func(w io.Writer) { c.show(w, in, files) })
@@ -125,7 +135,14 @@ func (in *invocation) machine() connect.Machine {
 }
 
 func (c *connectCmd) request(ctx context.Context, in *invocation) (r connect.Request, err error) {
-	r = connect.Request{Agent: c.Application, SessionHook: c.WithHooks, StopHook: c.Capture, Remove: c.Remove}
+	r = connect.Request{Agent: c.Application, Remove: c.Remove, Hooks: map[connect.Hook]bool{}}
+	for hook, wanted := range map[connect.Hook]bool{
+		connect.SessionStart: c.WithHooks || c.Recall || c.Observe, connect.Recall: c.Recall, connect.Observe: c.Observe, connect.Stop: c.Capture,
+	} {
+		if wanted || hook == connect.Recall && c.NoRecall || hook == connect.Observe && c.NoObserve {
+			r.Hooks[hook] = wanted
+		}
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return r, err

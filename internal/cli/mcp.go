@@ -2,11 +2,15 @@ package cli
 
 import (
 	"context"
+	"sync"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
+	"github.com/memweir/memweir/internal/checkout"
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/memory"
+	"github.com/memweir/memweir/internal/relay"
+	"github.com/memweir/memweir/internal/spool"
 	"github.com/memweir/memweir/server/mcp"
 )
 
@@ -17,7 +21,7 @@ type agentFlag struct {
 
 // caller is who the agent is on a store. On a server, the token says that.
 func (f agentFlag) caller(cfg config.Config) (memory.Caller, error) {
-	caller := memory.Caller{Agent: f.Agent, Role: memory.RoleWrite, AllStores: true, Label: "mcp"}
+	caller := agentCaller(f.Agent)
 	switch {
 	case f.Agent == memory.Everyone:
 		return caller, memory.Invalid("--agent", "%s stands for everyone, and cannot be a name", memory.Everyone)
@@ -25,6 +29,10 @@ func (f agentFlag) caller(cfg config.Config) (memory.Caller, error) {
 		return caller, memory.Invalid("--agent", "a server goes by the token; make one with `memweir token create --agent NAME`, and leave this flag out")
 	}
 	return caller, memory.CheckText("--agent", f.Agent, 0, 128)
+}
+
+func agentCaller(agent string) memory.Caller {
+	return memory.Caller{Agent: agent, Role: memory.RoleWrite, AllStores: true, Label: "mcp"}
 }
 
 type mcpCmd struct{ agentFlag }
@@ -47,28 +55,54 @@ func (c *mcpCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	caller, err := c.caller(cfg)
-	if err != nil {
+	if _, err := c.caller(cfg); err != nil {
 		return err
 	}
 	log, origin := in.builder(cfg).Logger(), agentOrigin(cfg, ".")
-	serve := func(client api.Client, where ...any) error {
+	serve := func(as spool.Clients, where ...any) error {
+		client, stop := c.serveHooks(ctx, in, cfg, as)
+		defer stop()
 		log.Info("serving MCP on stdio", where...)
 		options := mcp.Options{Profile: cfg.ToolProfile, Output: cfg.ToolOutput, Version: version, Log: log}
-		return mcp.ServeStdio(ctx, mcp.Session{Client: client, Origin: origin}, options, in.stdin, in.stdout)
+		return mcp.ServeStdio(ctx, mcp.Session{Client: checkout.Wrap(client, "."), Origin: origin}, options, in.stdin, in.stdout)
 	}
 	if cfg.Server.URL != "" {
 		server, err := in.dial(cfg.Server)
 		if err != nil {
 			return err
 		}
-		return serve(server, "server", cfg.Server.URL)
+		return serve(agentClients(server), "server", cfg.Server.URL)
 	}
 	settings, err := in.oneStore(cfg)
 	if err != nil {
 		return err
 	}
 	return in.builder(cfg).WithAgentWorker(ctx, settings, func(w *app.Worker) error {
-		return serve(w.As(caller, settings.Name), "store", settings.Name, "project", settings.Projects.Infer(nil, origin.DefaultProjects...))
+		as := func(agent string) api.Client { return w.As(agentCaller(agent), settings.Name) }
+		return serve(as, "store", settings.Name, "project", settings.Projects.Infer(nil, origin.DefaultProjects...))
 	})
+}
+
+// serveHooks delivers the hooks' observations until stop, and answers their reads of a local store. It returns the agent's client.
+func (c *mcpCmd) serveHooks(ctx context.Context, in *invocation, cfg config.Config, as spool.Clients) (client api.Client, stop func()) {
+	files, log := in.hookFiles(cfg), in.builder(cfg).Logger()
+	if files.err != nil {
+		return as(c.Agent), func() {}
+	}
+	warn := func(err error) { log.Warn("the latest observations are not stored yet", "error", err) }
+	client = files.spool().BeforeReads(as(c.Agent), as, warn)
+	ctx, cancel := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	background.Go(func() { files.spool().Watch(ctx, as, warn) })
+	if cfg.Server.URL == "" {
+		if listener, err := relay.Listen(files.relay(c.Agent)); err != nil {
+			log.Info("hooks will open the store themselves", "cause", err)
+		} else {
+			background.Go(func() { relay.Serve(ctx, listener, client) })
+		}
+	}
+	return client, func() {
+		cancel()
+		background.Wait()
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-const claudeCode = "claude-code"
+const claudeCode, codex = "claude-code", "codex"
 
 // A Machine says where a user's files are.
 type Machine struct {
@@ -34,7 +34,7 @@ var agents = []agent{
 	{name: claudeCode, section: "mcpServers", kind: "stdio", envKey: "env", projectFile: ".mcp.json",
 		userFile: func(m Machine) string { return filepath.Join(m.dir("CLAUDE_CONFIG_DIR", ""), ".claude.json") }},
 	{name: claudeDesktop, section: "mcpServers", envKey: "env", userFile: desktopFile},
-	{name: "codex", section: "mcp_servers", envKey: "env", projectFile: ".codex/config.toml",
+	{name: codex, section: "mcp_servers", envKey: "env", projectFile: ".codex/config.toml",
 		userFile: func(m Machine) string { return filepath.Join(m.dir("CODEX_HOME", ".codex"), "config.toml") }},
 	{name: "cursor", section: "mcpServers", envKey: "env", projectFile: ".cursor/mcp.json",
 		userFile: func(m Machine) string { return filepath.Join(m.Home, ".cursor", "mcp.json") }},

@@ -19,7 +19,11 @@ type Change struct {
 	Path, Text string
 	// Leftover names the settings that the entry keeps from before, though the request has none of that name.
 	Leftover []string
-	before   string
+	// Kept marks a skill that the user has changed, and that is left alone.
+	Kept   bool
+	before string
+	// whole says that all of the file is memweir's: it needs no backup, and without a Text it goes.
+	whole bool
 }
 
 // Needed reports whether the file is not yet as it should be.
@@ -88,6 +92,9 @@ func (c Change) Apply() (backup string, err error) {
 	if !c.Needed() {
 		return "", nil
 	}
+	if c.whole && c.Text == "" {
+		return "", removeSkill(c.Path)
+	}
 	target, err := followLinks(c.Path)
 	if err != nil {
 		return "", err
@@ -96,7 +103,7 @@ func (c Change) Apply() (backup string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if c.before != "" {
+	if c.before != "" && !c.whole {
 		if backup, err = backUp(c.Path, c.before); err != nil {
 			return "", err
 		}

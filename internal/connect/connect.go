@@ -5,7 +5,6 @@ package connect
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,14 +27,21 @@ type Request struct {
 	Binary     string   // absolute
 	Flags      []string // for `memweir mcp` and the hooks alike
 	Env        map[string]string
-	// SessionHook and StopHook add Claude Code's hooks. One that is there already is kept up to date.
-	SessionHook, StopHook bool
-	// Remove takes out the entry and the hooks instead.
+	// Hooks are added where true, and taken out where false. Any other that is there already is kept up to date.
+	Hooks map[Hook]bool
+	// Remove takes out the entry, the hooks and the skills instead.
 	Remove bool
 }
 
 // Plan reads the agent's files and returns what is to become of each. It writes nothing.
-func Plan(m Machine, r Request) ([]Change, error) { return plan(m, r, readFile) }
+func Plan(m Machine, r Request) ([]Change, error) {
+	changes, err := plan(m, r, readFile)
+	if a, _ := findAgent(r.Agent); err == nil && a.hasHooks() {
+		skills, err := r.planSkills(a.folder(m, r.ProjectDir))
+		return append(changes, skills...), err
+	}
+	return changes, err
+}
 
 // Snippets returns the changes that the request would make to empty files, for the user to merge.
 func Snippets(m Machine, r Request) ([]Change, error) {
@@ -63,19 +69,19 @@ func plan(m Machine, r Request, read func(string) (string, error)) ([]Change, er
 			return []Change{server, earlier}, nil
 		}
 	}
-	if err != nil || a.name != claudeCode {
+	if err != nil || !a.hasHooks() {
 		return []Change{server}, err
 	}
-	hooks, err := newChange(hooksFile(m, r.ProjectDir), read, func(d *document) { r.editHooks(d, m.OS, path) })
-	if !r.SessionHook && !r.StopHook && !hooks.Needed() && !mentionsHooks(hooks.before) {
+	hooks, err := newChange(a.hooksFile(m, r.ProjectDir), read, func(d *document) { r.editHooks(d, a, m.OS, path) })
+	if !r.addsHooks() && !hooks.Needed() && !mentionsHooks(hooks.before) {
 		return []Change{server}, nil // That file is none of this request's business, even if it is broken.
 	}
 	return []Change{server, hooks}, err
 }
 
 func (r Request) check(a agent) error {
-	if (r.SessionHook || r.StopHook) && a.name != claudeCode {
-		return memory.Invalid("agent", "--with-hooks and --capture are only for %s", claudeCode)
+	if r.addsHooks() && !a.hasHooks() {
+		return memory.Invalid("agent", "--with-hooks, --recall, --observe and --capture are only for %s and %s", claudeCode, codex)
 	}
 	for _, text := range slices.Concat([]string{r.Binary, r.ProjectDir}, r.Flags, slices.Collect(maps.Values(r.Env))) {
 		if !utf8.ValidString(text) {
@@ -120,23 +126,4 @@ func (r Request) leftover(d *document, a agent) []string {
 		_, given := r.Env[name]
 		return given || name == toolOutput || !strings.HasPrefix(name, "MEMWEIR_") || secretName.MatchString(name)
 	})
-}
-
-// reference is ${NAME} or ${NAME:-default}, which Claude Code fills in from its own environment.
-var reference = regexp.MustCompile(`\$\{\w+(:-[^}]*)?\}`)
-
-// EntryEnv returns the environment that a Claude Code file gives the server, so that the hooks share its settings.
-func EntryEnv(path string, getenv func(string) string) (map[string]string, error) {
-	env := map[string]string{}
-	_, err := newChange(path, readFile, func(d *document) {
-		given, _ := d.get([]string{"mcpServers", serverName, "env"}).(map[string]any)
-		for name, value := range given {
-			text, _ := value.(string)
-			env[name] = reference.ReplaceAllStringFunc(text, func(found string) string {
-				variable, fallback, _ := strings.Cut(found[2:len(found)-1], ":-")
-				return cmp.Or(getenv(variable), fallback)
-			})
-		}
-	})
-	return env, err
 }

@@ -213,18 +213,18 @@ func TestApplyFollowsLinksKeepsTheModeAndBacksUp(t *testing.T) {
 func TestHooks(t *testing.T) {
 	const original = "{\n  \"hooks\": {\n    \"Stop\": [\n      {\"hooks\": [{\"command\": \"say done\"}]}\n    ]\n  }\n}\n"
 	m := machine(t, "linux", map[string]string{"B": "b"})
-	settings, binary := hooksFile(m, ""), filepath.Join(m.Home, `it's $a "b"`, "memweir")
+	settings, binary := agents[0].hooksFile(m, ""), filepath.Join(m.Home, `it's $a "b"`, "memweir")
 	write(t, settings, original)
 	write(t, binary, "#!/bin/sh\nprintf '%s|' \"$@\"\n")
 	if err := os.Chmod(binary, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	apply(t, m, Request{Agent: "claude-code", Binary: "/old", SessionHook: true, StopHook: true, Env: map[string]string{"A": "$x ${B} ${C:-c}"}})
+	apply(t, m, Request{Agent: "claude-code", Binary: "/old", Hooks: map[Hook]bool{SessionStart: true, Stop: true}, Env: map[string]string{"A": "$x ${B} ${C:-c}"}})
 	changes := apply(t, m, Request{Agent: "claude-code", Binary: binary, Flags: []string{"--agent=a; `b`"}})
 
 	d := newDocument(jsonc{}, must(readFile(settings)))
 	for event, name := range map[string]string{"SessionStart": "session-start", "Stop": "stop"} {
-		found := findHooks(d, []string{"hooks", event})
+		found := findHooks(d, []string{"hooks", event}, Hook(name))
 		got := string(must(exec.Command("sh", "-c", d.get(child(found[0], "command")).(string)).Output()))
 		if want := "hook|" + name + "|--settings-from|" + changes[0].Path + "|--agent=a; `b`|"; got != want || len(found) != 1 {
 			t.Errorf("%d hooks; the first got %s", len(found), got)

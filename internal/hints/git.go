@@ -16,11 +16,7 @@ func Repository(dir string) (top, gitDir string, found bool) {
 		dir = resolved
 	}
 	for {
-		gitDir = filepath.Join(dir, ".git")
-		if target, isLink := strings.CutPrefix(readSmall(gitDir), "gitdir:"); isLink { // a worktree or a submodule
-			gitDir = from(dir, target)
-		}
-		if readSmall(filepath.Join(gitDir, "HEAD")) != "" {
+		if gitDir = ownGitDir(dir); readSmall(filepath.Join(gitDir, "HEAD")) != "" {
 			return dir, from(gitDir, readSmall(filepath.Join(gitDir, "commondir"))), true
 		}
 		if dir == filepath.Dir(dir) {
@@ -28,6 +24,15 @@ func Repository(dir string) (top, gitDir string, found bool) {
 		}
 		dir = filepath.Dir(dir)
 	}
+}
+
+// ownGitDir is the directory that would hold the HEAD of the files below top.
+func ownGitDir(top string) string {
+	gitDir := filepath.Join(top, ".git")
+	if target, isLink := strings.CutPrefix(readSmall(gitDir), "gitdir:"); isLink { // a worktree or a submodule
+		return from(top, target)
+	}
+	return gitDir
 }
 
 func from(dir, target string) string {

@@ -55,12 +55,7 @@ func loadTally(path string) (t tally) {
 	if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &t) == nil {
 		return t
 	}
-	others, _ := os.ReadDir(filepath.Dir(path))
-	for _, other := range others {
-		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > tallyLife {
-			_ = os.Remove(filepath.Join(filepath.Dir(path), other.Name()))
-		}
-	}
+	removeOld(filepath.Dir(path), tallyLife)
 	return tally{}
 }
 
