@@ -40,6 +40,7 @@ var suites = map[string]func(*lab) error{
 	"notes":     askTheNotes,
 	"languages": languages,
 	"subjects":  oneAmongMany,
+	"hooks":     hookTimes,
 }
 
 // smallestStore is over the least budget of the cache, which scale needs.
