@@ -41,6 +41,15 @@ jobs:
           name: archives
           path: dist/
 
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./
+        env:
+          MEMWEIR_EMBEDDER: none
+
   image:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
