@@ -14,6 +14,7 @@ import (
 	"github.com/memweir/memweir/internal/config"
 	"github.com/memweir/memweir/internal/connect"
 	"github.com/memweir/memweir/internal/hook"
+	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/relay"
 	"github.com/memweir/memweir/internal/spool"
 )
@@ -78,7 +79,7 @@ func (f hookFlags) read(ctx context.Context, in *invocation, cfg config.Config, 
 		err = in.withClientIn(ctx, dir, need, func(client api.Client) error {
 			health, err := api.GetHealth.Call(ctx, client, api.None{})
 			if err == nil {
-				output, err = work(client, health.Projects.Infer(nil, projects...))
+				output, err = work(client, memory.Projects(health.Projects).Infer(nil, projects...))
 			}
 			return err
 		})

@@ -59,7 +59,7 @@ func TestEventsBecomeObservations(t *testing.T) {
 	for _, c := range [][2]string{
 		{typed("Fix @a.go, in development"), "prompt|Fix @a.go, in development||[src/a.go]"},
 		{typed("DEBUG=1 make fails"), "prompt|DEBUG=1 make fails||[]"},
-		{typed("<private>all of it</private>"), ""},
+		{typed("<private>all of it</private>"), "prompt|[private]||[]"},
 		{typed("A task has ended") + `,"source":"system"`, ""},
 		{command("cat a.go") + `,"tool_response":{"stdout":"Exit code 1","stderr":"","interrupted":false}`, "command|cat a.go||[src/a.go]"},
 		{command("make") + failing("Exit code 3\nout\n\x1b[31merr\x1b[0m"), "failure|make|Exit code 3\nout\nerr|[]"},

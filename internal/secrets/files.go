@@ -7,8 +7,8 @@ import (
 )
 
 // secretFiles are patterns of path.Match for a file's name.
-var secretFiles = strings.Fields(`.env .env[._-]* *.env .envrc .dev.vars* environ .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd
-	.git-credentials .vault-token .s3cfg .boto credentials.* .credentials* *[_-]credentials.json service[_-]account*.json secret.* secrets.* .secret* *.secret
+var secretFiles = strings.Fields(`.env .env[._\-]* *.env .envrc .dev.vars* environ .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd
+	.git-credentials .vault-token .s3cfg .boto credentials.* .credentials* *[_\-]credentials.json service[_\-]account*.json secret.* secrets.* .secret* *.secret
 	*.secrets kubeconfig* id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.token *.tfvars *.tfvars.json *.tfstate*`)
 
 // secretPlaces are parts of a path.
