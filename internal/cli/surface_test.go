@@ -132,12 +132,15 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	m.env["MEMWEIR_PROJECT"] = "house"
 	m.ok("absorb", "The roof leaks")
 	note("hook session-start", m.ok("hook", "session-start"))
+	m.stdin = `{"prompt": "the roof leaks"}`
+	note("hook recall", m.ok("hook", "recall"))
 	m.stdin = fmt.Sprintf(`{"transcript_path": %q}`, m.file("transcript", make([]byte, hook.CaptureBytes)))
 	note("hook stop", m.ok("hook", "stop"))
 	m.stdin = fmt.Sprintf(`{"session_id": "codex", "turn_id": "1", "transcript_path": %q}`, m.file("rollout", make([]byte, hook.CaptureBytes)))
 	note("hook stop", m.ok("hook", "stop"))
 
-	called["fetch-judge"] = true // only memweir runs it, and it prints nothing
+	called["hook observe"], called["hook deliver"] = true, true // they print nothing
+	called["fetch-judge"] = true                                // only memweir runs it, and it prints nothing
 	for _, command := range newParser(new(root), process{}, nil).Model.Leaves(false) {
 		if path := command.Path(); !called[path] && (command.Parent.DefaultCmd != command || !called[command.Parent.Path()]) {
 			t.Errorf("%s needs a call here", path)

@@ -136,8 +136,8 @@ func readMemory(o *fields.Object) Records {
 	if m.Structured {
 		o.Check(m.Metadata.CheckStructured())
 	}
-	if m.IsActivity() {
-		o.Require("expires_at")
+	if m.IsActivity() && m.ExpiresAt.IsZero() {
+		o.Fail("expires_at", "is needed for a session or an observation")
 	}
 	o.Check(TagPolicy{}.Check(m.Tags))
 	m.Retirements = readRetirements(o, m.ID)

@@ -2,7 +2,6 @@ package service_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,7 +99,7 @@ func TestOverdueObservationsAreHiddenAndThenRemoved(t *testing.T) {
 	if got := first.observe("old", inOrder(time.Now().Add(-memory.ActivityRetention), seen("prompt", "Too old"))...); got.Skipped != 1 {
 		t.Errorf("got %+v", got)
 	}
-	export, path := first.export(false), filepath.Join(t.TempDir(), "store.db")
+	export, path := first.export(false), servicetest.Database(t)
 	c := clientAt(t, path, nil)
 	c.importLines("append", regexp.MustCompile(`"expires_at":"\d{4}`).ReplaceAllString(export, `"expires_at":"2020`))
 	if got := must(c, api.ListSessions, api.SessionsRequest{}); got.Total != 0 || strings.Contains(c.export(false), "zebra") {

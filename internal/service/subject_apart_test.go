@@ -104,6 +104,13 @@ func (w *twins) step(op *api.Operation) {
 		}
 		w.noteWritten("ana")
 	}
+	if op == api.Resolve.Operation { // or a conflict
+		for _, c := range []client{w.crowded, w.quiet} {
+			c.about("ana").createAll(api.Filing{}, "I live in Oslo", "I live in Lima")
+			must(c.about("ana"), api.Link, api.LinkRequest{From: w.lastID + 2, To: w.lastID + 1, Type: memory.LinkContradicts})
+		}
+		w.noteWritten("ana")
+	}
 	if op.Role == memory.RoleWrite {
 		w.othersWrite(op)
 	}
