@@ -31,10 +31,7 @@ func (in *invocation) withClientIn(ctx context.Context, dir string, need app.Nee
 	pending := in.hookFiles(cfg).spool()
 	warn := func(err error) { in.note("memweir: the latest observations are not stored yet: %v", err) }
 	if cfg.Server.URL == "" {
-		if store, _ := in.oneStore(cfg); store.BuiltIn && pending.Pending() {
-			_, missing := os.Stat(store.URL)
-			need.Writes = need.Writes || missing != nil // An observation may be the first write.
-		}
+		need.Writes = need.Writes || pending.Pending() // An observation may be the store's first write.
 		return in.inWorkspace(ctx, cfg, need, func(w *app.Workspace) error {
 			w.Client = checkout.Wrap(pending.BeforeReads(w.Client, agentClients(w), warn), dir)
 			return work(w)

@@ -94,11 +94,9 @@ func (o observer) toolUse() api.SentObservation {
 	case private && output != "":
 		output = withheld
 	default:
-		output = o.scrub.output(output)
+		output = o.scrub.output(output, textChars-len(status+"\n"))
 	}
-	if seen.Kind, seen.Error = memory.KindFailure, strings.TrimSpace(status+"\n"+output); len([]rune(seen.Error)) > textChars {
-		seen.Error = firstChars(seen.Error, textChars/3) + "\n" + lastChars(seen.Error, textChars-textChars/3-1)
-	}
+	seen.Kind, seen.Error = memory.KindFailure, strings.TrimSpace(status+"\n"+output)
 	return seen
 }
 

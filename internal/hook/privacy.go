@@ -131,7 +131,7 @@ func (s scrubber) command(line string) (text string, private bool) {
 }
 
 // output returns the two ends of what a failure printed, since the cause may be at either.
-func (s scrubber) output(text string) string {
+func (s scrubber) output(text string, chars int) string {
 	text = memory.WithoutPrivate(text)
 	first, last := head(text, windowBytes), tail(text, windowBytes)
 	if len(s.certainFilesIn(first+" "+last)) > 0 {
@@ -140,10 +140,10 @@ func (s scrubber) output(text string) string {
 	clean := func(part string) string { return variableOnward().ReplaceAllString(s.window(part), "${1}"+valueMarker) }
 	if first = clean(first); len(text) > windowBytes {
 		last = clean(last)
-	} else if last = first; len([]rune(first)) <= textChars {
+	} else if last = first; len([]rune(first)) <= chars {
 		return first
 	}
-	return firstChars(first, textChars/3) + "\n" + lastChars(last, textChars-textChars/3-1)
+	return firstChars(first, chars/3) + "\n" + strings.TrimPrefix(lastChars(last, chars-chars/3-1), "…")
 }
 
 // certainFilesIn is secretFilesIn without the words that may be code or a value, such as row.key.

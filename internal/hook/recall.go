@@ -39,7 +39,8 @@ var slashCommand = pattern(`^/[\w:-]+(\s|$)`)
 // Queries returns what to look up for a prompt, which is nothing if it has no topic. In a long one the
 // request usually stands before or after what was pasted, so its last and its first line are a query each.
 func Queries(input Input) []string {
-	text := strings.TrimSpace(strings.ReplaceAll(memory.WithoutPrivate(input.Prompt), memory.WithoutPrivate("<private>"), "")) // nor its marker
+	marker := memory.WithoutPrivate("<private>")
+	text := strings.TrimSpace(strings.ReplaceAll(memory.WithoutPrivate(input.Prompt), marker, ""))
 	if !input.isPrompt() || slashCommand().MatchString(head(text, queryChars)) {
 		return nil
 	}
