@@ -70,7 +70,7 @@ type ArtifactRequest struct {
 type EvidenceRequest struct {
 	Key          string `json:"-" in:"header"`
 	Kind         string `json:"kind" required:"true" chars:"1..100" doc:"Such as log, test or measurement."`
-	Content      string `json:"content,omitempty" chars:"..40000"`
+	Content      string `json:"content,omitempty" chars:"..50000"`
 	Claim        string `json:"claim,omitempty" chars:"..2000"`
 	Locator      string `json:"locator,omitempty" chars:"..4096" doc:"Where it can be found, such as a path and a line."`
 	ArtifactID   int64  `json:"artifact_id,omitempty"`

@@ -127,6 +127,9 @@ func TestErasureTakesASubjectsSessions(t *testing.T) {
 	c := newClient(t, host.Options{})
 	c.about("ana").observe("s1", seen("prompt", "I live in Zanzibar"))
 	c.about("bob").observe("s1", seen("prompt", "I live in Lima"))
+	if known := must(c, api.ListSubjects, api.SubjectsRequest{}); known.Totals.Subjects != 2 {
+		t.Errorf("got %+v", known)
+	}
 	must(c, api.EraseSubject, api.EraseRequest{Name: "ana"})
 	if got := must(c, api.ListSessions, api.SessionsRequest{}); got.Total != 1 || strings.Contains(c.export(false), "Zanzibar") {
 		t.Errorf("got %+v", got)

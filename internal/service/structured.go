@@ -36,6 +36,9 @@ func (w *structuredWrite) create(ctx context.Context, key string, request any, c
 	}
 	embedded := newPassageVectors(w.Call)
 	prepare := func() (err error) {
+		if content == "" { // The check of its metadata names the field that is blank.
+			return nil
+		}
 		if draft.Content, err = w.redactor.Content("content", content); err != nil {
 			return err
 		}

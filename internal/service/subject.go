@@ -21,8 +21,8 @@ func listSubjects(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r a
 		return api.Inventory{}, memory.Invalid("cursor", "is not one that a list of subjects returned")
 	}
 	subjects, agents, threads := scopeTally{}, scopeTally{}, scopeTally{}
-	for m := range snapshot.All() {
-		if m.State() == memory.Purged || !c.Caller.MayRead(m) {
+	for m := range withActivity(c, snapshot).All() { // A session counts once, so that a subject with nothing else is known.
+		if m.State() == memory.Purged || m.Is(memory.TypeObservation) || !c.Caller.MayRead(m) {
 			continue
 		}
 		var user, agent, run string

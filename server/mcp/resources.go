@@ -52,7 +52,10 @@ func (b toolbox) addResources(server *sdk.Server) {
 				Notice string `json:"notice"`
 				Data   object `json:"data"`
 			}{dataNotice, fields})
-			return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: jsonType, Text: string(encoded)}}}, err
+			return &sdk.ReadResourceResult{
+				Cacheable: sdk.Cacheable{CacheScope: "private"}, // It depends on the caller.
+				Contents:  []*sdk.ResourceContents{{URI: uri, MIMEType: jsonType, Text: string(encoded)}},
+			}, err
 		}
 		if isTemplate {
 			server.AddResourceTemplate(&sdk.ResourceTemplate{Name: r.name, URITemplate: resourceScheme + r.path, Description: r.help, MIMEType: jsonType}, read)

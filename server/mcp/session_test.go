@@ -50,6 +50,9 @@ func TestResourcesAndPromptsKeepToTheCallersAccess(t *testing.T) {
 			if err != nil {
 				return err.Error()
 			}
+			if result.CacheScope != "private" {
+				t.Errorf("%s may be cached as %s", name, result.CacheScope)
+			}
 			return result.Contents[0].Text
 		}
 		result := must(c.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: name, Arguments: map[string]string{"task_description": "Where is the cart kept?"}}))
