@@ -40,6 +40,8 @@ type client struct {
 	dir   string
 }
 
+func (c client) Unwrap() api.Client { return c.inner }
+
 func (c client) Do(ctx context.Context, op *api.Operation, request, reply any) error {
 	f := &files{tree: sync.OnceValue(func() hints.Tree { return hints.TreeAt(c.dir) }), digests: map[string]string{}}
 	if state, texts := textsOf(request); state != nil {

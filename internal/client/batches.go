@@ -39,7 +39,7 @@ func AbsorbAll(ctx context.Context, c api.Client, request api.AbsorbRequest) (al
 // factBatches keeps to the limit on facts, and for a server to that on bytes.
 func factBatches(c api.Client, request api.AbsorbRequest) (batches [][]string, _ error) {
 	facts, room := request.Facts, math.MaxInt
-	if _, overHTTP := c.(*Client); overHTTP {
+	if overHTTP(c) {
 		request.Facts = nil
 		room = api.MaxBodyBytes - encodedSize(request)
 	}
@@ -59,6 +59,15 @@ func factBatches(c api.Client, request api.AbsorbRequest) (batches [][]string, _
 		return nil, memory.Invalid("facts", "a dry run takes at most %d, not %d", len(batches[0]), len(facts))
 	}
 	return batches, nil
+}
+
+// overHTTP looks through the clients that wrap another.
+func overHTTP(c api.Client) bool {
+	if wrapper, wraps := c.(interface{ Unwrap() api.Client }); wraps {
+		return overHTTP(wrapper.Unwrap())
+	}
+	_, is := c.(*Client)
+	return is
 }
 
 func encodedSize(value any) int {

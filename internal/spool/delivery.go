@@ -132,6 +132,8 @@ type reader struct {
 	warn  func(error)
 }
 
+func (r reader) Unwrap() api.Client { return r.Client }
+
 func (r reader) Do(ctx context.Context, op *api.Operation, request, reply any) error {
 	if slices.Contains(reads, op) {
 		bounded, cancel := context.WithTimeout(ctx, readDelay)
