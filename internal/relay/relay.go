@@ -50,10 +50,10 @@ func (a Address) folder() string {
 	return a.Dir
 }
 
-func (a Address) sockets() (paths []string) {
+func (a Address) sockets(prefix string) (paths []string) {
 	files, _ := os.ReadDir(a.folder())
 	for _, file := range files {
-		if strings.HasPrefix(file.Name(), a.Name+"-") {
+		if strings.HasPrefix(file.Name(), prefix) {
 			paths = append(paths, filepath.Join(a.folder(), file.Name()))
 		}
 	}
@@ -78,7 +78,7 @@ func Listen(a Address) (net.Listener, error) {
 	if !isPrivate(a.folder()) {
 		return nil, fmt.Errorf("%s is not a folder that only this user can enter", a.folder())
 	}
-	for _, path := range a.sockets() {
+	for _, path := range a.sockets("") { // of any name, as each version has its own
 		removeIfDead(path)
 	}
 	return net.Listen("unix", filepath.Join(a.folder(), a.Name+"-"+rand.Text()[:suffixBytes-1]))
@@ -149,7 +149,7 @@ func Find(ctx context.Context, a Address) api.Client {
 	if !isPrivate(a.folder()) {
 		return nil
 	}
-	sockets := a.sockets()
+	sockets := a.sockets(a.Name + "-")
 	greeted := make(chan api.Client, len(sockets))
 	for _, path := range sockets {
 		go func() {
