@@ -82,10 +82,7 @@ func newAppending(c host.Call, r api.AppendTurnsRequest) (a *appending, err erro
 	if memory.Blank(r.Thread) {
 		return nil, memory.Invalid("thread", "must not be blank")
 	}
-	if err := checkFilter(c, api.Filter{Project: r.Project}); err != nil {
-		return nil, err
-	}
-	if err := checkAgreement(r.Sharing); err != nil {
+	if err := checkFiling(c, r.Project, r.Sharing); err != nil {
 		return nil, err
 	}
 	if r.Extract {

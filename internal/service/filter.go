@@ -27,6 +27,14 @@ func checkFilter(c host.Call, f api.Filter) error {
 	return nil
 }
 
+// checkFiling checks the project, which may be "", and the sharing that a write gives its new memories.
+func checkFiling(c host.Call, project string, sharing api.Sharing) error {
+	if err := checkFilter(c, api.Filter{Project: project}); err != nil {
+		return err
+	}
+	return checkAgreement(sharing)
+}
+
 // resolveFilter is checkFilter and then acceptance.
 func resolveFilter(c host.Call, snapshot *corpus.Snapshot, f api.Filter) (accept func(*memory.Memory) bool, _ error) {
 	if err := checkFilter(c, f); err != nil {

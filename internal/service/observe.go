@@ -49,10 +49,7 @@ func newObserving(c host.Call, r api.ObserveRequest) (o *observing, err error) {
 	if memory.Blank(r.Session) {
 		return nil, memory.Invalid("session", "must not be blank")
 	}
-	if err := checkFilter(c, api.Filter{Project: r.Project}); err != nil {
-		return nil, err
-	}
-	if err := checkAgreement(r.Sharing); err != nil {
+	if err := checkFiling(c, r.Project, r.Sharing); err != nil {
 		return nil, err
 	}
 	o = &observing{Call: c, request: r, now: memory.Timestamp(time.Now())}

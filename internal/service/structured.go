@@ -71,10 +71,7 @@ func (w *structuredWrite) create(ctx context.Context, key string, request any, c
 
 // draft returns the new memory as far as its filing tells.
 func (w *structuredWrite) draft(filing api.RecordFiling) (m *memory.Memory, err error) {
-	if err := checkFilter(w.Call, api.Filter{Project: filing.Project}); err != nil {
-		return nil, err
-	}
-	if err := checkAgreement(filing.Sharing); err != nil {
+	if err := checkFiling(w.Call, filing.Project, filing.Sharing); err != nil {
 		return nil, err
 	}
 	if err := w.Tags.Check(filing.Tags); err != nil {

@@ -101,14 +101,14 @@ var experimentTools = slices.Concat([]tool{
 
 // recordReaders returns the tools that get and search one type.
 func recordReaders(typ, plural string) []tool {
-	get := func(s Session, ctx context.Context, arguments recordArguments) (any, error) { //nolint:revive // the order of a method's
+	get := func(s Session, ctx context.Context, arguments recordArguments) (any, error) {
 		m, err := api.Get.Call(ctx, s.Client, api.GetRequest{ID: arguments.ID})
 		if err == nil && (!m.Structured || m.Metadata.Type() != typ) {
 			err = fmt.Errorf("memory %d was not saved as %s, so that is %w", m.ID, typ, api.ErrNotFound)
 		}
 		return object{typ: showLinkedRecord(m)}, err
 	}
-	search := func(s Session, ctx context.Context, arguments recordSearchArguments) (any, error) { //nolint:revive // likewise
+	search := func(s Session, ctx context.Context, arguments recordSearchArguments) (any, error) {
 		filter := api.Filter{Project: arguments.Project, Type: typ, Structured: true}
 		found, err := api.Search.Call(ctx, s.Client, api.SearchRequest{Query: arguments.Query, Limit: arguments.Limit, Filter: filter})
 		if s.compact {
