@@ -14,8 +14,13 @@ import (
 const compactPreviewChars = 80
 
 type searchArguments struct {
-	api.SearchRequest `without:"preview_chars"`
+	searchRequest
 	view
+}
+
+// A searchRequest leaves preview_chars to the view.
+type searchRequest struct {
+	api.SearchRequest `without:"preview_chars"`
 }
 
 func (s Session) hybridSearch(ctx context.Context, a searchArguments) (any, error) {
