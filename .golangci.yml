@@ -163,7 +163,7 @@ linters:
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
             - "!${base-path}/internal/{fair,tempfile,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
-            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity,spool,relay,checkout,activity}/**"
+            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity,spool,relay,checkout,activity,extract,prompt}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 
         transports:

@@ -1,7 +1,9 @@
 package activity
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,8 +20,8 @@ func Handoff(observations []memory.Observation) api.Handoff {
 	for _, o := range slices.Backward(observations) {
 		switch o.Kind {
 		case memory.KindPrompt:
-			if h.Goal = o.Text; h.LastPrompt == "" {
-				h.LastPrompt = o.Text
+			if h.LastPrompt = cmp.Or(h.LastPrompt, o.Text); isTask(o.Text) || !isTask(h.Goal) {
+				h.Goal = o.Text
 			}
 			continue
 		case memory.KindTodos:
@@ -29,7 +31,7 @@ func Handoff(observations []memory.Observation) api.Handoff {
 			todosSeen = true
 			continue
 		case memory.KindFailure:
-			if !settled[o.Text] {
+			if !settled[attempt(o.Text)] && !isProbe(o.Text) {
 				h.Failures = append(h.Failures, api.Failure{Text: o.Text, Error: o.Error})
 			}
 		case memory.KindEdit:
@@ -39,12 +41,32 @@ func Handoff(observations []memory.Observation) api.Handoff {
 				}
 			}
 		}
-		settled[o.Text] = true
+		settled[attempt(o.Text)] = true
 	}
 	if h.LastPrompt == h.Goal {
 		h.LastPrompt = ""
 	}
 	return h
+}
+
+// isTask reports whether a prompt is longer than a greeting or a reply.
+func isTask(prompt string) bool { return len(prompt) >= len("fix the bug") }
+
+var (
+	// display is what changes only how much of a command's output is shown.
+	display = regexp.MustCompile(` (?:-vv?|-q|--verbose|--quiet|2>&1)\b| *\| *(?:head|tail)\b[^;&|]*$`)
+	// probes are programs whose failure is an answer, such as that nothing matches.
+	probes = strings.Fields(`grep rg ls find cat head tail stat test [ which diff cmp`)
+)
+
+// attempt is the same for two spellings of one command.
+func attempt(text string) string {
+	return strings.ReplaceAll(display.ReplaceAllString(text, ""), " ./", " ")
+}
+
+func isProbe(text string) bool {
+	program, _, _ := strings.Cut(text, " ")
+	return slices.Contains(probes, program) && !strings.ContainsAny(attempt(text), ";&|")
 }
 
 // A part is one heading of a hand-off's text, with as many of its items as fit.

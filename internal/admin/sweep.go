@@ -17,7 +17,7 @@ func sweep(ctx context.Context, c host.Call, r api.SweepRequest) (api.Swept, err
 	swept, err := c.DB.Sweep(ctx, secondsOr(r.ImportAgeSeconds, store.StaleImportAge), secondsOr(r.UndoWindowSeconds, store.UndoWindow))
 	if err == nil {
 		_, _ = c.Snapshot(ctx) // A store that cannot be loaded can still be swept.
-		c.RemoveOverdue(ctx)
+		swept.Rows += c.RemoveOverdue(ctx)
 	}
 	return api.Swept(swept), err
 }

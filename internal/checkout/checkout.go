@@ -105,7 +105,7 @@ func (f *files) stateOf(texts []string) (state api.CodeState) {
 			}
 		}
 	}
-	// Also without files: a fact that is said again after its file has gone then loses its stamp.
+	// Also without files: a memory that is reworded after its file has gone then loses its stamp.
 	state.Commit, state.Repository = f.tree().Commit(), f.tree().ID()
 	return state
 }

@@ -15,7 +15,7 @@ type sweepCmd struct {
 }
 
 func (*sweepCmd) Help() string {
-	return `It removes what dead imports left behind, and replaced contents that are past their undo window.
+	return `It removes what dead imports left behind, replaced contents that are past their undo window, and old observations.
 It never touches a running import, or anything that the store shows.
 
 Examples:

@@ -129,7 +129,7 @@ func isHash(text string) bool {
 func isDotted(text string) bool {
 	parts := strings.Split(text, ".")
 	last := parts[len(parts)-1]
-	return slices.ContainsFunc(parts, func(part string) bool { return len(part) > 2 }) && !(isCapitalised(last) && functionWords[strings.ToLower(last)])
+	return slices.ContainsFunc(parts, func(part string) bool { return len(part) > 2 }) && (!isCapitalised(last) || !functionWords[strings.ToLower(last)])
 }
 
 // isHyphenated tells "us-east-1" and "billing-api" from "dairy-free" and "mid-2024".

@@ -65,7 +65,7 @@ func isNameWord(w word) bool {
 	if strings.ContainsAny(w.text, "0123456789") && versionForm().MatchString(w.text) {
 		return false
 	}
-	return !functionWords[strings.ToLower(w.text)] && !(w.opens && foreignOpeners[w.text]) || countries[w.text]
+	return !functionWords[strings.ToLower(w.text)] && (!w.opens || !foreignOpeners[w.text]) || countries[w.text]
 }
 
 // nameIn cuts the ordinary word off one such as "Berlin-based".

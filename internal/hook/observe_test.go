@@ -18,7 +18,7 @@ import (
 func repository(t testing.TB) string {
 	top := t.TempDir()
 	for name, text := range map[string]string{
-		".git/HEAD": "ref: refs/heads/main\n", "src/a.go": "package a\n", ".env": "MODE=development\r\nLAMP='quiet-harbour' # ours\r\n",
+		".git/HEAD": "ref: refs/heads/main\n", "src/a.go": "package a\n", ".env": "MODE=development\r\nLAMP='quiet-harbour' # ours\r\nDB=pg://app:Zharbour9@db/x\nMAIN=src/a.go\nGO=1.24.0\n",
 		"src/rollout": `{"payload":{"item":{"id":"c1","exit_code":3}}}` + "\n" + `{"payload":{"item":{"id":"c2","exit_code":0}}}` + "\n" + `{"torn "c1"`,
 	} {
 		if os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o700) != nil || os.WriteFile(filepath.Join(top, name), []byte(text), 0o600) != nil {
@@ -58,6 +58,7 @@ func TestEventsBecomeObservations(t *testing.T) {
 	cwd := repository(t)
 	for _, c := range [][2]string{
 		{typed("Fix @a.go, in development"), "prompt|Fix @a.go, in development||[src/a.go]"},
+		{typed("Port src/a.go to 1.24.0"), "prompt|Port src/a.go to 1.24.0||[]"},
 		{typed("DEBUG=1 make fails"), "prompt|DEBUG=1 make fails||[]"},
 		{typed("<private>all of it</private>"), "prompt|[private]||[]"},
 		{typed("A task has ended") + `,"source":"system"`, ""},
@@ -66,7 +67,7 @@ func TestEventsBecomeObservations(t *testing.T) {
 		{command("node x") + failing("row.key is not process.env"), "failure|node x|row.key is not process.env|[]"},
 		{command("make") + failing("stopped") + `,"is_interrupt":true`, ""},
 		{command("cat >b <<EOF\nbody\nEOF"), "command|cat >b <<EOF …||[]"},
-		{command("echo A=b >> ../.env"), "command|echo … ../.env||[.env]"},
+		{command("echo A=b >> ../.env"), "command|echo …4e83 ../.env||[.env]"},
 		{command("memweir search x"), ""},
 		{`"tool_name":"Write","tool_input":{"file_path":"CWD/new/b.go","content":"x"}`, "edit|Write src/new/b.go||[src/new/b.go]"},
 		{`"tool_name":"Edit","tool_input":{"file_path":"CWD/a.go"}` + failing("not found"), "failure|Edit src/a.go|not found|[src/a.go]"},
@@ -102,6 +103,8 @@ func TestNoSecretIsInAnObservation(t *testing.T) {
 	events := []string{
 		typed("use quiet-harbour and harbour-master"), typed("a <private>harbour"), typed("put X_Y=harbour in .env"), typed("see\nX_Y=harbour\n"), typed(key),
 		typed("<private>" + strings.Repeat("harbour ", 9000) + "</private> go"),
+		typed("Zharbour9 is rejected"), command("docker login -u me -p harbour"), command("echo harbour | helm registry login --password-stdin"),
+		command("gh secret set A --body harbour"), command("curl -b s=harbour x"),
 		command("echo harbour >> .env"), command("X=harbour tee .env.local"), command("sed -i s/a/harbour.key/ conf/prod.env"), command("grep harbour .e*"),
 		command("printf 'harbour " + strings.Repeat("x ", 9000) + "' >.env"), command("echo <private>harbour/.env</private>"),
 		command("cat .env; false") + failing("harbour"), command("env | grep X; false") + failing("x=harbour"), command("printenv X; false") + failing("harbour"),

@@ -2,6 +2,8 @@ package hook
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -35,8 +37,12 @@ var (
 	variableOnward = pattern(`\b` + variableName + `[^\n]+`)
 	// dumpsEnvironment matches a command that prints variables.
 	dumpsEnvironment = pattern(`(?m)\bprintenv\b|(^|[\s;&|(/'"])(env|set|export|declare|typeset)(\s+-[0px]+)?\s*($|[;&|)>'"])|\b(echo|printf)\b[^;&|\n]*\$\{?[A-Z]|(?i:\benv:)`)
-	secretVariable   = pattern(`(?i)key|token|secret|passw|credential`)
-	programName      = pattern(`^[\w./-]{1,40}$`)
+	// takesSecret matches a command whose arguments or input hold a secret that no label announces.
+	takesSecret    = pattern(`--(password|token|secret)-stdin|--with-token|\bsecrets? (set|create|put|add)\b|\blogin\b[^;&|\n]* -p|\bcurl\b[^;&|\n]* (-b|--cookie)\b`)
+	urlPassword    = pattern(`://[^\s:/@]*:([^\s/]+)@`)
+	version        = pattern(`^v?\d+(\.\d+)+$`)
+	secretVariable = pattern(`(?i)key|token|secret|passw|credential`)
+	programName    = pattern(`^[\w./-]{1,40}$`)
 )
 
 // A scrubber makes texts fit for the disk. Beside what secrets finds by its shape, it takes out the values that
@@ -61,9 +67,15 @@ func newScrubber(tree hints.Tree) scrubber {
 			values = append(values, value)
 		}
 	}
+	for _, value := range values {
+		if match := urlPassword().FindStringSubmatch(value); match != nil {
+			values = append(values, match[1])
+		}
+	}
+	values = slices.DeleteFunc(values, func(value string) bool { return isCommonplace(value) || isPathIn(tree, value) })
 	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) }) // One may start with another.
 	var pairs []string
-	for _, value := range slices.DeleteFunc(values, isCommonplace) {
+	for _, value := range values {
 		pairs = append(pairs, value, valueMarker)
 	}
 	return scrubber{tree, strings.NewReplacer(pairs...)}
@@ -89,7 +101,12 @@ func valuesIn(path string) (values []string) {
 
 func isCommonplace(value string) bool {
 	isWord := !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) })
-	return len(value) < leastValueChars || isWord && len(value) < leastWordChars || value == "127.0.0.1" || value == "0.0.0.0"
+	return len(value) < leastValueChars || isWord && len(value) < leastWordChars || version().MatchString(value) // or an address
+}
+
+func isPathIn(tree hints.Tree, value string) bool {
+	_, err := os.Lstat(filepath.Join(tree.Top, value))
+	return filepath.IsLocal(value) && err == nil
 }
 
 func (s scrubber) window(text string) string { return redact(s.values.Replace(text)) }
@@ -108,11 +125,11 @@ func (s scrubber) prompt(text string) string {
 	return firstChars(assignments.ReplaceAllString(text, "${1}"+valueMarker), textChars)
 }
 
-// command returns a command line without its here-document. Of one that names a file of secrets, whose content may be
-// among its arguments, it returns only the program and those files. private says that its output may hold secrets.
+// command returns a command line without its here-document. Of one that takes a secret, or names a file of them whose
+// content may be among its arguments, it returns only the program and those files. private says that its output may hold secrets.
 func (s scrubber) command(line string) (text string, private bool) {
 	const longest = 4 * windowBytes // of those that are searched; a longer one may name such a file anywhere
-	unsafe := len(line) > longest || len(secretFilesIn(line)) > 0
+	unsafe := len(line) > longest || len(secretFilesIn(line)) > 0 || takesSecret().MatchString(line)
 	private = unsafe || dumpsEnvironment().MatchString(line)
 	if line = strings.TrimSpace(memory.WithoutPrivate(line)); unsafe {
 		program, _, _ := strings.Cut(line, " ")
@@ -120,7 +137,8 @@ func (s scrubber) command(line string) (text string, private bool) {
 			program = ""
 		}
 		files := s.certainFilesIn(head(line, longest))
-		return s.text(program + " … " + strings.Join(files, " ")), true
+		// Two bytes of a hash tell such commands apart, and are too few to confirm a guess.
+		return s.text(fmt.Sprintf("%s …%.2x %s", program, sha256.Sum256([]byte(line)), strings.Join(files, " "))), true
 	}
 	if at := strings.Index(line, "<<"); at >= 0 {
 		if end := strings.IndexByte(line[at:], '\n'); end >= 0 {

@@ -68,8 +68,10 @@ func (a *absorption) stamp(snapshot *corpus.Snapshot, records *memory.Records, o
 }
 
 // renews reports whether a fact that was skipped for m vouches for m's files: it has m's words, or names a file itself.
+// It cannot vouch for files that have all gone.
 func (a *absorption) renews(m *memory.Memory, fact string) bool {
 	return m.State() == memory.Active && m.Document == "" && !m.IsRecord() && a.Caller.MayWrite(m) &&
+		len(stampFor(a.request.CodeState, m.Content+"\n"+fact).Files) > 0 &&
 		(memory.Wording(fact) == memory.Wording(m.Content) || len(stampFor(a.request.CodeState, fact).Files) > 0)
 }
 

@@ -25,6 +25,7 @@ type appending struct {
 	access   memory.Access
 	messages []message
 	redactor secrets.Redactor
+	found    *memory.Memory // a turn of the thread, if there are no messages
 }
 
 // appendTurns stores the messages that the thread lacks, in one commit. It embeds only those. Extraction comes after that commit.
@@ -46,6 +47,11 @@ func appendTurns(ctx context.Context, c host.Call, r api.AppendTurnsRequest) (ap
 	if err != nil {
 		return api.AppendedTurns{}, err
 	}
+	if len(a.messages) == 0 {
+		if err := a.findThread(snapshot); err != nil {
+			return api.AppendedTurns{}, err
+		}
+	}
 	embedded := newPassageVectors(c)
 	if records, _, room, err := a.plan(snapshot); err == nil { // A refusal is left to the commit, since the key may have a receipt.
 		embedded.embed(ctx, snapshot, records.Memories, nil, room)
@@ -63,6 +69,20 @@ func appendTurns(ctx context.Context, c host.Call, r api.AppendTurnsRequest) (ap
 	return result, err
 }
 
+// findThread has a request without messages mean the thread that a read with its fields would.
+func (a *appending) findThread(snapshot *corpus.Snapshot) (err error) {
+	r := a.request
+	a.found, err = findThread(a.Call, snapshot, api.ConversationRequest{Thread: r.Thread, Project: r.Project, Owner: r.Owner, Subjects: r.Subjects})
+	if err != nil {
+		return err
+	}
+	if a.found == nil {
+		return fmt.Errorf("the thread %q: %w", r.Thread, api.ErrNotFound)
+	}
+	a.request.Project = a.found.Project
+	return nil
+}
+
 // extraction is that of the request's messages, whether this write stored them or an earlier one did. With none, it is the whole thread's.
 func (a *appending) extraction(w *commit.Write, stored api.AppendedTurns) *extraction {
 	const retry = `a request for this thread with "messages": [] and "extract": true`
@@ -72,7 +92,7 @@ func (a *appending) extraction(w *commit.Write, stored api.AppendedTurns) *extra
 	}
 	thread := &memory.Memory{Project: string(stored.Project), Access: a.access}
 	thread.Metadata, _ = memory.NewMetadata(map[string]any{"thread": a.request.Thread}) // the turns hold it too
-	return &extraction{Call: a.Call, write: w, base: absorb.Call{Source: "conversation"}, thread: thread, retry: retry, wanted: func(m *memory.Memory) bool {
+	return &extraction{Call: a.Call, write: w, base: absorb.Call{Source: "conversation"}, thread: cmp.Or(a.found, thread), retry: retry, wanted: func(m *memory.Memory) bool {
 		_, isNew := slices.BinarySearch(stored.TurnIDs, m.ID)
 		return isNew || sent[m.MessageID()] || len(sent) == 0
 	}}

@@ -129,6 +129,9 @@ func enrichEach(ctx context.Context, c host.Call, memories []*memory.Memory) []e
 
 // planEnrichment takes the memory as it is now, which may be nil, and the text that the model read.
 func planEnrichment(c host.Call, m *memory.Memory, text string, enrichment memory.Enrichment) (memory.Records, error) {
+	if m != nil && m.Content == text && m.State() == memory.Active && !m.AwaitsEnrichment() { // Another run was first.
+		return memory.Records{}, nil
+	}
 	if !enrichable(c, m) || m.Content != text {
 		return memory.Records{}, errChangedMeanwhile
 	}

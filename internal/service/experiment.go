@@ -35,7 +35,11 @@ func paragraphs(texts ...string) string {
 func createExperiment(ctx context.Context, c host.Call, r api.ExperimentRequest) (api.Change, error) {
 	w := experimentWrite(c, r.ExperimentFields)
 	w.fields["objective"], w.fields["hypothesis"], w.fields["status"] = r.Objective, r.Hypothesis, cmp.Or(r.Status, memory.ExperimentPlanned)
-	return w.create(ctx, r.Key, api.Hashed(r), paragraphs(r.Objective, r.Hypothesis), r.RecordFiling)
+	content := r.Objective
+	if !memory.Blank(r.Hypothesis) {
+		content += "\nHypothesis: " + r.Hypothesis
+	}
+	return w.create(ctx, r.Key, api.Hashed(r), content, r.RecordFiling)
 }
 
 func updateExperiment(ctx context.Context, c host.Call, r api.UpdateExperimentRequest) (api.Change, error) {

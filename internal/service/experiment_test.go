@@ -30,6 +30,19 @@ func TestAFailedExperimentIsADeadEnd(t *testing.T) {
 	}
 }
 
+func TestWhatBelongsToAnExperimentIsFiledAndErasedWithIt(t *testing.T) {
+	c := newClient(t, host.Options{})
+	must(c.as("ada"), api.CreateExperiment, api.ExperimentRequest{Objective: "Try a new dose", RecordFiling: api.RecordFiling{
+		Project: "clinic", Sharing: api.Sharing{Subjects: []string{"bea"}, Readers: []string{"bob"}}}})
+	must(c.as("ada"), api.SaveArtifact, api.ArtifactRequest{Name: "rash.jpg", ExperimentID: 1})
+	m := must(c, api.SaveEvidence, api.EvidenceRequest{Kind: "log", Content: "A rash", ArtifactID: 2}).Memory
+	if m.Project != "clinic" || !m.SameAccess(memory.Access{Owner: "ada", Readers: []string{"bob"}, Subjects: []string{"bea"}}) {
+		t.Errorf("got %+v", m)
+	}
+	c.erase("bea")
+	c.wantLive()
+}
+
 func TestAVerifierCannotBeForged(t *testing.T) {
 	c := newClient(t, host.Options{})
 	ada, bob := c.as("ada"), c.as("bob")
@@ -87,6 +100,9 @@ func TestAFactWarnsOnceItsFileHasChanged(t *testing.T) {
 	say("k", "1")
 	if retried := say("k", "2"); retried.Created != 2 || warned() != 3 {
 		t.Errorf("a retry gave %+v, and %d replies warn", retried, warned())
+	}
+	if c.absorb(api.AbsorbRequest{Facts: []string{fact}, CodeState: api.CodeState{Commit: "c3"}}); warned() != 3 {
+		t.Error("a repeat without the file took the warning away")
 	}
 	if again := say("", "2"); again.Skipped != 2 || warned() != 0 {
 		t.Errorf("saying it again gave %+v, and %d replies warn", again, warned())

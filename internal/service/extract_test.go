@@ -97,7 +97,8 @@ func TestFactsAreFiledAsTheirTurnsAndSupersede(t *testing.T) {
 
 func TestARequestWithoutMessagesExtractsWhatIsLeftOfAThread(t *testing.T) {
 	c, _ := extractingClient(t, chat.OpenAI, host.Options{}, restate)
-	c.send(`[{"role":"user","content":"I keep bees"}]`)
+	c.refusal(api.NotFound, "chat")(try(c, api.AppendTurns, api.AppendTurnsRequest{Thread: "chat", Messages: []byte(`[]`), Extract: true}))
+	must(c, api.AppendTurns, api.AppendTurnsRequest{Thread: "chat", Project: "shop", Messages: []byte(`[{"role":"user","content":"I keep bees"}]`)})
 	c.refusal(api.BadRequest, "unless extract is set")(try(c, api.AppendTurns, said(nil)))
 	c.wantExtracted(c.extract(said(nil)).Extracted, api.ExtractionDone, 0, "Ana keep bees")
 	c.wantExtracted(c.extract(said(nil)).Extracted, api.ExtractionDone, 0)

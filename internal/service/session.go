@@ -230,15 +230,23 @@ func handoff(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.Ha
 		}
 		return handoffOf(c, snapshot, session, r.BudgetTokens), nil
 	}
+	const mostPassedOver = 5 // sessions of nothing but talk
+	last, passed := activity.Handoff(nil), 0
 	for _, session := range sessionsAmong(c, snapshot.Activity(), r.Project) {
-		if session.id() == r.Except {
+		if session.id() == r.Except || passed == mostPassedOver {
 			continue
 		}
-		if h := handoffOf(c, snapshot, session, r.BudgetTokens); h.Text != "" {
+		switch h := handoffOf(c, snapshot, session, r.BudgetTokens); {
+		case h.Text == "":
+		case len(h.Files)+len(h.Failures)+len(h.Todos) > 0:
 			return h, nil
+		case passed == 0:
+			last, passed = h, 1
+		default:
+			passed++
 		}
 	}
-	return activity.Handoff(nil), nil
+	return last, nil
 }
 
 func handoffOf(c host.Call, snapshot *corpus.Snapshot, session *sessionRecord, tokens int) api.Handoff {

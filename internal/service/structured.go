@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -56,6 +57,7 @@ func (w *structuredWrite) create(ctx context.Context, key string, request any, c
 		if m.Labels, records.Links, err = w.applied(snapshot, &m, now); err != nil {
 			return records, receipt, err
 		}
+		w.inherit(snapshot, &m, filing.Sharing)
 		if m.Project == "" {
 			var rules []memory.GateVerdict
 			if m.Project, rules, err = w.Policy(snapshot).File(&m, filing.Origin, now); len(rules) > 0 {
@@ -67,6 +69,22 @@ func (w *structuredWrite) create(ctx context.Context, key string, request any, c
 		return records, changeReceipt{ID: m.ID, Redacted: w.redactor.Kinds, Warnings: w.warnings}, err
 	}
 	return change{operation: "create " + w.typ, key: key, request: request, prepare: prepare, plan: plan}.commit(ctx, w.Call)
+}
+
+// inherit files an artifact or a piece of evidence as what it belongs to, where the request does not say otherwise.
+func (w *structuredWrite) inherit(snapshot *corpus.Snapshot, m *memory.Memory, given api.Sharing) {
+	id := cmp.Or(slices.Concat(w.references[memory.TypeExperiment], w.references[memory.TypeArtifact])...)
+	parent := snapshot.Get(id)
+	if parent == nil || w.typ == memory.TypeExperiment {
+		return
+	}
+	if m.Project = cmp.Or(m.Project, parent.Project); given.Subjects == nil && w.Caller.Subject == "" {
+		m.Subjects = parent.Subjects
+	}
+	unshared := given.Owner == "" && given.Readers == nil && given.Writers == nil
+	if unshared && (m.Owner == parent.Owner || w.Caller.Role == memory.RoleAdmin) {
+		m.Owner, m.Readers, m.Writers = parent.Owner, parent.Readers, parent.Writers
+	}
 }
 
 // draft returns the new memory as far as its filing tells.
@@ -161,7 +179,7 @@ func (w *structuredWrite) links(snapshot *corpus.Snapshot, m *memory.Memory, now
 func findStructured(c host.Call, snapshot *corpus.Snapshot, typ string, id int64) (*memory.Memory, error) {
 	m, err := c.Find(snapshot, id)
 	if err == nil && !m.Is(typ) {
-		return nil, fmt.Errorf("memory %d was not saved as %s, so that is %w", id, typ, api.ErrNotFound)
+		return nil, fmt.Errorf("memory %d is purged or no %s, so that is %w", id, typ, api.ErrNotFound)
 	}
 	return m, err
 }

@@ -86,7 +86,7 @@ func openZip(r io.Reader) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer copied.close() //nolint:errcheck // it is only read by then
+	defer copied.close()
 	if _, err := io.Copy(copied, r); err != nil {
 		return nil, err
 	}
@@ -167,7 +167,7 @@ func (c *converter) readMember(m member) (name string, _ error) {
 	if err != nil {
 		return "", err
 	}
-	defer copied.close() //nolint:errcheck // it is only read by then
+	defer copied.close()
 	in, _, err := unpacked(file)
 	if err == nil {
 		_, err = io.Copy(copied, plainText(bufio.NewReader(&meteredReader{in, &c.unpacked, c.mayUnpack})))

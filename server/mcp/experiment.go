@@ -104,7 +104,7 @@ func recordReaders(typ, plural string) []tool {
 	get := func(s Session, ctx context.Context, arguments recordArguments) (any, error) {
 		m, err := api.Get.Call(ctx, s.Client, api.GetRequest{ID: arguments.ID})
 		if err == nil && (!m.Structured || m.Metadata.Type() != typ) {
-			err = fmt.Errorf("memory %d was not saved as %s, so that is %w", m.ID, typ, api.ErrNotFound)
+			err = fmt.Errorf("memory %d is purged or no %s, so that is %w", m.ID, typ, api.ErrNotFound)
 		}
 		return object{typ: showLinkedRecord(m)}, err
 	}
