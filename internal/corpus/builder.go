@@ -164,8 +164,8 @@ func (b *builder) addIndexed(given *memory.Memory) {
 	if m.Content != "" {
 		s.wordings.Set(hashedID{wordingHash(memory.Wording(m.Content)), m.ID})
 	}
-	if doc := keywordDocument(&m); old == nil || old.KeywordText() != doc.Text || !slices.Equal(old.Tags, m.Tags) {
-		b.texts[m.ID] = doc
+	if text := m.KeywordText(); old == nil || old.KeywordText() != text || !slices.Equal(old.Tags, m.Tags) {
+		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: text, Tags: m.Tags}
 		if old != nil {
 			b.retract = append(b.retract, m.ID)
 			s.mentions.forget(m.ID)
@@ -176,10 +176,6 @@ func (b *builder) addIndexed(given *memory.Memory) {
 	}
 	b.labels = m.Labels
 	s.replace(old, &m)
-}
-
-func keywordDocument(m *memory.Memory) keyword.Document {
-	return keyword.Document{ID: m.ID, Text: m.KeywordText(), Tags: m.Tags}
 }
 
 // replace puts m in the place of old, which may be nil.

@@ -78,7 +78,7 @@ func (s *Snapshot) narrowed(subject string) *Snapshot {
 		return s
 	}
 	view := *s
-	view.text = s.text.Narrowed(slices.Values(ids), func(id int64) keyword.Document { return keywordDocument(s.Get(id)) })
+	view.text = s.text.Narrowed(slices.Values(ids))
 	return &view
 }
 

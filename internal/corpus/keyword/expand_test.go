@@ -142,7 +142,7 @@ func TestANarrowedIndexScoresAsOneOfItsOwn(t *testing.T) {
 		for id := range texts {
 			ids = append(ids, int64(id))
 		}
-		narrowed := indexOf(slices.Concat(texts, others)...).Narrowed(slices.Values(ids), func(id int64) Document { return Document{ID: id, Text: texts[id]} })
+		narrowed := indexOf(slices.Concat(texts, others)...).Add([]Document{{ID: 99, Text: "deploy"}}).Narrowed(slices.Values(ids))
 		hits := func(x Index) []Hit {
 			return x.TopK(x.Expand(ParseQuery("grafna deploy Rechnung"), noWord, own), 100, own)
 		}

@@ -33,25 +33,21 @@ func (x Index) ScoredAmong(ids iter.Seq[int64]) Index {
 	})}
 }
 
-// documentsPerSegment can be indexed in about the time that a query spends on one segment.
-const documentsPerSegment = 8
-
-// Narrowed returns x scored among ids, unless it is scored among some already. Other documents may no longer match:
-// if those that count are few for its segments, it is a new index of them alone, for which document gives each.
-func (x Index) Narrowed(ids iter.Seq[int64], document func(id int64) Document) Index {
+// Narrowed returns x scored among ids, unless it is scored among some already, without the segments that hold none of those.
+// It is only for queries, and other documents may no longer match.
+func (x Index) Narrowed(ids iter.Seq[int64]) Index {
 	if x.part == nil {
 		x = x.ScoredAmong(ids)
 	}
-	if x.part().documents > documentsPerSegment*len(x.segments) {
-		return x
-	}
-	var docs []Document
-	for i, s := range x.segments {
-		for _, doc := range x.part().docs[i] {
-			docs = append(docs, document(s.ids[doc]))
+	var segments []*segment
+	kept := x.part()
+	kept.docs = nil
+	for i, docs := range x.part().docs {
+		if len(docs) > 0 {
+			segments, kept.docs = append(segments, x.segments[i]), append(kept.docs, docs)
 		}
 	}
-	return Index{}.Add(docs)
+	return Index{segments: segments, part: func() part { return kept }}
 }
 
 // size counts the documents that the statistics go by, and their words.
