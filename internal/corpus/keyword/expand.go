@@ -79,12 +79,13 @@ func closest(entries []nearEntry, exactFound bool, held func(variant) bool) (var
 // accepts reports whether an accepted document holds a term.
 func (x Index) accepts(t term, accept func(id int64) bool) bool {
 	for i, s := range slices.Backward(x.segments) {
-		p := s.lookup(t)
-		if x.holders(i, p) == 0 {
-			continue
+		holding := s.lookup(t).docs
+		candidates := holding
+		if x.part != nil && len(holding) > 0 {
+			candidates = x.part().docs[i]
 		}
-		for _, doc := range slices.Backward(p.docs) {
-			if accept(s.ids[doc]) {
+		for _, doc := range slices.Backward(candidates) {
+			if _, holds := slices.BinarySearch(holding, doc); holds && accept(s.ids[doc]) {
 				return true
 			}
 		}

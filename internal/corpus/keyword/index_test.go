@@ -211,3 +211,16 @@ func summedScores(x Index, q Query, ids []int64) []float64 {
 	}
 	return sums
 }
+
+func TestAGuidedSearchAgreesWithABinaryOne(t *testing.T) {
+	hash := rapid.Map(rapid.Uint64(), func(h uint64) term { return term(h) })
+	rapid.Check(t, func(t *rapid.T) {
+		terms := slices.Compact(slices.Sorted(slices.Values(rapid.SliceOfN(hash, 0, 200).Draw(t, "terms"))))
+		for _, wanted := range append(slices.Clone(terms), hash.Draw(t, "other"), 0, ^term(0)) {
+			at, found := searchHashes(terms, wanted)
+			if wantAt, wantFound := slices.BinarySearch(terms, wanted); found != wantFound || found && at != wantAt {
+				t.Fatalf("%x is at %d, %v; want %d, %v", wanted, at, found, wantAt, wantFound)
+			}
+		}
+	})
+}

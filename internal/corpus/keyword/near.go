@@ -1,6 +1,7 @@
 package keyword
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -64,17 +65,21 @@ func (n nearWords) addTypos(v vocabulary, word, stemmed string) {
 		stemmed = ""
 	}
 	start, slack := firstLetters(word, 2), len(word)/letters // in bytes, of one typo
+	oneTypoApart := func(a, b string) bool { // One edit leaves a word's first two letters or its last.
+		return bytesApart(a, b) <= slack && (strings.HasPrefix(b, start) || a[len(a)-1] == b[len(b)-1]) && withinEdits(a, b, 1)
+	}
 	for entry := range v.starting(firstLetters(word, 1)) {
 		spelled := strings.TrimSuffix(entry, asWritten)
-		apart := max(len(spelled)-len(word), len(word)-len(spelled))
 		switch {
-		case apart <= slack && withinEdits(word, spelled, 1), stemmed != "" && spelled == entry && withinEdits(stemmed, entry, 1):
+		case oneTypoApart(word, spelled), stemmed != "" && spelled == entry && oneTypoApart(stemmed, entry):
 			n.offer(entry, typoWeight)
-		case letters >= leastForTwoTypos && apart <= 2*slack && strings.HasPrefix(entry, start) && withinEdits(word, spelled, 2):
+		case letters >= leastForTwoTypos && strings.HasPrefix(entry, start) && bytesApart(word, spelled) <= 2*slack && withinEdits(word, spelled, 2):
 			n.offer(entry, twoTyposWeight)
 		}
 	}
 }
+
+func bytesApart(a, b string) int { return max(len(a)-len(b), len(b)-len(a)) }
 
 // addFirstLetterTypos looks up each word that differs in its first letter, which would otherwise take a pass over all entries.
 func (n nearWords) addFirstLetterTypos(x Index) {
@@ -88,7 +93,7 @@ func (n nearWords) addFirstLetterTypos(x Index) {
 		guesses = append(guesses, string(letter)+rest, string(letter)+n.word)
 	}
 	for _, guess := range guesses {
-		for _, entry := range []string{guess, guess + asWritten, strings.TrimSuffix(guess, "s")} {
+		for _, entry := range slices.Compact([]string{guess + asWritten, guess, strings.TrimSuffix(guess, "s")}) {
 			if x.has(termOf(entry)) {
 				n.offer(entry, twoTyposWeight)
 			}

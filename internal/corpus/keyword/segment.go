@@ -2,6 +2,7 @@ package keyword
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
@@ -89,10 +90,36 @@ func (s *segment) postingsAt(i int) postings {
 }
 
 func (s *segment) lookup(t term) postings {
-	if i, found := slices.BinarySearch(s.terms, t); found {
+	if i, found := searchHashes(s.terms, t); found {
 		return s.postingsAt(i)
 	}
 	return postings{}
+}
+
+// searchHashes is a binary search that first guesses the place, as hashes are evenly spread. In a
+// large index the time goes into cache misses, and two guesses take the place of about ten of them.
+func searchHashes(terms []term, t term) (at int, found bool) {
+	if len(terms) == 0 {
+		return 0, false
+	}
+	places := func(distance term) int {
+		high, _ := bits.Mul64(uint64(distance), uint64(len(terms)))
+		return int(high)
+	}
+	if at = places(t); terms[at] < t {
+		at = min(at+places(t-terms[at]), len(terms)-1)
+	} else {
+		at = max(at-places(terms[at]-t), 0)
+	}
+	from, to := at, at+1
+	for step := 4; from > 0 && terms[from] > t; step *= 2 {
+		from, to = max(from-step, 0), from
+	}
+	for step := 4; to < len(terms) && terms[to-1] < t; step *= 2 {
+		from, to = to, min(to+step, len(terms))
+	}
+	at, found = slices.BinarySearch(terms[from:to], t)
+	return from + at, found
 }
 
 func (s *segment) find(id int64) (ordinal, bool) {
