@@ -65,7 +65,7 @@ func (n nearWords) addTypos(v vocabulary, word, stemmed string) {
 		stemmed = ""
 	}
 	start, slack := firstLetters(word, 2), len(word)/letters // in bytes, of one typo
-	oneTypoApart := func(a, b string) bool { // One edit leaves a word's first two letters or its last.
+	oneTypoApart := func(a, b string) bool {                 // One edit leaves a word's first two letters or its last.
 		return bytesApart(a, b) <= slack && (strings.HasPrefix(b, start) || a[len(a)-1] == b[len(b)-1]) && withinEdits(a, b, 1)
 	}
 	for entry := range v.starting(firstLetters(word, 1)) {
