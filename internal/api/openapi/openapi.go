@@ -59,6 +59,9 @@ func (c components) parameters(op *api.Operation) []object {
 		if f.In == api.InHeader {
 			schema.Pattern, schema.Description = api.KeyPattern.String(), "A repeat of the same request with the same key writes nothing more."
 		}
+		if f.In == api.InPath && strings.Contains(op.Path, "/modules/{"+f.Name+"}") {
+			schema.Pattern = namePattern
+		}
 		parameter := object{"name": f.Name, "in": f.In, "required": f.Required, "schema": schema}
 		if f.IsJSON() {
 			delete(parameter, "schema")

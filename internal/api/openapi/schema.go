@@ -112,7 +112,7 @@ func (c components) spelledOut(t reflect.Type, f api.Field) *jsonschema.Schema {
 		for _, value := range f.Enum {
 			s.Enum = append(s.Enum, value)
 		}
-		if f.Form == "name" || f.In == api.InPath && f.Name == "name" {
+		if f.Form == "name" {
 			s.Pattern = namePattern
 		}
 	default:
