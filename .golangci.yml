@@ -42,6 +42,8 @@ linters:
           allow: [&fair github.com/memweir/memweir/internal/fair]
         tempfile: {<<: *ours, files: ["${base-path}/internal/tempfile/**", "!$test"],
           allow: [&tempfile github.com/memweir/memweir/internal/tempfile]}
+        flat: {<<: *ours, files: ["${base-path}/internal/flat/**", "!$test"],
+          allow: [&flat github.com/memweir/memweir/internal/flat, *tempfile]}
         language: {<<: *ours, files: ["${base-path}/internal/language/**", "!$test"],
           allow: [&language github.com/memweir/memweir/internal/language]}
         dates: {<<: *ours, files: ["${base-path}/internal/dates/**", "!$test"],
@@ -53,7 +55,7 @@ linters:
         contracts: {<<: *ours, files: ["${base-path}/contracts/**", "!$test"],
           allow: [&contracts github.com/memweir/memweir/contracts]}
         vec: {<<: *ours, files: ["${base-path}/internal/vec/**", "!$test"],
-          allow: [&vec github.com/memweir/memweir/internal/vec]}
+          allow: [&vec github.com/memweir/memweir/internal/vec, *flat]}
         wasm: {<<: *ours, files: ["${base-path}/wasm/**", "!$test"],
           allow: [&wasm github.com/memweir/memweir/wasm]}
         memory: {<<: *ours, files: ["${base-path}/internal/memory/**", "!$test"],
@@ -65,7 +67,7 @@ linters:
         store: {<<: *ours, files: ["${base-path}/store/**", "!$test"],
           allow: [&store github.com/memweir/memweir/store$, &backends github.com/memweir/memweir/store/, *memory]}
         model: {<<: *ours, files: ["${base-path}/internal/model/**", "!$test"],
-          allow: [&model github.com/memweir/memweir/internal/model, *fair, *language, *vec]}
+          allow: [&model github.com/memweir/memweir/internal/model, *fair, *language, *vec, *flat]}
         secrets: {<<: *ours, files: ["${base-path}/internal/secrets/**", "!$test"],
           allow: [&secrets github.com/memweir/memweir/internal/secrets, *memory]}
         hints: {<<: *ours, files: ["${base-path}/internal/hints/**", "!$test"],
@@ -76,7 +78,7 @@ linters:
           allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
             github.com/memweir/memweir/internal/model/chat]}
         corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
-          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *entity, *vec, *memory, *store]}
+          allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *entity, *vec, *flat, *tempfile, *memory, *store]}
         prompt: {<<: *ours, files: ["${base-path}/internal/prompt/**", "!$test"],
           allow: [&prompt github.com/memweir/memweir/internal/prompt, *terminal, *memory, *api]}
         pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],
@@ -162,7 +164,7 @@ linters:
             - $all
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
-            - "!${base-path}/internal/{fair,tempfile,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
+            - "!${base-path}/internal/{fair,tempfile,flat,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
             - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity,spool,relay,checkout,activity,extract,prompt}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 

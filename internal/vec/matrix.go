@@ -3,6 +3,8 @@ package vec
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/memweir/memweir/internal/flat"
 )
 
 // blockRows bounds what an append copies, and is long enough for a scan to stream.
@@ -17,6 +19,8 @@ type Matrix struct {
 
 	frame    *frame   // fixed by the first frameBlocks blocks; nil until then
 	sketches []sketch // one for each full block, once there is a frame
+
+	file *flat.File // keeps mapped rows valid; nil if there are none
 }
 
 // Row is one quantized vector and the label that a search returns for it.

@@ -37,6 +37,20 @@ func (m Matrix) TopK(query []int16, k int, accept func(label int64) bool) []Hit 
 	return best.hits()
 }
 
+// TopKAmong is TopK over the given rows alone, which must ascend, at a cost that follows their number.
+func (m Matrix) TopKAmong(rows []int32, query []int16, k int, accept func(label int64) bool) []Hit {
+	if k <= 0 || len(rows) == 0 {
+		return nil
+	}
+	best := topLabels{k: k, place: make(map[int64]int), bar: math.MinInt32}
+	var dot [1]int32
+	for _, row := range rows {
+		dots(dot[:], query, m.Vector(int(row)))
+		best.offer(candidate{m.Label(int(row)), clampDot(dot[0])}, accept)
+	}
+	return best.hits()
+}
+
 // rowsPerHit is the fewest rows for each hit wanted at which sketches save time.
 const rowsPerHit = 32
 
