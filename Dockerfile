@@ -19,6 +19,7 @@ ENV PATH=/usr/local/bin \
     MEMWEIR_ADDR=0.0.0.0:8920 \
     MEMWEIR_DATA_DIR=/data \
     MEMWEIR_MODEL_DIR=/models \
+    MEMWEIR_SNAPSHOT_DIR=/data/snapshots \
     MEMWEIR_LOG_FORMAT=json \
     HF_HUB_OFFLINE=1 \
     XDG_CACHE_HOME=/tmp

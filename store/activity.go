@@ -11,8 +11,8 @@ import (
 
 const (
 	transientPrefix = "~transient:"
-	// transientAge is far longer than a worker waits to learn a write's outcome.
-	transientAge = 24 * time.Hour
+	// transientAge is long because a receipt may be the Mark of a snapshot file, which is rebuilt without it.
+	transientAge = 30 * 24 * time.Hour
 
 	overduePerStatement = 500
 
@@ -27,7 +27,7 @@ const (
 		WHERE generation = CAST(?1 AS INTEGER) AND write_key > ?2 AND write_key < ?3 LIMIT ` + deleteBatch + `) RETURNING generation`
 )
 
-// TransientKey returns a fresh key that no caller can send, whose receipt RemoveOverdue deletes after a day.
+// TransientKey returns a fresh key that no caller can send, whose receipt RemoveOverdue deletes after 30 days.
 func TransientKey(now time.Time) string { return transientKeysFrom(now) + uuid.NewString() }
 
 func transientKeysFrom(t time.Time) string { return fmt.Sprintf("%s%012d:", transientPrefix, t.Unix()) }
@@ -44,4 +44,23 @@ func (s *Store) RemoveOverdue(ctx context.Context, generation int64, ids []int64
 		return asNotApplied(err)
 	}
 	return nil
+}
+
+const selectMissing = `SELECT j.value AS id FROM json_each(?2) j WHERE NOT EXISTS (SELECT 1 FROM memweir_records m
+	WHERE m.generation = CAST(?1 AS INTEGER) AND m.kind = 'memory' AND m.id = CAST(j.value AS INTEGER))`
+
+// Removed returns those of the ids whose rows RemoveOverdue has deleted.
+func (s *Store) Removed(ctx context.Context, generation int64, ids []int64) (removed []int64, _ error) {
+	for part := range slices.Chunk(ids, idsPerRange) {
+		rows, err := s.retryRead(ctx, s.requestRetries(), selectMissing, generation, jsonText(part))
+		if err != nil {
+			return nil, err
+		}
+		missing, err := scanRows(rows, func(id *int64) []any { return []any{id} })
+		if err != nil {
+			return nil, err
+		}
+		removed = append(removed, missing...)
+	}
+	return removed, nil
 }

@@ -87,7 +87,7 @@ func (c *Commit) Add(change Change, receipt Receipt) error {
 	}
 	c.records, c.receipts, c.receiptBytes = records, append(c.receipts, row), c.receiptBytes+len(row)+1
 	c.head = c.head.Holding(change.Records)
-	c.head.Size = records.pos
+	c.head.Size, c.head.Mark = records.pos, receipt.mark()
 	c.moveHead(change)
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
+	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -19,6 +21,33 @@ type Head struct {
 	Model      string `json:"model"` // whose vectors are served; "" while there are none
 	// OlderFormat is the store's format while that is older than this binary's, and otherwise 0.
 	OlderFormat int `json:"-"`
+	// Mark is the last commit's. Only Load and Commit set it.
+	Mark Mark `json:"mark"`
+}
+
+// A Mark tells a commit from one with the same seq in another history, as after a backup was restored:
+// only the store that had the commit holds its last receipt. A commit whose receipt is gone has the zero Mark.
+type Mark struct {
+	Key   string `json:"key"`
+	Proof string `json:"proof"`
+}
+
+// proofOfReceipt and Receipt.mark must agree.
+const proofOfReceipt = `r.request_hash || substr(r.response, -16)`
+
+func (r Receipt) mark() Mark {
+	end := []rune(r.Response[max(0, len(r.Response)-16*utf8.UTFMax):])
+	return Mark{r.Key, r.RequestHash + string(end[max(0, len(end)-16):])}
+}
+
+// Salted returns a receipt's response with 32 random bits at its end, so that a write which is
+// sent again after a restore gets another Mark. They are white space, which no reader of JSON sees.
+func Salted(response string) string {
+	salt := make([]byte, 16)
+	for i := range salt {
+		salt[i] = " \t\n\r"[rand.IntN(4)]
+	}
+	return response + string(salt)
 }
 
 // Holding returns the head with the ids of the records taken. The first vector fixes the model.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -86,7 +87,7 @@ func (s *Store) load(ctx context.Context, request LoadRequest, sink Sink) (Loade
 		}
 		latest, last, taken := seen, pages[len(pages)-1], pages
 		for _, p := range pages {
-			if !p.Head.continues(seen) {
+			if !p.Head.continues(seen) || p.proofOfSeen != seen.Mark.Proof {
 				sink.Restart()
 				latest, from, taken = p.Head, 0, nil
 				break
@@ -114,6 +115,7 @@ func addPages(sink Sink, pages []page) {
 type page struct {
 	Loaded
 	decoder
+	proofOfSeen string // of the receipt that the store has under the key of the last Mark seen
 }
 
 // readPages reads the next page, or several at once where they all end below a size
@@ -135,8 +137,12 @@ func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, f
 }
 
 // selectPage takes the store ?1, its generation ?2, the positions (?3, ?4], whether
-// to take everything ?5, the keys ?6, and the model ?7, where "-" is none.
-var selectPage = `SELECT 'head' AS kind, ` + now + ` AS id, '' AS part, '' AS common, ` + headAsJSON + ` AS body FROM memweir_head
+// to take everything ?5, the keys ?6, the model ?7, where "-" is none, and a mark's key ?8.
+var selectPage = `SELECT 'head' AS kind, ` + now + ` AS id,
+		(SELECT json_object('key', r.write_key, 'proof', ` + proofOfReceipt + `, 'generation', r.generation)
+			FROM memweir_receipts r ORDER BY r.rowid DESC LIMIT 1) AS part,
+		(SELECT ` + proofOfReceipt + ` FROM memweir_receipts r WHERE r.generation = CAST(?2 AS INTEGER) AND r.write_key = ?8) AS common,
+		` + headAsJSON + ` AS body FROM memweir_head
 	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h
 		CROSS JOIN json_each(?6) k CROSS JOIN memweir_receipts r ON r.generation = h.generation AND r.write_key = CAST(k.value AS TEXT)
 	UNION ALL SELECT ` + recordColumns + ` FROM memweir_head h CROSS JOIN memweir_records r
@@ -159,7 +165,7 @@ func (s *Store) readPage(ctx context.Context, policy retryPolicy, request LoadRe
 	if request.NoVectors {
 		model = "-"
 	}
-	rows, err := s.retryRead(ctx, policy, selectPage, seen.Store, seen.Generation, from, from+pageBytes, request.Everything, keys, model)
+	rows, err := s.retryRead(ctx, policy, selectPage, seen.Store, seen.Generation, from, from+pageBytes, request.Everything, keys, model, seen.Mark.Key)
 	if err != nil {
 		return err
 	}
@@ -183,7 +189,8 @@ func (p *page) addRow(row []string, s *Store) error {
 		if err != nil {
 			return err
 		}
-		p.Head = head.Head
+		p.Head, p.proofOfSeen = head.Head, row[3]
+		p.Head.Mark = parseMark(row[2], head.Generation)
 		return scanRow(row[1:2], &p.Now)
 	case row[0] == "receipt":
 		if p.Receipts == nil {
@@ -193,4 +200,16 @@ func (p *page) addRow(row []string, s *Store) error {
 		return nil
 	}
 	return p.add(row)
+}
+
+// parseMark takes the newest receipt, which is the last commit's unless that has been deleted.
+func parseMark(text string, generation int64) Mark {
+	var newest struct {
+		Mark
+		Generation int64 `json:"generation"`
+	}
+	if json.Unmarshal([]byte(text), &newest) != nil || newest.Generation != generation {
+		return Mark{}
+	}
+	return newest.Mark
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus"
 	"github.com/memweir/memweir/internal/judge"
 	"github.com/memweir/memweir/internal/memory"
@@ -102,7 +103,7 @@ func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.E
 		query.Vector = embedding[0]
 	}
 	var near []pair
-	for _, old := range p.snapshot.Neighbours(query) {
+	for _, old := range p.mayBeNear(m, fragments).Neighbours(query) {
 		near = append(near, pair{old: old, origin: nearby, cosine: p.cosine(embedding, old)})
 	}
 	slices.SortFunc(near, nearestFirst)
@@ -121,6 +122,18 @@ func (p *planner) withNearest(pairs []pair, m *memory.Memory, embedding memory.E
 		pairs = append(pairs, byEntity)
 	}
 	return pairs
+}
+
+// mayBeNear passes over what withNearest would refuse for its project, its subjects or its kind.
+func (p *planner) mayBeNear(m *memory.Memory, fragments bool) *corpus.Snapshot {
+	view := p.snapshot.Where(memory.ProjectFacet(m.Project))
+	if len(m.Subjects) > 0 {
+		view = view.Where(append(api.Each(m.Subjects, memory.SubjectFacet), memory.SubjectFacet(""))...)
+	}
+	if fragments {
+		return view.Where(memory.FacetFragment)
+	}
+	return view.Where(memory.FacetNoTurn)
 }
 
 // nearestByEntity returns the nearest memory over the floor that shares a rare entity with m, and that the near ones crowded out.
@@ -145,7 +158,7 @@ func (p *planner) nearestByEntity(m *memory.Memory, embedding memory.Embedding, 
 
 func crowdAround(candidate pair, near []pair) (mean float64) {
 	for _, other := range near {
-		if other.old != candidate.old && other.cosine != nil {
+		if !other.old.Same(candidate.old) && other.cosine != nil {
 			mean += max(0, *other.cosine) / (maxNeighbours - 1)
 		}
 	}

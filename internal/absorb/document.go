@@ -20,7 +20,7 @@ func documentGate(m *memory.Memory, c pair) (verdict, reason string) {
 	switch {
 	case part.IsRoot() || other.Document != "":
 		return verdictRefuse, "a document's fragments are weighed only against facts"
-	case part == m && c.origin == reviewed:
+	case part.Same(m) && c.origin == reviewed:
 		return verdictWaived, "the document was chosen"
 	case slices.Contains(claimless, other.Type()):
 		return verdictRefuse, fmt.Sprintf("one is part of a document, the other %s", describeType(other))

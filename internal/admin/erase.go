@@ -27,6 +27,7 @@ const (
 
 var beyondErasure = []string{
 	"backups, exports and other copies of the database, such as the .format-N.bak file that a migration leaves",
+	"the snapshot files of other machines and users, each until memweir next runs there on this store",
 	"a database host's point-in-time recovery, such as D1's Time Travel",
 	"what was sent to an LLM or embedding provider, or to a client",
 	"other stores, logs, and the tokens files of other machines",
@@ -55,7 +56,7 @@ type erasure struct {
 //  1. The tokens, so that the subject's own writes stop.
 //  2. The displaced generations, which are also searched by the present one's texts.
 //  3. The present generation, again and again until nothing is left.
-//  4. The unused space and the log of a local file.
+//  4. This machine's snapshot files, and the unused space and the log of a local file.
 func eraseSubject(ctx context.Context, c host.Call, r api.EraseRequest) (api.Erased, error) {
 	if !r.DryRun && c.DB.ReadOnly() {
 		return api.Erased{}, api.ErrReadOnly
@@ -100,14 +101,16 @@ func (e *erasure) run(ctx context.Context) error {
 		e.findMentions(plan)
 		return nil
 	}
-	if err := e.erasePresent(ctx, plan); err != nil {
+	err = e.erasePresent(ctx, plan)
+	left := e.Source.RemoveFiles(e.head) // also after a failure, for what it has destroyed so far
+	if err != nil {
 		return err
 	}
 	e.ForgetQueries()
 	detail := fmt.Sprintf("%d memories, %d replaced, %d tokens", e.report.Memories, e.report.Replaced, len(e.report.TokensRevoked))
 	audit.OfStore(e.DB).Record(ctx, e.Log, api.Event{Action: "erase", By: e.Caller.Name(), Stores: []string{e.Name}, Detail: detail})
-	if err := e.vacuum(ctx); err != nil {
-		const message = "the subject is erased, but the database's file may still hold its bytes; repeat the erasure"
+	if err := errors.Join(left, e.vacuum(ctx)); err != nil {
+		const message = "the subject is erased, but the database's file or a snapshot file may still hold its bytes; repeat the erasure"
 		return &api.Error{Code: api.StoreUnavailable, Message: message, Cause: fmt.Errorf("%s: %w", message, err)}
 	}
 	return nil

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -58,7 +59,7 @@ func purge(ctx context.Context, c host.Call, r api.MemoryRequest) (api.Purged, e
 	if err != nil {
 		return result, api.WithKey(err, "") // a purge takes no key, and is safe to repeat
 	}
-	if err := c.DB.PurgeTraces(ctx, head.Generation, id); err != nil {
+	if err := errors.Join(c.Source.RemoveFiles(head), c.DB.PurgeTraces(ctx, head.Generation, id)); err != nil {
 		return result, fmt.Errorf("memory %d is purged, but traces of it are left; purge it again: %w", id, err)
 	}
 	return result, nil

@@ -25,7 +25,7 @@ var errStoredMeanwhile = fmt.Errorf("%w: the document was stored or restored jus
 func purgeFragments(ctx context.Context, c host.Call, before *corpus.Snapshot, m *memory.Memory, now time.Time) (ids []int64, _ error) {
 	if root := before.RootOf(m); root == nil {
 		return nil, nil
-	} else if root != m {
+	} else if !root.Same(m) {
 		return nil, fmt.Errorf("%w: the text of memory %d is also in the document %.200q; take it out of the file, purge the document's root #%d, and store the file again",
 			api.ErrProtected, m.ID, m.Document, root.ID)
 	}

@@ -50,6 +50,7 @@ func (b Builder) newService(stores []config.Store, judge *model.Judge, options h
 		}
 		options.Stores = append(options.Stores, host.StoreOptions{
 			Name: settings.Name, Store: st, Projects: settings.Projects, MaxStaleness: settings.MaxStaleness,
+			SnapshotFolder: host.SnapshotFolder{Dir: b.SnapshotDir, Location: settings.Location(), Unused: b.NoSnapshotFiles},
 		})
 	}
 	return service.New(options), nil

@@ -42,6 +42,7 @@ type Needs struct {
 	Audits  bool // opens the auth store
 	Revokes bool // opens that and the tokens file
 	Sampled bool // only adds conversations, so the store need not fit in RAM
+	Reloads bool // outdates the snapshot file, which is then made at once so that no hook has to wait for it
 	// Caller is nil for the store's admin.
 	Caller *memory.Caller
 }
@@ -62,7 +63,10 @@ func (b Builder) InWorkspace(ctx context.Context, settings config.Store, need Ne
 			return err
 		}
 	}
-	return ExplainMissing(settings, work(w))
+	if err = work(w); err == nil && need.Reloads {
+		_ = w.Service.PrepareFile(ctx, settings.Name) // the work is done, and the next command would make the file too
+	}
+	return ExplainMissing(settings, err)
 }
 
 func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need Needs, warn func(error)) (w *Workspace, err error) {

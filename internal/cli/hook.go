@@ -19,8 +19,12 @@ import (
 	"github.com/memweir/memweir/internal/spool"
 )
 
-// deliveryTime bounds the process that a hook leaves behind.
-const deliveryTime = 2 * time.Minute
+const (
+	// deliveryTime bounds the process that a hook leaves behind.
+	deliveryTime = 2 * time.Minute
+	// slowRead is shortly before the first of the hooks that read gives up.
+	slowRead = hook.RecallTimeout - 500*time.Millisecond
+)
 
 // hookCmd is run by an agent. Whatever goes wrong, it says so on stderr and succeeds, so the conversation goes on.
 type hookCmd struct {
@@ -28,6 +32,7 @@ type hookCmd struct {
 	Recall       recallCmd       `cmd:"" help:"Print the memories that bear on a prompt."`
 	Observe      observeCmd      `cmd:"" help:"Record a prompt, a tool call or the session's end."`
 	Deliver      deliverCmd      `cmd:"" help:"Store the observations that are waiting."`
+	Prepare      prepareCmd      `cmd:"" help:"Make the store's snapshot file, from which the next hook starts."`
 	Stop         stopCmd         `cmd:"" help:"Now and then, ask the agent to save what it has learned."`
 }
 
@@ -95,12 +100,48 @@ func (f hookFlags) read(ctx context.Context, in *invocation, cfg config.Config, 
 			return output, err
 		}
 	}
+	defer f.prepareIfSlow(in, cfg)()
 	need.Vectors = vectors && !in.builder(cfg).AwaitsFirstDownload() // A download would end with the hook.
 	err = in.withClientIn(ctx, dir, need, func(client api.Client) (err error) {
 		output, err = work(client, project)
 		return err
 	})
 	return output, err
+}
+
+// prepareIfSlow leaves a process behind that makes the snapshot file, unless done is called soon. A hook that
+// has to load a large store gives up before the file is written, and so would every later one.
+func (f hookFlags) prepareIfSlow(in *invocation, cfg config.Config) (done func()) {
+	if in.detach == nil || cfg.SnapshotDir == "" || cfg.NoSnapshotFiles {
+		return func() {}
+	}
+	timer := time.AfterFunc(slowRead, func() { _ = in.excuse(in.detach(f.argsOf(in, "prepare"))) })
+	return func() { timer.Stop() }
+}
+
+// argsOf returns the command line of another hook with the same settings.
+func (f hookFlags) argsOf(in *invocation, name string) []string {
+	args := []string{"hook", name}
+	store, _ := in.storeName() // the hook has checked it
+	for flag, value := range map[string]string{
+		"settings-from": f.SettingsFrom, "store": store, "data-dir": in.DataDir, "server": in.Server, "token-file": in.TokenFile,
+	} {
+		if value != "" {
+			args = append(args, "--"+flag+"="+value)
+		}
+	}
+	return args
+}
+
+type prepareCmd struct{ hookFlags }
+
+func (c *prepareCmd) Run(ctx context.Context, in *invocation) error {
+	ctx, cancel := context.WithTimeout(ctx, deliveryTime)
+	defer cancel()
+	if _, err := c.settings(in); err != nil {
+		return in.excuse(err)
+	}
+	return in.excuse(in.withClient(ctx, app.Needs{Reloads: true}, func(api.Client) error { return nil }))
 }
 
 type sessionStartCmd struct{ hookFlags }
@@ -153,21 +194,8 @@ func (c *observeCmd) Run(ctx context.Context, in *invocation) error {
 		if in.detach == nil || request.EndedAt.IsZero() && pending.Attended() {
 			return nil, nil
 		}
-		return nil, pending.Start(func() error { return in.detach(c.deliverArgs(in)) })
+		return nil, pending.Start(func() error { return in.detach(c.argsOf(in, "deliver")) })
 	})
-}
-
-func (c *observeCmd) deliverArgs(in *invocation) []string {
-	args := []string{"hook", "deliver"}
-	store, _ := in.storeName() // hookFiles has checked it
-	for flag, value := range map[string]string{
-		"settings-from": c.SettingsFrom, "store": store, "data-dir": in.DataDir, "server": in.Server, "token-file": in.TokenFile,
-	} {
-		if value != "" {
-			args = append(args, "--"+flag+"="+value)
-		}
-	}
-	return args
 }
 
 // deliverCmd is what observeCmd starts.

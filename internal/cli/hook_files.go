@@ -32,11 +32,7 @@ func (in *invocation) hookFiles(cfg config.Config) hookFiles {
 		return hookFiles{dir, shortHash(cfg.Server.URL, cfg.Server.Token, cmp.Or(name, config.DefaultStore)), err}
 	}
 	store, err := in.oneStore(cfg)
-	location := store.URL
-	if !store.Remote() {
-		location, _ = filepath.Abs(strings.TrimPrefix(location, "file:"))
-	}
-	return hookFiles{dir, shortHash(location), err}
+	return hookFiles{dir, shortHash(store.Location()), err}
 }
 
 func shortHash(parts ...string) string {

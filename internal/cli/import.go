@@ -59,7 +59,7 @@ func (c *importCmd) Run(ctx context.Context, in *invocation) error {
 	if c.Strategy == "" && !conversations {
 		return usageError{errors.New("--strategy must be given: merge adds the memories that the store lacks, append adds all, and replace swaps the store's for them (see `memweir import --help`)")}
 	}
-	need := app.Needs{Writes: true, Vectors: !c.DryRun, Sampled: conversations && store.Strategy(c.Strategy) != store.Replace}
+	need := app.Needs{Writes: true, Vectors: !c.DryRun, Reloads: !c.DryRun, Sampled: conversations && store.Strategy(c.Strategy) != store.Replace}
 	return ask(ctx, in, need, api.Import, api.ImportRequest{
 		File: file, Strategy: cmp.Or(c.Strategy, string(store.Merge)), Project: c.Project, Subjects: c.Subjects, SkipInvalid: c.SkipInvalid,
 		DryRun: c.DryRun, Key: c.IdempotencyKey, Origin: in.origin(), Progress: terminal.Progress(in.stderr, "Staging memories"),
@@ -84,7 +84,7 @@ func (c *importCmd) checkFlags() error {
 }
 
 func (c *importCmd) undo(ctx context.Context, in *invocation) error {
-	return ask(ctx, in, app.Needs{}, api.UndoImport, api.UndoRequest{Key: c.IdempotencyKey, Force: c.Force}, func(w io.Writer, result api.Undone) {
+	return ask(ctx, in, app.Needs{Reloads: true}, api.UndoImport, api.UndoRequest{Key: c.IdempotencyKey, Force: c.Force}, func(w io.Writer, result api.Undone) {
 		fmt.Fprintf(w, "Restored the store as it was at %s.\n", terminal.Time(result.ReplacedAt))
 		fmt.Fprintf(w, "That displaced %s; `%s` swaps back.\n", memories(result.Displaced), in.command("import --undo --force"))
 	})

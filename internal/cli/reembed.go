@@ -49,7 +49,7 @@ func (c *reembedCmd) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.inWorkspace(ctx, b.Config, app.Needs{Vectors: true}, func(w *app.Workspace) error {
+	return in.inWorkspace(ctx, b.Config, app.Needs{Vectors: true, Reloads: true}, func(w *app.Workspace) error {
 		if err := proveEmbedder(ctx, w.Embedder()); err != nil {
 			return fmt.Errorf("the new model cannot be had, so the store is unchanged: %w", err)
 		}

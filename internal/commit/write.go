@@ -101,8 +101,9 @@ func Do[T any](ctx context.Context, w *Write, plan Plan[T]) (result T, err error
 			return change, "", err
 		}
 		response, err := memory.EncodeJSON(result)
-		planned[string(response)] = change.Decisions
-		return change, string(response), err
+		salted := store.Salted(string(response))
+		planned[salted] = change.Decisions
+		return change, salted, err
 	})
 	if errors.Is(err, store.ErrOutcomeUnknown) && api.KeyPattern.MatchString(w.sentKey()) {
 		return result, api.OutcomeUnknown(err, w.sentKey())

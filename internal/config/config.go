@@ -44,6 +44,9 @@ type Config struct {
 	Log         Log
 	// CompileCacheDir holds modules' native code; "" if the user has no cache directory.
 	CompileCacheDir string
+	// SnapshotDir holds the stores' snapshot files, or is "". With NoSnapshotFiles it is the default one, which a purge still clears.
+	SnapshotDir     string
+	NoSnapshotFiles bool
 }
 
 // NoReranker turns reranking off.
@@ -112,6 +115,12 @@ func Load(getenv func(string) string, flags Flags) (Config, error) {
 	c.Enrichment = readEnrichment(r, c.Judge, c.Tags)
 	c.Team = readTeam(r, c.Stores)
 	c.CompileCacheDir = CompileCacheDir(runtime.GOOS, getenv)
+	c.SnapshotDir = cacheDir(runtime.GOOS, getenv, "snapshots")
+	if dir := r.own("SNAPSHOT_DIR"); dir.value == "none" {
+		c.NoSnapshotFiles = true
+	} else {
+		c.SnapshotDir = parse(r, dir, c.SnapshotDir, absolute)
+	}
 	return c, errors.Join(r.errs...)
 }
 

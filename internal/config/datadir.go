@@ -19,8 +19,12 @@ func defaultDataDir(goos string, getenv func(string) string) string {
 }
 
 // CompileCacheDir returns the folder for compiled modules in the user's cache directory, or "" if there is none.
-// It is never relative, since native code must not come from wherever a command is run.
 func CompileCacheDir(goos string, getenv func(string) string) string {
+	return cacheDir(goos, getenv, "compiled")
+}
+
+// cacheDir is never relative, since native code and snapshots must not come from wherever a command is run.
+func cacheDir(goos string, getenv func(string) string, name string) string {
 	cache := within(getenv("HOME"), ".cache")
 	switch xdg := getenv("XDG_CACHE_HOME"); {
 	case goos == "windows":
@@ -33,7 +37,7 @@ func CompileCacheDir(goos string, getenv func(string) string) string {
 	if !filepath.IsAbs(cache) {
 		return ""
 	}
-	return within(cache, "memweir/compiled")
+	return within(cache, "memweir/"+name)
 }
 
 // within returns a path under dir, or "" if there is no dir.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,15 @@ type Store struct {
 	Token        string // for a remote store, whichever its back end
 	// D1RequestsPerSecond is 0 for the back end's default.
 	D1RequestsPerSecond float64
+}
+
+// Location names the store's database from any working directory.
+func (s Store) Location() string {
+	if s.Remote() {
+		return s.URL
+	}
+	path, _ := filepath.Abs(strings.TrimPrefix(s.URL, "file:")) // opening the store reports a working directory that is gone
+	return path
 }
 
 const nameRule = "1 to 64 of a-z, 0-9, _ and -"

@@ -1,11 +1,8 @@
 package corpus
 
 import (
-	"hash/maphash"
 	"iter"
 	"time"
-
-	"github.com/tidwall/btree"
 
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -13,66 +10,59 @@ import (
 // An activityIndex holds the sessions and observations. They are in none of a snapshot's other
 // indexes, so only the methods in this file find them, and they change no keyword's weight.
 type activityIndex struct {
-	byID                *btree.Map[int64, *memory.Memory]
-	bySession, byExpiry *btree.BTreeG[hashedID]
-}
-
-func newActivityIndex(options btree.Options) activityIndex {
-	return activityIndex{new(btree.Map[int64, *memory.Memory]), btree.NewBTreeGOptions(hashedID.less, options), btree.NewBTreeGOptions(hashedID.less, options)}
-}
-
-func (x activityIndex) copy() activityIndex {
-	return activityIndex{x.byID.Copy(), x.bySession.Copy(), x.byExpiry.Copy()}
+	byID                table[int64, *memory.Memory]
+	bySession, byExpiry set[hashedID]
 }
 
 func sessionKey(m *memory.Memory) hashedID {
-	return hashedID{maphash.String(hashSeed, m.Metadata.SessionID()), m.ID}
+	return hashedID{hashOf(m.Metadata.SessionID()), m.ID}
 }
 
 // setActivity adds a session or an observation, or replaces it.
 func (s *Snapshot) setActivity(m *memory.Memory) {
 	s.dropActivity(m.ID)
-	s.activity.byID.Set(m.ID, m)
-	s.activity.bySession.Set(sessionKey(m))
-	s.activity.byExpiry.Set(expiryKey(m))
+	s.activity.byID.put(m.ID, m)
+	s.activity.bySession.add(sessionKey(m))
+	s.activity.byExpiry.add(expiryKey(m))
 	s.memoryBytes += heapBytes(m) + labelBytes(m.Labels)
 }
 
 // dropActivity returns the memory that it has taken out, or nil.
 func (s *Snapshot) dropActivity(id int64) *memory.Memory {
-	m, found := s.activity.byID.Get(id)
+	m, found := s.activity.byID.get(id)
 	if found {
-		s.activity.byID.Delete(id)
-		s.activity.bySession.Delete(sessionKey(m))
-		s.activity.byExpiry.Delete(expiryKey(m))
-		s.memoryBytes -= heapBytes(m) + labelBytes(m.Labels)
+		if s.activity.byID.inRAM(id) {
+			s.memoryBytes -= heapBytes(m) + labelBytes(m.Labels)
+		}
+		s.activity.byID.delete(id)
+		s.activity.bySession.delete(sessionKey(m))
+		s.activity.byExpiry.delete(expiryKey(m))
 	}
 	return m
 }
 
 // Activity yields the sessions and observations in every state, the overdue ones too, by ascending id.
-func (s *Snapshot) Activity() iter.Seq[*memory.Memory] { return values(s.activity.byID) }
+func (s *Snapshot) Activity() iter.Seq[*memory.Memory] { return values(s.activity.byID.all()) }
 
 // ActivityOf yields that part of Activity which has the session's id, whoever owns it.
 func (s *Snapshot) ActivityOf(session string) iter.Seq[*memory.Memory] {
 	return func(yield func(*memory.Memory) bool) {
-		hash := maphash.String(hashSeed, session)
-		s.activity.bySession.Ascend(hashedID{hash: hash}, func(entry hashedID) bool {
-			m, _ := s.activity.byID.Get(entry.id)
-			return entry.hash == hash && (m.Metadata.SessionID() != session || yield(m))
-		})
+		for id := range filedUnder(&s.activity.bySession, hashOf(session)) {
+			if m, _ := s.activity.byID.get(id); m.Metadata.SessionID() == session && !yield(m) {
+				return
+			}
+		}
 	}
 }
 
 // Overdue returns the ids of the sessions and observations whose time is up.
 func (s *Snapshot) Overdue(now time.Time) (ids []int64) {
-	s.activity.byExpiry.Scan(func(entry hashedID) bool {
-		due := entry.hash <= uint64(now.UnixMicro())
-		if due {
-			ids = append(ids, entry.id)
+	for entry := range s.activity.byExpiry.all() {
+		if entry.hash > uint64(now.UnixMicro()) {
+			break
 		}
-		return due
-	})
+		ids = append(ids, entry.id)
+	}
 	return ids
 }
 
@@ -89,7 +79,7 @@ func (s *Snapshot) shownActivity(id int64) *memory.Memory {
 	if s.activityAt == nil {
 		return nil
 	}
-	if m, found := s.activity.byID.Get(id); found && !m.Overdue(*s.activityAt) {
+	if m, found := s.activity.byID.get(id); found && !m.Overdue(*s.activityAt) {
 		return m
 	}
 	return nil
@@ -116,8 +106,9 @@ func (s *Snapshot) withoutRemoved(ids []int64, now time.Time) *Snapshot {
 	}
 	next := fork(s)
 	for _, id := range ids {
-		if m, found := next.activity.byID.Get(id); found && m.Overdue(now) {
+		if m, found := next.activity.byID.get(id); found && m.Overdue(now) {
 			next.dropActivity(id)
+			next.changed++
 		}
 	}
 	return next

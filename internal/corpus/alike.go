@@ -12,7 +12,7 @@ import (
 // embedding may be nil.
 func (s *Snapshot) Alike(m *memory.Memory, embedding memory.Embedding, limit int, accept func(*memory.Memory) bool) (hits []Hit) {
 	other := func(candidate *memory.Memory) bool {
-		return candidate != nil && candidate.ID != m.ID && candidate.Content != "" && accept(candidate) && memory.SameScope(m, candidate)
+		return candidate.ID != m.ID && candidate.Content != "" && accept(candidate) && memory.SameScope(m, candidate)
 	}
 	for _, same := range s.Duplicates(m) {
 		if other(same) && len(hits) < limit {
@@ -22,7 +22,7 @@ func (s *Snapshot) Alike(m *memory.Memory, embedding memory.Embedding, limit int
 	if embedding == nil {
 		return hits
 	}
-	for _, near := range s.vectors.TopK(embedding[0], limit, func(id int64) bool { return other(s.Get(id)) }) {
+	for _, near := range s.Where(memory.ProjectFacet(m.Project)).nearest(embedding[0], limit, other) {
 		cosine := s.Cosine(embedding[0], near.Label)
 		if cosine != nil && !slices.ContainsFunc(hits, func(hit Hit) bool { return hit.Memory.ID == near.Label }) {
 			hits = append(hits, Hit{Memory: s.Get(near.Label), Cosine: cosine, Score: min(1, math.Round(*cosine*1e4)/1e4)})

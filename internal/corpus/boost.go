@@ -18,7 +18,7 @@ func (s *Snapshot) SearchBoosted(q Query) []Hit {
 		delete(boosted, hit.Memory.ID)
 	}
 	if q.Accept = func(m *memory.Memory) bool { return boosted[m.ID] }; len(boosted) > 0 && len(hits) == q.Limit {
-		for _, hit := range s.Search(q) { // those under the cut
+		for _, hit := range s.Where(memory.FacetBoosted).Search(q) { // those under the cut
 			hit.Score = min(hit.Score, hits[q.Limit-1].Score)
 			hits = append(hits, hit)
 		}
@@ -48,7 +48,7 @@ func (s *Snapshot) NewestBoosted(limit int, accept func(*memory.Memory) bool) (h
 // boosted returns the ids of the accepted memories that have a boost and can be a hit.
 func (s *Snapshot) boosted(accept func(*memory.Memory) bool) map[int64]bool {
 	ids := map[int64]bool{}
-	for m := range s.All() {
+	for m := range s.Where(memory.FacetBoosted).All() {
 		if m.Boost > 0 && !m.IsRoot() && accept(m) {
 			ids[m.ID] = true
 		}

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/tidwall/btree"
-
 	"github.com/memweir/memweir/internal/corpus/keyword"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/vec"
@@ -25,6 +23,8 @@ type builder struct {
 	retract []int64
 	// labels are the last memory's. The memories of one call share theirs, which count once.
 	labels memory.Labels
+	// restarted says that the store does not continue what the load began with, and purges that a record is of a purged memory.
+	restarted, purges bool
 }
 
 func newBuilder(base *Snapshot) *builder {
@@ -36,38 +36,23 @@ var forking sync.Mutex
 
 func fork(base *Snapshot) *Snapshot {
 	if base == nil {
-		immutable := btree.Options{NoLocks: true}
-		return &Snapshot{
-			memories: new(btree.Map[int64, *memory.Memory]),
-			unscored: new(btree.Map[int64, *memory.Memory]),
-			rechecks: new(btree.Map[int64, *memory.Memory]),
-			rows:     new(btree.Map[int64, rowSpan]),
-			wordings: btree.NewBTreeGOptions(hashedID.less, immutable),
-			claims:   btree.NewBTreeGOptions(hashedID.less, immutable),
-			subjects: btree.NewBTreeGOptions(hashedID.less, immutable),
-			threads:  btree.NewBTreeGOptions(threadKey.less, immutable),
-			expiries: btree.NewBTreeGOptions(hashedID.less, immutable),
-			lapsed:   new(btree.Map[int64, *memory.Memory]),
-			edges:    btree.NewBTreeGOptions(edge.less, immutable),
-			mentions: new(mentionCache),
-
-			documents: newDocumentIndex(immutable),
-			activity:  newActivityIndex(immutable),
-		}
+		return empty()
 	}
 	forking.Lock()
 	defer forking.Unlock()
 	s := *base
-	s.memories, s.unscored, s.rows = s.memories.Copy(), s.unscored.Copy(), s.rows.Copy()
-	s.wordings, s.claims, s.edges = s.wordings.Copy(), s.claims.Copy(), s.edges.Copy()
-	s.threads, s.expiries, s.lapsed = s.threads.Copy(), s.expiries.Copy(), s.lapsed.Copy()
-	s.rechecks, s.subjects, s.documents = s.rechecks.Copy(), s.subjects.Copy(), s.documents.copy()
-	s.activity = s.activity.copy()
+	s.selected = nil
+	for _, t := range s.tables() {
+		t.detach()
+	}
 	return &s
 }
 
 // Restart implements store.Sink.
-func (b *builder) Restart() { *b = *newBuilder(nil) }
+func (b *builder) Restart() {
+	*b = *newBuilder(nil)
+	b.restarted = true
+}
 
 // Add implements store.Sink. The vectors must be of the store's model.
 func (b *builder) Add(records memory.Records) {
@@ -77,19 +62,21 @@ func (b *builder) Add(records memory.Records) {
 	if b.next == nil {
 		b.next = fork(b.base)
 	}
+	b.next.changed += records.Len()
 	b.addVectors(records.Vectors)
 	for _, m := range records.Memories {
 		b.addMemory(m)
+		b.purges = b.purges || m.Content == ""
 	}
 	for _, change := range records.States {
 		b.states[change.ID] = change.Retirements
+		b.purges = b.purges || change.Retirements.State() == memory.Purged
 	}
 	for _, module := range records.Modules {
 		b.next.setModule(module)
 	}
 	for _, link := range records.Links {
-		b.next.edges.Set(edge{at: link.From, link: &link})
-		b.next.edges.Set(edge{at: link.To, link: &link})
+		b.next.setLink(link)
 	}
 }
 
@@ -110,8 +97,8 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 		if misfit || s.holds(v) {
 			continue
 		}
-		s.rows.Set(v.ID, rowSpan{first: int32(s.vectors.Len() + len(rows)), count: int32(len(v.Embedding))})
-		s.unscored.Delete(v.ID)
+		s.rows.put(v.ID, rowSpan{first: int32(s.vectors.Len() + len(rows)), count: int32(len(v.Embedding))})
+		s.unscored.delete(v.ID)
 		for _, window := range v.Embedding {
 			rows = append(rows, vec.Row{Label: v.ID, Vector: window})
 		}
@@ -123,16 +110,16 @@ func (b *builder) addVectors(vectors []memory.Vector) {
 
 // holds reports whether the memory has this very embedding. A patch of its heading gives it another.
 func (s *Snapshot) holds(v memory.Vector) bool {
-	span, held := s.rows.Get(v.ID)
-	appended := held && int(span.first) < s.vectors.Len()
+	span := s.span(v.ID)
+	appended := span.count > 0 && int(span.first) < s.vectors.Len()
 	return appended && slices.EqualFunc(s.Embedding(v.ID), v.Embedding, slices.Equal)
 }
 
-// eraseVector leaves the rows in the matrix, where searches pass over them, until the next full load.
+// eraseVector leaves the rows in the matrix, where searches pass over them, until the next file or full load.
 func (s *Snapshot) eraseVector(id int64) {
-	s.rows.Delete(id)
+	s.rows.delete(id)
 	if m := s.Get(id); m != nil && m.Passage() != "" {
-		s.unscored.Set(id, m)
+		s.unscored.add(id)
 	}
 }
 
@@ -152,17 +139,17 @@ func (b *builder) addMemory(given *memory.Memory) {
 
 func (b *builder) addIndexed(given *memory.Memory) {
 	s, m := b.next, *given
-	old, _ := s.memories.Get(m.ID)
+	old, _ := s.memories.get(m.ID)
 	m.Retirements = nil
 	if old != nil {
 		m.Retirements = old.Retirements
-		if _, lapsed := s.lapsed.Delete(m.ID); lapsed { // its time may have been extended
+		if s.lapsed.delete(m.ID) { // its time may have been extended
 			m.Retirements = m.Retirements[:len(m.Retirements)-1]
 		}
-		s.wordings.Delete(hashedID{wordingHash(memory.Wording(old.Content)), m.ID})
+		s.wordings.delete(hashedID{hashOf(memory.Wording(old.Content)), m.ID})
 	}
 	if m.Content != "" {
-		s.wordings.Set(hashedID{wordingHash(memory.Wording(m.Content)), m.ID})
+		s.wordings.add(hashedID{hashOf(memory.Wording(m.Content)), m.ID})
 	}
 	if text := m.KeywordText(); old == nil || old.KeywordText() != text || !slices.Equal(old.Tags, m.Tags) {
 		b.texts[m.ID] = keyword.Document{ID: m.ID, Text: text, Tags: m.Tags}
@@ -181,48 +168,40 @@ func (b *builder) addIndexed(given *memory.Memory) {
 // replace puts m in the place of old, which may be nil.
 func (s *Snapshot) replace(old, m *memory.Memory) {
 	if old != nil {
-		s.memoryBytes -= heapBytes(old)
-		s.claims.Delete(hashedID{claimHash(old), m.ID})
-		s.unscored.Delete(m.ID)
-		s.rechecks.Delete(m.ID)
-		s.expiries.Delete(expiryKey(old))
-		s.threads.Delete(threadKeyOf(old))
+		if s.memories.inRAM(m.ID) {
+			s.memoryBytes -= heapBytes(old)
+		}
+		s.claims.delete(hashedID{claimHash(old), m.ID})
+		s.unscored.delete(m.ID)
+		s.rechecks.delete(m.ID)
+		s.expiries.delete(expiryKey(old))
+		s.threads.delete(threadKeyOf(old))
 		s.documents.remove(old)
 		for key := range subjectKeys(old) {
-			s.subjects.Delete(key)
+			s.subjects.delete(key)
 		}
 	}
 	for key := range subjectKeys(m) {
-		s.subjects.Set(key)
+		s.subjects.add(key)
 	}
 	s.documents.add(m)
 	if m.Metadata.Thread() != "" {
-		s.threads.Set(threadKeyOf(m))
+		s.threads.add(threadKeyOf(m))
 	}
 	if !m.ExpiresAt.IsZero() && m.State() == memory.Active {
-		s.expiries.Set(expiryKey(m))
+		s.expiries.add(expiryKey(m))
 	}
 	s.memoryBytes += heapBytes(m)
-	s.memories.Set(m.ID, m)
+	s.memories.put(m.ID, m)
 	if m.Metadata.ClaimKey() != "" && m.State() == memory.Active {
-		s.claims.Set(hashedID{claimHash(m), m.ID})
+		s.claims.add(hashedID{claimHash(m), m.ID})
 	}
 	if m.Recheck && m.State() == memory.Active {
-		s.rechecks.Set(m.ID, m)
+		s.rechecks.add(m.ID)
 	}
-	if _, scored := s.rows.Get(m.ID); !scored && m.Passage() != "" {
-		s.unscored.Set(m.ID, m)
+	if s.span(m.ID).count == 0 && m.Passage() != "" {
+		s.unscored.add(m.ID)
 	}
-}
-
-// purges reports whether the records so far have a purged memory.
-func (b *builder) purges() bool {
-	for _, retirements := range b.states {
-		if retirements.State() == memory.Purged {
-			return true
-		}
-	}
-	return false
 }
 
 // finish returns the snapshot at head. The builder must not be used again.
@@ -235,12 +214,12 @@ func (b *builder) finish(head store.Head) *Snapshot {
 	}
 	s := b.next
 	for id, retirements := range b.states {
-		if old, found := s.memories.Get(id); found {
+		if old, found := s.memories.get(id); found {
 			m := *old
 			m.Retirements = retirements
-			s.lapsed.Delete(id)
+			s.lapsed.delete(id)
 			s.replace(old, &m)
-		} else if old, found := s.activity.byID.Get(id); found {
+		} else if old, found := s.activity.byID.get(id); found {
 			m := *old
 			m.Retirements = retirements
 			s.setActivity(&m)

@@ -48,6 +48,15 @@ func (c *Cache) get(source *Source) cached {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entry, _ := c.entries.Get(source)
+	return c.ifIntact(source, entry)
+}
+
+// ifIntact drops a snapshot whose file something has written to. It needs the lock.
+func (c *Cache) ifIntact(source *Source, entry cached) cached {
+	if s := entry.snapshot; s != nil && s.file != nil && !s.file.Intact() {
+		c.entries.Remove(source)
+		return cached{}
+	}
 	return entry
 }
 

@@ -49,8 +49,7 @@ func (s *Snapshot) centreOf(candidates []*candidate) centre {
 
 // firstVector takes a memory that has one.
 func (s *Snapshot) firstVector(id int64) []int16 {
-	span, _ := s.rows.Get(id)
-	return s.vectors.Vector(int(span.first))
+	return s.vectors.Vector(int(s.span(id).first))
 }
 
 // contrast is what a memory with a vector gains for being less like the centre than the nearest are. It is 0 on average.

@@ -39,7 +39,7 @@ func (r *conflictRanker) place(hit Hit) {
 	conflicts := r.snapshot.ConflictsOf(m.ID)
 	slices.SortFunc(conflicts, func(a, b Conflict) int { return memory.LatestFirst(a.New, b.New) })
 	for _, c := range conflicts {
-		if c.Old == m && !r.placed[c.New.ID] && !r.full() && r.query.Accept(c.New) && !r.choosesOld(c) {
+		if c.Old.Same(m) && !r.placed[c.New.ID] && !r.full() && r.query.Accept(c.New) && !r.choosesOld(c) {
 			r.place(Hit{Memory: c.New, Cosine: r.snapshot.Cosine(r.query.Vector, c.New.ID), Score: hit.Score, Relevant: hit.Relevant})
 		}
 	}

@@ -47,12 +47,13 @@ func (s *Snapshot) ConflictsOf(id int64) (conflicts []Conflict) {
 // Conflicts yields every open conflict.
 func (s *Snapshot) Conflicts() iter.Seq[Conflict] {
 	return func(yield func(Conflict) bool) {
-		s.edges.Scan(func(e edge) bool {
-			if e.at != e.link.From {
-				return true
+		for e, link := range s.edges.all() {
+			if e.at != e.from {
+				continue
 			}
-			conflict, open := s.conflictOf(*e.link)
-			return !open || yield(conflict)
-		})
+			if conflict, open := s.conflictOf(*link); open && !yield(conflict) {
+				return
+			}
+		}
 	}
 }

@@ -4,87 +4,75 @@ import (
 	"cmp"
 	"iter"
 	"path"
-
-	"github.com/tidwall/btree"
+	"slices"
 
 	"github.com/memweir/memweir/internal/memory"
 )
 
 // A documentIndex finds roots by key, and both ends of a wiki link by the name of the note.
 type documentIndex struct {
-	roots    *btree.BTreeG[*memory.Memory] // in any state, by key
-	names    *btree.BTreeG[hashedID]       // the active roots
-	mentions *btree.BTreeG[hashedID]       // the active fragments, under each name that they link to
+	roots    set[hashedID] // in any state, under their keys
+	names    set[hashedID] // the active roots
+	mentions set[hashedID] // the active fragments, under each name that they link to
 }
 
-func newDocumentIndex(options btree.Options) documentIndex {
-	byKey := func(a, b *memory.Memory) bool {
-		return cmp.Or(cmp.Compare(a.Document, b.Document), cmp.Compare(a.ID, b.ID)) < 0
-	}
-	return documentIndex{btree.NewBTreeGOptions(byKey, options), btree.NewBTreeGOptions(hashedID.less, options), btree.NewBTreeGOptions(hashedID.less, options)}
+func (d *documentIndex) add(m *memory.Memory) { d.eachEntry(m, (*set[hashedID]).add) }
+
+func (d *documentIndex) remove(m *memory.Memory) {
+	d.eachEntry(m, func(index *set[hashedID], entry hashedID) { index.delete(entry) })
 }
 
-func (d documentIndex) copy() documentIndex {
-	return documentIndex{d.roots.Copy(), d.names.Copy(), d.mentions.Copy()}
-}
-
-func (d documentIndex) len() int { return d.roots.Len() + d.names.Len() + d.mentions.Len() }
-
-func (d documentIndex) add(m *memory.Memory) {
+func (d *documentIndex) eachEntry(m *memory.Memory, change func(*set[hashedID], hashedID)) {
 	if m.IsRoot() {
-		d.roots.Set(m)
+		change(&d.roots, hashedID{hashOf(m.Document), m.ID})
 	}
-	d.eachName(m, (*btree.BTreeG[hashedID]).Set)
-}
-
-func (d documentIndex) remove(m *memory.Memory) {
-	if m.IsRoot() {
-		d.roots.Delete(m)
-	}
-	d.eachName(m, (*btree.BTreeG[hashedID]).Delete)
-}
-
-func (d documentIndex) eachName(m *memory.Memory, change func(*btree.BTreeG[hashedID], hashedID) (hashedID, bool)) {
 	if m.Document == "" || m.State() != memory.Active {
 		return
 	}
 	if m.IsRoot() {
-		change(d.names, hashedID{nameHash(memory.NotePath(m.Document)), m.ID})
+		change(&d.names, hashedID{nameHash(memory.NotePath(m.Document)), m.ID})
 	}
 	for _, target := range m.WikiLinks() {
-		change(d.mentions, hashedID{nameHash(target), m.ID})
+		change(&d.mentions, hashedID{nameHash(target), m.ID})
 	}
 }
 
-func nameHash(notePath string) uint64 { return wordingHash(path.Base(notePath)) }
+func nameHash(notePath string) uint64 { return hashOf(path.Base(notePath)) }
 
 func anyMemory(*memory.Memory) bool { return true }
 
 // HasDocuments reports whether any document is live.
-func (s *Snapshot) HasDocuments() bool { return s.documents.names.Len() > 0 }
+func (s *Snapshot) HasDocuments() bool { return s.documents.names.len() > 0 }
 
 // Roots yields the roots of all documents, live or deleted, by key and then by id.
-func (s *Snapshot) Roots() iter.Seq[*memory.Memory] { return s.documents.roots.Scan }
+func (s *Snapshot) Roots() iter.Seq[*memory.Memory] {
+	var roots []*memory.Memory
+	for entry := range s.documents.roots.all() {
+		roots = append(roots, s.Get(entry.id))
+	}
+	slices.SortFunc(roots, byKey)
+	return slices.Values(roots)
+}
+
+func byKey(a, b *memory.Memory) int {
+	return cmp.Or(cmp.Compare(a.Document, b.Document), cmp.Compare(a.ID, b.ID))
+}
 
 // RootsOf returns those with one key.
-func (s *Snapshot) RootsOf(key string) (roots []*memory.Memory) {
-	s.documents.roots.Ascend(&memory.Memory{Document: key}, func(root *memory.Memory) bool {
-		if root.Document == key {
-			roots = append(roots, root)
-		}
-		return root.Document == key
-	})
+func (s *Snapshot) RootsOf(key string) []*memory.Memory {
+	roots := s.lookup(&s.documents.roots, hashOf(key), func(root *memory.Memory) bool { return root.Document == key })
+	slices.SortFunc(roots, byKey)
 	return roots
 }
 
 // RootsNamed returns the live roots that may have the last element of a memory.NotePath as their name.
 func (s *Snapshot) RootsNamed(notePath string) []*memory.Memory {
-	return s.lookup(s.documents.names, nameHash(notePath), anyMemory)
+	return s.lookup(&s.documents.names, nameHash(notePath), anyMemory)
 }
 
 // Mentions returns the live fragments that may have a wiki link to a note of that name.
 func (s *Snapshot) Mentions(notePath string) []*memory.Memory {
-	return s.lookup(s.documents.mentions, nameHash(notePath), anyMemory)
+	return s.lookup(&s.documents.mentions, nameHash(notePath), anyMemory)
 }
 
 // Fragments returns those of every version of a document, by ascending id. A purged one is no longer among them.

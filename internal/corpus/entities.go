@@ -76,7 +76,7 @@ func (s *Snapshot) Entity(name string, accept func(*memory.Memory) bool) *Entity
 // holding returns the accepted memories that have a name's words, by ascending id, or none if they are over the limit.
 func (s *Snapshot) holding(name string, limit int, accept func(*memory.Memory) bool) (found []*memory.Memory) {
 	for id := range s.text.Holding(name) {
-		if m := s.Get(id); m != nil && accept(m) {
+		if m := s.accepted(id, accept); m != nil {
 			if found = append(found, m); len(found) > limit {
 				return nil
 			}

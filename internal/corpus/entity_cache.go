@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"hash/maphash"
 	"slices"
 	"sync"
 	"unsafe"
@@ -51,7 +50,7 @@ func (s *Snapshot) EntityMentions(m *memory.Memory) []entity.Mention {
 // find returns the entry for a memory, or else a new one that it does not keep.
 func (c *mentionCache) find(m *memory.Memory) (_ cachedMentions, held bool) {
 	text := entityText(m)
-	hash := maphash.String(hashSeed, text)
+	hash := hashOf(text)
 	c.mu.RLock()
 	entry, held := c.entries[m.ID]
 	c.mu.RUnlock()

@@ -28,21 +28,21 @@ const (
 // does without doubt. score rates a memory, or turns it down. It keeps nothing.
 func (s *Snapshot) SharingEntities(m *memory.Memory, limit int, accept func(*memory.Memory) bool, score func(*memory.Memory) (Hit, bool)) (best []Hit) {
 	others := func(other *memory.Memory) bool { return other.ID != m.ID && accept(other) }
-	mentions, rare := openingMentions(m), map[*memory.Memory][]entity.Mention{}
+	mentions, rare := openingMentions(m), map[int64][]entity.Mention{}
+	var holders []Hit
 	for _, mention := range mentions[:min(len(mentions), maxSharedMentions)] {
 		for _, holder := range s.holding(mention.Text, maxRareHolders, others) {
-			rare[holder] = append(rare[holder], mention)
-		}
-	}
-	var holders []Hit
-	for holder := range rare {
-		if hit, wanted := score(holder); wanted {
-			holders = append(holders, hit)
+			if rare[holder.ID] == nil {
+				if hit, wanted := score(holder); wanted {
+					holders = append(holders, hit)
+				}
+			}
+			rare[holder.ID] = append(rare[holder.ID], mention)
 		}
 	}
 	sortHits(holders)
 	for _, hit := range holders[:min(len(holders), maxSharedTexts)] {
-		if len(best) < limit && shareAny(rare[hit.Memory], openingMentions(hit.Memory)) {
+		if len(best) < limit && shareAny(rare[hit.Memory.ID], openingMentions(hit.Memory)) {
 			best = append(best, hit)
 		}
 	}
@@ -76,14 +76,14 @@ func (s *Snapshot) withSecondHop(hits []Hit, q Query, words keyword.Query) []Hit
 		if near := cosine != nil && *cosine >= leastHopCosine; !near && !s.completes(m, first.Memory, words) {
 			return Hit{}, false
 		}
-		if i := slices.IndexFunc(hits, func(hit Hit) bool { return hit.Memory == m }); i >= 0 {
+		if i := slices.IndexFunc(hits, func(hit Hit) bool { return hit.Memory.Same(m) }); i >= 0 {
 			return hits[i], true
 		}
 		return Hit{Memory: m, Cosine: cosine, Score: min(first.Score, q.withDate(fuse(cosine, 0, 1, vectorWeight), m))}, true
 	})
 	for _, hop := range hops {
 		hop.Score += hopLift * (first.Score - hop.Score)
-		hits = append(slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Memory == hop.Memory }), hop)
+		hits = append(slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Memory.Same(hop.Memory) }), hop)
 	}
 	sortHits(hits[1:])
 	return hits

@@ -9,8 +9,5 @@ import (
 func (s *Snapshot) expand(words keyword.Query, q Query) keyword.Query {
 	// Where the vector finds what an ordinary word means, the words that look like it only add noise.
 	meant := func(word string) bool { return q.Vector != nil && q.VectorWeight == nil && entity.IsOrdinary(word) }
-	return s.text.Expand(words, meant, func(id int64) bool {
-		m := s.Get(id)
-		return m != nil && q.Accept(m)
-	})
+	return s.text.Expand(words, meant, func(id int64) bool { return s.accepted(id, q.Accept) != nil })
 }

@@ -13,8 +13,8 @@ func expiryKey(m *memory.Memory) hashedID {
 
 // due reports whether an active memory's time is up.
 func (s *Snapshot) due(now time.Time) bool {
-	first, found := s.expiries.Min()
-	return found && first.hash <= uint64(now.UnixMicro())
+	soonest, found := first(s.expiries.all())
+	return found && soonest.hash <= uint64(now.UnixMicro())
 }
 
 // expire returns the snapshot with the memories whose time is up deleted. Reads
@@ -25,15 +25,16 @@ func (s *Snapshot) expire(now time.Time) *Snapshot {
 	}
 	next := fork(s)
 	for next.due(now) {
-		first, _ := next.expiries.Min()
-		old := next.Get(first.id)
+		soonest, _ := first(next.expiries.all())
+		old := next.Get(soonest.id)
 		m := *old
 		m.Retirements = old.With(old.Expiry())
 		next.replace(old, &m)
-		next.lapsed.Set(m.ID, &m)
+		next.lapsed.add(m.ID)
+		next.changed++
 	}
 	return next
 }
 
 // Lapsed yields the memories that have expired here, while the store does not yet say so.
-func (s *Snapshot) Lapsed() iter.Seq[*memory.Memory] { return values(s.lapsed) }
+func (s *Snapshot) Lapsed() iter.Seq[*memory.Memory] { return s.each(&s.lapsed) }

@@ -17,16 +17,26 @@ func (m LanguageMix) MostlyForeign() bool { return m.Foreign > m.English && 3*m.
 // Languages samples the active memories that a caller may read, evenly by age, at a cost that does not follow the store's size.
 func (s *Snapshot) Languages(reader memory.Caller) (mix LanguageMix) {
 	const lookAhead = 16 // from each place, past memories that do not count
-	count := s.memories.Len()
+	count := s.Len()
 	for from, step := 0, (count+languageSample-1)/languageSample; from < count; from += step {
 		for i := from; i < min(from+min(step, lookAhead), count); i++ {
-			if _, m, _ := s.memories.GetAt(i); m.Content != "" && m.State() == memory.Active && reader.MayRead(m) {
+			if m := s.nth(i); m.Content != "" && m.State() == memory.Active && reader.MayRead(m) {
 				mix.count(language.Of(m.Content))
 				break
 			}
 		}
 	}
 	return mix
+}
+
+// nth counts the file's memories first, and then those added since.
+func (s *Snapshot) nth(n int) *memory.Memory {
+	t := &s.memories
+	if n < len(t.stored) {
+		return s.Get(t.stored[n])
+	}
+	change, _ := t.changes.GetAt(n - len(t.stored) + t.masked.Len())
+	return change.value
 }
 
 func (m *LanguageMix) count(l language.Language) {

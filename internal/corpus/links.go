@@ -2,23 +2,33 @@ package corpus
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"github.com/memweir/memweir/internal/memory"
 )
 
 // An edge files a link under one of its ends.
 type edge struct {
-	at   int64
-	link *memory.Link
+	at, from, to int64
+	kind         uint64 // the start of the type's name, which tells all types apart and keeps their order
 }
 
-func (a edge) less(b edge) bool {
+func (a edge) compare(b edge) int {
 	if a.at != b.at {
-		return a.at < b.at
+		return cmp.Compare(a.at, b.at)
 	}
-	x, y := a.link, b.link
-	return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To), cmp.Compare(x.Type, y.Type)) < 0
+	return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to), cmp.Compare(a.kind, b.kind))
+}
+
+func (s *Snapshot) setLink(link memory.Link) {
+	var name [8]byte
+	copy(name[:], link.Type)
+	for _, at := range [...]int64{link.From, link.To} {
+		s.edges.put(edge{at, link.From, link.To, binary.BigEndian.Uint64(name[:])}, &link)
+	}
+	s.memoryBytes += int64(unsafe.Sizeof(link)) + int64(len(link.Reason))
 }
 
 // Links returns the links from and to a memory, without the removed ones.
@@ -29,13 +39,12 @@ func (s *Snapshot) Links(id int64) []memory.Link {
 // Between returns the links between two memories, in either direction, with the removed ones.
 func (s *Snapshot) Between(a, b int64) (links []memory.Link) {
 	for _, ends := range [][2]int64{{a, b}, {b, a}} {
-		s.edges.Ascend(edge{at: a, link: &memory.Link{From: ends[0], To: ends[1]}}, func(e edge) bool {
-			within := e.at == a && e.link.From == ends[0] && e.link.To == ends[1]
-			if within {
-				links = append(links, *e.link)
+		for e, link := range s.edges.ascend(edge{at: a, from: ends[0], to: ends[1]}) {
+			if e.at != a || e.from != ends[0] || e.to != ends[1] {
+				break
 			}
-			return within
-		})
+			links = append(links, *link)
+		}
 	}
 	return links
 }
@@ -47,7 +56,7 @@ func (s *Snapshot) About(id int64) memory.Records {
 		records.Vectors = []memory.Vector{{ID: id, Model: s.head.Model, Embedding: embedding}}
 	}
 	for _, link := range records.Links {
-		if other := s.Get(link.Other(id)); other != nil && link.Type == memory.LinkSupersedes && !slices.Contains(records.Memories, other) {
+		if other := s.Get(link.Other(id)); other != nil && link.Type == memory.LinkSupersedes && !slices.ContainsFunc(records.Memories, other.Same) {
 			records.Memories = append(records.Memories, other)
 		}
 	}
@@ -57,12 +66,12 @@ func (s *Snapshot) About(id int64) memory.Records {
 // AllLinks is Links with the removed ones.
 func (s *Snapshot) AllLinks(id int64) []memory.Link {
 	var links []memory.Link
-	s.edges.Ascend(edge{at: id, link: &memory.Link{}}, func(e edge) bool {
-		if e.at == id {
-			links = append(links, *e.link)
+	for e, link := range s.edges.ascend(edge{at: id}) {
+		if e.at != id {
+			break
 		}
-		return e.at == id
-	})
+		links = append(links, *link)
+	}
 	return links
 }
 

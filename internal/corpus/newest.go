@@ -15,16 +15,33 @@ func HasTopic(query string) bool { return keyword.HasTopic(query) }
 
 // Newest returns the newest memories that are accepted, as hits without a score.
 func (s *Snapshot) Newest(limit int, accept func(*memory.Memory) bool) []Hit {
-	var hits []Hit
+	hits := s.newestInFile(limit, accept)
 	newestFirst := func(a, b Hit) int { return memory.LatestFirst(a.Memory, b.Memory) }
 	// Higher ids tend to be newer, so few of the later ones get as far as accept.
-	s.memories.Reverse(func(_ int64, m *memory.Memory) bool {
+	for change := range s.memories.changes.Reverse {
+		m := change.value
 		hit := Hit{Memory: m}
 		if at, _ := slices.BinarySearchFunc(hits, hit, newestFirst); at < limit && !m.IsRoot() && accept(m) {
 			hits = slices.Insert(hits[:min(len(hits), limit-1)], at, hit)
 		}
-		return true
-	})
+	}
+	return hits
+}
+
+func (s *Snapshot) newestInFile(limit int, accept func(*memory.Memory) bool) (hits []Hit) {
+	if s.file == nil || s.selected != nil && s.selected.IsEmpty() {
+		return nil
+	}
+	for _, slot := range s.file.byRecency {
+		if len(hits) >= limit {
+			break
+		}
+		if (s.selected == nil || s.selected.Contains(slot)) && !s.memories.isMasked(s.memories.stored[slot]) {
+			if m := s.memories.value(int(slot)); !m.IsRoot() && accept(m) {
+				hits = append(hits, Hit{Memory: m})
+			}
+		}
+	}
 	return hits
 }
 

@@ -8,7 +8,7 @@ const (
 	FetchTrusted   Fetch = "trusted"   // within the staleness bound, so the store was not asked
 	FetchUnchanged Fetch = "unchanged" // the store had no new commit
 	FetchUpdated   Fetch = "updated"   // another process's commits were loaded
-	FetchCold      Fetch = "cold"      // there was no snapshot in RAM
+	FetchCold      Fetch = "cold"      // there was no snapshot in RAM, so the file or the store was read
 )
 
 // An Observer hears of one store's snapshots. Its methods must not block, or call the cache.

@@ -16,6 +16,8 @@ const (
 	candidatesPerLeg = 50
 	// dateWeight is what the right time adds to a score: as much as 0.3 of cosine.
 	dateWeight = 0.1
+	// toldOf is how long after a time people still tell of it.
+	toldOf = 7 * 24 * time.Hour
 )
 
 // A Query is one hybrid search.
@@ -110,7 +112,7 @@ func (s *Snapshot) shortlist(words keyword.Query, q Query) []int64 {
 	}
 	dated := q
 	dated.Accept = func(m *memory.Memory) bool { return q.dateScore(m) > 0 && q.Accept(m) }
-	return append(ids, s.candidates(words, dated, perLeg)...)
+	return append(ids, s.WhereOccurred(q.During.From, q.During.To.Add(toldOf)).candidates(words, dated, perLeg)...)
 }
 
 // withThreads adds the candidates' neighbours in their threads, each id once, and returns the neighbours of each.
@@ -130,13 +132,12 @@ func (s *Snapshot) withThreads(ids []int64, accept func(*memory.Memory) bool) (a
 	return all, neighbourTurns
 }
 
-// dateScore is 1 for a memory from the time that the query mentions, and a half
-// for one from the week after, when people still tell of it.
+// dateScore is 1 for a memory from the time that the query mentions, and a half for one from soon after.
 func (q Query) dateScore(m *memory.Memory) float64 {
 	switch since := m.OccurredAt().Sub(q.During.To); {
 	case q.During.Contains(m.OccurredAt()):
 		return 1
-	case since > 0 && since < 7*24*time.Hour:
+	case since > 0 && since < toldOf:
 		return 0.5
 	}
 	return 0
@@ -159,10 +160,8 @@ func (s *Snapshot) Neighbours(q Query) []*memory.Memory {
 }
 
 func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 {
-	accept := func(id int64) bool {
-		m := s.Get(id)
-		return m != nil && m.Content != "" && q.Accept(m)
-	}
+	withText := func(m *memory.Memory) bool { return m.Content != "" && q.Accept(m) }
+	accept := func(id int64) bool { return s.accepted(id, withText) != nil }
 	ids, few := s.subjectCandidates(words, q, perLeg, accept)
 	if few {
 		return ids
@@ -171,11 +170,7 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 		ids = append(ids, hit.ID)
 	}
 	if q.Vector != nil {
-		acceptScored := func(id int64) bool {
-			_, scored := s.rows.Get(id)
-			return scored && accept(id)
-		}
-		for _, hit := range s.vectors.TopK(q.Vector, perLeg, acceptScored) {
+		for _, hit := range s.nearest(q.Vector, perLeg, withText) {
 			ids = append(ids, hit.Label)
 		}
 	}

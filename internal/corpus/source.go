@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -21,6 +22,8 @@ type Source struct {
 	// OnPurge, unless nil, is called when a refresh shows a purge. It must be set before the first.
 	OnPurge func()
 	sampled bool
+	folder  Folder
+	keeper  *keeper // nil if no file is kept
 
 	mu      sync.Mutex // guards the fields below
 	waiting *probe
@@ -77,7 +80,7 @@ func (s *Source) Now() time.Time {
 // HasExpiries reports whether, by the snapshot in RAM, a memory has expired while the store does not yet say so.
 func (s *Source) HasExpiries() bool {
 	snapshot := s.Cached()
-	return snapshot != nil && (snapshot.lapsed.Len() > 0 || snapshot.due(s.Now()))
+	return snapshot != nil && (snapshot.lapsed.len() > 0 || snapshot.due(s.Now()))
 }
 
 // Cached returns the snapshot in RAM, however old, or nil.
@@ -85,7 +88,7 @@ func (s *Source) Cached() *Snapshot {
 	s.cache.mu.Lock()
 	defer s.cache.mu.Unlock()
 	held, _ := s.cache.entries.Peek(s)
-	return held.snapshot
+	return s.cache.ifIntact(s, held).snapshot
 }
 
 // Model returns the name of the store's embedding model, or "". For a store that is not in RAM
@@ -144,21 +147,39 @@ func (s *Source) runProbes() {
 }
 
 func (s *Source) load(keys []string) (Refreshed, error) {
+	refreshed, err := s.loadOnce(keys, s.keeper != nil)
+	if errors.Is(err, errBuiltElsewhere) {
+		s.keeper.awaitOther(s.life)
+		refreshed, err = s.loadOnce(keys, false)
+	}
+	s.keeper.changed()
+	return refreshed, err
+}
+
+// loadOnce returns errBuiltElsewhere only if it may wait.
+func (s *Source) loadOnce(keys []string, mayWait bool) (Refreshed, error) {
 	started := time.Now()
-	base := s.cache.get(s).snapshot
+	held := s.cache.get(s).snapshot
+	base := s.keeper.startingPoint(held)
 	s.mu.Lock()
 	request := store.LoadRequest{Since: s.origin, Keys: keys}
 	s.mu.Unlock()
 	if base != nil {
 		request.Since = base.head
 	}
+	ctx, stop := context.WithCancelCause(s.life)
+	defer stop(nil)
 	b := newBuilder(base)
 	var sink store.Sink = b
 	if s.sampled {
 		sink = sampler{b}
+	} else if mayWait {
+		sink = &watchedSink{builder: b, keeper: s.keeper, stop: stop}
 	}
-	loaded, err := s.store.Load(s.life, request, sink)
-	if err != nil {
+	loaded, err := s.store.Load(ctx, request, sink)
+	if errors.Is(context.Cause(ctx), errBuiltElsewhere) {
+		return Refreshed{}, errBuiltElsewhere
+	} else if err != nil {
 		return Refreshed{}, err
 	}
 	s.mu.Lock()
@@ -166,13 +187,23 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 	removed := s.removed
 	s.removed = nil
 	s.mu.Unlock()
-	if s.OnPurge != nil && b.purges() {
+	s.forget(base, b)
+	next := b.finish(loaded.Head).expire(loaded.Now).withoutRemoved(removed, loaded.Now)
+	s.cache.put(s, held, next, started)
+	s.observer.Fetched(fetchOf(held, next))
+	return Refreshed{Snapshot: next, Receipts: loaded.Receipts}, nil
+}
+
+// forget lets go of what a load shows that the store no longer holds.
+func (s *Source) forget(base *Snapshot, b *builder) {
+	if s.OnPurge != nil && b.purges {
 		s.OnPurge()
 	}
-	next := b.finish(loaded.Head).expire(loaded.Now).withoutRemoved(removed, loaded.Now)
-	s.cache.put(s, base, next, started)
-	s.observer.Fetched(fetchOf(base, next))
-	return Refreshed{Snapshot: next, Receipts: loaded.Receipts}, nil
+	if base != nil && (b.purges || b.restarted) {
+		if err := s.RemoveFiles(base.head); err != nil {
+			s.cache.log.Warn("could not remove a snapshot file, which may hold purged text", "store", s.name, "error", err)
+		}
+	}
 }
 
 // Committed takes in a commit of this process, sent at the given time, without
@@ -180,6 +211,7 @@ func (s *Source) load(keys []string) (Refreshed, error) {
 func (s *Source) Committed(planned *Snapshot, head store.Head, sent time.Time) {
 	if planned != nil {
 		s.cache.put(s, nil, planned.at(head), sent)
+		s.keeper.changed()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

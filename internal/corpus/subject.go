@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"hash/maphash"
 	"iter"
 	"slices"
 
@@ -17,10 +16,10 @@ const maxScoredDirectly = 4096
 func subjectKeys(m *memory.Memory) iter.Seq[hashedID] {
 	return func(yield func(hashedID) bool) {
 		if len(m.Subjects) == 0 {
-			yield(hashedID{maphash.String(hashSeed, ""), m.ID})
+			yield(hashedID{hashOf(""), m.ID})
 		}
 		for _, name := range m.Subjects {
-			if !yield(hashedID{maphash.String(hashSeed, name), m.ID}) {
+			if !yield(hashedID{hashOf(name), m.ID}) {
 				return
 			}
 		}
@@ -30,16 +29,12 @@ func subjectKeys(m *memory.Memory) iter.Seq[hashedID] {
 // concerning yields the ids of the memories that may be about the subject, and then of those that may be about nobody.
 func (s *Snapshot) concerning(subject string) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
-		more := true
 		for _, name := range []string{subject, ""} {
-			hash := maphash.String(hashSeed, name)
-			s.subjects.Ascend(hashedID{hash: hash}, func(entry hashedID) bool {
-				if entry.hash != hash {
-					return false
+			for id := range filedUnder(&s.subjects, hashOf(name)) {
+				if !yield(id) {
+					return
 				}
-				more = more && yield(entry.id)
-				return more
-			})
+			}
 		}
 	}
 }
@@ -49,8 +44,9 @@ func (s *Snapshot) concerning(subject string) iter.Seq[int64] {
 func (s *Snapshot) ScoredFor(reader memory.Caller) *Snapshot {
 	view := *s
 	view.text = s.text.ScoredAmong(func(yield func(int64) bool) {
+		readable := s.WhereReadable(reader)
 		for id := range s.concerning(reader.Subject) {
-			if reader.MayRead(s.Get(id)) && !yield(id) {
+			if !readable.passesOver(id) && (!s.memories.inRAM(id) || reader.MayRead(s.Get(id))) && !yield(id) {
 				return
 			}
 		}

@@ -32,7 +32,7 @@ func (s *Snapshot) neighbourTurns(m *memory.Memory, accept func(*memory.Memory) 
 		return nil
 	}
 	found = make([]neighbourTurn, 0, 2*contextTurns)
-	for side, walk := range []func(threadKey, func(threadKey) bool){s.threads.Descend, s.threads.Ascend} {
+	for side, walk := range []threadWalk{s.threads.descend, s.threads.ascend} {
 		weight := 1.0
 		for _, other := range s.beside(m, walk, contextTurns, mostLookedAt, accept) {
 			weight *= contextDecay

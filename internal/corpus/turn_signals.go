@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -110,7 +109,7 @@ func (chat *conversation) sessionOf(c *candidate) *session {
 		key = threadKeyOf(c.Memory)
 		key.position, key.id = 0, 0
 	} else {
-		key = threadKey{scope: maphash.String(hashSeed, c.Memory.Project), position: c.Memory.OccurredAt().Unix() / day}
+		key = threadKey{scope: hashOf(c.Memory.Project), position: c.Memory.OccurredAt().Unix() / day}
 	}
 	if chat.sessions[key] == nil {
 		chat.sessions[key] = &session{terms: make([]float64, len(c.terms))}

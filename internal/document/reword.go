@@ -36,17 +36,17 @@ func rewordings(gone, added, fragments []*memory.Memory) map[int64]*memory.Memor
 	}
 	oldTotals, newTotals := before.totals(weight), after.totals(weight)
 	for _, next := range added {
-		shared, heading := before.overlap(after.words[next], weight), next.Metadata.Heading()
+		shared, heading := before.overlap(after.words[next.ID], weight), next.Metadata.Heading()
 		alone := len(kept.under[heading]) == 0 && len(before.under[heading]) == 1 && len(after.under[heading]) == 1
 		if alone { // all that a section says has changed
 			candidates = append(candidates, candidate{before.under[heading][0], next, 0})
 		}
-		for old, common := range shared {
-			least := likenessMoved
+		for id, common := range shared {
+			old, least := before.byID[id], likenessMoved
 			if old.Metadata.Heading() == heading {
 				least = likenessInPlace
 			}
-			if likeness := 2 * common / (oldTotals[old] + newTotals[next]); likeness >= least {
+			if likeness := 2 * common / (oldTotals[id] + newTotals[next.ID]); likeness >= least {
 				candidates = append(candidates, candidate{old, next, likeness - least})
 			}
 		}
@@ -65,15 +65,17 @@ func rewordings(gone, added, fragments []*memory.Memory) map[int64]*memory.Memor
 
 // A bag indexes fragments by their words and headings.
 type bag struct {
-	words          map[*memory.Memory][]string
+	byID           map[int64]*memory.Memory
+	words          map[int64][]string
 	holders, under map[string][]*memory.Memory
 }
 
 func newBag(fragments []*memory.Memory) bag {
-	b := bag{map[*memory.Memory][]string{}, map[string][]*memory.Memory{}, map[string][]*memory.Memory{}}
+	b := bag{map[int64]*memory.Memory{}, map[int64][]string{}, map[string][]*memory.Memory{}, map[string][]*memory.Memory{}}
 	for _, m := range fragments {
-		b.words[m] = slices.Compact(slices.Sorted(strings.FieldsSeq(memory.Wording(m.Content))))
-		for _, word := range b.words[m] {
+		b.byID[m.ID] = m
+		b.words[m.ID] = slices.Compact(slices.Sorted(strings.FieldsSeq(memory.Wording(m.Content))))
+		for _, word := range b.words[m.ID] {
 			b.holders[word] = append(b.holders[word], m)
 		}
 		b.under[m.Metadata.Heading()] = append(b.under[m.Metadata.Heading()], m)
@@ -81,23 +83,23 @@ func newBag(fragments []*memory.Memory) bag {
 	return b
 }
 
-func (b bag) totals(weight func(string) float64) map[*memory.Memory]float64 {
-	totals := make(map[*memory.Memory]float64, len(b.words))
-	for m, words := range b.words {
+func (b bag) totals(weight func(string) float64) map[int64]float64 {
+	totals := make(map[int64]float64, len(b.words))
+	for id, words := range b.words {
 		for _, word := range words {
-			totals[m] += weight(word)
+			totals[id] += weight(word)
 		}
 	}
 	return totals
 }
 
 // overlap returns the weight of the words that each fragment has among those.
-func (b bag) overlap(words []string, weight func(string) float64) map[*memory.Memory]float64 {
-	shared := map[*memory.Memory]float64{}
+func (b bag) overlap(words []string, weight func(string) float64) map[int64]float64 {
+	shared := map[int64]float64{}
 	for _, word := range words {
 		if w := weight(word); w > 0 {
 			for _, m := range b.holders[word] {
-				shared[m] += w
+				shared[m.ID] += w
 			}
 		}
 	}

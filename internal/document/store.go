@@ -198,7 +198,7 @@ func (p *planner) citeReferences(fragments []*memory.Memory) {
 		var cited []*memory.Memory
 		for _, url := range f.urls {
 			to := references[url]
-			if f.kind == markdown.Claim && to != nil && !slices.Contains(cited, to) && len(p.snapshot.Between(fragments[i].ID, to.ID)) == 0 {
+			if f.kind == markdown.Claim && to != nil && !slices.ContainsFunc(cited, to.Same) && len(p.snapshot.Between(fragments[i].ID, to.ID)) == 0 {
 				cited = append(cited, to)
 				p.link(fragments[i], memory.LinkReferences, to)
 			}

@@ -75,7 +75,7 @@ func losses(turns []turn, facts []Fact) (warnings []string) {
 		}
 		own.Reset()
 		for _, fact := range facts {
-			if slices.Contains(fact.Turns, t.Memory) {
+			if slices.ContainsFunc(fact.Turns, t.Same) {
 				own.WriteString(fact.Text + "\n")
 			}
 		}

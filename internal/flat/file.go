@@ -122,6 +122,12 @@ func (f *File) Intact() bool {
 	return errors.Is(err, os.ErrClosed) || err == nil && now.Size() == f.opened.Size() && now.ModTime().Equal(f.opened.ModTime())
 }
 
+// IsAt reports whether the path still names this file.
+func (f *File) IsAt(path string) bool {
+	named, err := os.Stat(path)
+	return err == nil && os.SameFile(f.opened, named)
+}
+
 // A Reader gives a file's arrays in the order in which they were written.
 type Reader struct {
 	File *File

@@ -72,7 +72,12 @@ type StoreOptions struct {
 	Store        *store.Store
 	Projects     []string // none allows any
 	MaxStaleness time.Duration
+	// SnapshotFolder keeps its snapshot between runs.
+	SnapshotFolder SnapshotFolder
 }
+
+// A SnapshotFolder is where a store's snapshot file is kept.
+type SnapshotFolder = corpus.Folder
 
 // A Host owns its stores, and is safe for concurrent use.
 type Host struct {
@@ -121,6 +126,7 @@ func New(o Options) *Host {
 		}
 		source.Observe(observer)
 		source.OnPurge = h.ForgetQueries
+		source.KeepFile(so.SnapshotFolder)
 		h.stores[so.Name] = &openStore{
 			Name: so.Name, DB: db, Projects: so.Projects, Source: source, Events: observer,
 			Queue:  commit.NewQueue(h.Life, db, source, o.StoreTimeout, observer.Decided),
@@ -130,10 +136,11 @@ func New(o Options) *Host {
 	return h
 }
 
-// Close finishes the writes already accepted, and closes the stores.
+// Close finishes the writes already accepted and the snapshot files that are due, and closes the stores.
 func (h *Host) Close() error {
 	for _, st := range h.stores {
 		st.Queue.Drain()
+		st.Source.Close()
 	}
 	h.stop()
 	h.Modules.Close()
@@ -145,6 +152,11 @@ func (h *Host) Close() error {
 		errs = append(errs, h.Tokens.Shared.Close())
 	}
 	return errors.Join(errs...)
+}
+
+// PrepareFile is corpus.Source.PrepareFile for a configured store.
+func (h *Host) PrepareFile(ctx context.Context, store string) error {
+	return h.stores[store].Source.PrepareFile(ctx)
 }
 
 // StoresOf returns the names of the configured stores that the caller may use, in order.

@@ -29,18 +29,18 @@ func (p *Plan) readFormer() error {
 
 // storedFormerly returns the store's memory, or nil, for each that release 0.1.0 made of the file.
 func (p *Plan) storedFormerly(index storeIndex) []*memory.Memory {
-	stored, own := make([]*memory.Memory, len(p.former)), map[*memory.Memory]bool{}
+	stored, own := make([]*memory.Memory, len(p.former)), map[int64]bool{}
 	for i, keys := range p.former {
 		for _, key := range keys {
 			if m := index.former[key]; m != nil {
-				stored[i], own[m] = m, true
+				stored[i], own[m.ID] = m, true
 			}
 		}
 	}
 	// When it merged this file, that release skipped what other files had brought, under whatever heading.
 	for i, keys := range p.former {
 		for _, key := range keys {
-			if m := index.match(placedKey{DuplicateKey: key.DuplicateKey}); stored[i] == nil && len(own) > 0 && m != nil && !own[m] && !isFragment(m) {
+			if m := index.match(placedKey{DuplicateKey: key.DuplicateKey}); stored[i] == nil && len(own) > 0 && m != nil && !own[m.ID] && !isFragment(m) {
 				stored[i] = m
 			}
 		}

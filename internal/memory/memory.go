@@ -62,6 +62,9 @@ func Clip(text string, bytes int) string {
 	return strings.ToValidUTF8(text[:min(len(text), bytes)], "")
 }
 
+// Same reports whether both are the same stored memory. Their pointers need not be. Either may be nil.
+func (m *Memory) Same(other *Memory) bool { return m != nil && other != nil && m.ID == other.ID }
+
 // Type is metadata.type, or "" for a plain fact.
 func (m *Memory) Type() string { return m.Metadata.Type() }
 

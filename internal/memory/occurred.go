@@ -92,6 +92,18 @@ func (m Metadata) Undated() Metadata {
 }
 
 // LatestFirst orders memories by the time at which they are known to have held, then as NewestFirst does. It decides which of two facts is the newer.
-func LatestFirst(a, b *Memory) int {
-	return cmp.Or(b.knownAsOf().Compare(a.knownAsOf()), NewestFirst(a, b))
+func LatestFirst(a, b *Memory) int { return b.Recency().Compare(a.Recency()) }
+
+// A Recency is all that LatestFirst goes by.
+type Recency struct {
+	known, created time.Time
+	id             int64
+}
+
+// Recency returns the memory's.
+func (m *Memory) Recency() Recency { return Recency{m.knownAsOf(), m.CreatedAt, m.ID} }
+
+// Compare is positive if r is the later.
+func (r Recency) Compare(other Recency) int {
+	return cmp.Or(r.known.Compare(other.known), r.created.Compare(other.created), cmp.Compare(r.id, other.id))
 }

@@ -35,14 +35,16 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	for _, id := range r.Exclude {
 		excluded[id] = true
 	}
-	hits, spare := finder.findAll(r.Limit+more, direct)
+	inFilter := finder.among(filter(r.Filter).narrow(c.Caller, snapshot))
+	hits, spare := inFilter.findAll(r.Limit+more, direct)
 	var period *dates.Mention
 	if mention, found := dates.InQuery(r.Query, now); found && r.From.IsZero() && r.To.IsZero() {
-		period, hits, spare = &mention, finder.within(mention, r.Limit+more, direct, hits), nil
+		period, hits, spare = &mention, inFilter.within(mention, r.Limit+more, direct, hits), nil
 	}
 	fill := min(shortPackHits, r.Limit)
-	inScope := filter{Project: r.Project, Unfiled: r.Unfiled, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf}.accept(c.Caller, memory.Condition{})
-	deadEnds := finder.find(mostDeadEnds+more, func(m *memory.Memory) bool { return m.IsDeadEnd() && inScope(m) })
+	scope := filter{Project: r.Project, Unfiled: r.Unfiled, Subject: r.Subject, SubjectOnly: r.SubjectOnly, AsOf: r.AsOf}
+	inScope := scope.accept(c.Caller, memory.Condition{})
+	deadEnds := finder.among(scope.narrow(c.Caller, snapshot).Where(memory.FacetDeadEnd)).find(mostDeadEnds+more, func(m *memory.Memory) bool { return m.IsDeadEnd() && inScope(m) })
 	hits, spare, deadEnds = without(hits, excluded, r.Limit), without(spare, excluded, r.Limit), without(deadEnds, excluded, mostDeadEnds)
 	if r.OnlyRelevant {
 		fill, deadEnds = 0, shortened(deadEnds, 0)
@@ -97,6 +99,12 @@ func newContextFinder(ctx context.Context, c host.Call, snapshot *corpus.Snapsho
 	return f, c.CheckModel(snapshot, f.vector)
 }
 
+// among returns the finder for a view of its snapshot.
+func (f contextFinder) among(view *corpus.Snapshot) contextFinder {
+	f.snapshot = view
+	return f
+}
+
 // find leaves out what has nothing to do with the query, as a pack is read whole.
 func (f contextFinder) find(limit int, accept func(*memory.Memory) bool) []corpus.Hit {
 	hits, _ := f.findAll(limit, accept)
@@ -146,6 +154,7 @@ func (f contextFinder) within(mention dates.Mention, limit int, accept func(*mem
 
 // allThen returns the memories of the time mentioned, the best first. Those that no search finds come last, without a score.
 func (f contextFinder) allThen(mention dates.Mention, limit int, accept func(*memory.Memory) bool) []corpus.Hit {
+	f.snapshot = f.snapshot.WhereOccurred(mention.From, mention.To)
 	found := map[int64]bool{}
 	then := func(m *memory.Memory) bool { return mention.Contains(m.OccurredAt()) && !found[m.ID] && accept(m) }
 	hits := f.search(limit, then)

@@ -54,9 +54,9 @@ func shortened(hits []corpus.Hit, fill int) (kept []corpus.Hit) {
 
 // newest gives the turns of conversations only the places that other memories leave.
 func (f contextFinder) newest(limit int, accept func(*memory.Memory) bool) []corpus.Hit {
-	hits := f.snapshot.NewestBoosted(limit, func(m *memory.Memory) bool { return (!m.IsTurn() || m.Boost > 0) && accept(m) })
+	hits := f.snapshot.Where(memory.FacetNoTurn, memory.FacetBoosted).NewestBoosted(limit, func(m *memory.Memory) bool { return (!m.IsTurn() || m.Boost > 0) && accept(m) })
 	if len(hits) < limit {
-		hits = append(hits, f.snapshot.NewestBoosted(limit-len(hits), func(m *memory.Memory) bool { return m.IsTurn() && m.Boost == 0 && accept(m) })...)
+		hits = append(hits, f.snapshot.Where(memory.FacetTurn).NewestBoosted(limit-len(hits), func(m *memory.Memory) bool { return m.IsTurn() && m.Boost == 0 && accept(m) })...)
 	}
 	return hits
 }
@@ -71,8 +71,8 @@ func (f contextFinder) search(limit int, accept func(*memory.Memory) bool) []cor
 	}
 	if len(hits) == limit {
 		query.Limit, query.Accept = (limit+1)/2, func(m *memory.Memory) bool { return !m.IsTurn() && accept(m) }
-		for _, fact := range f.snapshot.SearchBoosted(query) {
-			if fact.Relevant && !slices.ContainsFunc(hits, func(hit corpus.Hit) bool { return hit.Memory == fact.Memory }) {
+		for _, fact := range f.snapshot.Where(memory.FacetNoTurn).SearchBoosted(query) {
+			if fact.Relevant && !slices.ContainsFunc(hits, func(hit corpus.Hit) bool { return hit.Memory.Same(fact.Memory) }) {
 				hits = append(hits, fact)
 			}
 		}

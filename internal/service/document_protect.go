@@ -19,8 +19,8 @@ func checkUnprotected(snapshot *corpus.Snapshot, m *memory.Memory) error {
 
 // checkLinkable refuses the links that would retire a part of a document, add one to it, or set two against each other.
 func checkLinkable(snapshot *corpus.Snapshot, from *memory.Memory, kind memory.LinkType, to *memory.Memory) error {
-	joins := snapshot.Joins(memory.Link{From: from.ID, To: to.ID, Type: kind}) && snapshot.RootOf(from) != to
-	within := kind == memory.LinkContradicts && snapshot.RootOf(from) == snapshot.RootOf(to)
+	joins := snapshot.Joins(memory.Link{From: from.ID, To: to.ID, Type: kind}) && !to.Same(snapshot.RootOf(from))
+	within := kind == memory.LinkContradicts && snapshot.RootOf(from).Same(snapshot.RootOf(to))
 	if kind == memory.LinkSupersedes || joins || within {
 		return checkUnprotected(snapshot, to)
 	}

@@ -52,7 +52,7 @@ func showCluster(c host.Call, snapshot *corpus.Snapshot, pairs []api.AlikePair) 
 		members = append(members, snapshot.Get(p.Old), snapshot.Get(p.New))
 	}
 	slices.SortFunc(members, func(a, b *memory.Memory) int { return memory.NewestFirst(b, a) })
-	members = slices.Compact(members)
+	members = slices.CompactFunc(members, (*memory.Memory).Same)
 	ids := api.Each(members, func(m *memory.Memory) int64 { return m.ID })
 	return api.Cluster{IDs: ids, Similarity: pairs[0].Similarity, Memories: showEach(c, members), Pairs: pairs}
 }

@@ -81,7 +81,7 @@ func stillPending(snapshot *corpus.Snapshot, was *memory.Memory) bool {
 func (p piecePlan) groups(snapshot *corpus.Snapshot) (groups [][]int) {
 	var at time.Time
 	for i, fact := range p.found.Facts {
-		owed := func(m *memory.Memory) bool { return slices.Contains(p.unread, m) && stillPending(snapshot, m) }
+		owed := func(m *memory.Memory) bool { return slices.ContainsFunc(p.unread, m.Same) && stillPending(snapshot, m) }
 		if !slices.ContainsFunc(fact.Turns, owed) || slices.ContainsFunc(fact.Turns, func(m *memory.Memory) bool { return !unchanged(snapshot, m) }) {
 			continue
 		}

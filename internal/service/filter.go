@@ -59,6 +59,44 @@ func (f filter) acceptance(reader memory.Caller, snapshot *corpus.Snapshot) (fun
 	return nil, err
 }
 
+// narrow returns a view that passes over most of what the filter refuses, and over nothing that it accepts.
+func (f filter) narrow(reader memory.Caller, s *corpus.Snapshot) *corpus.Snapshot {
+	s = s.WhereReadable(reader)
+	if !f.AllStates && f.AsOf.IsZero() {
+		s = s.Where(memory.FacetActive)
+	}
+	if f.Project != "" {
+		anyOf := []memory.Facet{memory.ProjectFacet(f.Project), memory.TagUnderFacet(f.Project)}
+		if f.Unfiled {
+			anyOf = append(anyOf, memory.ProjectFacet(""))
+		}
+		s = s.Where(anyOf...)
+	}
+	if f.Type == api.NoType {
+		s = s.Where(memory.TypeFacet(""), memory.TypeFacet(f.Type))
+	} else if f.Type != "" {
+		s = s.Where(memory.TypeFacet(f.Type))
+	}
+	if f.Author != "" {
+		s = s.Where(memory.AuthorFacet(f.Author))
+	}
+	if f.Subject != "" && f.SubjectOnly {
+		s = s.Where(memory.SubjectFacet(f.Subject))
+	} else if f.Subject != "" {
+		s = s.Where(memory.SubjectFacet(f.Subject), memory.SubjectFacet(""))
+	}
+	if len(f.TagsAny) > 0 {
+		s = s.Where(api.Each(f.TagsAny, memory.TagFacet)...)
+	}
+	for _, tag := range f.TagsAll {
+		s = s.Where(memory.TagFacet(tag))
+	}
+	if !f.From.IsZero() || !f.To.IsZero() {
+		s = s.WhereOccurred(f.From, f.To)
+	}
+	return s
+}
+
 // accept takes the condition that stands for f.Metadata.
 func (f filter) accept(reader memory.Caller, metadata memory.Condition) func(*memory.Memory) bool {
 	return func(m *memory.Memory) bool {

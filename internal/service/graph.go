@@ -18,17 +18,17 @@ import (
 // edgesPerNode bounds a graph's edges by its limit of nodes.
 const edgesPerNode = 5
 
-// A vertex is an entity or a memory. The other field is nil.
+// A vertex is an entity or a memory's id. The other field is zero.
 type vertex struct {
 	entity *corpus.Entity
-	memory *memory.Memory
+	memory int64
 }
 
 func (v vertex) id() string {
 	if v.entity != nil {
 		return api.NodeEntity + ":" + v.entity.Key
 	}
-	return fmt.Sprintf("%s:%d", api.NodeMemory, v.memory.ID)
+	return fmt.Sprintf("%s:%d", api.NodeMemory, v.memory)
 }
 
 // An arc is an edge. It starts at a memory.
@@ -97,7 +97,7 @@ func (w *graphWalk) starts(r api.GraphRequest) (starts []vertex, missing []strin
 	switch m := w.snapshot.Get(r.MemoryID); {
 	case r.MemoryID == 0:
 	case w.accept(m):
-		starts = append(starts, vertex{memory: m})
+		starts = append(starts, vertex{memory: m.ID})
 	case m.State() != memory.Active:
 		missing = append(missing, fmt.Sprintf("Memory %d is %s.", m.ID, m.State()))
 	default:
@@ -122,25 +122,25 @@ func entityVertices(entities []*corpus.Entity) []vertex {
 }
 
 func memoryVertices(memories []*memory.Memory) []vertex {
-	return api.Each(memories, func(m *memory.Memory) vertex { return vertex{memory: m} })
+	return api.Each(memories, func(m *memory.Memory) vertex { return vertex{memory: m.ID} })
 }
 
 // overview spreads from the most mentioned entities and the most linked memories, and fills up with the first of the others.
 func (w *graphWalk) overview(memories []*memory.Memory) {
-	links := map[*memory.Memory]int{}
+	links := map[int64]int{}
 	var linked []*memory.Memory
 	for _, m := range memories {
-		if n := len(w.links(m)); n > 0 {
-			links[m], linked = n, append(linked, m)
+		if n := len(w.links(m.ID)); n > 0 {
+			links[m.ID], linked = n, append(linked, m)
 		}
 	}
-	slices.SortStableFunc(linked, func(a, b *memory.Memory) int { return links[b] - links[a] })
+	slices.SortStableFunc(linked, func(a, b *memory.Memory) int { return links[b.ID] - links[a.ID] })
 	w.spread(append(entityVertices(pageOf(w.entities, 0, (w.limit+3)/4)), memoryVertices(pageOf(linked, 0, w.limit/8))...), math.MaxInt)
 	for _, m := range memories {
 		if w.truncated {
 			return
 		}
-		w.spread([]vertex{{memory: m}}, math.MaxInt)
+		w.spread([]vertex{{memory: m.ID}}, math.MaxInt)
 	}
 }
 
@@ -180,10 +180,10 @@ func (w *graphWalk) spread(starts []vertex, depth int) {
 // arcs returns all of a vertex's: an entity's in the order of a list, and a memory's links before its mentions.
 func (w *graphWalk) arcs(v vertex) []arc {
 	if v.entity != nil {
-		return api.Each(inListOrder(v.entity.Memories), func(m *memory.Memory) arc { return arc{vertex{memory: m}, v, api.EdgeMentions} })
+		return api.Each(inListOrder(v.entity.Memories), func(m *memory.Memory) arc { return arc{vertex{memory: m.ID}, v, api.EdgeMentions} })
 	}
 	arcs := w.links(v.memory)
-	for _, mention := range w.snapshot.EntityMentions(v.memory) {
+	for _, mention := range w.snapshot.EntityMentions(w.snapshot.Get(v.memory)) {
 		if e := w.byKey[mention.Key]; e != nil {
 			arcs = append(arcs, arc{v, vertex{entity: e}, api.EdgeMentions})
 		}
@@ -191,10 +191,10 @@ func (w *graphWalk) arcs(v vertex) []arc {
 	return arcs
 }
 
-func (w *graphWalk) links(m *memory.Memory) (arcs []arc) {
-	for _, link := range w.snapshot.Links(m.ID) {
-		if other := w.snapshot.Get(link.Other(m.ID)); other != nil && w.accept(other) {
-			arcs = append(arcs, arc{vertex{memory: w.snapshot.Get(link.From)}, vertex{memory: w.snapshot.Get(link.To)}, string(link.Type)})
+func (w *graphWalk) links(id int64) (arcs []arc) {
+	for _, link := range w.snapshot.Links(id) {
+		if other := w.snapshot.Get(link.Other(id)); other != nil && w.accept(other) {
+			arcs = append(arcs, arc{vertex{memory: link.From}, vertex{memory: link.To}, string(link.Type)})
 		}
 	}
 	return arcs
@@ -207,7 +207,7 @@ func (w *graphWalk) edges() []api.GraphEdge {
 		listed[a] = true
 	}
 	for _, v := range w.chosen {
-		if v.memory == nil {
+		if v.entity != nil {
 			continue
 		}
 		for _, a := range w.arcs(v) {
@@ -227,6 +227,6 @@ func (w *graphWalk) show(c host.Call, v vertex, chars int) api.GraphNode {
 	if e := v.entity; e != nil {
 		return api.GraphNode{ID: v.id(), Type: api.NodeEntity, Label: e.Text, Kind: string(e.Kind), Degree: len(e.Memories)}
 	}
-	shown := showBriefly(c, w.snapshot, v.memory, chars)
+	shown := showBriefly(c, w.snapshot, w.snapshot.Get(v.memory), chars)
 	return api.GraphNode{ID: v.id(), Type: api.NodeMemory, Label: shown.Preview, Degree: len(w.arcs(v)), Memory: &shown}
 }

@@ -34,7 +34,7 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	}
 	var rest []*memory.Memory
 	contains := containing(r.Containing)
-	for m := range snapshot.All() {
+	for m := range filter(r.Filter).narrow(c.Caller, snapshot).All() {
 		listed := wanted[m.ID] || len(wanted) == 0 && (!m.IsRoot() || r.Type == memory.TypeDocumentRoot)
 		if !listed || !accept(m) || !contains(m) {
 			continue

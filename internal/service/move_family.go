@@ -75,7 +75,7 @@ func (fs families) of(head *memory.Memory) family {
 	for i := 0; i < len(members); i++ {
 		for _, link := range fs.snapshot.Links(members[i].ID) {
 			m := fs.snapshot.Get(link.Other(members[i].ID))
-			if m == nil || seen[m.ID] || !fs.call.Caller.MayRead(m) || fs.parent(m) != members[i] {
+			if m == nil || seen[m.ID] || !fs.call.Caller.MayRead(m) || !members[i].Same(fs.parent(m)) {
 				continue
 			}
 			members, seen[m.ID] = append(members, m), true

@@ -34,7 +34,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 	if err != nil {
 		return api.Found{}, err
 	}
-	found := api.Found{Results: []api.Hit{}, EmbeddingModel: "none", Unscored: countUnscored(c, snapshot)}
+	found := api.Found{Results: []api.Hit{}, EmbeddingModel: "none", Unscored: snapshot.CountUnscored(c.Caller)}
 	if vector != nil {
 		found.EmbeddingModel = cmp.Or(snapshot.Head().Model, c.Embedder.Name())
 	}
@@ -52,7 +52,7 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 	}
 	previews := previewer{c.Host, snapshot, r.Query, vector}
 	shown := filter{AsOf: r.AsOf}.accept(c.Caller, memory.Condition{}) // A neighbour need not pass the other filters.
-	for _, hit := range snapshot.Search(query) {
+	for _, hit := range filter(r.Filter).narrow(c.Caller, snapshot).Search(query) {
 		if strongEnough(r, hit) {
 			found.Count++
 			before, after := snapshot.Around(hit.Memory, r.Neighbours, shown)
@@ -98,13 +98,4 @@ func snapshotAndVector(ctx context.Context, c host.Call, query string) (*corpus.
 		vector = c.QueryVector(ctx, query)
 	}
 	return snapshot, vector, c.CheckModel(snapshot, vector)
-}
-
-func countUnscored(c host.Call, snapshot *corpus.Snapshot) (count int) {
-	for m := range snapshot.Unscored() {
-		if m.State() == memory.Active && c.Caller.MayRead(m) {
-			count++
-		}
-	}
-	return count
 }

@@ -253,7 +253,7 @@ func handoffOf(c host.Call, snapshot *corpus.Snapshot, session *sessionRecord, t
 	const mostTodos, todoChars = 20, 400
 	h := activity.Handoff(api.Each(session.entries(), func(o api.Observation) memory.Observation { return o.Observation }))
 	h.Session = new(session.show())
-	for _, hit := range snapshot.Newest(mostTodos, func(m *memory.Memory) bool {
+	for _, hit := range snapshot.Where(memory.FacetTodo).Where(memory.ProjectFacet(session.head.Project)).Newest(mostTodos, func(m *memory.Memory) bool {
 		return !m.CreatedAt.Before(h.Session.StartedAt) && m.TaskType() == memory.TypeTodo && m.Project == session.head.Project &&
 			m.SameSubjects(session.head.Access) && m.State() == memory.Active && c.Caller.MayRead(m) && m.Status() != memory.StatusClosed
 	}) {

@@ -14,7 +14,7 @@ import (
 func stats(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, _ api.None) (api.Stats, error) {
 	s := api.Stats{
 		Projects: map[string]int{}, Types: map[string]int{}, Tags: map[string]int{}, Months: map[string]int{}, Ages: map[string]int{},
-		Store: c.Name, Unscored: countUnscored(c, snapshot), Model: snapshot.Head().Model,
+		Store: c.Name, Unscored: snapshot.CountUnscored(c.Caller), Model: snapshot.Head().Model,
 	}
 	now := time.Now()
 	for m := range snapshot.All() {

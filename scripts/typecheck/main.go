@@ -1,4 +1,4 @@
-// Command typecheck checks that the memweir binary's source is well typed on each GOOS/GOARCH given.
+// Command typecheck checks that the memweir binary's source is well typed on each GOOS/GOARCH given, and compares no memories by pointer.
 // It reads only the declarations of dependencies, so it takes seconds where a cross-build takes minutes.
 package main
 
@@ -44,7 +44,7 @@ func check(dir, platform string) error {
 	if err != nil {
 		return fmt.Errorf("go list: %w", err)
 	}
-	c := checker{token.NewFileSet(), types.SizesFor("gc", goarch), map[string]*types.Package{"unsafe": types.Unsafe}}
+	c := checker{token.NewFileSet(), types.SizesFor("gc", goarch), map[string]*types.Package{"unsafe": types.Unsafe}, new([]error)}
 	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); { // each after its imports
 		var p listed
 		if err := decoder.Decode(&p); err != nil {
@@ -54,13 +54,14 @@ func check(dir, platform string) error {
 			return err
 		}
 	}
-	return nil
+	return errors.Join(*c.comparisons...)
 }
 
 type checker struct {
-	positions *token.FileSet
-	sizes     types.Sizes
-	checked   map[string]*types.Package
+	positions   *token.FileSet
+	sizes       types.Sizes
+	checked     map[string]*types.Package
+	comparisons *[]error // see pointerComparisons
 }
 
 func (c checker) add(p listed) error {
@@ -80,7 +81,14 @@ func (c checker) add(p listed) error {
 		IgnoreFuncBodies: !p.Module.Main, Sizes: c.sizes, Importer: importer{c.checked, p.ImportMap},
 		Error: func(err error) { problems = append(problems, err) },
 	}
-	c.checked[p.ImportPath], _ = config.Check(p.ImportPath, c.positions, files, nil) // problems has the error
+	var info *types.Info
+	if p.Module.Main {
+		info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{}, Uses: map[*ast.Ident]types.Object{}}
+	}
+	c.checked[p.ImportPath], _ = config.Check(p.ImportPath, c.positions, files, info) // problems has the error
+	if info != nil && problems == nil {
+		*c.comparisons = append(*c.comparisons, c.pointerComparisons(info)...)
+	}
 	return errors.Join(problems...)
 }
 

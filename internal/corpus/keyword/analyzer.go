@@ -2,9 +2,10 @@ package keyword
 
 import (
 	_ "embed"
-	"hash/maphash"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 const (
@@ -13,12 +14,9 @@ const (
 )
 
 // A term is the hash of a word, so it takes eight bytes however long the word is.
-// The seed is random: terms have no meaning outside this process.
 type term uint64
 
-var termSeed = maphash.MakeSeed()
-
-func termOf(word string) term { return term(maphash.String(termSeed, word)) }
+func termOf(word string) term { return term(xxhash.Sum64String(word)) }
 
 //go:embed stopwords.txt
 var stopWordList string

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/memweir/memweir/internal/flat"
 )
 
 // An ordinal is the position of a document in its segment.
@@ -22,6 +24,7 @@ type segment struct {
 	counts []uint8   // saturating; BM25 has levelled off long before
 
 	vocabulary vocabulary
+	file       *flat.File // keeps mapped arrays valid; nil if there are none
 }
 
 // postings are the documents of one segment that hold a term, and how often each does.
