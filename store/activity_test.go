@@ -15,7 +15,7 @@ func TestOnlyOverdueRowsAndOldTransientReceiptsAreRemoved(t *testing.T) {
 		now := memory.Timestamp(time.Now())
 		head, err := st.Head(t.Context())
 		is(t, err, nil)
-		keys := []string{store.TransientKey(now.Add(-48 * time.Hour)), store.TransientKey(now), "a-callers"}
+		keys := []string{store.TransientKey(now.Add(-31 * 24 * time.Hour)), store.TransientKey(now), "a-callers"}
 		commit := store.NewCommit(head)
 		for i, expiry := range []time.Time{now, now.Add(time.Hour), {}} { // overdue, prolonged meanwhile, and purged meanwhile
 			id := int64(i + 1)
