@@ -23,6 +23,7 @@ const (
 // A passage is a line that `memweir import` takes.
 type passage struct {
 	Content string         `json:"content"`
+	Project string         `json:"project,omitempty"`
 	Vector  *passageVector `json:"vector,omitempty"`
 }
 
@@ -42,23 +43,35 @@ func cachePath(name string) (string, error) {
 	return filepath.Join(folder, name), os.MkdirAll(folder, 0o700)
 }
 
-// cachedPassages reads a file of the cache, after making it if it is missing.
-func cachedPassages(name string, create func() ([]passage, error)) ([]passage, error) {
+// cachedFile returns the path of a file of the cache, after making it if it is missing.
+func cachedFile(name string, create func(path string) error) (string, error) {
 	path, err := cachePath(name)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if _, err := os.Stat(path); err == nil {
-		return readLines[passage](path)
+		return path, nil
 	}
-	passages, err := create()
-	if err == nil {
-		err = writeLines(path+".partial", passages)
+	partial := fmt.Sprint(path, ".partial", os.Getpid())
+	defer os.Remove(partial)
+	if err := create(partial); err != nil {
+		return "", err
 	}
+	return path, os.Rename(partial, path)
+}
+
+func cachedPassages(name string, create func() ([]passage, error)) ([]passage, error) {
+	path, err := cachedFile(name, func(path string) error {
+		passages, err := create()
+		if err != nil {
+			return err
+		}
+		return writeLines(path, passages)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return passages, os.Rename(path+".partial", path)
+	return readLines[passage](path)
 }
 
 func writeLines[T any](path string, records []T) error {
@@ -86,6 +99,18 @@ func corpusTexts() ([]passage, error) {
 		}
 		return passages, err
 	})
+}
+
+// plainTexts returns the first n texts, without vectors.
+func plainTexts(n int) ([]passage, error) {
+	if n > corpusSize {
+		return nil, fmt.Errorf("a store without a model holds at most %d memories", corpusSize)
+	}
+	texts, err := corpusTexts()
+	if err != nil {
+		return nil, err
+	}
+	return texts[:n], nil
 }
 
 // corpus returns the first n texts, with the default model's vectors. Beyond l.real they are perturbed copies.

@@ -20,7 +20,7 @@ const (
 // hookTimes times whole runs of the hooks beside a bare start of the binary, on a large store of perturbed copies.
 func hookTimes(l *lab) error {
 	quick := *l
-	quick.real, quick.stocks = min(partSize, l.real), map[int]string{}
+	quick.real = min(partSize, l.real)
 	texts, err := quick.corpus(quick.real)
 	if err != nil {
 		return err
@@ -30,6 +30,9 @@ func hookTimes(l *lab) error {
 		return err
 	}
 	machine.Setenv("MEMWEIR_PROJECT", benchProject)
+	if err := makeSnapshot(machine); err != nil {
+		return err
+	}
 	b := hookBench{machine: machine, texts: texts}
 	fmt.Printf("%d memories\n", l.large)
 	for _, way := range []func() error{b.withMCP, b.withServer, b.cold} {

@@ -19,7 +19,7 @@ func hybrid(l *lab) error {
 	for _, size := range []struct {
 		memories int
 		target   float64
-	}{{l.small, 2}, {l.large, 8}} {
+	}{{l.small, 5}, {l.large, 8}} {
 		ours, err := l.timeHybrid(size.memories, queries)
 		if err != nil {
 			return err
@@ -31,6 +31,9 @@ func hybrid(l *lab) error {
 		}
 		v.atLeast(fmt.Sprintf("times faster at %d", size.memories), peer.over(ours), size.target)
 	}
+	if !l.long {
+		return v.missed
+	}
 	fmt.Printf("%d memories, other peers\n", l.small)
 	_, chromaErr := l.timePeerSearch("ONNX Runtime + Chroma, by vector alone", "search_chroma.py", l.small, queries)
 	_, memoraErr := l.timePeerSearch("ONNX Runtime + memora-mcp", "search_memora.py", l.small, queries[:warmUps+10]) // it is slow
@@ -38,11 +41,7 @@ func hybrid(l *lab) error {
 }
 
 func (l *lab) timeHybrid(memories int, queries []passage) (timings, error) {
-	machine, err := l.stocked(memories)
-	if err != nil {
-		return nil, err
-	}
-	server, err := machine.Serve()
+	server, err := l.serveStock(stock{memories: memories})
 	if err != nil {
 		return nil, err
 	}

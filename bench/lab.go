@@ -46,7 +46,18 @@ func (l *lab) serve(embedder string, stores []string) (*rig.Server, error) {
 	return server, err
 }
 
+// newMachine returns a machine with new, empty stores.
 func (l *lab) newMachine(stores []string) (*rig.Machine, error) {
+	machine, err := l.blankMachine(stores)
+	if err != nil {
+		return nil, err
+	}
+	_, err = machine.Run("init")
+	return machine, err
+}
+
+// blankMachine returns a machine whose stores are named, but have no files yet.
+func (l *lab) blankMachine(stores []string) (*rig.Machine, error) {
 	home, err := os.MkdirTemp(l.scratch, "home-")
 	if err != nil {
 		return nil, err
@@ -62,8 +73,26 @@ func (l *lab) newMachine(stores []string) (*rig.Machine, error) {
 	databases, _ := json.Marshal(files) // strings always encode
 	machine.Setenv("MEMWEIR_DATABASES", string(databases))
 	machine.Setenv("MEMWEIR_JUDGE_MODEL", "none") // the suites that measure the judge turn it on
-	_, err = machine.Run("init")
-	return machine, err
+	machine.Setenv("MEMWEIR_SNAPSHOT_DIR", snapshotDir(machine))
+	return machine, nil
+}
+
+func snapshotDir(machine *rig.Machine) string { return filepath.Join(machine.Home, "snapshots") }
+
+// snapshotBytes returns the size of the machine's snapshot files.
+func snapshotBytes(machine *rig.Machine) (total int64, err error) {
+	entries, err := os.ReadDir(snapshotDir(machine))
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil {
+			return 0, err
+		}
+		total += info.Size()
+	}
+	return total, err
 }
 
 // readLines reads a JSON Lines file of at least one record.

@@ -38,7 +38,11 @@ func latency(l *lab) error {
 	link := &slowLink{next: httputil.NewSingleHostReverseProxy(gateway)}
 	proxy := httptest.NewServer(link)
 	defer proxy.Close()
-	server, err := l.serveRemote("d1+" + proxy.URL)
+	machine, err := l.stockedRemote("d1+"+proxy.URL, latencyMemories)
+	if err != nil {
+		return err
+	}
+	server, err := machine.Serve()
 	if err != nil {
 		return err
 	}
@@ -83,8 +87,8 @@ func startGateway() (gateway *url.URL, stop func(), err error) {
 	return gateway, stop, nil
 }
 
-func (l *lab) serveRemote(location string) (*rig.Server, error) {
-	machine, err := l.newMachine([]string{textsStore})
+func (l *lab) stockedRemote(location string, memories int) (*rig.Machine, error) {
+	machine, err := l.blankMachine([]string{textsStore})
 	if err != nil {
 		return nil, err
 	}
@@ -93,10 +97,12 @@ func (l *lab) serveRemote(location string) (*rig.Server, error) {
 	if _, err := machine.Run("init"); err != nil {
 		return nil, err
 	}
-	if err := l.stock(machine, latencyMemories); err != nil {
+	passages, err := l.corpus(memories)
+	if err != nil {
 		return nil, err
 	}
-	return machine.Serve()
+	_, err = importPassages(machine, passages)
+	return machine, err
 }
 
 // A slowLink counts requests, and once slow is set delays each.

@@ -20,6 +20,13 @@ import (
 var suites = map[string]func(*lab) error{
 	"wasm":      wasmCalls,
 	"corpus":    prepareCorpus,
+	"prepare":   prepare,
+	"commands":  commands,
+	"release":   searchBesideFirstRelease,
+	"restart":   restart,
+	"rows":      rowsOfARestart,
+	"warm":      warm,
+	"projects":  oneProject,
 	"embed":     embed,
 	"hybrid":    hybrid,
 	"scale":     scale,
@@ -50,6 +57,7 @@ const smallestStore = 1000
 type lab struct {
 	data    string
 	binary  string
+	first   string // the first release's binary; see firstBinary
 	model   string
 	scratch string // removed after the run
 
@@ -60,13 +68,13 @@ type lab struct {
 	exportMB     int // the size of the export in chats
 	long         bool
 	soakFor      time.Duration
-	stocks       map[int]string // the home of a store of each size
 }
 
 func main() {
-	l := lab{stocks: map[int]string{}}
+	var l lab
 	flag.StringVar(&l.data, "data", os.Getenv("MEMWEIR_BENCH_DATA"), "the `folder` that holds the data sets ($MEMWEIR_BENCH_DATA)")
 	flag.StringVar(&l.binary, "binary", "", "the memweir `file` to measure (built from this checkout)")
+	flag.StringVar(&l.first, "first", "", "the `file` of memweir 0.1.0 (built from the git history)")
 	flag.StringVar(&l.model, "model", "", "the embedding model's `name`, in recall, rerank and languages")
 	flag.IntVar(&l.small, "small", corpusSize/10, "the `number` of memories in a small store")
 	flag.IntVar(&l.large, "large", corpusSize, "the `number` of memories in a large store")
@@ -74,7 +82,7 @@ func main() {
 	flag.IntVar(&l.notes, "notes", 2000, "the `number` of files in sync")
 	flag.IntVar(&l.subjects, "subjects", 10_000, "the `number` of subjects in the shared store of subjects")
 	flag.IntVar(&l.exportMB, "export", 500, "the `megabytes` of the export in chats")
-	flag.BoolVar(&l.long, "long", false, "in scale, add a store of ten times the large one")
+	flag.BoolVar(&l.long, "long", false, "add the slow peers to hybrid and vectors, and a store of ten times the large one to scale and prepare")
 	flag.DurationVar(&l.soakFor, "soak", 5*time.Minute, "the `duration` of the soak")
 	all := slices.Sorted(maps.Keys(suites))
 	flag.Usage = func() {

@@ -7,5 +7,7 @@ import (
 	"os"
 )
 
+func forgetOwnPeak() {}
+
 // peakMB cannot be had here, so every target is missed.
 func peakMB(*os.ProcessState) int64 { return math.MaxInt32 }

@@ -20,8 +20,11 @@ const (
 // A footprint is what a store of some size costs.
 type footprint struct {
 	starts, searches, rounds timings
-	heap, counted            float64 // bytes for each memory: measured, and by the cache's own count
+	heap, file, counted      float64 // bytes for each memory: live heap, the snapshot file, and the cache's own count
 }
+
+// bytes counts the whole snapshot file, whichever of its pages are resident.
+func (f *footprint) bytes() float64 { return f.heap + f.file }
 
 // scale measures how time and memory follow the size of a store.
 func scale(l *lab) error {
@@ -36,8 +39,8 @@ func scale(l *lab) error {
 	var v verdict
 	fmt.Printf("targets at %d memories\n", l.large)
 	v.atMost("absorb then search, times the small store's", large.rounds.over(small.rounds), 2)
-	v.atMost("bytes of heap for each memory", large.heap, 2000)
-	v.atMost("the cache's count is off by, in percent", 100*math.Abs(large.counted/large.heap-1), 15)
+	v.atMost("bytes for each memory", large.bytes(), 1400)
+	v.atMost("the cache's count is off by, in percent", 100*math.Abs(large.counted/large.bytes()-1), 15)
 	v.atMost("seconds from start to first search", large.starts.percentile(50).Seconds(), 3)
 	if !l.long {
 		return v.missed
@@ -48,7 +51,7 @@ func scale(l *lab) error {
 	}
 	v.atMost("growth of the start", huge.starts.over(large.starts), longFactor)
 	v.atMost("growth of absorb then search", huge.rounds.over(large.rounds), longFactor)
-	v.atMost("growth of the heap", longFactor*huge.heap/large.heap, longFactor)
+	v.atMost("growth of the memory", longFactor*huge.bytes()/large.bytes(), longFactor)
 	return v.missed
 }
 
@@ -61,6 +64,9 @@ func (l *lab) footprint(memories int) (f footprint, err error) {
 	if err != nil {
 		return f, err
 	}
+	if err := makeSnapshot(machine); err != nil {
+		return f, err
+	}
 	if err := f.weigh(l, machine, memories); err != nil {
 		return f, err
 	}
@@ -69,8 +75,8 @@ func (l *lab) footprint(memories int) (f footprint, err error) {
 	if err := f.time(machine, queries); err != nil {
 		return f, err
 	}
-	fmt.Printf("%d memories\n  start to first search: %s\n  search: %s\n  absorb then search: %s\n  heap for each: %.0f bytes; the cache counts %.0f\n",
-		memories, f.starts, f.searches, f.rounds, f.heap, f.counted)
+	fmt.Printf("%d memories\n  start to first search: %s\n  search: %s\n  absorb then search: %s\n  for each: %.0f bytes of heap and %.0f of the snapshot file; the cache counts %.0f\n",
+		memories, f.starts, f.searches, f.rounds, f.heap, f.file, f.counted)
 	return f, nil
 }
 
@@ -100,7 +106,7 @@ func serveAndSearch(machine *rig.Machine) (*rig.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := searchByMeaning(server, "how is a closed channel detected"); err != nil {
+	if err := searchByMeaning(server, firstQuery); err != nil {
 		server.Kill()
 		return nil, err
 	}
@@ -127,7 +133,12 @@ func (f *footprint) weigh(l *lab, machine *rig.Machine, memories int) error {
 		return err
 	}
 	counted, err := strconv.ParseFloat(count, 64)
-	f.heap, f.counted = float64(full.Heap-base.Heap)/float64(memories), counted/float64(memories)
+	if err != nil {
+		return err
+	}
+	file, err := snapshotBytes(machine)
+	n := float64(memories)
+	f.heap, f.file, f.counted = float64(full.Heap-base.Heap)/n, float64(file)/n, counted/n
 	return err
 }
 

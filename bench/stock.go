@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -12,40 +13,144 @@ import (
 
 const (
 	benchProject = "bench"
-	warmUps      = 20
-	searchTopK   = 10
+	firstQuery   = "how is a closed channel detected"
+	textsFile    = textsStore + ".db"
 )
 
-// stocked returns a new machine whose store holds n memories, all in one project.
-// Each size is imported once a run, and copied.
-func (l *lab) stocked(n int) (*rig.Machine, error) {
-	if l.stocks[n] == "" {
-		original, err := l.newMachine([]string{textsStore})
-		if err == nil {
-			err = l.stock(original, n)
-		}
-		if err != nil {
-			return nil, err
-		}
-		l.stocks[n] = original.Home
+// A stock is a filled store. The first release fills it once, and the cache keeps it. Every build can
+// open that format, and migrating it rewrites no record, so a change of the code never outdates a stock.
+type stock struct {
+	memories int
+	noModel  bool // it has no vectors, and its machines no embedder
+	projects int  // how many projects its memories take in turn; with 0 all are in benchProject
+}
+
+func (s stock) String() string {
+	if s.noModel {
+		return fmt.Sprintf("%d memories without a model", s.memories)
 	}
-	machine, err := l.newMachine([]string{textsStore})
+	return fmt.Sprintf("%d memories with the model", s.memories)
+}
+
+func projectName(number int) string { return fmt.Sprint("project-", number) }
+
+// stocked returns a new machine whose store holds n memories with vectors, all in one project.
+func (l *lab) stocked(n int) (*rig.Machine, error) { return l.machineWith(stock{memories: n}) }
+
+// machineWith returns a new machine with a copy of the stock, in the present format.
+func (l *lab) machineWith(s stock) (*rig.Machine, error) {
+	machine, err := l.firstReleaseWith(s)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.RemoveAll(machine.Home); err != nil {
-		return nil, err
-	}
-	return machine, os.CopyFS(machine.Home, os.DirFS(l.stocks[n]))
+	return machine, l.upgrade(machine)
 }
 
-func (l *lab) stock(machine *rig.Machine, n int) error {
-	passages, err := l.corpus(n)
+func (l *lab) upgrade(machine *rig.Machine) error {
+	machine.Binary = l.binary
+	_, err := machine.Run("init")
+	return err
+}
+
+// firstReleaseWith returns a new machine that runs the first release on a copy of the stock.
+func (l *lab) firstReleaseWith(s stock) (*rig.Machine, error) {
+	path, err := l.stockFile(s)
+	if err != nil {
+		return nil, err
+	}
+	machine, err := l.blankFirstRelease(s)
+	if err != nil {
+		return nil, err
+	}
+	return machine, copyFile(filepath.Join(machine.Home, textsFile), path)
+}
+
+func (l *lab) blankFirstRelease(s stock) (*rig.Machine, error) {
+	machine, err := l.blankMachine([]string{textsStore})
+	if err != nil {
+		return nil, err
+	}
+	if s.noModel {
+		machine.Setenv("MEMWEIR_EMBEDDER", "none")
+	}
+	machine.Binary, err = l.firstBinary()
+	return machine, err
+}
+
+// firstBinary returns the file of -first, or else one that it builds into the cache.
+func (l *lab) firstBinary() (string, error) {
+	if l.first != "" {
+		return filepath.Abs(l.first)
+	}
+	return cachedFile("memweir-0.1.0", func(path string) error {
+		source, err := os.MkdirTemp(l.scratch, "first-release-")
+		if err != nil {
+			return err
+		}
+		built, err := rig.BuildCommit(source, rig.FirstRelease)
+		if err != nil {
+			return err
+		}
+		return copyFile(path, built)
+	})
+}
+
+func (l *lab) stockFile(s stock) (string, error) {
+	embedded := min(s.memories, l.real)
+	if s.noModel {
+		embedded = 0
+	}
+	name := fmt.Sprintf("store-%d-embedded-%d-projects-%d.db", s.memories, embedded, s.projects)
+	return cachedFile(name, func(path string) error {
+		fmt.Fprintf(os.Stderr, "Filling %s, for this run and later ones\n", name)
+		passages, err := l.passagesOf(s)
+		if err != nil {
+			return err
+		}
+		machine, err := l.blankFirstRelease(s)
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(machine.Home)
+		if _, err := machine.Run("init"); err != nil {
+			return err
+		}
+		if _, err := importPassages(machine, passages); err != nil {
+			return err
+		}
+		return copyFile(path, filepath.Join(machine.Home, textsFile))
+	})
+}
+
+func (l *lab) passagesOf(s stock) (passages []passage, err error) {
+	if s.noModel {
+		passages, err = plainTexts(s.memories)
+	} else {
+		passages, err = l.corpus(s.memories)
+	}
+	for i := 0; s.projects > 0 && i < len(passages); i++ {
+		passages[i].Project = projectName(i % s.projects)
+	}
+	return passages, err
+}
+
+// copyFile keeps the permissions. It waits for the disk, so that no write-back disturbs a timing.
+func copyFile(to, from string) error {
+	source, err := os.Open(from)
 	if err != nil {
 		return err
 	}
-	_, err = importPassages(machine, passages)
-	return err
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Sync(), target.Close())
 }
 
 // importPassages returns how long the command took.
@@ -59,60 +164,20 @@ func importPassages(machine *rig.Machine, passages []passage) (time.Duration, er
 	return time.Since(start), errors.Join(err, os.Remove(file))
 }
 
-// timeEach times a call for each passage, but for the first warmUps.
-func timeEach(passages []passage, call func(i int, text string) error) (took timings, err error) {
-	for i, p := range passages {
-		start := time.Now()
-		if err := call(i, p.Content); err != nil {
-			return nil, fmt.Errorf("%q: %w", p.Content, err)
-		}
-		took.since(start)
-	}
-	return took[warmUps:], nil
-}
-
-func timeSearches(server *rig.Server, queries []passage) (timings, error) {
-	return timeEach(queries, func(_ int, query string) error { return searchByMeaning(server, query) })
-}
-
-// searchByMeaning fails unless the vectors took part.
-func searchByMeaning(server *rig.Server, query string) error {
-	found, err := server.Search(textsStore, query, searchTopK)
-	if err == nil && (len(found.Results) == 0 || found.Results[0].Cosine == nil || found.Unscored > 0) {
-		err = fmt.Errorf("the search did not compare every vector: %+v", found)
-	}
+// makeSnapshot runs a command, which leaves the store's snapshot file.
+func makeSnapshot(machine *rig.Machine) error {
+	_, err := machine.Run("search", firstQuery)
 	return err
 }
 
-// absorbNew numbers the fact, so that it is no duplicate.
-func absorbNew(server *rig.Server, number int, fact string) error {
-	answer, err := server.Absorb(textsStore, rig.Absorb{
-		Key: fmt.Sprint("fact-", number), Project: benchProject, Source: "bench", Facts: []string{fmt.Sprint(fact, " ", number)},
-	})
-	if err == nil && len(answer.IDs) != 1 {
-		err = fmt.Errorf("the fact was not stored: %+v", answer)
+// serveStock starts a server that finds a snapshot file, as on any start but the first.
+func (l *lab) serveStock(s stock) (*rig.Server, error) {
+	machine, err := l.machineWith(s)
+	if err != nil {
+		return nil, err
 	}
-	return err
-}
-
-func (t timings) over(other timings) float64 {
-	return t.percentile(50).Seconds() / other.percentile(50).Seconds()
-}
-
-// A verdict prints figures beside their targets, and collects the misses.
-type verdict struct{ missed error }
-
-func (v *verdict) atMost(name string, got, most float64) {
-	v.judge(name, got, "at most", most, got <= most)
-}
-func (v *verdict) atLeast(name string, got, least float64) {
-	v.judge(name, got, "at least", least, got >= least)
-}
-
-func (v *verdict) judge(name string, got float64, bound string, target float64, met bool) {
-	line := fmt.Sprintf("%s: %.2f (target: %s %g)", name, got, bound, target)
-	if !met {
-		v.missed, line = errors.Join(v.missed, errors.New(line)), line+" MISSED"
+	if err := makeSnapshot(machine); err != nil {
+		return nil, err
 	}
-	fmt.Println("  " + line)
+	return machine.Serve()
 }

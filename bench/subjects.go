@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/memweir/memweir/smoke/rig"
 )
@@ -44,17 +43,13 @@ func oneAmongMany(l *lab) error {
 		}
 		defer servers[i].Kill()
 	}
-	var took [2]timings
-	for _, query := range queries[:warmUps+subjectSearches] { // The stores take turns, so that a slow moment costs both alike.
-		for i, server := range servers {
-			start := time.Now()
-			if err := searchByMeaning(server, query.Content); err != nil {
-				return err
-			}
-			took[i].since(start)
-		}
+	took, err := timeInTurns(queries[:warmUps+subjectSearches],
+		func(_ int, query string) error { return searchByMeaning(servers[0], query) },
+		func(_ int, query string) error { return searchByMeaning(servers[1], query) })
+	if err != nil {
+		return err
 	}
-	own, shared := took[0][warmUps:], took[1][warmUps:]
+	own, shared := took[0], took[1]
 	fmt.Printf("a subject of %d memories\n  in a store of its own: %s\n  among %d subjects: %s\n", memoriesPerSubject, own, l.subjects, shared)
 	var v verdict
 	v.atMost("search, times that in its own store", shared.over(own), 2)

@@ -17,9 +17,11 @@ import (
 
 const (
 	vectorQueries = 200
-	vectorSpeedup = 8 // over faiss without a filter
 	vectorRecall  = 0.99
 )
+
+// vectorSpeedups are the targets over faiss, by vectorRun.Every.
+var vectorSpeedups = map[int]float64{1: 20, 2: 10, 10: 5, 100: 1.5}
 
 var vectorPackages = []string{"faiss-cpu==1.16.1", "usearch==2.26.6", "numpy==2.4.6"}
 
@@ -33,16 +35,8 @@ type vectorRun struct {
 
 // vectors compares the top-k search with its peers, in process and on one thread.
 func vectors(l *lab) error {
-	texts, err := l.corpus(l.large)
+	trial, err := l.newVectorTrial()
 	if err != nil {
-		return err
-	}
-	questions, err := l.queries()
-	if err != nil {
-		return err
-	}
-	trial := vectorTrial{l.scratch, floatVectors(texts), floatVectors(questions[:vectorQueries])}
-	if err := errors.Join(trial.write("rows.f32", trial.rows), trial.write("queries.f32", trial.queries)); err != nil {
 		return err
 	}
 	fmt.Printf("%d rows of %s dimensions, %d queries\n", len(trial.rows), trial.dimension(), len(trial.queries))
@@ -50,11 +44,24 @@ func vectors(l *lab) error {
 	if err != nil {
 		return err
 	}
-	peers, err := trial.runPeers()
+	peers, err := trial.runPeers(l.long)
 	if err != nil {
 		return err
 	}
-	return trial.judge(slices.Concat(own, peers), peers[0])
+	return trial.judge(slices.Concat(own, peers))
+}
+
+func (l *lab) newVectorTrial() (t vectorTrial, err error) {
+	texts, err := l.corpus(l.large)
+	if err != nil {
+		return t, err
+	}
+	questions, err := l.queries()
+	if err != nil {
+		return t, err
+	}
+	t = vectorTrial{l.scratch, floatVectors(texts), floatVectors(questions[:vectorQueries])}
+	return t, errors.Join(t.write("rows.f32", t.rows), t.write("queries.f32", t.queries))
 }
 
 // A vectorTrial hands the same vectors to every contender, through files in its folder.
@@ -104,15 +111,16 @@ func (t vectorTrial) command(output io.Writer, args ...string) error {
 // runOwn runs a Go benchmark, as the scan cannot be told from the rest of a search outside the
 // binary. The time that it prints is that of building the matrix.
 func (t vectorTrial) runOwn() ([]vectorRun, error) {
-	err := t.command(os.Stdout, "go", "test", "-run=^$", "-bench=Embeddings", "-benchtime=3x", "github.com/memweir/memweir/internal/vec")
+	err := t.command(os.Stdout, "go", "test", "-run=^$", "-bench=Embeddings", "-benchtime=1x", "github.com/memweir/memweir/internal/vec")
 	if err != nil {
 		return nil, err
 	}
 	return readLines[vectorRun](t.path("memweir.jsonl"))
 }
 
-// runPeers returns unfiltered faiss first.
-func (t vectorTrial) runPeers() ([]vectorRun, error) {
+// preparePeers installs faiss and usearch and builds usearch's graph, unless the cache has them.
+// It returns the command that times them, given the file of queries.
+func (t vectorTrial) preparePeers() ([]string, error) {
 	venv, err := cachePath("vectors-venv")
 	if err != nil {
 		return nil, err
@@ -121,38 +129,65 @@ func (t vectorTrial) runPeers() ([]vectorRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	python := filepath.Join(venv, "bin", "python")
+	script := []string{python, "bench/peers/vectors.py", t.path("rows.f32"), t.dimension(), graph}
+	if _, err := os.Stat(python); err != nil {
+		if err := t.command(os.Stderr, "python3", "-m", "venv", venv); err != nil {
+			return nil, err
+		}
+	}
+	install := append([]string{python, "-m", "pip", "--quiet", "--disable-pip-version-check", "install"}, vectorPackages...)
+	if err := t.command(os.Stderr, install...); err != nil {
+		return nil, err
+	}
+	return script, t.command(os.Stderr, script...)
+}
+
+func (t vectorTrial) runPeers(slowOnes bool) ([]vectorRun, error) {
+	script, err := t.preparePeers()
+	if err != nil {
+		return nil, err
+	}
 	output, err := os.Create(t.path("peers.jsonl"))
 	if err != nil {
 		return nil, err
 	}
 	defer output.Close()
-	python, rows, queries := filepath.Join(venv, "bin", "python"), t.path("rows.f32"), t.path("queries.f32")
-	for _, args := range [][]string{
-		{"python3", "-m", "venv", venv},
-		append([]string{python, "-m", "pip", "--quiet", "--disable-pip-version-check", "install"}, vectorPackages...),
-		{python, "bench/peers/vectors.py", rows, queries, t.dimension(), graph},
-		{"go", "run", "-C", "bench/peers/chromem", ".", rows, queries, t.dimension()},
-	} {
-		if err := t.command(output, args...); err != nil {
+	if err := t.command(output, append(script, t.path("queries.f32"))...); err != nil {
+		return nil, err
+	}
+	if slowOnes {
+		if err := t.command(output, "go", "run", "-C", "bench/peers/chromem", ".", t.path("rows.f32"), t.path("queries.f32"), t.dimension()); err != nil {
 			return nil, err
 		}
 	}
 	return readLines[vectorRun](output.Name())
 }
 
-func (t vectorTrial) judge(runs []vectorRun, faiss vectorRun) (err error) {
+// judge sets memweir beside faiss under the same filter, and beside usearch at the least expansion that reaches vectorRecall.
+func (t vectorTrial) judge(runs []vectorRun) error {
+	first := func(prefix string, every int) vectorRun {
+		return runs[slices.IndexFunc(runs, func(r vectorRun) bool { return strings.HasPrefix(r.Name, prefix) && r.Every == every })]
+	}
+	var v verdict
+	var usearch vectorRun
+	usearchRecall := 0.0
 	for _, run := range runs {
-		exact := slices.IndexFunc(runs, func(r vectorRun) bool { return r.Name == "exact scan" && r.Every == run.Every })
-		recall := t.recall(run, runs[exact])
-		speedup := float64(faiss.Times.percentile(50)) / float64(run.Times.percentile(50))
-		line := fmt.Sprintf("%s, top %d of %d%%: %v, %.1f times as fast as unfiltered faiss, recall %.4f",
-			run.Name, run.K, 100/run.Every, run.Times, speedup, recall)
-		fmt.Println(line)
-		if run.Name == "memweir" && (recall < vectorRecall || run.K == faiss.K && speedup < vectorSpeedup) {
-			err = errors.Join(err, fmt.Errorf("below %d times or a recall of %v: %s", vectorSpeedup, vectorRecall, line))
+		recall, faiss := t.recall(run, first("exact scan", run.Every)), first("faiss", run.Every)
+		name := fmt.Sprintf("%s, top %d of %d%%", run.Name, run.K, 100/run.Every)
+		fmt.Printf("%s: %v, recall %.4f\n", name, run.Times, recall)
+		if strings.HasPrefix(run.Name, "usearch") && usearchRecall < vectorRecall {
+			usearch, usearchRecall = run, recall
+		}
+		if strings.HasPrefix(run.Name, "memweir") {
+			v.atLeast(name+", recall", recall, vectorRecall)
+		}
+		if run.Name == "memweir" && run.K == faiss.K {
+			v.atLeast(name+", times as fast as faiss", faiss.Times.over(run.Times), vectorSpeedups[run.Every])
 		}
 	}
-	return err
+	v.atLeast("times as fast as "+usearch.Name, usearch.Times.over(first("memweir", 1).Times), 1)
+	return v.missed
 }
 
 // recall is the share of the exact top K that run found. A row that ties with the last of them counts.

@@ -18,6 +18,9 @@ type vitals struct{ Heap, Goroutines int }
 // observe makes the machine's later servers answer vitalsOf. They are built from this checkout, whatever -binary says.
 func (l *lab) observe(machine *rig.Machine) error {
 	machine.Binary = filepath.Join(l.scratch, "observed")
+	if _, err := os.Stat(machine.Binary); err == nil {
+		return nil
+	}
 	build := exec.Command("go", "build", "-o", machine.Binary, "github.com/memweir/memweir/bench/observed")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	return build.Run()

@@ -13,15 +13,12 @@ import (
 	"github.com/memweir/memweir/store/storetest"
 )
 
-// firstRelease is the commit of memweir 0.1.0.
-const firstRelease = "b557c3fd5faa2de23e8a086d2c3c0adaf2797756"
-
 var firstBinary = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(buildDir, "first-release")
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return "", err
 	}
-	return rig.BuildCommit(dir, firstRelease)
+	return rig.BuildCommit(dir, rig.FirstRelease)
 })
 
 // An installation is a machine whose memweir is the first release's until it is upgraded.
@@ -182,7 +179,7 @@ func TestAShallowCloneIsToldHowToGetTheFirstRelease(t *testing.T) {
 	clone := t.TempDir()
 	sh(t, clone, `git init --quiet`)
 	t.Chdir(clone)
-	if _, err := rig.BuildCommit(t.TempDir(), firstRelease); err == nil || !strings.Contains(err.Error(), "git fetch --unshallow") {
+	if _, err := rig.BuildCommit(t.TempDir(), rig.FirstRelease); err == nil || !strings.Contains(err.Error(), "git fetch --unshallow") {
 		t.Errorf("got %v", err)
 	}
 }

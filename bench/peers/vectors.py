@@ -1,9 +1,9 @@
 """Times faiss and usearch on one thread, for the suite in bench/vectors.go.
 
-Usage: vectors.py ROWS QUERIES DIMENSION INDEX
+Usage: vectors.py ROWS DIMENSION INDEX [QUERIES]
 
 ROWS and QUERIES hold float32 vectors. INDEX keeps usearch's graph, which is slow to build, between
-runs. Prints one JSON line for each series of searches.
+runs. Prints one JSON line for each series of searches. Without QUERIES it only builds the graph.
 """
 
 import json
@@ -44,25 +44,35 @@ def time_faiss(rows: Vectors, queries: Vectors, every: int) -> None:
     report(name, every, queries, lambda query: index.search(query[None], K, params=params)[1][0].tolist())
 
 
-def time_usearch(rows: Vectors, queries: Vectors, path: Path) -> None:
+def build_graph(rows: Vectors, path: Path) -> None:
     index = Index(ndim=rows.shape[1], metric="ip", dtype="f32")
-    if path.exists():
-        index.load(str(path))
-    else:
-        index.add(np.arange(len(rows)), rows)
-        index.save(f"{path}.partial")
-        Path(f"{path}.partial").rename(path)
-    for expansion in (64, 256, 1024):
+    index.add(np.arange(len(rows)), rows)
+    index.save(f"{path}.partial")
+    Path(f"{path}.partial").rename(path)
+
+
+def time_usearch(queries: Vectors, path: Path) -> None:
+    index = Index(ndim=queries.shape[1], metric="ip", dtype="f32")
+    index.load(str(path))
+    for expansion in (32, 64, 96, 128, 160, 192, 256, 512):
         index.expansion_search = expansion
         name = f"usearch {version('usearch')} HNSW, expansion {expansion}"
         report(name, 1, queries, lambda query: index.search(query, K, threads=1).keys.tolist())
 
 
+def read_vectors(path: str) -> Vectors:
+    return np.fromfile(path, dtype="<f4").reshape(-1, int(sys.argv[2]))
+
+
 def main() -> None:
-    rows, queries = (np.fromfile(path, dtype="<f4").reshape(-1, int(sys.argv[3])) for path in sys.argv[1:3])
-    for every in (1, 2, 10, 100):
-        time_faiss(rows, queries, every)
-    time_usearch(rows, queries, Path(sys.argv[4]))
+    rows, graph = read_vectors(sys.argv[1]), Path(sys.argv[3])
+    if not graph.exists():
+        build_graph(rows, graph)
+    if len(sys.argv) > 4:
+        queries = read_vectors(sys.argv[4])
+        for every in (1, 2, 10, 100):
+            time_faiss(rows, queries, every)
+        time_usearch(queries, graph)
 
 
 if __name__ == "__main__":

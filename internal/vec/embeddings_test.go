@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// filterCost is about what the server takes to check access to a memory.
-const filterCost = 100 * time.Nanosecond
+// filterCost is about what the server takes to decode a memory and check it.
+const filterCost = time.Microsecond
 
 // BenchmarkEmbeddings is this package's side of `scripts/bench vectors`, which supplies the
 // vectors and judges the searches that are recorded here.
@@ -31,10 +31,24 @@ func BenchmarkEmbeddings(b *testing.B) {
 	b.ReportMetric(float64(m.Bytes())/float64(m.Len()), "B/row")
 	var lines []byte
 	for _, every := range []int{1, 2, 10, 100} {
+		var passing []int32
+		for row := 0; row < m.Len(); row += every {
+			passing = append(passing, int32(row))
+		}
+		accept := costlyFilter(every)
+		unindexed := func(query []int16, k int) []Hit { return m.TopK(query, k, accept) }
+		indexed := func(query []int16, k int) []Hit { return m.TopKAmong(passing, query, k, accept) }
+		exact := func(query []int16, k int) []Hit { return withoutSketches(m).TopKAmong(passing, query, k, nil) }
+		if every == 1 {
+			indexed = unindexed
+		}
 		lines = slices.Concat(lines,
-			recordSearches("memweir", m, queries, 10, every),
-			recordSearches("memweir", m, queries, 50, every),
-			recordSearches("exact scan", withoutSketches(m), queries, 50, every))
+			recordSearches("memweir", indexed, queries, 10, every),
+			recordSearches("memweir", indexed, queries, 50, every),
+			recordSearches("exact scan", exact, queries, 50, every))
+		if every > 1 {
+			lines = append(lines, recordSearches("memweir without an index", unindexed, queries, 50, every)...)
+		}
 	}
 	if err := os.WriteFile(filepath.Join(folder, "memweir.jsonl"), lines, 0o600); err != nil {
 		b.Fatal(err)
@@ -57,11 +71,11 @@ func readRows(b *testing.B, path string, dim int) (rows []Row) {
 }
 
 // recordSearches returns a line of JSON with the time and the labels of each query.
-func recordSearches(name string, m Matrix, queries []Row, k, every int) []byte {
-	times, found, accept := make([]time.Duration, len(queries)), make([][]int64, len(queries)), costlyFilter(every)
+func recordSearches(name string, search func(query []int16, k int) []Hit, queries []Row, k, every int) []byte {
+	times, found := make([]time.Duration, len(queries)), make([][]int64, len(queries))
 	for i, query := range queries {
 		start := time.Now()
-		hits := m.TopK(query.Vector, k, accept)
+		hits := search(query.Vector, k)
 		times[i] = time.Since(start)
 		for _, hit := range hits {
 			found[i] = append(found[i], hit.Label)

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// FirstRelease is the commit of memweir 0.1.0.
+const FirstRelease = "b557c3fd5faa2de23e8a086d2c3c0adaf2797756"
+
 // BuildCommit is Build for a commit in the history of the repository that holds the working directory.
 // It unpacks the source into dir.
 func BuildCommit(dir, commit string) (string, error) {
