@@ -11,17 +11,22 @@ func dots(out []int32, query, rows []int16) {
 	dotsGo(out, query, rows)
 }
 
-func addCodeDots(sums *[blockRows]int32, query []int8, codes []stripe) {
-	mustMatch(len(query), len(codes)*stripeDims)
+func sketchBands(out *blockBands, p *probe, s sketch) {
+	mustMatch(len(s), blockGroups*groupBytes(4*len(p.tables)))
 	if cpu.X86.HasAVX2 {
-		addCodeDotsAVX2(sums, query, codes)
+		sketchBandsAVX2(out, p, s)
 		return
 	}
-	addCodeDotsGo(sums, query, codes)
+	sketchBandsGo(out, p, s)
 }
+
+// prefetch starts to load values into the cache.
+//
+//go:noescape
+func prefetch(values []int16)
 
 //go:noescape
 func dotsAVX2(out []int32, query, rows []int16)
 
 //go:noescape
-func addCodeDotsAVX2(sums *[blockRows]int32, query []int8, codes []stripe)
+func sketchBandsAVX2(out *blockBands, p *probe, s sketch)

@@ -5,13 +5,18 @@ func dots(out []int32, query, rows []int16) {
 	dotsNEON(out, query, rows)
 }
 
-func addCodeDots(sums *[blockRows]int32, query []int8, codes []stripe) {
-	mustMatch(len(query), len(codes)*stripeDims)
-	addCodeDotsNEON(sums, query, codes)
+func sketchBands(out *blockBands, p *probe, s sketch) {
+	mustMatch(len(s), blockGroups*groupBytes(4*len(p.tables)))
+	sketchBandsNEON(out, p, s)
 }
+
+// prefetch starts to load values into the cache.
+//
+//go:noescape
+func prefetch(values []int16)
 
 //go:noescape
 func dotsNEON(out []int32, query, rows []int16)
 
 //go:noescape
-func addCodeDotsNEON(sums *[blockRows]int32, query []int8, codes []stripe)
+func sketchBandsNEON(out *blockBands, p *probe, s sketch)

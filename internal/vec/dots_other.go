@@ -4,6 +4,6 @@ package vec
 
 func dots(out []int32, query, rows []int16) { dotsGo(out, query, rows) }
 
-func addCodeDots(sums *[blockRows]int32, query []int8, codes []stripe) {
-	addCodeDotsGo(sums, query, codes)
-}
+func sketchBands(out *blockBands, p *probe, s sketch) { sketchBandsGo(out, p, s) }
+
+func prefetch([]int16) {}

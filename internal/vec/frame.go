@@ -16,8 +16,7 @@ type frame struct {
 	flips [2][]float32 // for each round of the rotation, random signs times the factor that keeps lengths
 }
 
-// newFrame takes the common direction from blocks.
-func newFrame(blocks []*block, dim int) *frame {
+func commonDirection(blocks []*block, dim int) []int16 {
 	sum := make([]float32, dim)
 	for _, b := range blocks {
 		for row := range b.labels {
@@ -26,7 +25,11 @@ func newFrame(blocks []*block, dim int) *frame {
 			}
 		}
 	}
-	f := &frame{axis: Quantize(sum)}
+	return Quantize(sum)
+}
+
+func newFrame(axis []int16) *frame {
+	f := &frame{axis: axis}
 	span, signs := 1<<(bits.Len(uint(f.width()))-1), rand.NewPCG(1, 1)
 	for round := range f.flips {
 		for range span {

@@ -58,7 +58,7 @@ func (m Matrix) sketched() Matrix {
 		return m
 	}
 	if m.frame == nil {
-		m.frame = newFrame(m.full[:frameBlocks], m.dim)
+		m.frame = newFrame(commonDirection(m.full[:frameBlocks], m.dim))
 	}
 	m.sketches = slices.Clip(m.sketches)
 	for _, b := range m.full[len(m.sketches):] {
@@ -88,14 +88,14 @@ func (m Matrix) Len() int { return len(m.full)*blockRows + len(m.tail.labels) }
 // Dim returns the length of each vector, or 0 for an empty matrix.
 func (m Matrix) Dim() int { return m.dim }
 
-// Bytes returns the heap that m keeps alive, including blocks it shares.
+// Bytes returns the memory that m keeps alive, on the heap or mapped, including blocks it shares.
 func (m Matrix) Bytes() int64 {
 	total := m.tail.bytes() + int64(cap(m.full))*int64(unsafe.Sizeof(&m.tail))
 	if len(m.full) > 0 {
 		total += int64(len(m.full)) * (m.full[0].bytes() + int64(unsafe.Sizeof(m.tail)))
 	}
 	if len(m.sketches) > 0 {
-		total += int64(len(m.sketches))*m.sketches[0].bytes() + int64(cap(m.sketches))*int64(unsafe.Sizeof(sketch{}))
+		total += int64(len(m.sketches))*int64(cap(m.sketches[0])) + int64(cap(m.sketches))*int64(unsafe.Sizeof(sketch{}))
 	}
 	return total
 }

@@ -70,6 +70,20 @@ func TestTopKEqualsAFullSort(t *testing.T) {
 		if got := (Matrix{}).Append(rows).TopK(query, k, accept); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
+
+		var among []int32
+		var listed []Row
+		share := rapid.SampledFrom([]float64{0, 0.01, 0.5, 1}).Draw(t, "share")
+		for i, row := range rows {
+			if r.Float64() < share {
+				among, listed = append(among, int32(i)), append(listed, row)
+			}
+		}
+		want = sortedHits(listed, query, accept)
+		want = want[:min(k, len(want))]
+		if got := (Matrix{}).Append(rows).TopKAmong(among, query, k, accept); !slices.Equal(got, want) {
+			t.Fatalf("among %v: got %v, want %v", among, got, want)
+		}
 	})
 }
 
@@ -77,7 +91,7 @@ func TestTopKAsksOnlyAboutContenders(t *testing.T) {
 	m := Matrix{}.Append(randomRows(rand.New(rand.NewPCG(1, 1)), 5000, 16))
 	asked := 0
 	m.TopK(m.Vector(7), 10, func(int64) bool { asked++; return true })
-	if asked < 10 || asked > 200 {
+	if asked < 10 || asked > 20 {
 		t.Errorf("accept was called %d times for the top 10 of 5000", asked)
 	}
 }

@@ -1,8 +1,8 @@
 package vec
 
 import (
-	"math/bits"
-	"unsafe"
+	"encoding/binary"
+	"math"
 )
 
 const (
@@ -10,86 +10,125 @@ const (
 	frameBlocks = 16
 	sketchDims  = 64
 
-	stripeDims = 16
-	codeMiddle = 1.5 // codes run from 0 to 3, and stand for their distance from this
+	groupRows   = 32 // a kernel takes this many rows at once, with a byte for each
+	blockGroups = blockRows / groupRows
+	stripeDims  = 16 // and this many coordinates: two bytes of each row
+
+	factorBytes = 4 * groupRows
 )
 
-// A stripe holds the 2-bit codes of 16 coordinates for each row of a block.
-type stripe [blockRows]uint32
+// A sketch is a coarse copy of a full block, about a fourteenth of its size. For each group of rows it holds:
+//
+//   - each row's length along the frame's axis, as a float32;
+//   - each row's scale, which is what a sign stands for, as a float32;
+//   - for each eight coordinates of the rotated rest, a byte of signs for each row, at signPlace.
+//
+// This is the estimator of RaBitQ, laid out for look-ups by byte shuffles.
+type sketch []byte
 
-// codeShift places coordinate j in its word, so that one shift and mask gives four neighbours as bytes.
-func codeShift(j int) int { return j%4*8 + j/4*2 }
+// signPlace interleaves the halves of a group, so that the low and the high bytes of 16-bit lanes are each in order.
+func signPlace(row int) int { return row%(groupRows/2)*2 + row/(groupRows/2) }
 
-// A sketch is a coarse copy of a full block, about an eighth of its size.
-type sketch struct {
-	codes []stripe
-	rows  *[blockRows]rowFactors
-}
-
-// rowFactors turn a row's codes into an estimate of its dot product with a query.
-type rowFactors struct {
-	along float32 // the row's length along the frame's axis
-	scale float32 // what one step of a code stands for
-	noise float32 // the root mean square error of a coordinate
-}
+func groupBytes(width int) int { return 2*factorBytes + width/8*groupRows }
 
 func (f *frame) sketch(b *block) sketch {
-	s := sketch{make([]stripe, f.width()/stripeDims), new([blockRows]rowFactors)}
+	size := groupBytes(f.width())
+	s := append(sketch(nil), make([]byte, blockGroups*size)...) // append, unlike make, reports the allocator's true size
 	rest, dim := make([]float32, f.width()), len(f.axis)
-	for row := range s.rows {
-		s.rows[row].along = f.split(rest, b.values[row*dim:][:dim])
-		s.encode(row, rest)
+	for row := range blockRows {
+		group, member := s[row/groupRows*size:][:size], row%groupRows
+		along := f.split(rest, b.values[row*dim:][:dim])
+		scale := encodeSigns(group[2*factorBytes+signPlace(member):], rest)
+		binary.LittleEndian.PutUint32(group[4*member:], math.Float32bits(along))
+		binary.LittleEndian.PutUint32(group[factorBytes+4*member:], math.Float32bits(scale))
 	}
 	return s
 }
 
-// encode rounds rest in steps of its standard deviation, the best for four levels of a normal
-// variable. The scale leaves the error at right angles to the row, so that estimates are unbiased
-// even for queries close to it.
-func (s sketch) encode(row int, rest []float32) {
-	squares, n := squaredLength(rest), float32(len(rest))
-	if squares == 0 {
-		return
-	}
-	perStep, inner := sqrt(n/squares), 0
-	var overlap float32
-	for i := range s.codes {
-		var word uint32
-		for j := 0; j < stripeDims; j += 4 {
-			x := (*[4]float32)(rest[i*stripeDims+j:])
-			a, b, c, d := code(x[0]*perStep), code(x[1]*perStep), code(x[2]*perStep), code(x[3]*perStep)
-			word |= uint32(a|b<<8|c<<16|d<<24) << (j / 2)
-			overlap += (timesCode(x[0], a) + timesCode(x[1], b)) + (timesCode(x[2], c) + timesCode(x[3], d))
+// encodeSigns sets a bit for each negative value, in every groupRows-th byte. The scale leaves the
+// error at right angles to the row, so that estimates are unbiased even for queries close to it.
+func encodeSigns(signs []byte, rest []float32) (scale float32) {
+	var total float32
+	for i := range len(rest) / 8 {
+		var bits uint32
+		var sum float32
+		for j, x := range (*[8]float32)(rest[8*i:]) {
+			bits |= math.Float32bits(x) >> 31 << j
+			sum += abs(x)
 		}
-		s.codes[i][row] = word
-		inner += bits.OnesCount32((word ^ word>>1) & 0x55555555) // the codes 1 and 2
+		signs[i*groupRows] = byte(bits)
+		total += sum
 	}
-	levelSquares := float32(9*len(rest)-8*inner) / 4
-	scale := squares / overlap
-	s.rows[row].scale = scale
-	s.rows[row].noise = sqrt(max(0, float32(scale*scale*levelSquares)-squares) / n)
+	if total == 0 {
+		return 0
+	}
+	return squaredLength(rest) / total
 }
 
-func code(steps float32) int32 { return max(0, min(3, int32(float32(steps)+2))) }
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 
-func timesCode(x float32, code int32) float32 { return float32(x * (float32(code) - codeMiddle)) }
+const (
+	// A row's ceiling is its estimated dot product plus this many standard errors.
+	margin = 3
+	// signError is a coordinate's standard error, in scales, if coordinates are normal: √(1 - 2/π).
+	signError = 0.603
+	// A table's entries run from 0 to twice this, so that the four of a stripe add up within a byte.
+	tableMiddle = 31
+)
 
-func (s sketch) bytes() int64 {
-	return int64(cap(s.codes))*int64(unsafe.Sizeof(stripe{})) + int64(unsafe.Sizeof(*s.rows))
+// A table gives, for each pattern of four signs, their dot product with four coordinates of a query, in steps.
+type table [16]uint8
+
+// A probe is a query prepared for sketches. With sum the total of a row's table entries, its ceiling in bands is
+//
+//	(sum*step + bias)*scale + along*weight + bands/2
+type probe struct {
+	tables             []table
+	step, bias, weight float32
 }
 
-// addCodeDotsGo adds to each row's sum the dot product of query and its codes.
-func addCodeDotsGo(sums *[blockRows]int32, query []int8, codes []stripe) {
-	for i := range codes {
-		var table [4][256]int32 // for each byte of a word, what each of its values adds
-		for j, q := range query[i*stripeDims:][:stripeDims] {
-			part, step := &table[codeShift(j)/8], 1<<(codeShift(j)%8)
-			for value := step; value < 4*step; value++ {
-				part[value] = part[value-step] + int32(q)
+func (f *frame) probe(query []int16) *probe {
+	rest := make([]float32, f.width())
+	along := f.split(rest, query)
+	tables := make([]table, len(rest)/4)
+	largest := float32(1)
+	for i := range tables {
+		x := rest[4*i:]
+		largest = max(largest, abs(x[0])+abs(x[1])+abs(x[2])+abs(x[3]))
+	}
+	middle := min(tableMiddle, math.MaxInt16/len(tables)) // a sum has 16 bits
+	step := largest / float32(middle)
+	for i := range tables {
+		x := rest[4*i:]
+		a, b, c, d := x[0]/step, x[1]/step, x[2]/step, x[3]/step
+		low, high := [4]float32{a + b, b - a, a - b, -a - b}, [4]float32{c + d, d - c, c - d, -c - d}
+		for signs := range tables[i] {
+			tables[i][signs] = uint8(low[signs%4] + high[signs/4] + (float32(middle) + 0.5))
+		}
+	}
+	bias := float32(margin*signError*sqrt(squaredLength(rest))) - float32(step*float32(middle*len(tables)))
+	return &probe{tables, step / bandWidth, bias / bandWidth, along / bandWidth}
+}
+
+// sketchBandsGo sets the band of each row's ceiling.
+func sketchBandsGo(out *blockBands, p *probe, s sketch) {
+	size := len(s) / blockGroups
+	for g := range blockGroups {
+		group := s[g*size:][:size]
+		var sums [groupRows]uint16
+		for i := range len(p.tables) / 2 {
+			low, high := &p.tables[2*i], &p.tables[2*i+1]
+			for place, signs := range (*[groupRows]byte)(group[2*factorBytes+i*groupRows:]) {
+				sums[place] += uint16(low[signs%16] + high[signs/16])
 			}
 		}
-		for row, w := range &codes[i] {
-			sums[row] += table[0][byte(w)] + table[1][byte(w>>8)] + table[2][byte(w>>16)] + table[3][w>>24]
+		out.tops[g] = 0
+		for member := range groupRows {
+			along := math.Float32frombits(binary.LittleEndian.Uint32(group[4*member:]))
+			scale := math.Float32frombits(binary.LittleEndian.Uint32(group[factorBytes+4*member:]))
+			perScale := float32(float32(sums[signPlace(member)])*p.step) + p.bias
+			ceiling := float32(perScale*scale) + float32(along*p.weight) + bands/2
+			out.set(g*groupRows+member, uint16(max(1, min(bands-1, ceiling))))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package vec
 import (
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -15,25 +16,38 @@ import (
 
 const sketchedRows = frameBlocks * blockRows
 
-func TestCodeDotsEqualTheirDefinition(t *testing.T) {
+// drawSketch returns a full block of rows of one shape, with a frame of their own, and one more row as a query.
+func drawSketch(t *rapid.T) (b block, f *frame, query []int16) {
+	dim := rapid.OneOf(rapid.IntRange(sketchDims, 200), rapid.SampledFrom([]int{sketchDims, 384})).Draw(t, "dim")
+	rows := shapes[rapid.SampledFrom(slices.Sorted(maps.Keys(shapes))).Draw(t, "shape")].rows(drawRand(t), blockRows+1, dim)
+	b = block{}.with(rows[:blockRows], dim)
+	return b, newFrame(commonDirection([]*block{&b}, dim)), rows[rapid.IntRange(blockRows-1, blockRows).Draw(t, "query")].Vector
+}
+
+func TestSketchBandsEqualThePlainTwin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r, codes := drawRand(t), make([]stripe, rapid.IntRange(0, 5).Draw(t, "stripes"))
-		query := make([]int8, len(codes)*stripeDims)
-		var want, got, twin [blockRows]int32
-		for j := range query {
-			query[j] = int8(r.Uint32())
-			for row := range want {
-				code := r.Uint32N(4)
-				codes[j/stripeDims][row] |= code << codeShift(j%stripeDims)
-				want[row] += int32(code) * int32(query[j])
-			}
-		}
-		addCodeDots(&got, query, codes)
-		addCodeDotsGo(&twin, query, codes)
-		if got != want || twin != want {
-			t.Fatalf("got %v and, from the plain twin, %v; want %v", got, twin, want)
+		b, f, query := drawSketch(t)
+		s, p := f.sketch(&b), f.probe(query)
+		p.bias *= rapid.SampledFrom([]float32{1, 1, 30, -30}).Draw(t, "bias") // to reach both ends
+		var got, want blockBands
+		sketchBands(&got, p, s)
+		sketchBandsGo(&want, p, s)
+		if got != want {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
+}
+
+func TestALongVectorsSumFitsItsBits(t *testing.T) {
+	for _, dim := range []int{4096, 16384} {
+		rows := slices.Repeat(randomRows(rand.New(rand.NewPCG(1, 1)), 2, dim), blockRows/2)
+		b, f := block{}.with(rows, dim), newFrame(make([]int16, dim))
+		var got blockBands
+		sketchBands(&got, f.probe(rows[0].Vector), f.sketch(&b))
+		if same, other := got.rows[0], got.rows[1]; same != bands-1 || other < bands/2 || other > bands/2+bands/20 {
+			t.Errorf("%d dimensions: the query's own row is in band %d, and an unrelated one in %d", dim, same, other)
+		}
+	}
 }
 
 func TestFrameKeepsDotProducts(t *testing.T) {
@@ -41,7 +55,7 @@ func TestFrameKeepsDotProducts(t *testing.T) {
 		dim := rapid.IntRange(sketchDims, 1600).Draw(t, "dim")
 		rows := randomRows(drawRand(t), 3, dim)
 		b := block{}.with(rows, dim)
-		f := newFrame([]*block{&b}, dim)
+		f := newFrame(commonDirection([]*block{&b}, dim))
 		x, y := make([]float32, f.width()), make([]float32, f.width())
 		dot := f.split(x, rows[0].Vector) * f.split(y, rows[1].Vector)
 		for j := range x {
@@ -129,10 +143,39 @@ func TestSketchesFindWhatAScanFinds(t *testing.T) {
 
 func TestSketchesRuleOutMostRowsDespiteACommonMean(t *testing.T) {
 	rows := shapes["common mean"].rows(rand.New(rand.NewPCG(1, 1)), sketchedRows+1, 384)
-	asked := 0
-	Matrix{}.Append(rows[1:]).TopK(rows[0].Vector, 10, func(int64) bool { asked++; return true })
-	if asked < 10 || asked > sketchedRows/10 {
-		t.Errorf("%d rows of %d were looked at", asked, sketchedRows)
+	m, query := Matrix{}.Append(rows[1:]), rows[0].Vector
+	var ranked ranking
+	ranked.rankAll(&m, query, m.frame.probe(query))
+	s := search{matrix: &m, query: query, best: topLabels{k: 1, place: map[int64]int{}, bar: math.MinInt32}}
+	if ranked.visit(&s); s.queued == 0 || s.queued > sketchedRows/4 {
+		t.Errorf("%d rows of %d were scored", s.queued, sketchedRows)
+	}
+}
+
+// The rows come in runs of every density, so that some blocks are ranked by their sketches, some exactly and some not at all.
+func TestTopKAmongEqualsAFilterOnSketches(t *testing.T) {
+	const queries = 10
+	r := rand.New(rand.NewPCG(1, 1))
+	rows := shapes["common mean"].rows(r, 3*sketchedRows+100+queries, 100)
+	m := Matrix{}.Append(rows[:len(rows)-queries])
+	var among []int32
+	for row := range m.Len() {
+		if r.Float64() < []float64{1, 0.02, 0.9, 0, 0.3}[row/700%5] {
+			among = append(among, int32(row))
+		}
+	}
+	if len(among) < sketchedRows {
+		t.Fatalf("%d rows are too few for sketches", len(among))
+	}
+	odd := func(label int64) bool { return label%2 == 1 }
+	for _, query := range rows[m.Len():] {
+		want := withoutSketches(m).TopK(query.Vector, 10, func(label int64) bool {
+			_, listed := slices.BinarySearch(among, int32(label))
+			return listed && odd(label)
+		})
+		if got := m.TopKAmong(among, query.Vector, 10, odd); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
 	}
 }
 
@@ -183,9 +226,9 @@ func TestSketchesAreTheSameOnEveryCPU(t *testing.T) {
 	}
 	m := Matrix{}.Append(rows)
 	var ranked ranking
-	ranked.fill(m.sketches, m.frame.probe(rows[0].Vector))
-	const want = 0x27943a1a
-	if got := crc32.ChecksumIEEE(fmt.Append(nil, ranked, *m.sketches[0].rows)); got != want {
+	ranked.rankAll(&m, rows[0].Vector, m.frame.probe(rows[0].Vector))
+	const want = 0xa11c2b3a
+	if got := crc32.ChecksumIEEE(fmt.Append(nil, ranked, m.sketches[0])); got != want {
 		t.Errorf("checksum %#x, want %#x", got, uint32(want))
 	}
 }

@@ -14,56 +14,82 @@ type Hit struct {
 
 // TopK returns the k best distinct labels, best first, with ties going to the higher label. A
 // label may own several rows; its best counts. accept filters before the cut, and is asked only
-// about rows that come close to the top k; nil accepts all. It panics if the matrix has rows and
-// query has another dimension.
+// about rows that would enter the k best found so far; nil accepts all. It panics if the matrix
+// has rows and query has another dimension.
 //
 // Cosines are always exact, and so is the choice of labels below 4,096 rows. A larger matrix is
 // searched through its sketches, which on rare occasions miss a row close to the cut. The result
 // depends on the list of rows, but not on the appends that made it or on the CPU.
 func (m Matrix) TopK(query []int16, k int, accept func(label int64) bool) []Hit {
-	if k <= 0 || m.Len() == 0 {
-		return nil
-	}
-	mustMatch(len(query), m.dim)
-	best := topLabels{k: k, place: make(map[int64]int), bar: math.MinInt32}
-	if m.frame != nil && k <= m.Len()/rowsPerHit {
-		m.searchSketches(&best, query, accept)
-	} else {
-		for _, b := range m.full {
-			b.scan(&best, query, accept)
-		}
-	}
-	m.tail.scan(&best, query, accept)
-	return best.hits()
+	return m.search(m.Len(), query, k, accept, func(r *ranking, p *probe) { r.rankAll(&m, query, p) })
 }
 
-// TopKAmong is TopK over the given rows alone, which must ascend, at a cost that follows their number.
+// TopKAmong is TopK over the given rows alone, which must ascend. Its cost follows their number, up to about that of TopK.
 func (m Matrix) TopKAmong(rows []int32, query []int16, k int, accept func(label int64) bool) []Hit {
-	if k <= 0 || len(rows) == 0 {
-		return nil
-	}
-	best := topLabels{k: k, place: make(map[int64]int), bar: math.MinInt32}
-	var dot [1]int32
-	for _, row := range rows {
-		dots(dot[:], query, m.Vector(int(row)))
-		best.offer(candidate{m.Label(int(row)), clampDot(dot[0])}, accept)
-	}
-	return best.hits()
+	return m.search(len(rows), query, k, accept, func(r *ranking, p *probe) { r.rankAmong(&m, rows, query, p) })
 }
 
 // rowsPerHit is the fewest rows for each hit wanted at which sketches save time.
 const rowsPerHit = 32
 
-// scan offers every row of b to best.
-func (b block) scan(best *topLabels, query []int16, accept func(label int64) bool) {
-	var buffer [blockRows]int32
-	scores := buffer[:len(b.labels)]
-	dots(scores, query, b.values)
-	for row, dot := range scores {
-		if dot = clampDot(dot); dot >= best.bar {
-			best.offer(candidate{b.labels[row], dot}, accept)
-		}
+// search has rank give a ceiling to that many rows, and scores those that may reach the cut.
+func (m *Matrix) search(rows int, query []int16, k int, accept func(label int64) bool, rank func(*ranking, *probe)) []Hit {
+	if k <= 0 || rows == 0 {
+		return nil
 	}
+	mustMatch(len(query), m.dim)
+	var p *probe
+	if m.frame != nil && rows >= frameBlocks*blockRows && k <= rows/rowsPerHit {
+		p = m.frame.probe(query)
+	}
+	r := rankings.Get().(*ranking)
+	defer rankings.Put(r)
+	r.blocks = r.blocks[:0]
+	rank(r, p)
+	s := search{matrix: m, query: query, accept: accept, best: topLabels{k: k, place: make(map[int64]int), bar: math.MinInt32}}
+	r.visit(&s)
+	for i := max(0, s.queued-prefetchRows); i < s.queued; i++ {
+		s.score(s.queue[i%prefetchRows])
+	}
+	return s.best.hits()
+}
+
+// A search scores the rows that a ranking visits.
+type search struct {
+	matrix *Matrix
+	query  []int16
+	accept func(label int64) bool
+	best   topLabels
+	queue  [prefetchRows]int // a ring of the rows whose vectors are being fetched
+	queued int               // how many rows have entered it
+}
+
+func (s *search) consider(row int) {
+	if len(s.best.heap) < s.best.k { // Any score would enter, so a rejected row's vector need not be read.
+		if label := s.matrix.Label(row); s.accept == nil || s.accept(label) {
+			s.best.offer(candidate{label, s.matrix.dot(row, s.query)}, nil)
+		}
+		return
+	}
+	prefetch(s.matrix.Vector(row))
+	slot := &s.queue[s.queued%prefetchRows]
+	if s.queued >= prefetchRows {
+		s.score(*slot)
+	}
+	*slot = row
+	s.queued++
+}
+
+func (s *search) score(row int) {
+	if dot := s.matrix.dot(row, s.query); dot >= s.best.bar {
+		s.best.offer(candidate{s.matrix.Label(row), dot}, s.accept)
+	}
+}
+
+func (m *Matrix) dot(row int, query []int16) int32 {
+	var dot [1]int32
+	dots(dot[:], query, m.Vector(row))
+	return clampDot(dot[0])
 }
 
 type candidate struct {
