@@ -89,7 +89,7 @@ func (r *ranking) rankAmong(m *Matrix, rows []int32, query []int16, p *probe) {
 		} else {
 			for j, row := range rows[:n] {
 				if j+prefetchRows < len(rows) {
-					prefetch(m.Vector(int(rows[j+prefetchRows])))
+					prefetch(m.vector(int(rows[j+prefetchRows])))
 				}
 				out.set(int(row)%blockRows, bandOf(m.dot(int(row), query)))
 			}

@@ -103,19 +103,23 @@ func (m Matrix) Bytes() int64 {
 func (b block) bytes() int64 { return 8*int64(cap(b.labels)) + 2*int64(cap(b.values)) }
 
 // Vector returns a row's vector. Callers share it and must not modify it.
-func (m Matrix) Vector(row int) []int16 {
-	values := slices.Clip(m.block(row / blockRows).values)
-	start := row % blockRows * m.dim
-	return values[start : start+m.dim : start+m.dim]
-}
+func (m Matrix) Vector(row int) []int16 { return m.vector(row) }
 
 // Label returns a row's label.
-func (m Matrix) Label(row int) int64 { return m.block(row / blockRows).labels[row%blockRows] }
+func (m Matrix) Label(row int) int64 { return m.label(row) }
+
+// vector and label save a search from copying m for each row.
+func (m *Matrix) vector(row int) []int16 {
+	start := row % blockRows * m.dim
+	return slices.Clip(m.block(row / blockRows).values)[start : start+m.dim : start+m.dim]
+}
+
+func (m *Matrix) label(row int) int64 { return m.block(row / blockRows).labels[row%blockRows] }
 
 // block returns the i-th block; the tail comes last.
-func (m Matrix) block(i int) block {
+func (m *Matrix) block(i int) *block {
 	if i == len(m.full) {
-		return m.tail
+		return &m.tail
 	}
-	return *m.full[i]
+	return m.full[i]
 }

@@ -66,12 +66,12 @@ type search struct {
 
 func (s *search) consider(row int) {
 	if len(s.best.heap) < s.best.k { // Any score would enter, so a rejected row's vector need not be read.
-		if label := s.matrix.Label(row); s.accept == nil || s.accept(label) {
+		if label := s.matrix.label(row); s.accept == nil || s.accept(label) {
 			s.best.offer(candidate{label, s.matrix.dot(row, s.query)}, nil)
 		}
 		return
 	}
-	prefetch(s.matrix.Vector(row))
+	prefetch(s.matrix.vector(row))
 	slot := &s.queue[s.queued%prefetchRows]
 	if s.queued >= prefetchRows {
 		s.score(*slot)
@@ -82,13 +82,13 @@ func (s *search) consider(row int) {
 
 func (s *search) score(row int) {
 	if dot := s.matrix.dot(row, s.query); dot >= s.best.bar {
-		s.best.offer(candidate{s.matrix.Label(row), dot}, s.accept)
+		s.best.offer(candidate{s.matrix.label(row), dot}, s.accept)
 	}
 }
 
 func (m *Matrix) dot(row int, query []int16) int32 {
 	var dot [1]int32
-	dots(dot[:], query, m.Vector(row))
+	dots(dot[:], query, m.vector(row))
 	return clampDot(dot[0])
 }
 
