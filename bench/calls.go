@@ -78,7 +78,7 @@ func (v *verdict) atLeast(name string, got, least float64) {
 }
 
 func (v *verdict) judge(name string, got float64, bound string, target float64, met bool) {
-	line := fmt.Sprintf("%s: %.2f (target: %s %g)", name, got, bound, target)
+	line := fmt.Sprintf("%s: %.3f (target: %s %g)", name, got, bound, target)
 	if !met {
 		v.missed, line = errors.Join(v.missed, errors.New(line)), line+" MISSED"
 	}

@@ -53,7 +53,7 @@ func cachedFile(name string, create func(path string) error) (string, error) {
 		return path, nil
 	}
 	partial := fmt.Sprint(path, ".partial", os.Getpid())
-	defer os.Remove(partial)
+	defer os.RemoveAll(partial)
 	if err := create(partial); err != nil {
 		return "", err
 	}

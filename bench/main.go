@@ -25,6 +25,7 @@ var suites = map[string]func(*lab) error{
 	"release":   searchBesideFirstRelease,
 	"restart":   restart,
 	"rows":      rowsOfARestart,
+	"tokens":    tokens,
 	"warm":      warm,
 	"projects":  oneProject,
 	"embed":     embed,

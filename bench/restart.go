@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -71,7 +72,8 @@ func rowsOfARestart(l *lab) error {
 	}
 	defer stop()
 	var meter rowMeter
-	proxy := httptest.NewServer(&httputil.ReverseProxy{ModifyResponse: meter.count, Rewrite: func(r *httputil.ProxyRequest) {
+	quiet := log.New(io.Discard, "", 0) // a worker that stops cuts its requests
+	proxy := httptest.NewServer(&httputil.ReverseProxy{ModifyResponse: meter.count, ErrorLog: quiet, Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(gateway)
 		r.Out.Header.Del("Accept-Encoding") // so that the meter gets plain text
 	}})
