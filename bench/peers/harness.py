@@ -77,6 +77,6 @@ def time_searches(job: Job, encoder: Encoder, search: Callable[[str], Sized]) ->
     """Prints the times, once the encoder has shown that it is the model of the stored vectors."""
     first = job.queries[0]
     cosine = encoder.embed([first["content"]])[0] @ vector_of(first)
-    if cosine < 0.99:  # memweir computes in int8
+    if cosine < 0.99:
         sys.exit(f"ONNX Runtime's vector has a cosine of {cosine} with memweir's")
     print(json.dumps(time_queries(job, search, TOP_K)))
