@@ -58,7 +58,7 @@ func (m Matrix) sketched() Matrix {
 		return m
 	}
 	if m.frame == nil {
-		m.frame = newFrame(m.full[:frameBlocks], m.dim)
+		m.frame = newFrame(commonDirection(m.full[:frameBlocks], m.dim))
 	}
 	m.sketches = slices.Clip(m.sketches)
 	for _, b := range m.full[len(m.sketches):] {
@@ -88,14 +88,14 @@ func (m Matrix) Len() int { return len(m.full)*blockRows + len(m.tail.labels) }
 // Dim returns the length of each vector, or 0 for an empty matrix.
 func (m Matrix) Dim() int { return m.dim }
 
-// Bytes returns the heap that m keeps alive, including blocks it shares.
+// Bytes returns the memory that m keeps alive, on the heap or mapped, including blocks it shares.
 func (m Matrix) Bytes() int64 {
 	total := m.tail.bytes() + int64(cap(m.full))*int64(unsafe.Sizeof(&m.tail))
 	if len(m.full) > 0 {
 		total += int64(len(m.full)) * (m.full[0].bytes() + int64(unsafe.Sizeof(m.tail)))
 	}
 	if len(m.sketches) > 0 {
-		total += int64(len(m.sketches))*m.sketches[0].bytes() + int64(cap(m.sketches))*int64(unsafe.Sizeof(sketch{}))
+		total += int64(len(m.sketches))*int64(cap(m.sketches[0])) + int64(cap(m.sketches))*int64(unsafe.Sizeof(sketch{}))
 	}
 	return total
 }
@@ -103,19 +103,23 @@ func (m Matrix) Bytes() int64 {
 func (b block) bytes() int64 { return 8*int64(cap(b.labels)) + 2*int64(cap(b.values)) }
 
 // Vector returns a row's vector. Callers share it and must not modify it.
-func (m Matrix) Vector(row int) []int16 {
-	values := slices.Clip(m.block(row / blockRows).values)
-	start := row % blockRows * m.dim
-	return values[start : start+m.dim : start+m.dim]
-}
+func (m Matrix) Vector(row int) []int16 { return m.vector(row) }
 
 // Label returns a row's label.
-func (m Matrix) Label(row int) int64 { return m.block(row / blockRows).labels[row%blockRows] }
+func (m Matrix) Label(row int) int64 { return m.label(row) }
+
+// vector and label save a search from copying m for each row.
+func (m *Matrix) vector(row int) []int16 {
+	start := row % blockRows * m.dim
+	return slices.Clip(m.block(row / blockRows).values)[start : start+m.dim : start+m.dim]
+}
+
+func (m *Matrix) label(row int) int64 { return m.block(row / blockRows).labels[row%blockRows] }
 
 // block returns the i-th block; the tail comes last.
-func (m Matrix) block(i int) block {
+func (m *Matrix) block(i int) *block {
 	if i == len(m.full) {
-		return m.tail
+		return &m.tail
 	}
-	return *m.full[i]
+	return m.full[i]
 }
