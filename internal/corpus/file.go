@@ -5,10 +5,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-
-	"github.com/RoaringBitmap/roaring/v2"
+	"sync/atomic"
 
 	"github.com/memweir/memweir/internal/corpus/keyword"
 	"github.com/memweir/memweir/internal/flat"
@@ -155,7 +153,13 @@ func nextMemories(r *flat.Reader, t *table[int64, *memory.Memory]) {
 		length, m := binary.Uvarint(record[n:])
 		return 0, record[n+m:][:length], record[n+m:][length:]
 	}
+	// A search reads each of its candidates several times.
+	recent := make([]atomic.Pointer[memory.Memory], min(len(ids), 512))
 	t.stored, t.value = ids, func(slot int) *memory.Memory {
+		kept := &recent[slot%len(recent)]
+		if m := kept.Load(); m != nil && m.ID == ids[slot] {
+			return m
+		}
 		distance, filing, rest := split(slot)
 		if distance > 0 {
 			_, filing, _ = split(slot - distance)
@@ -163,86 +167,7 @@ func nextMemories(r *flat.Reader, t *table[int64, *memory.Memory]) {
 		m := &memory.Memory{ID: ids[slot]}
 		m.UnpackFiling(filing)
 		m.Unpack(rest)
+		kept.Store(m)
 		return m
 	}
 }
-
-// fileIndexes collects the indexes of a file from its memories, by ascending slot.
-type fileIndexes struct {
-	slots   map[memory.Facet]*roaring.Bitmap
-	recency []memory.Recency
-}
-
-func newFileIndexes() *fileIndexes { return &fileIndexes{slots: map[memory.Facet]*roaring.Bitmap{}} }
-
-func (x *fileIndexes) add(m *memory.Memory, unscored bool) {
-	facets := m.Facets()
-	if unscored {
-		facets = append(facets, facetUnscored)
-	}
-	for _, facet := range facets {
-		slots := x.slots[facet]
-		if slots == nil {
-			slots = roaring.New()
-			x.slots[facet] = slots
-		}
-		slots.AddInt(len(x.recency))
-	}
-	x.recency = append(x.recency, m.Recency())
-}
-
-func (x *fileIndexes) put(w *flat.Writer) error {
-	byRecency := make([]uint32, len(x.recency))
-	for i := range byRecency {
-		byRecency[i] = uint32(len(byRecency) - 1 - i) // nearly in order
-	}
-	slices.SortFunc(byRecency, func(a, b uint32) int { return x.recency[b].Compare(x.recency[a]) })
-	flat.Put(w, byRecency)
-	facets, names := slices.Sorted(maps.Keys(x.slots)), startBlobs(w)
-	for _, facet := range facets {
-		names.add([]byte(facet))
-	}
-	names.end()
-	bitmaps := startBlobs(w)
-	for _, facet := range facets {
-		x.slots[facet].RunOptimize()
-		data, err := x.slots[facet].ToBytes()
-		if err != nil {
-			return err
-		}
-		bitmaps.add(data)
-	}
-	bitmaps.end()
-	return nil
-}
-
-// blobs are byte strings in a file.
-type blobs struct {
-	data   []byte
-	bounds []int64 // one more than there are
-}
-
-func nextBlobs(r *flat.Reader) blobs { return blobs{flat.Next[byte](r), flat.Next[int64](r)} }
-
-func (b blobs) len() int { return len(b.bounds) - 1 }
-
-func (b blobs) at(i int) []byte { return b.data[b.bounds[i]:b.bounds[i+1]] }
-
-// A blobWriter has the file to itself until its end.
-type blobWriter struct {
-	w       *flat.Writer
-	bounds  []int64
-	scratch []byte // the last blob, whose memory the next may use
-}
-
-func startBlobs(w *flat.Writer) *blobWriter {
-	flat.Put[byte](w, nil)
-	return &blobWriter{w: w, bounds: []int64{0}}
-}
-
-func (b *blobWriter) add(blob []byte) {
-	flat.Append(b.w, blob)
-	b.bounds, b.scratch = append(b.bounds, b.bounds[len(b.bounds)-1]+int64(len(blob))), blob
-}
-
-func (b *blobWriter) end() { flat.Put(b.w, b.bounds) }

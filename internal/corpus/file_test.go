@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/flat"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
@@ -292,4 +294,32 @@ func TestWithoutAFolderAllWorksAndTheFolderIsBounded(t *testing.T) {
 	m.run()
 	m.file()
 	must(os.Stat(filepath.Join(m.dir, "notes.txt")))
+}
+
+func TestAViewOfFewMemoriesFindsWhatItsTestAloneFinds(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	text := func() string {
+		words := strings.Fields("deploy deployed deplyo billing invoice invoices cluster release window backup the of")
+		return strings.Join(api.Each(make([]int, 1+random.IntN(5)), func(int) string { return words[random.IntN(1+random.IntN(len(words)))] }), " ")
+	}
+	add := func(s *Snapshot, from, to int64) *Snapshot {
+		var records memory.Records
+		for id := from; id < to; id++ {
+			records.Add(fact(id, text()))
+			records.Add(vectorOf(id, seededVector(id+from, 4)))
+			records.Memories[id-from].Project = fmt.Sprint(random.IntN(20))
+		}
+		return s.With(records)
+	}
+	s := add(add(throughFile(add(add(emptySnapshot(), 1, 1500), 1500, 2000), t.TempDir()), 1990, 2050), 5, 25) // some change their project
+	for i := range 200 {
+		project := fmt.Sprint(i % 21)
+		q := Query{Text: text() + "s", Vector: seededVector(int64(i), 4), Limit: 10, Accept: func(m *memory.Memory) bool { return m.Project == project && m.ID%3 > 0 }}
+		found := func(s *Snapshot) string {
+			return fmt.Sprint(api.Each(s.Search(q), func(hit Hit) string { return fmt.Sprint(hit.Memory.ID, hit.Score) }), len(s.Neighbours(q)))
+		}
+		if view := s.Where(memory.ProjectFacet(project)); !view.selectsFew() || found(view) != found(s) {
+			t.Fatalf("%q in %s: the view finds %s, not %s", q.Text, project, found(view), found(s))
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/memweir/memweir/internal/language"
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -21,12 +23,25 @@ func (s *Snapshot) Languages(reader memory.Caller) (mix LanguageMix) {
 	for from, step := 0, (count+languageSample-1)/languageSample; from < count; from += step {
 		for i := from; i < min(from+min(step, lookAhead), count); i++ {
 			if m := s.nth(i); m.Content != "" && m.State() == memory.Active && reader.MayRead(m) {
-				mix.count(language.Of(m.Content))
+				mix.count(languageOf(m.Content))
 				break
 			}
 		}
 	}
 	return mix
+}
+
+// sampledLanguages goes by the hash of a text. Each search samples much the same memories.
+var sampledLanguages, _ = lru.New[uint64, language.Language](32 * languageSample) // only a size below 1 is an error
+
+func languageOf(text string) language.Language {
+	hash := hashOf(text)
+	l, known := sampledLanguages.Get(hash)
+	if !known {
+		l = language.Of(text)
+		sampledLanguages.Add(hash, l)
+	}
+	return l
 }
 
 // nth counts the file's memories first, and then those added since.

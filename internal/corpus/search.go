@@ -61,7 +61,7 @@ func (s *Snapshot) Search(q Query) []Hit {
 	if words.Empty() {
 		return s.everything(q)
 	}
-	s = s.narrowed(q.Subject)
+	s = s.narrowed(q.Subject).withFewTexts()
 	words = s.expand(words, q)
 	hits := s.withSecondHop(s.score(q, words, s.shortlist(words, q)), q, words)
 	if q.Relevance != nil {
@@ -112,7 +112,7 @@ func (s *Snapshot) shortlist(words keyword.Query, q Query) []int64 {
 	}
 	dated := q
 	dated.Accept = func(m *memory.Memory) bool { return q.dateScore(m) > 0 && q.Accept(m) }
-	return append(ids, s.WhereOccurred(q.During.From, q.During.To.Add(toldOf)).candidates(words, dated, perLeg)...)
+	return append(ids, s.WhereOccurred(q.During.From, q.During.To.Add(toldOf)).withFewTexts().candidates(words, dated, perLeg)...)
 }
 
 // withThreads adds the candidates' neighbours in their threads, each id once, and returns the neighbours of each.
@@ -153,7 +153,7 @@ func (q Query) withDate(score float64, m *memory.Memory) float64 {
 // Neighbours returns the q.Limit nearest memories by vector and as many by keyword, by ascending id.
 func (s *Snapshot) Neighbours(q Query) []*memory.Memory {
 	var found []*memory.Memory
-	for _, id := range s.candidates(keyword.ParseQuery(q.Text), q, q.Limit) {
+	for _, id := range s.withFewTexts().candidates(keyword.ParseQuery(q.Text), q, q.Limit) {
 		found = append(found, s.Get(id))
 	}
 	return found
@@ -166,9 +166,7 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 	if few {
 		return ids
 	}
-	for _, hit := range s.text.TopK(words, perLeg, accept) {
-		ids = append(ids, hit.ID)
-	}
+	ids = s.bestByKeyword(words, perLeg, accept)
 	if q.Vector != nil {
 		for _, hit := range s.nearest(q.Vector, perLeg, withText) {
 			ids = append(ids, hit.Label)
@@ -176,6 +174,25 @@ func (s *Snapshot) candidates(words keyword.Query, q Query, perLeg int) []int64 
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
+}
+
+// bestByKeyword first hopes that accept takes most of the best, since it has to read each memory that it is asked about.
+func (s *Snapshot) bestByKeyword(words keyword.Query, k int, accept func(int64) bool) (ids []int64) {
+	hoped := k + k/2
+	best := s.text.TopK(words, hoped, func(id int64) bool { return !s.passesOver(id) })
+	for _, hit := range best {
+		if len(ids) < k && accept(hit.ID) {
+			ids = append(ids, hit.ID)
+		}
+	}
+	if len(ids) == k || len(best) < hoped {
+		return ids
+	}
+	ids = ids[:0]
+	for _, hit := range s.text.TopK(words, k, accept) {
+		ids = append(ids, hit.ID)
+	}
+	return ids
 }
 
 // Unrelated reports whether a hit of the usual weight has next to nothing in common with the query.

@@ -17,7 +17,7 @@ import (
 )
 
 // A Snapshot is a store as of one commit. It never changes, and shares most of its memory with the snapshots
-// before and after it. Callers must not modify what it returns. A memory in its file is read anew each
+// before and after it. Callers must not modify what it returns. A memory in its file may be read anew each
 // time, so two are the same if their ids are, whatever their pointers.
 type Snapshot struct {
 	head      store.Head

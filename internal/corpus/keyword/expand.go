@@ -79,12 +79,18 @@ func closest(entries []nearEntry, exactFound bool, held func(variant) bool) (var
 // accepts reports whether an accepted document holds a term.
 func (x Index) accepts(t term, accept func(id int64) bool) bool {
 	for i, s := range slices.Backward(x.segments) {
-		holding := s.lookup(t).docs
+		if x.skips(s) {
+			continue
+		}
+		holding, only := s.lookup(t).docs, x.only[s]
 		candidates := holding
 		if x.part != nil && len(holding) > 0 {
 			candidates = x.part().docs[i]
 		}
 		for _, doc := range slices.Backward(candidates) {
+			if only != nil && !only.has(doc) {
+				continue
+			}
 			if _, holds := slices.BinarySearch(holding, doc); holds && accept(s.ids[doc]) {
 				return true
 			}

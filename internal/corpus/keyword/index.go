@@ -29,6 +29,8 @@ type Index struct {
 	segments []*segment
 	// part, unless nil, gives the documents that the statistics go by.
 	part func() part
+	// only, unless nil, has the documents that a query may accept. See Within.
+	only map[*segment]*docSet
 }
 
 // A Document is a text to be found by its ID.

@@ -1,6 +1,7 @@
 package keyword
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,6 +36,7 @@ func (n nearWords) possible() bool {
 func (n nearWords) in(x Index) (entries []nearEntry) {
 	n.weights = map[string]float64{}
 	stemmed := stem(n.word)
+	x.segments = slices.DeleteFunc(slices.Clone(x.segments), x.skips)
 	for _, s := range x.segments {
 		for entry := range s.vocabulary.starting(n.word) {
 			n.offer(entry, prefixWeight)
@@ -68,7 +70,14 @@ func (n nearWords) addTypos(v vocabulary, word, stemmed string) {
 	oneTypoApart := func(a, b string) bool {                 // One edit leaves a word's first two letters or its last.
 		return bytesApart(a, b) <= slack && (strings.HasPrefix(b, start) || a[len(a)-1] == b[len(b)-1]) && withinEdits(a, b, 1)
 	}
-	for entry := range v.starting(firstLetters(word, 1)) {
+	from, to := v.span(firstLetters(word, 1))
+	fromStart, toStart := v.span(start)
+	end, stemEnd := word[len(word)-1], cmp.Or(stemmed, word)[len(cmp.Or(stemmed, word))-1]
+	for i := from; i < to; i++ {
+		if last := v.lastLetterByte(i); (i < fromStart || i >= toStart) && last != end && last != stemEnd {
+			continue
+		}
+		entry := v.at(i)
 		spelled := strings.TrimSuffix(entry, asWritten)
 		switch {
 		case oneTypoApart(word, spelled), stemmed != "" && spelled == entry && oneTypoApart(stemmed, entry):

@@ -1,6 +1,7 @@
 package keyword
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -28,8 +29,11 @@ func (x Index) TopK(q Query, k int, accept func(id int64) bool) []Hit {
 	scores := accumulators.Get().(*accumulator)
 	// Later documents tend to have higher IDs and so win ties: meeting them first spares calls to accept.
 	for _, m := range slices.Backward(x.match(q)) {
-		m.accumulate(scores)
-		m.drain(scores, &best)
+		if !x.skips(m.segment) {
+			docs := m.contenders(best.floor, x.only[m.segment])
+			m.accumulate(scores, &docs)
+			m.drain(scores, &docs, &best)
+		}
 	}
 	accumulators.Put(scores) // not deferred: a panic in accept leaves it dirty
 	return best.sorted()
@@ -106,23 +110,41 @@ func (m *match) termScore(weight float64, count uint8, doc ordinal) float64 {
 	return weight * float64(count) / (float64(count) + norm)
 }
 
-func (m *match) accumulate(scores *accumulator) {
+// contenders returns the documents that may reach the floor, of those in only unless that is nil. A term adds less
+// than its weight, so a document that has none but the lightest terms, which are in the most documents, cannot.
+func (m *match) contenders(floor float64, only *docSet) (docs docSet) {
+	if only != nil {
+		return *only
+	}
+	byWeight := slices.SortedFunc(slices.Values(m.terms), func(a, b weightedPostings) int { return cmp.Compare(a.weight, b.weight) })
+	most := 0.0
+	for _, t := range byWeight {
+		if most += t.weight; most >= floor {
+			for _, doc := range t.docs {
+				docs.add(doc)
+			}
+		}
+	}
+	return docs
+}
+
+func (m *match) accumulate(scores *accumulator, docs *docSet) {
 	for _, t := range m.terms {
 		for i, doc := range t.docs {
-			scores[doc] += m.termScore(t.weight, t.counts[i], doc)
+			if docs.has(doc) {
+				scores[doc] += m.termScore(t.weight, t.counts[i], doc)
+			}
 		}
 	}
 }
 
-// drain offers each scored document to best once, and leaves scores all zeros.
-func (m *match) drain(scores *accumulator, best *ranking) {
-	for _, t := range m.terms {
-		for _, doc := range slices.Backward(t.docs) {
-			score := scores[doc]
-			scores[doc] = 0
-			if score >= best.floor && score > 0 {
-				best.offer(Hit{m.segment.ids[doc], score})
-			}
+// drain offers each scored document to best, and leaves scores all zeros.
+func (m *match) drain(scores *accumulator, docs *docSet, best *ranking) {
+	for doc := range docs.backward {
+		score := scores[doc]
+		scores[doc] = 0
+		if score >= best.floor && score > 0 {
+			best.offer(Hit{m.segment.ids[doc], score})
 		}
 	}
 }

@@ -129,6 +129,9 @@ func (s *segment) find(id int64) (ordinal, bool) {
 	if id < s.ids[s.byID[0]] || id > s.ids[s.byID[len(s.byID)-1]] {
 		return 0, false
 	}
+	if guess := id - s.ids[s.byID[0]]; guess < int64(len(s.ids)) && s.ids[guess] == id { // as where no id is missing
+		return ordinal(guess), true
+	}
 	i, found := slices.BinarySearchFunc(s.byID, id, func(doc ordinal, id int64) int { return cmp.Compare(s.ids[doc], id) })
 	return s.byID[i], found
 }

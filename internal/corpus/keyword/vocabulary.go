@@ -39,6 +39,20 @@ func (v vocabulary) at(i int) string {
 	return v.text[v.ends[i-1]:v.ends[i]]
 }
 
+// span returns the places of the entries with that prefix, as a half-open range.
+func (v vocabulary) span(prefix string) (from, to int) {
+	from = sort.Search(len(v.ends), func(i int) bool { return v.at(i) >= prefix })
+	return from, from + sort.Search(len(v.ends)-from, func(i int) bool { return !strings.HasPrefix(v.at(from+i), prefix) })
+}
+
+// lastLetterByte returns the last byte of an entry, without asWritten.
+func (v vocabulary) lastLetterByte(i int) byte {
+	if last := v.text[v.ends[i]-1]; last != asWritten[0] {
+		return last
+	}
+	return v.text[v.ends[i]-2]
+}
+
 // starting yields the entries with that prefix.
 func (v vocabulary) starting(prefix string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -3,13 +3,11 @@ package corpus
 import (
 	"iter"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/memweir/memweir/internal/memory"
-	"github.com/memweir/memweir/internal/vec"
 )
 
 // Where returns a view that passes over memories which have none of the facets, without reading them. It is only a
@@ -98,31 +96,27 @@ func (s *Snapshot) From(id int64) iter.Seq[*memory.Memory] {
 	return values(t.merge(slots, func(visit func(change) bool) { t.changes.Ascend(change{key: id}, visit) }, 1))
 }
 
-// nearest returns the ids of the k accepted memories whose vectors are nearest, the nearest first.
-func (s *Snapshot) nearest(vector []int16, k int, accept func(*memory.Memory) bool) []vec.Hit {
-	// With a larger share than this, listing the rows costs more than it spares.
-	const listedOneIn = 4
-	scored := func(id int64) bool { return !s.passesOver(id) && s.span(id).count > 0 && s.accepted(id, accept) != nil }
-	if s.selected == nil || listedOneIn*int(s.selected.GetCardinality()) > len(s.memories.stored) {
-		return s.vectors.TopK(vector, k, scored)
+// selectsFew reports whether listing the view's memories costs less than it spares a search.
+func (s *Snapshot) selectsFew() bool {
+	const oneIn = 8
+	return s.selected != nil && oneIn*int(s.selected.GetCardinality()) <= len(s.memories.stored)
+}
+
+// withFewTexts returns the view with a keyword index that knows its memories, if they are few.
+func (s *Snapshot) withFewTexts() *Snapshot {
+	if !s.selectsFew() {
+		return s
 	}
-	var rows []int32
-	add := func(span rowSpan) {
-		for row := range span.count {
-			rows = append(rows, span.first+row)
+	view := *s
+	view.text = s.text.Within(func(yield func(int64) bool) {
+		for slot := range roaring.Values(s.selected) {
+			if !yield(s.memories.stored[slot]) {
+				return
+			}
 		}
-	}
-	for _, slot := range s.selected.ToArray() {
-		add(s.rows.value(int(slot)))
-	}
-	for id := range s.memories.masked.Scan {
-		add(s.span(id))
-	}
-	for change := range s.rows.changes.Scan {
-		add(change.value)
-	}
-	slices.Sort(rows)
-	return s.vectors.TopKAmong(slices.Compact(rows), vector, k, scored)
+		s.memories.changes.Scan(func(change entry[int64, *memory.Memory]) bool { return yield(change.key) })
+	})
+	return &view
 }
 
 // CountUnscored counts the active memories that a caller may read and that wait for a vector.
@@ -163,48 +157,4 @@ func (s *Snapshot) Projects(accept func(*memory.Memory) bool) (projects []string
 	}
 	slices.Sort(projects)
 	return slices.Compact(projects)
-}
-
-// facetUnscored is that of the memories that wait for a vector.
-const facetUnscored memory.Facet = "unscored"
-
-func (f *file) facet(i int) memory.Facet { return memory.Facet(f.facets.at(i)) }
-
-// between returns the places of the facets from one to another, as a half-open range.
-func (f *file) between(first, last memory.Facet) (from, to int) {
-	from = sort.Search(f.facets.len(), func(i int) bool { return string(f.facets.at(i)) >= string(first) })
-	to = sort.Search(f.facets.len(), func(i int) bool { return string(f.facets.at(i)) > string(last) })
-	return from, max(from, to)
-}
-
-// bitmap returns the slots that have a facet. It reads them in place.
-func (f *file) bitmap(i int) *roaring.Bitmap {
-	slots := roaring.New()
-	_, _ = slots.FromBuffer(f.bitmaps.at(i)) // the file's checksums hold
-	return slots
-}
-
-func (f *file) union(from, to int) *roaring.Bitmap {
-	var parts []*roaring.Bitmap
-	for i := from; i < to; i++ {
-		parts = append(parts, f.bitmap(i))
-	}
-	return unionOf(parts)
-}
-
-func (f *file) having(anyOf []memory.Facet) *roaring.Bitmap {
-	var parts []*roaring.Bitmap
-	for _, facet := range anyOf {
-		if from, to := f.between(facet, facet); from < to {
-			parts = append(parts, f.bitmap(from))
-		}
-	}
-	return unionOf(parts)
-}
-
-func unionOf(parts []*roaring.Bitmap) *roaring.Bitmap {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return roaring.FastOr(parts...)
 }
