@@ -15,17 +15,24 @@ const shortestInput = 32
 
 // encoder is a loaded model.
 type encoder struct {
+	files *openFiles
 	settings
 	network *bert.Model
 }
 
-func newEncoder(dir string, s settings) (*encoder, error) {
-	network, err := bert.Load(dir)
+func newEncoder(ctx context.Context, files *openFiles, s settings) (*encoder, error) {
+	network, err := convertedNetwork(files, "embedder.weights", fmt.Sprint(s.pooling), func() (*bert.Model, error) {
+		network, err := bert.Load(files.dir)
+		if err != nil {
+			return nil, err
+		}
+		return network, files.quantize(ctx, network, s.tokenizer, s.pooling)
+	})
 	if err != nil {
 		return nil, err
 	}
 	s.maxTokens = min(cmp.Or(s.maxTokens, network.MaxPositions()), network.MaxPositions())
-	return &encoder{settings: s, network: network}, checkFit(s.tokenizer, network, s.maxTokens)
+	return &encoder{files: files, settings: s, network: network}, checkFit(s.tokenizer, network, s.maxTokens)
 }
 
 func checkFit(tokenizer tokenizer, network *bert.Model, maxTokens int) error {
@@ -100,3 +107,5 @@ func (e *encoder) encode(ctx context.Context, sequences []bert.Sequence) ([][]in
 	}
 	return vectors, nil
 }
+
+func (e *encoder) intact() bool { return e.files.intact() }

@@ -32,7 +32,12 @@ func readTestdata[T any](t *testing.T, file string) (value T) {
 
 func load(t *testing.T, name string) *model.Local {
 	t.Helper()
-	local, err := model.NewLocal(model.LocalOptions{Model: name, Dir: modeltest.Dir()})
+	return loadWith(t, model.LocalOptions{Model: name, Dir: modeltest.Dir()})
+}
+
+func loadWith(t *testing.T, options model.LocalOptions) *model.Local {
+	t.Helper()
+	local, err := model.NewLocal(options)
 	must(t, err)
 	must(t, local.Load(t.Context()))
 	return local
@@ -74,7 +79,7 @@ func TestMatchesSentenceTransformers(t *testing.T) {
 			continue
 		}
 		lowest := 1.0
-		for i, vectors := range embed(t, load(t, name), texts...) {
+		for i, vectors := range embed(t, loadWith(t, inFloat32(name)), texts...) {
 			cosine := vec.Cosine(vectors[0], decodeVector(t, want[i]))
 			lowest = min(lowest, cosine)
 			if cosine < 0.999 {

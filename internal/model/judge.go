@@ -5,13 +5,12 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/memweir/memweir/internal/language"
 	"github.com/memweir/memweir/internal/model/bert"
@@ -43,6 +42,7 @@ type Judge struct {
 }
 
 type noteReader struct {
+	*openFiles
 	tokenizer *unigram.Tokenizer
 	network   *bert.Cascade
 }
@@ -123,17 +123,21 @@ func (j *Judge) open(ctx context.Context) (*noteReader, error) {
 	if err := j.Fetch(ctx); err != nil {
 		return nil, err
 	}
-	var r noteReader
-	var parts errgroup.Group
-	parts.Go(func() (err error) {
-		r.tokenizer, err = unigram.Load(filepath.Join(j.dir, tokenizerFile))
-		return err
+	files := &openFiles{source: j.source}
+	tokenizer, err := converted(files, "judge.tokens", tokenizerInputs, "", func() (*unigram.Tokenizer, error) {
+		return unigram.Load(filepath.Join(j.dir, tokenizerFile))
 	})
-	parts.Go(func() (err error) {
-		r.network, err = bert.LoadCascade(j.dir, judgeAdapter, judgeShape)
-		return err
+	if err != nil {
+		return nil, err
+	}
+	network, err := convertedNetwork(files, "judge.weights", fmt.Sprint(crc32.ChecksumIEEE(judgeAdapter), judgeShape), func() (*bert.Cascade, error) {
+		network, err := bert.LoadCascade(j.dir, judgeAdapter, judgeShape)
+		if err == nil && !j.float32 {
+			network.Quantize()
+		}
+		return network, err
 	})
-	return &r, parts.Wait()
+	return &noteReader{files, tokenizer, network}, err
 }
 
 // Relate reads each pair of an old and a new note. Until the model is loaded it returns ErrUnavailable at once.

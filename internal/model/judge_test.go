@@ -28,20 +28,34 @@ func judgeFolder() string {
 	return filepath.Join(modeltest.Dir(), strings.ReplaceAll(model.DefaultJudge, "/", "--"))
 }
 
+func (r judgeRecord) pairs() (pairs []model.Notes) {
+	for _, want := range r.Relations {
+		pairs = append(pairs, model.Notes{Old: want.Old, New: want.New, Cosine: r.Cosine, Crowd: r.Crowd})
+	}
+	return pairs
+}
+
+// probabilities returns those of pair i, from the head that answered.
+func (r judgeRecord) probabilities(i int, answer model.Relation) (got, want []float64) {
+	if answer.Replaces == 0 {
+		return []float64{answer.Beside}, []float64{1 - r.Relations[i].Screen}
+	}
+	return []float64{answer.Beside, answer.Replaces, answer.Conflict, answer.Same, answer.Fuller, answer.Vaguer}, r.Relations[i].P
+}
+
 func TestTheJudgeMatchesPyTorch(t *testing.T) {
 	record := readTestdata[judgeRecord](t, "judge.json")
-	wanted := record.Relations
-	var pairs []model.Notes
-	for _, want := range wanted {
-		pairs = append(pairs, model.Notes{Old: want.Old, New: want.New, Cosine: record.Cosine, Crowd: record.Crowd})
-	}
-	relations, err := modeltest.Judge(t).Relate(t.Context(), pairs)
+	pairs := record.pairs()
+	judge, err := model.NewJudge(inFloat32(""))
+	must(t, err)
+	must(t, judge.Load(t.Context()))
+	relations, err := judge.Relate(t.Context(), pairs)
 	must(t, err)
 	screenedOut := 0
 	for i, r := range relations {
-		got, want := []float64{r.Beside, r.Replaces, r.Conflict, r.Same, r.Fuller, r.Vaguer}, wanted[i].P
+		got, want := record.probabilities(i, r)
 		if r.Replaces == 0 {
-			screenedOut, want = screenedOut+1, []float64{1 - wanted[i].Screen}
+			screenedOut++
 		}
 		for j := range want {
 			if math.Abs(math.Log(got[j]/want[j])) > 0.01 {

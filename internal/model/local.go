@@ -5,11 +5,8 @@ package model
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // LocalOptions chooses a model and the place for its files.
@@ -17,6 +14,7 @@ type LocalOptions struct {
 	Model    string    // a name on huggingface.co, MultilingualAlias or a folder; "" is the default
 	Dir      string    // where downloaded models are kept; "" is DefaultDir
 	Progress io.Writer // shows downloads; may be nil
+	Float32  bool      // runs the weights as they are, at about a third of the speed of int8
 }
 
 // Local is an embedding model in this process. It is safe for concurrent use.
@@ -47,25 +45,20 @@ func (l *Local) Name() string { return l.name }
 func (l *Local) Load(ctx context.Context) error { return l.encoder.load(ctx) }
 
 // open reads the small files first, so that an unsupported model is refused before its
-// weights are downloaded. A known model's weights are checked meanwhile.
+// weights are downloaded.
 func (l *Local) open(ctx context.Context) (*encoder, error) {
 	if err := l.fetch(ctx, l.settingsRepo()); err != nil {
 		return nil, err
 	}
-	var s settings
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		s, err = readSettings(l.dir, l.profile)
-		return err
-	})
-	if l.hashes == nil && reading.Wait() != nil {
-		return nil, reading.Wait()
-	}
-	fetchErr := l.fetch(ctx, l.repo(weightsFile))
-	if err := errors.Join(fetchErr, reading.Wait()); err != nil {
+	files := &openFiles{source: l.source}
+	s, err := readSettings(files)
+	if err != nil {
 		return nil, err
 	}
-	return newEncoder(l.dir, s)
+	if err := l.fetch(ctx, l.repo(weightsFile)); err != nil {
+		return nil, err
+	}
+	return newEncoder(ctx, files, s)
 }
 
 // EmbedQuery returns the vector of a query, cut to what the model can read.

@@ -24,6 +24,7 @@ type Reranker struct {
 }
 
 type pairReader struct {
+	*openFiles
 	tokenizer *wordpiece.Tokenizer
 	network   *bert.Classifier
 }
@@ -50,18 +51,25 @@ func (r *Reranker) open(ctx context.Context) (*pairReader, error) {
 	if err := checkArchitecture(r.dir); err != nil {
 		return nil, err
 	}
-	tokenizer, err := wordpiece.Load(r.dir)
+	files := &openFiles{source: r.source}
+	tokenizer, err := converted(files, "reranker.tokens", tokenizerInputs, "", func() (*wordpiece.Tokenizer, error) { return wordpiece.Load(r.dir) })
 	if err != nil {
 		return nil, err
 	}
 	if err := r.fetch(ctx, r.repo(weightsFile)); err != nil {
 		return nil, err
 	}
-	network, err := bert.LoadClassifier(r.dir)
+	network, err := convertedNetwork(files, "reranker.weights", "", func() (*bert.Classifier, error) {
+		network, err := bert.LoadClassifier(r.dir)
+		if err != nil {
+			return nil, fmt.Errorf("not a cross-encoder with one label: %w", err)
+		}
+		return network, r.quantize(ctx, &network.Model, tokenizer, bert.CLS)
+	})
 	if err != nil {
-		return nil, fmt.Errorf("not a cross-encoder with one label: %w", err)
+		return nil, err
 	}
-	return &pairReader{tokenizer, network}, checkFit(tokenizer, network.Model, network.MaxPositions())
+	return &pairReader{files, tokenizer, network}, checkFit(tokenizer, &network.Model, network.MaxPositions())
 }
 
 // Relevance returns a logit for each text: the higher, the better it answers the query.

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/memweir/memweir/internal/model"
-	"github.com/memweir/memweir/internal/model/modeltest"
 )
 
 func TestRerankerMatchesSentenceTransformers(t *testing.T) {
-	reranker := modeltest.Reranker(t)
+	reranker, err := model.NewReranker(inFloat32(""))
+	must(t, err)
+	must(t, reranker.Load(t.Context()))
 	texts, want := readTestdata[[]string](t, "texts.json"), readTestdata[[]float64](t, "logits.json")
 	for i, text := range texts {
 		for side, pair := range [][2]string{{texts[0], text}, {text, texts[0]}} {

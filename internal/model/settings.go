@@ -25,8 +25,12 @@ type settings struct {
 	stops          []int32 // the tokens that end a sentence
 }
 
-func readSettings(dir string, p profile) (settings, error) {
-	tokenizer, err := loadTokenizer(dir)
+func readSettings(files *openFiles) (settings, error) {
+	dir, p := files.dir, files.profile
+	tokenizer, err := converted(files, "embedder.tokens", tokenizerInputs, "", func() (*eitherTokenizer, error) {
+		loaded, err := loadTokenizer(dir)
+		return &eitherTokenizer{loaded}, err
+	})
 	if err != nil {
 		return settings{}, err
 	}

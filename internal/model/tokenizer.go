@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/memweir/memweir/internal/model/codec"
 	"github.com/memweir/memweir/internal/model/unigram"
 	"github.com/memweir/memweir/internal/model/wordpiece"
 )
@@ -17,6 +18,20 @@ type tokenizer interface {
 	Frame(parts ...[]int32) []int32
 	// Size is one more than the highest id.
 	Size() int
+	Transfer(*codec.Codec)
+}
+
+// eitherTokenizer keeps which kind it is.
+type eitherTokenizer struct{ tokenizer }
+
+func (e *eitherTokenizer) Transfer(c *codec.Codec) {
+	_, isUnigram := e.tokenizer.(*unigram.Tokenizer)
+	if codec.Value(c, &isUnigram); e.tokenizer == nil {
+		if e.tokenizer = new(wordpiece.Tokenizer); isUnigram {
+			e.tokenizer = new(unigram.Tokenizer)
+		}
+	}
+	e.tokenizer.Transfer(c)
 }
 
 // loadTokenizer tells the two kinds apart by a key that only a unigram model has, since parsing a large vocabulary twice is slow.

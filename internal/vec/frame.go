@@ -90,3 +90,5 @@ func squaredLength(x []float32) float32 {
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

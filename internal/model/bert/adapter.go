@@ -1,6 +1,6 @@
 package bert
 
-import "github.com/memweir/memweir/internal/vec"
+import "github.com/memweir/memweir/internal/model/tensor"
 
 // adapt adds the adapter's change to a linear map's weights, if it has one: NAME.up times NAME.down.
 func (l *loader) adapt(weights []float32, name string, outputs, inputs int) {
@@ -16,9 +16,9 @@ func (l *loader) adapt(weights []float32, name string, outputs, inputs int) {
 	if l.err = from.err; l.err != nil {
 		return
 	}
-	var product vec.Linear
-	product.SetColumns(vec.GridOf(down, inputs))
-	change, rows := newGrid(1, inputs), vec.GridOf(up, rank)
+	var product tensor.Linear
+	product.SetColumns(tensor.GridOf(down, inputs))
+	change, rows := newGrid(1, inputs), tensor.GridOf(up, rank)
 	for i := range outputs {
 		product.Apply(change, rows.Rows(i, 1))
 		add(weights[i*inputs:], change.Row(0))

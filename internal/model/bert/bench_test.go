@@ -15,14 +15,9 @@ func benchModelDir(b *testing.B) string {
 	return dir
 }
 
-func BenchmarkLoad(b *testing.B) {
-	for b.Loop() {
-		load(b, benchModelDir(b))
-	}
-}
-
 func BenchmarkEncode(b *testing.B) {
 	m := load(b, benchModelDir(b))
+	m.Quantize()
 	for _, size := range []struct{ texts, tokens int }{{1, 12}, {1, 20}, {32, 48}, {8, 256}} {
 		seqs := randomSequences(int32(m.Vocabulary()), slices.Repeat([]int{size.tokens}, size.texts)...)
 		b.Run(fmt.Sprintf("%dx%d", size.texts, size.tokens), func(b *testing.B) {

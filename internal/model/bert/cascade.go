@@ -10,20 +10,13 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/memweir/memweir/internal/vec"
 )
 
 // A Cascade is a DeBERTa-v3 under an adapter with two heads. The screen reads the lower layers'
 // state, and only the sequences that it passes go through the upper ones to the classifier.
 // It is safe for concurrent use.
 type Cascade struct {
-	// The word embeddings are two thirds of the weights and a text needs few, so they are read
-	// as they are needed. The file is closed when the Cascade is collected.
-	words              *tensorFile
-	types              vec.Grid
-	embeddingNorm      vec.Norm
-	lower, upper       *Model
+	lower, upper       Model // the lower has the embeddings
 	screen, classifier cascadeHead
 }
 
@@ -51,8 +44,6 @@ type Shape struct {
 	Classes      int
 }
 
-const wordEmbeddings = "embeddings.word_embeddings.weight"
-
 // LoadCascade reads config.json and model.safetensors from dir. The adapter is in safetensors too.
 func LoadCascade(dir string, adapter []byte, shape Shape) (*Cascade, error) {
 	config, err := readConfig(filepath.Join(dir, "config.json"), deberta)
@@ -66,13 +57,17 @@ func LoadCascade(dir string, adapter []byte, shape Shape) (*Cascade, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the adapter: %w", err)
 	}
-	file, err := os.Open(filepath.Join(dir, "model.safetensors"))
+	file, err := os.Open(filepath.Join(dir, weightsFile))
 	if err != nil {
 		return nil, err
 	}
 	c := new(Cascade)
-	if c.words, err = openWeights(file, config); err == nil {
-		err = c.read(loader{file: c.words, adapter: tuned, config: config}, shape)
+	weights, err := openWeights(file, config)
+	if err == nil {
+		err = c.lower.words.index(file, weights, config)
+	}
+	if err == nil {
+		err = c.read(loader{file: weights, adapter: tuned, config: config}, shape)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", file.Name(), err), file.Close())
@@ -82,20 +77,17 @@ func LoadCascade(dir string, adapter []byte, shape Shape) (*Cascade, error) {
 
 func (c *Cascade) read(base loader, shape Shape) error {
 	config := base.config
-	if err := c.words.checkWords(config); err != nil {
-		return err
-	}
 	tuned, embeddings, encoder := &loader{file: base.adapter, config: config}, base.under("embeddings."), base.under("encoder.")
-	c.types = tuned.table("embeddings.token_type_embeddings", shape.Types)
+	c.lower.types = tuned.table("embeddings.token_type_embeddings", shape.Types)
 	c.screen, c.classifier = tuned.cascadeHead("screen", 1), tuned.cascadeHead("classifier", shape.Classes)
-	c.embeddingNorm = embeddings.norm("LayerNorm")
+	c.lower.embeddingNorm = embeddings.norm("LayerNorm")
 	distances := distanceEmbeddings(encoder, shape.Tokens)
 	if err := errors.Join(tuned.err, embeddings.err, encoder.err); err != nil {
 		return err
 	}
 	layers := make([]layer, config.Layers)
 	config.Positions, config.Types = shape.Tokens, shape.Types
-	c.lower, c.upper = newModel(config), newModel(config)
+	c.lower.config, c.upper.config = config, config
 	c.lower.layers, c.upper.layers = layers[:shape.ScreenLayers], layers[shape.ScreenLayers:]
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -154,15 +146,15 @@ func (c *Cascade) embed(seq Sequence) (Sequence, error) {
 	if err := c.lower.check(seq); err != nil {
 		return seq, err
 	}
-	state, err := c.words.readWords(seq.Tokens, c.lower.Hidden())
-	if err != nil {
+	state := newGrid(len(seq.Tokens), c.lower.Hidden())
+	if err := c.lower.words.read(state, seq.Tokens); err != nil {
 		return seq, err
 	}
 	types := newGrid(len(seq.Tokens), c.lower.Hidden())
 	for i := range seq.Tokens {
-		copy(types.Row(i), c.types.Row(int(seq.Types[i])))
+		copy(types.Row(i), c.lower.types.Row(int(seq.Types[i])))
 	}
-	c.embeddingNorm.ApplyToSum(state, types)
+	c.lower.embeddingNorm.ApplyToSum(state, types)
 	seq.state = &state
 	return seq, nil
 }

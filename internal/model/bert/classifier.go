@@ -7,7 +7,7 @@ import (
 
 // Classifier is an encoder under a head with one output, as a cross-encoder has.
 type Classifier struct {
-	*Model
+	Model
 	pooler, output dense
 }
 
@@ -17,8 +17,7 @@ type dense struct{ weights, bias []float32 }
 // LoadClassifier reads a BertForSequenceClassification with one label from dir.
 func LoadClassifier(dir string) (*Classifier, error) {
 	c := new(Classifier)
-	var err error
-	c.Model, err = loadWithHead(dir, func(from *loader) error {
+	err := c.load(dir, func(from *loader) error {
 		c.pooler = from.dense("pooler.dense", from.config.Hidden)
 		c.output = from.dense("classifier", 1)
 		return from.err

@@ -9,10 +9,15 @@ import (
 
 // config is the part of a Hugging Face config.json that shapes the computation.
 type config struct {
-	ModelType    string  `json:"model_type"`
-	Activation   string  `json:"hidden_act"`
-	PositionType string  `json:"position_embedding_type"`
-	IsDecoder    bool    `json:"is_decoder"`
+	ModelType    string `json:"model_type"`
+	Activation   string `json:"hidden_act"`
+	PositionType string `json:"position_embedding_type"`
+	IsDecoder    bool   `json:"is_decoder"`
+	sizes
+}
+
+// sizes is all of a config that a loaded model needs.
+type sizes struct {
 	Hidden       int     `json:"hidden_size"`
 	Intermediate int     `json:"intermediate_size"`
 	Layers       int     `json:"num_hidden_layers"`
@@ -31,7 +36,7 @@ const (
 )
 
 func readConfig(path, modelType string) (config, error) {
-	c := config{Activation: "gelu", PositionType: "absolute", Types: 2, Epsilon: 1e-12}
+	c := config{Activation: "gelu", PositionType: "absolute", sizes: sizes{Types: 2, Epsilon: 1e-12}}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return c, err

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/memweir/memweir/internal/fair"
-	"github.com/memweir/memweir/internal/vec"
+	"github.com/memweir/memweir/internal/model/tensor"
 )
 
 // batchTokens is enough to hide the cost of fetching the weights, and few enough to stay in cache.
@@ -23,9 +23,7 @@ type Sequence struct {
 	Tokens []int32
 	Types  []int32 // nil means all 0
 	// state, if set, stands for the tokens' embeddings, and takes the last hidden state.
-	state *vec.Grid
-	// words, if set, has the word embedding of each token.
-	words *vec.Grid
+	state *tensor.Grid
 }
 
 // Pooling says how a sequence's hidden states become one vector.
@@ -115,24 +113,28 @@ func (m *Model) runBatches(ctx context.Context, batches []batch, p Pooling) erro
 	return group.Wait()
 }
 
-func (m *Model) run(ctx context.Context, b batch, p Pooling, threads int) error {
-	seqs, err := m.withWords(b.seqs)
-	if err != nil {
-		return err
+func (m *Model) run(ctx context.Context, b batch, p Pooling, threads int) (err error) {
+	if refused := cores.Do(ctx, func() { err = m.compute(b, p, threads) }); refused != nil {
+		return refused
 	}
-	b.seqs = seqs
-	return cores.Do(ctx, func() { m.compute(b, p, threads) })
+	return err
 }
 
-func (m *Model) compute(b batch, p Pooling, threads int) {
-	w := m.workspaces.Get().(*workspace)
+func (m *Model) compute(b batch, p Pooling, threads int) error {
+	w, _ := m.workspaces.Get().(*workspace)
+	if w == nil {
+		w = new(workspace)
+	}
 	defer m.workspaces.Put(w)
 	c := startThreadGroup(threads, func() bool { return m.running.Load() == 1 && cores.Callers() == 1 })
 	defer c.stop()
-	m.forward(w, b, c)
+	if err := m.forward(w, b, c); err != nil {
+		return err
+	}
 	first := 0
 	for i, seq := range b.seqs {
 		b.vectors[i] = p.pool(w.state.Rows(first, len(seq.Tokens)), len(seq.Tokens))
 		first += len(seq.Tokens)
 	}
+	return nil
 }

@@ -22,8 +22,8 @@ type fixture struct {
 
 func newFixture(hidden, heads, wide int) *fixture {
 	f := &fixture{values: map[string][]float64{}, shapes: map[string][]int{}, config: config{
-		ModelType: "bert", Activation: "gelu", PositionType: "absolute", Hidden: hidden, Intermediate: wide,
-		Layers: 2, Heads: heads, Positions: 200, Vocabulary: 50, Types: 2, Epsilon: 1e-3,
+		ModelType: "bert", Activation: "gelu", PositionType: "absolute",
+		sizes: sizes{Hidden: hidden, Intermediate: wide, Layers: 2, Heads: heads, Positions: 200, Vocabulary: 50, Types: 2, Epsilon: 1e-3},
 	}}
 	r := rand.New(rand.NewPCG(1, 2))
 	tensor := func(name string, shape ...int) {
@@ -80,7 +80,7 @@ func (f *fixture) write(t *testing.T, dtype string, rename func(string) string) 
 		if rename != nil {
 			name = rename(name)
 		}
-		header[name] = tensor{dtype, shape, [2]int64{int64(start), int64(len(data))}}
+		header[name] = tensorInfo{dtype, shape, [2]int64{int64(start), int64(len(data))}}
 	}
 	dir := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(dir, "config.json"), marshal(t, f.config), 0o600))

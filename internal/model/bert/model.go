@@ -1,7 +1,8 @@
-// Package bert runs BERT and DeBERTa-v3 encoders in process, on the kernels of package vec.
+// Package bert runs BERT and DeBERTa-v3 encoders in process, on the kernels of package tensor.
 package bert
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,31 +13,29 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/memweir/memweir/internal/vec"
+	"github.com/memweir/memweir/internal/model/tensor"
 )
+
+const weightsFile = "model.safetensors"
 
 // Model is a loaded encoder. It is safe for concurrent use.
 type Model struct {
-	config                  config
-	words, positions, types vec.Grid
-	wordFile                *tensorFile // stands in for words if those are many, and is closed when the Model is collected
-	embeddingNorm           vec.Norm
-	layers                  []layer
+	config           config
+	words            wordTable
+	positions, types tensor.Grid
+	embeddingNorm    tensor.Norm
+	layers           []layer
 
 	workspaces sync.Pool    // of *workspace
 	running    atomic.Int32 // calls of Encode in progress
 }
 
 type layer struct {
-	queryKeyValue, merge vec.Linear // before and after attention
-	attentionNorm        vec.Norm
-	expand, shrink       vec.Linear // the feed-forward block
-	outputNorm           vec.Norm
-	relative             *relativeTables // nil for BERT
-}
-
-func newModel(c config) *Model {
-	return &Model{config: c, workspaces: sync.Pool{New: func() any { return new(workspace) }}}
+	queryKeyValue, merge tensor.Linear // before and after attention
+	attentionNorm        tensor.Norm
+	expand, shrink       tensor.Linear // the feed-forward block
+	outputNorm           tensor.Norm
+	relative             relativeTables // zero for BERT
 }
 
 // Hidden returns the length of the vectors that Encode returns.
@@ -48,28 +47,25 @@ func (m *Model) MaxPositions() int { return m.config.Positions }
 // Vocabulary returns the number of token ids.
 func (m *Model) Vocabulary() int { return m.config.Vocabulary }
 
-// Load reads config.json and model.safetensors from dir.
-func Load(dir string) (*Model, error) { return loadWithHead(dir, func(*loader) error { return nil }) }
+// Load reads config.json and model.safetensors from dir, in float32.
+func Load(dir string) (*Model, error) {
+	m := new(Model)
+	return m, m.load(dir, func(*loader) error { return nil })
+}
 
-// loadWithHead also hands the weights to readHead.
-func loadWithHead(dir string, readHead func(*loader) error) (*Model, error) {
-	c, err := readConfig(filepath.Join(dir, "config.json"), bert)
+// load also hands the weights to readHead.
+func (m *Model) load(dir string, readHead func(*loader) error) (err error) {
+	if m.config, err = readConfig(filepath.Join(dir, "config.json"), bert); err != nil {
+		return err
+	}
+	file, err := os.Open(filepath.Join(dir, weightsFile))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	file, err := os.Open(filepath.Join(dir, "model.safetensors"))
-	if err != nil {
-		return nil, err
+	if err := m.readWeights(file, readHead); err != nil {
+		return errors.Join(fmt.Errorf("%s: %w", file.Name(), err), file.Close())
 	}
-	m := newModel(c)
-	err = m.readWeights(file, readHead)
-	if err != nil || m.wordFile == nil {
-		_ = file.Close() // it was only read
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
-	}
-	return m, nil
+	return nil
 }
 
 func openWeights(file *os.File, c config) (*tensorFile, error) {
@@ -97,6 +93,7 @@ func (m *Model) readWeights(file *os.File, readHead func(*loader) error) error {
 	m.layers = make([]layer, m.config.Layers)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.Go(func() error { return m.words.index(file, f, m.config) })
 	group.Go(func() error { return m.readEmbeddings(base.under("embeddings.")) })
 	group.Go(func() error { return readHead(base.under("")) })
 	for i := range m.layers {
@@ -108,9 +105,9 @@ func (m *Model) readWeights(file *os.File, readHead func(*loader) error) error {
 }
 
 // withPlainNames drops the prefix that a task head adds, and updates the names of older checkpoints.
-func withPlainNames(tensors map[string]tensor) map[string]tensor {
+func withPlainNames(tensors map[string]tensorInfo) map[string]tensorInfo {
 	update := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
-	renamed := make(map[string]tensor, len(tensors))
+	renamed := make(map[string]tensorInfo, len(tensors))
 	for name, t := range tensors {
 		renamed[update.Replace(strings.TrimPrefix(strings.TrimPrefix(name, "bert."), "deberta."))] = t
 	}
@@ -118,7 +115,6 @@ func withPlainNames(tensors map[string]tensor) map[string]tensor {
 }
 
 func (m *Model) readEmbeddings(from *loader) error {
-	m.readWords(from)
 	m.positions = from.table("position_embeddings", m.config.Positions)
 	m.types = from.table("token_type_embeddings", m.config.Types)
 	m.embeddingNorm = from.norm("LayerNorm")
@@ -162,12 +158,12 @@ func (l *loader) appendFloats(dst []float32, name string, shape ...int) []float3
 	return dst
 }
 
-func (l *loader) table(name string, rows int) vec.Grid {
-	return vec.GridOf(l.appendFloats(nil, name+".weight", rows, l.config.Hidden), l.config.Hidden)
+func (l *loader) table(name string, rows int) tensor.Grid {
+	return tensor.GridOf(l.appendFloats(nil, name+".weight", rows, l.config.Hidden), l.config.Hidden)
 }
 
-func (l *loader) norm(name string) vec.Norm {
-	return vec.Norm{
+func (l *loader) norm(name string) tensor.Norm {
+	return tensor.Norm{
 		Gain:    l.appendFloats(nil, name+".weight", l.config.Hidden),
 		Bias:    l.appendFloats(nil, name+".bias", l.config.Hidden),
 		Epsilon: l.config.Epsilon,
@@ -175,7 +171,7 @@ func (l *loader) norm(name string) vec.Norm {
 }
 
 // linear joins the named maps, each of the given size, into one whose outputs are theirs side by side.
-func (l *loader) linear(outputs, inputs int, names ...string) (joined vec.Linear) {
+func (l *loader) linear(outputs, inputs int, names ...string) (joined tensor.Linear) {
 	var bias []float32
 	l.unpacked = l.unpacked[:0]
 	for _, name := range names {
@@ -186,7 +182,7 @@ func (l *loader) linear(outputs, inputs int, names ...string) (joined vec.Linear
 		bias = l.appendFloats(bias, name+".bias", outputs)
 	}
 	if l.err == nil {
-		joined.SetRows(vec.GridOf(l.unpacked, inputs), bias)
+		joined.SetRows(tensor.GridOf(l.unpacked, inputs), bias)
 	}
 	return joined
 }

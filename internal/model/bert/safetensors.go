@@ -23,10 +23,10 @@ var errTruncated = errors.New("the file is truncated; download it again")
 // tensorFile is a safetensors file: a JSON header that places each tensor in the data after it.
 type tensorFile struct {
 	data    *io.SectionReader
-	tensors map[string]tensor
+	tensors map[string]tensorInfo
 }
 
-type tensor struct {
+type tensorInfo struct {
 	Type    string   `json:"dtype"`
 	Shape   []int    `json:"shape"`
 	Offsets [2]int64 `json:"data_offsets"`
@@ -95,7 +95,7 @@ func (f *tensorFile) appendFloats(dst []float32, name string, shape ...int) ([]f
 }
 
 // count returns the number of values in t, after checking its type and size against shape.
-func (t tensor) count(shape []int) (int, error) {
+func (t tensorInfo) count(shape []int) (int, error) {
 	if !slices.Equal(t.Shape, shape) {
 		return 0, fmt.Errorf("its shape is %v, but config.json implies %v", t.Shape, shape)
 	}
@@ -119,7 +119,7 @@ func (t tensor) count(shape []int) (int, error) {
 }
 
 // read fills dst with the values of t.
-func (f *tensorFile) read(dst []float32, t tensor) error {
+func (f *tensorFile) read(dst []float32, t tensorInfo) error {
 	width := valueBytes[t.Type]
 	buffer := make([]byte, min(len(dst), chunkValues)*width)
 	data := io.NewSectionReader(f.data, t.Offsets[0], t.Offsets[1]-t.Offsets[0])
@@ -130,13 +130,6 @@ func (f *tensorFile) read(dst []float32, t tensor) error {
 		decode(chunk, buffer, t.Type)
 	}
 	return nil
-}
-
-// readRow fills dst with one row of a matrix whose shape has been checked.
-func (f *tensorFile) readRow(dst []float32, name string, row int) error {
-	t := f.tensors[name]
-	t.Offsets[0] += int64(row) * int64(len(dst)*valueBytes[t.Type])
-	return f.read(dst, t)
 }
 
 // decode is hidden from the race detector, which would take seconds to shadow a model's weights.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 )
 
@@ -36,11 +37,6 @@ func (c checksum) matches(path string) bool {
 	return err == nil && checksum(sum) == c
 }
 
-// SHA256 returns a file's SHA-256 in hex.
-func SHA256(path string) (string, error) {
-	return hashFile(sha256.New(), path)
-}
-
 func hashFile(h hash.Hash, path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -55,11 +51,16 @@ func hashFile(h hash.Hash, path string) (string, error) {
 
 // intact reports whether the file on disk is the pinned or recorded one.
 func (f fetcher) intact(file File) bool {
-	if file.SHA256 != "" {
-		return checksum(file.SHA256).matches(f.path(file))
+	want := checksum(file.SHA256)
+	if want == "" {
+		recorded, _ := os.ReadFile(f.recordPath(file)) // none matches nothing
+		want = checksum(recorded)
 	}
-	recorded, err := os.ReadFile(f.recordPath(file))
-	return err == nil && checksum(recorded).matches(f.path(file))
+	if len(want) != 2*sha256.Size {
+		return want.matches(f.path(file))
+	}
+	sum, err := SHA256(f.path(file), filepath.Dir(f.path(file)))
+	return err == nil && checksum(sum) == want
 }
 
 func (f fetcher) recordPath(file File) string { return f.path(file) + ".checksum" }
@@ -70,7 +71,7 @@ func (f fetcher) record(file File, sum checksum) error {
 	if file.SHA256 != "" {
 		return nil
 	}
-	return os.WriteFile(f.recordPath(file), []byte(sum), fileMode)
+	return os.WriteFile(f.recordPath(file), []byte(sum), FileMode)
 }
 
 func (f fetcher) recordAbsence(file File) error {

@@ -72,7 +72,7 @@ func writeFrom(path string, offset int64, body io.Reader) error {
 	if offset == 0 {
 		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	}
-	out, err := os.OpenFile(path, flags, fileMode)
+	out, err := os.OpenFile(path, flags, FileMode)
 	if err != nil {
 		return err
 	}

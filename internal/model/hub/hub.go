@@ -18,11 +18,10 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// A model is public data, and one user may fetch it for another to run.
-const (
-	folderMode = 0o755
-	fileMode   = 0o644
-)
+// FileMode is that of a model's files. They are public data, and one user may fetch them for another to run.
+const FileMode = 0o644
+
+const folderMode = 0o755
 
 const lockFile = ".lock"
 
@@ -41,7 +40,7 @@ type File struct {
 }
 
 // Fetch makes dir hold intact copies of the repository's files. If it already
-// does, Fetch sends no request and writes nothing. It honours HF_ENDPOINT,
+// does, Fetch sends no request, and writes only the notes of SHA256. It honours HF_ENDPOINT,
 // HF_HUB_OFFLINE and the proxy variables. progress may be nil.
 func Fetch(ctx context.Context, dir string, repo Repo, progress io.Writer) error {
 	if progress == nil {

@@ -90,12 +90,12 @@ func wantFailure(t *testing.T, dir string, err error, cause string) {
 	}
 }
 
-func TestCompleteFolderNeedsNoRequestAndNoWrite(t *testing.T) {
+func TestCompleteFolderNeedsNoRequestAndNoLock(t *testing.T) {
 	hub, dir := startHub(t, serveWeights), t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "weights"), weights, 0o400))
 	mustFetch(t, dir, pinned)
 	hub.wantRequests(t)
-	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
+	if entries, _ := os.ReadDir(dir); len(entries) != 2 { // and the note of its checksum
 		t.Errorf("the folder now holds %v", entries)
 	}
 }

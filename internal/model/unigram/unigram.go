@@ -6,11 +6,15 @@ package unigram
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/memweir/memweir/internal/model/codec"
+	"github.com/memweir/memweir/internal/model/vocab"
 )
 
 const (
@@ -21,10 +25,10 @@ const (
 
 // Tokenizer turns text into token ids. It is safe for concurrent use.
 type Tokenizer struct {
-	pieces       map[string]piece
-	longestPiece int // in bytes
+	pieces       vocab.Table
+	scores       []float64 // by id
+	longestPiece int       // in bytes
 	unknown      piece
-	size         int
 	normalizer   charMap
 	first, last  int32 // of an input
 }
@@ -32,6 +36,18 @@ type Tokenizer struct {
 type piece struct {
 	id    int32
 	score float64 // the log of its probability
+}
+
+// Transfer writes t, or reads it into a zero Tokenizer.
+func (t *Tokenizer) Transfer(c *codec.Codec) {
+	t.pieces.Transfer(c)
+	codec.Array(c, &t.scores)
+	codec.Value(c, &t.longestPiece)
+	codec.Value(c, &t.unknown)
+	codec.Array(c, &t.normalizer.trie)
+	codec.String(c, &t.normalizer.replacements)
+	codec.Value(c, &t.first)
+	codec.Value(c, &t.last)
 }
 
 // Load reads a tokenizer.json.
@@ -60,14 +76,15 @@ func parse(text []byte) (*Tokenizer, error) {
 		return nil, fmt.Errorf("not a unigram tokenizer (its type is %q)", file.Model.Type)
 	}
 	vocabulary := file.Model.Vocab
-	t := &Tokenizer{pieces: make(map[string]piece, len(vocabulary)), unknown: piece{id: file.Model.Unknown}, size: len(vocabulary)}
-	if t.unknown.id < 0 || int(t.unknown.id) >= t.size {
+	t := &Tokenizer{scores: make([]float64, len(vocabulary)), unknown: piece{id: file.Model.Unknown}}
+	ids := make(map[string]int32, len(vocabulary))
+	if t.unknown.id < 0 || int(t.unknown.id) >= t.Size() {
 		return nil, fmt.Errorf("unk_id %d is outside the vocabulary", t.unknown.id)
 	}
 	for id, entry := range vocabulary {
 		spelling, _ := entry[0].(string)
 		if score, _ := entry[1].(float64); score < 0 { // special tokens score 0
-			t.pieces[spelling] = piece{int32(id), score}
+			ids[spelling], t.scores[id] = int32(id), score
 			t.longestPiece, t.unknown.score = max(t.longestPiece, len(spelling)), min(t.unknown.score, score)
 		} else if spelling == "<s>" || spelling == "[CLS]" {
 			t.first = int32(id)
@@ -75,6 +92,7 @@ func parse(text []byte) (*Tokenizer, error) {
 			t.last = int32(id)
 		}
 	}
+	t.pieces = vocab.New(len(ids), maps.All(ids))
 	t.unknown.score -= unknownPenalty
 	table, err := file.Normalizer.table()
 	if err != nil {
@@ -85,7 +103,7 @@ func parse(text []byte) (*Tokenizer, error) {
 }
 
 // Size is one more than the highest token id.
-func (t *Tokenizer) Size() int { return t.size }
+func (t *Tokenizer) Size() int { return len(t.scores) }
 
 // Unknown is the id that stands for a run of characters that no piece has.
 func (t *Tokenizer) Unknown() int32 { return t.unknown.id }
@@ -105,8 +123,16 @@ func (t *Tokenizer) Frame(parts ...[]int32) []int32 {
 
 // Knows reports whether a word is one piece.
 func (t *Tokenizer) Knows(word string) bool {
-	_, known := t.pieces[wordStart+word]
+	_, known := t.pieces.Find(wordStart + word)
 	return known
+}
+
+func (t *Tokenizer) piece(spelling string) (piece, bool) {
+	id, known := t.pieces.Find(spelling)
+	if !known {
+		return piece{}, false
+	}
+	return piece{id, t.scores[id]}, true
 }
 
 // split returns the most probable pieces of a word, by Viterbi's algorithm.
@@ -120,7 +146,7 @@ func (t *Tokenizer) split(word string) (ids []int32) {
 	best[0].score = 0
 	for start, r := range word {
 		for end := start + 1; end <= min(len(word), start+max(t.longestPiece, utf8.UTFMax)); end++ {
-			p, known := t.pieces[word[start:end]]
+			p, known := t.piece(word[start:end])
 			if !known && end == start+utf8.RuneLen(r) {
 				p, known = t.unknown, true
 			}

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/memweir/memweir/internal/model/vocab"
 )
 
 // ErrUnsupported means that a model tokenizes in some other way than BERT.
@@ -153,11 +156,11 @@ func build(vocabulary map[string]int32, longestWord int, n normalizer) (*Tokeniz
 			return nil, fmt.Errorf("the vocabulary has no %s: %w", token, ErrUnsupported)
 		}
 	}
-	t := &Tokenizer{
+	t := &Tokenizer{rules: rules{
 		normalizer: n, longestWord: longestWord,
-		starts: vocabulary, continuations: map[string]int32{},
 		unknown: vocabulary["[UNK]"], cls: vocabulary["[CLS]"], sep: vocabulary["[SEP]"],
-	}
+	}}
+	continuations := map[string]int32{}
 	for piece, id := range vocabulary {
 		if id < 0 {
 			return nil, fmt.Errorf("the token %q has a negative id", piece)
@@ -165,8 +168,9 @@ func build(vocabulary map[string]int32, longestWord int, n normalizer) (*Tokeniz
 		t.size = max(t.size, int(id)+1)
 		t.longestPiece = max(t.longestPiece, len(piece))
 		if rest, ok := strings.CutPrefix(piece, continuationMark); ok {
-			t.continuations[rest] = id
+			continuations[rest] = id
 		}
 	}
+	t.starts, t.continuations = vocab.New(len(vocabulary), maps.All(vocabulary)), vocab.New(len(continuations), maps.All(continuations))
 	return t, nil
 }

@@ -6,18 +6,33 @@ package wordpiece
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/memweir/memweir/internal/model/codec"
+	"github.com/memweir/memweir/internal/model/vocab"
 )
 
 // Tokenizer turns text into token ids. It is safe for concurrent use.
 type Tokenizer struct {
+	starts        vocab.Table // pieces that begin a word
+	continuations vocab.Table // pieces that follow another, without their "##"
+	rules
+}
+
+// rules is the part of a Tokenizer that holds no pointer.
+type rules struct {
 	normalizer
-	starts        map[string]int32 // pieces that begin a word
-	continuations map[string]int32 // pieces that follow another, without their "##"
-	longestPiece  int              // in bytes
-	longestWord   int              // in characters; a longer word is unknown
-	size          int
+	longestPiece int // in bytes
+	longestWord  int // in characters; a longer word is unknown
+	size         int
 
 	unknown, cls, sep int32
+}
+
+// Transfer writes t, or reads it into a zero Tokenizer.
+func (t *Tokenizer) Transfer(c *codec.Codec) {
+	t.starts.Transfer(c)
+	t.continuations.Transfer(c)
+	codec.Value(c, &t.rules)
 }
 
 // Size is one more than the highest token id.
@@ -67,7 +82,7 @@ func (t *Tokenizer) appendWord(ids []int32, word string) []int32 {
 		return append(ids, t.unknown)
 	}
 	before := len(ids)
-	for pieces := t.starts; word != ""; pieces = t.continuations {
+	for pieces := &t.starts; word != ""; pieces = &t.continuations {
 		id, length := longestPrefix(pieces, word[:min(len(word), t.longestPiece)])
 		if length == 0 {
 			return append(ids[:before], t.unknown)
@@ -79,9 +94,9 @@ func (t *Tokenizer) appendWord(ids []int32, word string) []int32 {
 
 // longestPrefix finds the longest piece that word starts with. Pieces are
 // whole characters, so a prefix cut inside a character never matches.
-func longestPrefix(pieces map[string]int32, word string) (id int32, length int) {
+func longestPrefix(pieces *vocab.Table, word string) (id int32, length int) {
 	for length = len(word); length > 0; length-- {
-		if id, ok := pieces[word[:length]]; ok {
+		if id, ok := pieces.Find(word[:length]); ok {
 			return id, length
 		}
 	}

@@ -1,4 +1,6 @@
-package vec
+package tensor
+
+import "github.com/memweir/memweir/internal/model/codec"
 
 const (
 	panelWidth = lineFloats     // outputs whose weights for one input lie side by side
@@ -14,6 +16,20 @@ type Linear struct {
 	inputs, outputs int
 	panels          []float32
 	bias            []float32
+
+	// Once quantized, an input and a weight are four bytes in the place of one float32, and each output has these.
+	steps   []float32 // what one unit of its sum is worth
+	offsets []int32   // -128 times the sum of its weights, which corrects for unsigned inputs
+}
+
+// Transfer writes or reads l.
+func (l *Linear) Transfer(c *codec.Codec) {
+	codec.Value(c, &l.inputs)
+	codec.Value(c, &l.outputs)
+	codec.Array(c, &l.panels)
+	codec.Array(c, &l.bias)
+	codec.Array(c, &l.steps)
+	codec.Array(c, &l.offsets)
 }
 
 // SetRows takes each output's weights from one row of w, as PyTorch stores them. A nil bias is zero.
@@ -51,7 +67,7 @@ func (l *Linear) SetColumns(w Grid) {
 
 func (l *Linear) reset(inputs, outputs int, bias []float32) {
 	padded := ceilDiv(outputs, groupWidth) * groupWidth
-	*l = Linear{inputs, outputs, resized(l.panels, padded*inputs), resized(l.bias, padded)}
+	*l = Linear{inputs: inputs, outputs: outputs, panels: resized(l.panels, padded*inputs), bias: resized(l.bias, padded)}
 	clear(l.panels[outputs/panelWidth*panelWidth*inputs:])
 	clear(l.bias)
 	if bias != nil {
@@ -64,17 +80,21 @@ func (l *Linear) reset(inputs, outputs int, bias []float32) {
 func (l *Linear) panel(first int) []float32 { return l.panels[first*l.inputs:] }
 
 // Apply sets each row of dst to the image of the same row of src, which must not overlap it. A
-// row's result does not depend on the other rows, to the last bit.
+// row's result does not depend on the other rows, to the last bit. If l is quantized, so must src be.
 func (l *Linear) Apply(dst, src Grid) { l.ApplyPart(dst, src, 0, 1) }
 
 // ApplyPart does one of several disjoint parts of Apply, and returns the columns of dst that it set.
 func (l *Linear) ApplyPart(dst, src Grid, part, parts int) Grid {
-	mustMatch(src.cols, l.inputs)
+	if l.Quantized() {
+		mustMatch(src.cols, l.inputs+1)
+	} else {
+		mustMatch(src.cols, l.inputs)
+	}
 	mustMatch(dst.cols, l.outputs)
 	mustMatch(dst.rows, src.rows)
 	groups := ceilDiv(l.outputs, groupWidth)
 	from, to := groups*part/parts*groupWidth, min(groups*(part+1)/parts*groupWidth, l.outputs)
-	height, width := active.tileShape()
+	height, width := active.tileShape(l.Quantized())
 	for row, passes := 0, ceilDiv(src.rows, passRows); passes > 0; passes-- {
 		n := min(src.rows-row, ceilDiv(src.rows-row, passes*height)*height)
 		for first := from; first < to; first += width {
@@ -88,6 +108,8 @@ func (l *Linear) ApplyPart(dst, src Grid, part, parts int) Grid {
 // tile is the part of a product that a kernel holds in registers. The kernel always writes its full width.
 type tile struct {
 	dst, src, panels, bias []float32
+	steps                  []float32 // nil for float32
+	offsets                []int32
 	dstStride, srcStride   int
 	rows, inputs           int
 	// At each input the kernel prefetches at panels plus ahead bytes, then adds aheadStep. So the
@@ -95,19 +117,30 @@ type tile struct {
 	ahead, aheadStep int
 }
 
+func (t *tile) multiply() {
+	if t.steps != nil {
+		active.multiplyInt8(t)
+	} else {
+		active.multiply(t)
+	}
+}
+
 // strip computes the outputs from first on, at most one tile wide, in tiles of even height.
 func (l *Linear) strip(dst, src Grid, first int) {
-	height, width := active.tileShape()
+	height, width := active.tileShape(l.Quantized())
 	tiles, lineBytes := ceilDiv(src.rows, height), 4*width
 	t := tile{
 		panels: l.panel(first), bias: l.bias[first:], inputs: l.inputs, srcStride: src.stride,
 		ahead: l.inputs * lineBytes, aheadStep: ceilDiv(lineBytes, tiles),
 	}
+	if l.Quantized() {
+		t.steps, t.offsets = l.steps[first:], l.offsets[first:]
+	}
 	for row := 0; tiles > 0; tiles-- {
 		t.rows, t.src = ceilDiv(src.rows-row, tiles), src.data[row*src.stride:]
 		if dst.cols == width {
 			t.dst, t.dstStride = dst.data[row*dst.stride:], dst.stride
-			active.multiply(&t)
+			t.multiply()
 		} else {
 			multiplyNarrow(t, dst.Rows(row, t.rows))
 		}
@@ -120,7 +153,7 @@ func (l *Linear) strip(dst, src Grid, first int) {
 func multiplyNarrow(t tile, dst Grid) {
 	var whole [tallest * groupWidth]float32
 	t.dst, t.dstStride = whole[:], groupWidth
-	active.multiply(&t)
+	t.multiply()
 	for i := range t.rows {
 		copy(dst.Row(i), whole[i*groupWidth:])
 	}

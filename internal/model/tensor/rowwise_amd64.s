@@ -1,16 +1,8 @@
 #include "textflag.h"
+#include "lanes_amd64.h"
 
 // SPLAT fills a register with a constant.
 #define SPLAT(value, reg) VBROADCASTSS value, reg
-
-// ACROSS leaves the result of op over all lanes of v in every lane.
-#define ACROSS(op, v, tmp) \
-	VPERM2F128 $1, v, v, tmp; \
-	op         tmp, v, v;     \
-	VPERMILPS  $0x4e, v, tmp; \
-	op         tmp, v, v;     \
-	VPERMILPS  $0xb1, v, tmp; \
-	op         tmp, v, v
 
 DATA one<>(SB)/4, $1.0
 GLOBL one<>(SB), RODATA|NOPTR, $4

@@ -1,4 +1,10 @@
-package vec
+package tensor
+
+import (
+	"fmt"
+
+	"github.com/memweir/memweir/internal/model/codec"
+)
 
 // lineFloats is the number of float32 in a cache line.
 const lineFloats = 16
@@ -39,10 +45,30 @@ func (g Grid) Columns(first, n int) Grid {
 	return g
 }
 
+// Part returns a view of one of several disjoint runs of rows.
+func (g Grid) Part(part, parts int) Grid {
+	first := g.rows * part / parts
+	return g.Rows(first, g.rows*(part+1)/parts-first)
+}
+
+// Transfer writes or reads g.
+func (g *Grid) Transfer(c *codec.Codec) {
+	codec.Value(c, &g.rows)
+	codec.Value(c, &g.cols)
+	codec.Value(c, &g.stride)
+	codec.Array(c, &g.data)
+}
+
+func mustMatch(got, want int) {
+	if got != want {
+		panic(fmt.Sprintf("tensor: a size is %d, not %d", got, want))
+	}
+}
+
 // mustFit keeps views inside their grid, which the assembly relies on.
 func mustFit(first, n, size int) {
 	if first < 0 || n < 0 || first+n > size {
-		panic("vec: view outside its grid")
+		panic("tensor: view outside its grid")
 	}
 }
 

@@ -1,4 +1,4 @@
-package vec
+package tensor
 
 import (
 	"fmt"
@@ -16,6 +16,15 @@ func checkEveryKernel(t *testing.T, property func(*rapid.T)) {
 	for _, active = range supported {
 		t.Run(fmt.Sprint("kernels", active), rapid.MakeCheck(property))
 	}
+}
+
+func drawRand(t *rapid.T) *rand.Rand { return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1)) }
+
+func normals(r *rand.Rand, n int, scale float64) (values []float32) {
+	for range n {
+		values = append(values, float32(scale*r.NormFloat64()))
+	}
+	return values
 }
 
 func randomGrid(r *rand.Rand, rows, cols int, scale float64) Grid {

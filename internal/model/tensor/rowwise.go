@@ -1,6 +1,10 @@
-package vec
+package tensor
 
-import "math"
+import (
+	"math"
+
+	"github.com/memweir/memweir/internal/model/codec"
+)
 
 // GELU replaces each x in g by x(1 + erf(x/√2))/2.
 func GELU(g Grid) {
@@ -20,6 +24,13 @@ func Softmax(g Grid, scale float32) {
 type Norm struct {
 	Gain, Bias []float32
 	Epsilon    float32
+}
+
+// Transfer writes or reads n.
+func (n *Norm) Transfer(c *codec.Codec) {
+	codec.Array(c, &n.Gain)
+	codec.Array(c, &n.Bias)
+	codec.Value(c, &n.Epsilon)
 }
 
 // ApplyToSum replaces each row of g by the normalised sum of it and the same row of delta.
