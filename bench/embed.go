@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	embedQueries = 300
+	embedQueries = 200
 	embedTexts   = 500
-	embedTarget  = 1.25
+	embedTarget  = 0.5
 )
 
 // embed compares whole operations of memweir with bare embedding by ONNX Runtime:
@@ -32,9 +32,11 @@ func embed(l *lab) error {
 		if err != nil {
 			return err
 		}
-		peerQuery, peerBulk := peer[warmUps:len(queries)], peer[len(queries):]
-		fmt.Printf("threads: %d\n  one query: memweir %s; ONNX Runtime %s\n", threads, query, peerQuery)
-		fmt.Printf("  %d texts: memweir %.2f s; ONNX Runtime %.2f s\n", len(texts), bulk[0].Seconds(), peerBulk[0].Seconds())
+		floats, bytes := peer[:len(peer)/2], peer[len(peer)/2:]
+		peerQuery, peerBulk := floats[warmUps:len(queries)], floats[len(queries):]
+		fmt.Printf("threads: %d\n  one query: memweir %s; ONNX Runtime %s; its int8 %s\n", threads, query, peerQuery, bytes[warmUps:len(queries)])
+		fmt.Printf("  %d texts: memweir %.2f s; ONNX Runtime %.2f s; its int8 %.2f s\n",
+			len(texts), bulk[0].Seconds(), peerBulk[0].Seconds(), bytes[len(queries)].Seconds())
 		v.atMost("one query, times the peer's", query.over(peerQuery), embedTarget)
 		v.atMost("bulk, times the peer's", bulk.over(peerBulk), embedTarget)
 	}

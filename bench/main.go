@@ -27,6 +27,7 @@ var suites = map[string]func(*lab) error{
 	"soak":      soak,
 	"fairness":  fairness,
 	"judged":    judged,
+	"judging":   judging,
 	"entities":  entities,
 	"facts":     facts,
 	"recall":    recall,

@@ -116,7 +116,7 @@ func newChatModel(o chat.Options) (*chat.Model, error) {
 }
 
 func (b Builder) modelOptions(name string) model.LocalOptions {
-	options := model.LocalOptions{Model: name, Dir: b.Embedder.Dir}
+	options := model.LocalOptions{Model: name, Dir: b.Embedder.Dir, Float32: b.Embedder.Float32}
 	if !b.Log.JSON {
 		options.Progress = b.Stderr
 	}

@@ -9,9 +9,10 @@ import (
 
 // Embedder says where vectors come from.
 type Embedder struct {
-	Kind  string
-	Model string // "" is the local default
-	Dir   string // "" is the user's cache directory
+	Kind    string
+	Model   string // "" is the local default
+	Dir     string // "" is the user's cache directory
+	Float32 bool   // for every local model, in place of int8
 	// The fields below are read only for EmbedderOpenAI.
 	BaseURL, APIKey string
 	BatchSize       int // 0 is the default
@@ -28,9 +29,10 @@ const openAIBaseURL = "https://api.openai.com/v1"
 
 func readEmbedder(r *reader, modelFlag string) Embedder {
 	e := Embedder{
-		Kind:  parse(r, r.own("EMBEDDER"), EmbedderLocal, oneOf(EmbedderLocal, EmbedderOpenAI, EmbedderNone)),
-		Model: cmp.Or(modelFlag, r.own("EMBEDDING_MODEL").value),
-		Dir:   parse(r, r.own("MODEL_DIR"), "", fullHome),
+		Kind:    parse(r, r.own("EMBEDDER"), EmbedderLocal, oneOf(EmbedderLocal, EmbedderOpenAI, EmbedderNone)),
+		Model:   cmp.Or(modelFlag, r.own("EMBEDDING_MODEL").value),
+		Dir:     parse(r, r.own("MODEL_DIR"), "", fullHome),
+		Float32: parse(r, r.own("MODEL_PRECISION"), "int8", oneOf("int8", "float32")) == "float32",
 	}
 	if strings.HasPrefix(modelFlag, openai.NamePrefix) {
 		e.Kind = EmbedderOpenAI

@@ -90,7 +90,7 @@ func TestNames(t *testing.T) {
 		variant(t, nil):    model.DefaultModel,
 		variant(t, map[string]string{"model.safetensors": "abc"}): "local:ba7816bf8f01cfea",
 	} {
-		local, err := model.NewLocal(model.LocalOptions{Model: given})
+		local, err := model.NewLocal(model.LocalOptions{Model: given, Dir: t.TempDir()})
 		must(t, err)
 		if local.Name() != want {
 			t.Errorf("%q is named %q, want %q", given, local.Name(), want)

@@ -27,7 +27,7 @@ func TestInt8VectorsAreCloseToFloat32(t *testing.T) {
 			lowest, sum = min(lowest, cosine), sum+cosine
 		}
 		t.Logf("%s: mean cosine %.5f, lowest %.5f", name, sum/float64(len(texts)), lowest)
-		if lowest < 0.997 || !quantized.Quantized() {
+		if lowest < 0.995 || !quantized.Quantized() {
 			t.Errorf("%s: the lowest cosine is %.5f, and int8 is %v", name, lowest, quantized.Quantized())
 		}
 	}

@@ -50,6 +50,12 @@ func TestEncodeEqualsANaiveForwardPass(t *testing.T) {
 
 func TestResultDependsOnNeitherBatchNorThreadsNorOtherCalls(t *testing.T) {
 	m := load(t, newFixture(64, 2, 96).write(t, "F32", nil))
+	requireIndependentResults(t, m)
+	m.Quantize()
+	requireIndependentResults(t, m)
+}
+
+func requireIndependentResults(t *testing.T, m *Model) {
 	seqs := randomSequences(50, 5, 1, 40, 13, 150, 12, 97, 2, 31)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want, err := m.Encode(t.Context(), seqs, Mean)

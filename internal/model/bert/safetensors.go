@@ -8,6 +8,9 @@ import (
 	"io"
 	"math"
 	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 const (
@@ -146,6 +149,10 @@ func decode(dst []float32, raw []byte, dtype string) {
 			dst[i] = fromBF16(binary.LittleEndian.Uint16(raw[2*i:]))
 		}
 	default:
+		if !cpu.IsBigEndian {
+			copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(dst))), 4*len(dst)), raw)
+			return
+		}
 		for i := range dst {
 			dst[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i : 4*i+4]))
 		}

@@ -72,7 +72,7 @@ func (l *Linear) Quantize() {
 	for first := 0; first < padded; first += panelWidth {
 		unpack(rows, l.panel(first))
 		q.quantize(bytes, rows, signed)
-		transpose(out.panel(first), bytes.Columns(0, words))
+		active.transpose(out.panel(first), bytes.Columns(0, words))
 		for j := range panelWidth {
 			row := bytes.Row(j)
 			out.steps[first+j], out.offsets[first+j] = row[words]/blockSize, -128*total(asBytes(row[:words]))

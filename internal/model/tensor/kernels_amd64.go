@@ -2,7 +2,6 @@ package tensor
 
 import "golang.org/x/sys/cpu"
 
-// The sets differ only in the products, where most of the time goes.
 const (
 	avx2 kernels = 1 + iota
 	avxVNNI
@@ -90,7 +89,25 @@ func (k kernels) round(dst []int8, src []float32, factor float32, zero int8) {
 	roundGo(dst, src, factor, zero)
 }
 
+func (k kernels) transpose(panel []float32, w Grid) {
+	if k < avx2 || w.cols == 0 || w.cols%4 != 0 || w.rows < lanes {
+		transposeGo(panel, w)
+		return
+	}
+	// The second eight rows overlap the first if there are fewer than sixteen.
+	last := w.rows - lanes
+	transposeAVX2(panel[:w.cols*panelWidth], w.data, w.stride, w.cols)
+	transposeAVX2(panel[last:], w.data[last*w.stride:], w.stride, w.cols)
+}
+
 func (k kernels) gelu(x []float32) {
+	if k >= avx512 {
+		whole := len(x) / lineFloats * lineFloats
+		geluAVX512(x[:whole])
+		if x = x[whole:]; len(x) == 0 {
+			return
+		}
+	}
 	if k >= avx2 {
 		whole := len(x) / lanes * lanes
 		geluAVX2(x[:whole])
@@ -100,15 +117,18 @@ func (k kernels) gelu(x []float32) {
 }
 
 func (k kernels) softmax(x []float32, scale float32) {
-	if k >= avx2 {
+	switch {
+	case k >= avx512:
+		softmaxAVX512(x, scale)
+	case k >= avx2:
 		softmaxAVX2(x, scale)
-		return
+	default:
+		softmaxGo(x, scale)
 	}
-	softmaxGo(x, scale)
 }
 
 func (k kernels) normSum(x, delta, gain, bias []float32, epsilon float32) {
-	if k >= avx2 && len(x) > 0 && len(x)%lanes == 0 {
+	if k >= avx2 && len(x) > 0 && len(x)%(4*lanes) == 0 {
 		normSumAVX2(x, delta, gain, bias, epsilon)
 		return
 	}
@@ -144,3 +164,12 @@ func rotateAVX2(dst, src []float32) (peak float32)
 
 //go:noescape
 func roundAVX2(dst []int8, src []float32, factor float32, zero int8)
+
+//go:noescape
+func transposeAVX2(panel, rows []float32, stride, cols int)
+
+//go:noescape
+func geluAVX512(x []float32)
+
+//go:noescape
+func softmaxAVX512(x []float32, scale float32)

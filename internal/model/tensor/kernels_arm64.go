@@ -55,6 +55,8 @@ func (k kernels) multiply(t *tile) {
 	multiplyGo(t)
 }
 
+func (kernels) transpose(panel []float32, w Grid) { transposeGo(panel, w) }
+
 func (k kernels) gelu(x []float32) {
 	if k >= neon {
 		whole := len(x) / lanes * lanes

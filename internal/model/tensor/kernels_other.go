@@ -19,3 +19,5 @@ func (kernels) normSum(x, delta, gain, bias []float32, epsilon float32) {
 func (kernels) round(dst []int8, src []float32, factor float32, zero int8) {
 	roundGo(dst, src, factor, zero)
 }
+
+func (kernels) transpose(panel []float32, w Grid) { transposeGo(panel, w) }

@@ -70,7 +70,7 @@ func TestLinearEqualsTheNaiveProduct(t *testing.T) {
 	var l Linear // reused, as attention does
 	checkEveryKernel(t, func(t *rapid.T) {
 		r := drawRand(t)
-		rows, inputs, outputs := rapid.IntRange(1, 2*passRows+9).Draw(t, "rows"), 1+r.IntN(40), 1+r.IntN(100)
+		rows, inputs, outputs := rapid.IntRange(1, 2*passRows+9).Draw(t, "rows"), rapid.SampledFrom([]int{1, 4}).Draw(t, "unit")*(1+r.IntN(16)), 1+r.IntN(100)
 		src, w, bias := randomGrid(r, rows, inputs+1, 1).Columns(1, inputs), randomGrid(r, outputs, inputs, 1), normals(r, outputs, 1)
 		l.SetRows(w, bias)
 		if rapid.Bool().Draw(t, "byColumns") {
@@ -130,7 +130,7 @@ func TestSoftmaxEqualsThePlainTwin(t *testing.T) {
 
 func TestNormEqualsThePlainTwin(t *testing.T) {
 	checkEveryKernel(t, func(t *rapid.T) {
-		r, cols := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "weights"), 1)), 4*rapid.IntRange(1, 100).Draw(t, "quads")
+		r, cols := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "weights"), 1)), rapid.SampledFrom([]int{4, 32}).Draw(t, "unit")*rapid.IntRange(1, 24).Draw(t, "units")
 		n, delta := Norm{normals(r, cols, 1), normals(r, cols, 1), 1e-2}, randomGrid(r, 1, cols, 1)
 		checkAgainstTwin(t, cols, 1e-5,
 			func(g Grid) { n.ApplyToSum(g, delta) }, func(x []float32) { normSumGo(x, delta.data, n.Gain, n.Bias, n.Epsilon) })

@@ -36,15 +36,15 @@ func (l *Linear) Transfer(c *codec.Codec) {
 func (l *Linear) SetRows(w Grid, bias []float32) {
 	l.reset(w.cols, w.rows, bias)
 	for first := 0; first < l.outputs; first += panelWidth {
-		transpose(l.panel(first), w.Rows(first, min(panelWidth, l.outputs-first)))
+		active.transpose(l.panel(first), w.Rows(first, min(panelWidth, l.outputs-first)))
 	}
 }
 
-// transpose writes the rows of w down the columns of a panel. The race detector is kept out
+// transposeGo writes the rows of w down the columns of a panel. The race detector is kept out
 // because it makes loading a model several times slower.
 //
 //go:norace
-func transpose(panel []float32, w Grid) {
+func transposeGo(panel []float32, w Grid) {
 	for k := range w.cols {
 		line, at := panel[k*panelWidth:][:w.rows], k
 		for j := range line {
@@ -58,9 +58,14 @@ func transpose(panel []float32, w Grid) {
 func (l *Linear) SetColumns(w Grid) {
 	l.reset(w.rows, w.cols, nil)
 	for first := 0; first < l.outputs; first += panelWidth {
-		panel := l.panel(first)
+		panel, n := l.panel(first), min(panelWidth, l.outputs-first)
 		for k := range l.inputs {
-			copy(panel[k*panelWidth:][:panelWidth], w.Row(k)[first:])
+			if line := w.data[k*w.stride+first:]; n == panelWidth {
+				whole := [panelWidth]float32(line) // copied without a call
+				*(*[panelWidth]float32)(panel[k*panelWidth:]) = whole
+			} else {
+				copy(panel[k*panelWidth:], line[:n])
+			}
 		}
 	}
 }
@@ -94,12 +99,10 @@ func (l *Linear) ApplyPart(dst, src Grid, part, parts int) Grid {
 	mustMatch(dst.rows, src.rows)
 	groups := ceilDiv(l.outputs, groupWidth)
 	from, to := groups*part/parts*groupWidth, min(groups*(part+1)/parts*groupWidth, l.outputs)
-	height, width := active.tileShape(l.Quantized())
+	height, _ := active.tileShape(l.Quantized())
 	for row, passes := 0, ceilDiv(src.rows, passRows); passes > 0; passes-- {
 		n := min(src.rows-row, ceilDiv(src.rows-row, passes*height)*height)
-		for first := from; first < to; first += width {
-			l.strip(dst.Rows(row, n).Columns(first, min(width, to-first)), src.Rows(row, n), first)
-		}
+		l.pass(dst.Rows(row, n), src.Rows(row, n), from, to)
 		row += n
 	}
 	return dst.Columns(from, to-from)
@@ -125,37 +128,44 @@ func (t *tile) multiply() {
 	}
 }
 
-// strip computes the outputs from first on, at most one tile wide, in tiles of even height.
-func (l *Linear) strip(dst, src Grid, first int) {
+// pass computes a range of outputs in strips one tile wide, each in tiles of even height.
+func (l *Linear) pass(dst, src Grid, from, to int) {
 	height, width := active.tileShape(l.Quantized())
-	tiles, lineBytes := ceilDiv(src.rows, height), 4*width
-	t := tile{
-		panels: l.panel(first), bias: l.bias[first:], inputs: l.inputs, srcStride: src.stride,
-		ahead: l.inputs * lineBytes, aheadStep: ceilDiv(lineBytes, tiles),
-	}
-	if l.Quantized() {
-		t.steps, t.offsets = l.steps[first:], l.offsets[first:]
-	}
-	for row := 0; tiles > 0; tiles-- {
-		t.rows, t.src = ceilDiv(src.rows-row, tiles), src.data[row*src.stride:]
-		if dst.cols == width {
-			t.dst, t.dstStride = dst.data[row*dst.stride:], dst.stride
-			t.multiply()
-		} else {
-			multiplyNarrow(t, dst.Rows(row, t.rows))
+	tiles, lineBytes := ceilDiv(src.rows, height), wordBytes*width
+	low, higher := src.rows/tiles, src.rows%tiles // that many tiles have a row more
+	t := tile{inputs: l.inputs, srcStride: src.stride, dstStride: dst.stride, aheadStep: ceilDiv(lineBytes, tiles)}
+	for first := from; first < to; first += width {
+		t.panels, t.bias, t.ahead = l.panel(first), l.bias[first:], l.inputs*lineBytes
+		if first+width >= to {
+			t.ahead, t.aheadStep = 0, 0 // what follows is for another thread
 		}
-		row += t.rows
-		t.ahead += t.inputs * t.aheadStep
+		if l.Quantized() {
+			t.steps, t.offsets = l.steps[first:], l.offsets[first:]
+		}
+		for i, row := 0, 0; i < tiles; i++ {
+			if t.rows = low; i < higher {
+				t.rows++
+			}
+			t.src, t.dst = src.data[row*src.stride:], dst.data[row*dst.stride+first:]
+			if first+width <= to {
+				t.multiply()
+			} else {
+				t.multiplyNarrow(to - first)
+			}
+			row += t.rows
+			t.ahead += t.inputs * t.aheadStep
+		}
 	}
 }
 
-// multiplyNarrow computes a tile of which only the columns of dst are wanted.
-func multiplyNarrow(t tile, dst Grid) {
+// multiplyNarrow computes a tile of which only the first columns are wanted.
+func (t *tile) multiplyNarrow(columns int) {
 	var whole [tallest * groupWidth]float32
-	t.dst, t.dstStride = whole[:], groupWidth
-	t.multiply()
+	wide := *t
+	wide.dst, wide.dstStride = whole[:], groupWidth
+	wide.multiply()
 	for i := range t.rows {
-		copy(dst.Row(i), whole[i*groupWidth:])
+		copy(t.dst[i*t.dstStride:][:columns], whole[i*groupWidth:])
 	}
 }
 

@@ -240,3 +240,44 @@ store:
 done:
 	VZEROUPPER
 	RET
+
+// It writes eight rows down the first eight columns of a panel. cols is a positive multiple of 4.
+//
+// func transposeAVX2(panel, rows []float32, stride, cols int)
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-64
+	MOVQ panel_base+0(FP), DI
+	MOVQ rows_base+24(FP), SI
+	MOVQ stride+48(FP), R8
+	MOVQ cols+56(FP), CX
+	SHLQ $2, R8
+	LEAQ (R8)(R8*2), R9
+	LEAQ (SI)(R8*4), BX
+
+loop:
+	VMOVUPS     (SI), X0
+	VMOVUPS     (SI)(R8*1), X1
+	VMOVUPS     (SI)(R8*2), X2
+	VMOVUPS     (SI)(R9*1), X3
+	VINSERTF128 $1, (BX), Y0, Y0
+	VINSERTF128 $1, (BX)(R8*1), Y1, Y1
+	VINSERTF128 $1, (BX)(R8*2), Y2, Y2
+	VINSERTF128 $1, (BX)(R9*1), Y3, Y3
+	VPUNPCKLDQ  Y1, Y0, Y4
+	VPUNPCKHDQ  Y1, Y0, Y5
+	VPUNPCKLDQ  Y3, Y2, Y6
+	VPUNPCKHDQ  Y3, Y2, Y7
+	VPUNPCKLQDQ Y6, Y4, Y0
+	VPUNPCKHQDQ Y6, Y4, Y1
+	VPUNPCKLQDQ Y7, Y5, Y2
+	VPUNPCKHQDQ Y7, Y5, Y3
+	VMOVUPS     Y0, (DI)
+	VMOVUPS     Y1, 64(DI)
+	VMOVUPS     Y2, 128(DI)
+	VMOVUPS     Y3, 192(DI)
+	ADDQ        $16, SI
+	ADDQ        $16, BX
+	ADDQ        $256, DI
+	SUBQ        $4, CX
+	JG          loop
+	VZEROUPPER
+	RET

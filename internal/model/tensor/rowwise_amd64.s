@@ -66,6 +66,44 @@ test:
 	VZEROUPPER
 	RET
 
+// It is geluAVX2 with twice the lanes. len(x) is a multiple of 16.
+//
+// func geluAVX512(x []float32)
+TEXT ·geluAVX512(SB), NOSPLIT, $0-24
+	MOVQ   x_base+0(FP), DI
+	MOVQ   x_len+8(FP), CX
+	VPXORD Z5, Z5, Z5
+	SPLAT(one<>(SB), Z6)
+	JMP    test
+
+loop:
+	VMOVUPS           (DI), Z0
+	VPANDD.BCST       gelu<>+32(SB), Z0, Z1
+	VMULPS.BCST       gelu<>+24(SB), Z1, Z1
+	VMINPS.BCST       gelu<>+28(SB), Z1, Z1
+	SPLAT(gelu<>+20(SB), Z2)
+	VFMADD213PS.BCST  gelu<>+16(SB), Z1, Z2
+	VFMADD213PS.BCST  gelu<>+12(SB), Z1, Z2
+	VFMADD213PS.BCST  gelu<>+8(SB), Z1, Z2
+	VFMADD213PS.BCST  gelu<>+4(SB), Z1, Z2
+	VFMADD213PS.BCST  gelu<>+0(SB), Z1, Z2
+	VFMADD213PS       Z6, Z1, Z2
+	VMULPS            Z2, Z2, Z2
+	VMULPS            Z2, Z2, Z2
+	VMULPS            Z2, Z2, Z2
+	VMULPS            Z2, Z2, Z2
+	VDIVPS            Z2, Z1, Z1
+	VMAXPS            Z0, Z5, Z0
+	VFNMADD231PS.BCST gelu<>+24(SB), Z1, Z0
+	VMOVUPS           Z0, (DI)
+	ADDQ              $64, DI
+
+test:
+	SUBQ $16, CX
+	JGE  loop
+	VZEROUPPER
+	RET
+
 // 2^f on [-1/2, 1/2] by its Taylor series: ln(2)^n/n! for n from 1 to 6.
 DATA exp<>+0(SB)/4, $0.69314718056
 DATA exp<>+4(SB)/4, $0.24022650696
@@ -172,14 +210,89 @@ tail:
 	VZEROUPPER
 	RET
 
-// NEXT closes a loop over x, and leaves AX at 0 for the next one.
-#define NEXT(loop) \
-	ADDQ $8, AX; \
-	CMPQ AX, CX; \
-	JLT  loop;   \
-	XORQ AX, AX
+// ZEXP is EXP with twice the lanes, from Z0 to Z0.
+#define ZEXP \
+	VSUBPS           Z5, Z0, Z1;            \
+	VMULPS           Z6, Z1, Z1;            \
+	VMAXPS.BCST      exp<>+28(SB), Z1, Z1;  \
+	VRNDSCALEPS      $0, Z1, Z2;            \
+	VSUBPS           Z2, Z1, Z1;            \
+	SPLAT(exp<>+20(SB), Z0);                \
+	VFMADD213PS.BCST exp<>+16(SB), Z1, Z0;  \
+	VFMADD213PS.BCST exp<>+12(SB), Z1, Z0;  \
+	VFMADD213PS.BCST exp<>+8(SB), Z1, Z0;   \
+	VFMADD213PS.BCST exp<>+4(SB), Z1, Z0;   \
+	VFMADD213PS.BCST exp<>+0(SB), Z1, Z0;   \
+	VFMADD213PS      Z8, Z1, Z0;            \
+	VSCALEFPS        Z2, Z0, Z0
 
-// len(x) is a positive multiple of 8.
+#define ZACROSS(op, z, y) VEXTRACTF64X4 $1, z, Y0; op Y0, y, y; ACROSS(op, y, Y0); VINSERTF64X4 $1, y, z, z
+
+// EACH runs a body on each whole register of x, at (DI)(AX*4).
+#define EACH(loop, test, BODY) XORQ AX, AX; JMP test; loop: BODY; ADDQ $16, AX; test: CMPQ AX, DX; JLT loop
+#define ZPEAK VMAXPS (DI)(AX*4), Z5, Z5
+#define ZSUM VMOVUPS (DI)(AX*4), Z0; ZEXP; VMOVUPS Z0, (DI)(AX*4); VADDPS Z0, Z3, Z3
+#define ZDIVIDE VMULPS (DI)(AX*4), Z3, Z0; VMOVUPS Z0, (DI)(AX*4)
+
+// The last len(x)%16 values stay in Z4 throughout; K1 is their mask.
+//
+// func softmaxAVX512(x []float32, scale float32)
+TEXT ·softmaxAVX512(SB), NOSPLIT, $0-28
+	MOVQ         x_base+0(FP), DI
+	MOVQ         x_len+8(FP), CX
+	MOVQ         CX, DX
+	ANDQ         $-16, DX
+	ANDQ         $15, CX
+	MOVL         $1, AX
+	SHLL         CX, AX
+	DECL         AX
+	KMOVW        AX, K1
+	SPLAT(exp<>+32(SB), Z4)
+	VMOVUPS      (DI)(DX*4), K1, Z4
+	VBROADCASTSS scale+24(FP), Z6
+	VMULPS.BCST  exp<>+24(SB), Z6, Z6
+	SPLAT(one<>(SB), Z8)
+	VMOVAPS      Z4, Z5
+	EACH(peak, peaked, ZPEAK)
+	ZACROSS(VMAXPS, Z5, Y5)
+	VMOVAPS      Z4, Z0
+	ZEXP
+	VMOVAPS      Z0, Z4
+	VMOVAPS      Z0, Z3
+	EACH(sum, summed, ZSUM)
+	ZACROSS(VADDPS, Z3, Y3)
+	VDIVSS       X3, X8, X3
+	VBROADCASTSS X3, Z3
+	EACH(divide, divided, ZDIVIDE)
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, K1, (DI)(DX*4)
+	VZEROUPPER
+	RET
+
+// PASS runs op over x, four registers at a time, each with a sum of its own. It leaves their total in every lane of Y8.
+#define PASS(loop, op) \
+	XORQ    AX, AX;        \
+	VXORPS  Y8, Y8, Y8;    \
+	VXORPS  Y9, Y9, Y9;    \
+	VXORPS  Y10, Y10, Y10; \
+	VXORPS  Y11, Y11, Y11; \
+loop:                      \
+	op(0, Y8);             \
+	op(32, Y9);            \
+	op(64, Y10);           \
+	op(96, Y11);           \
+	ADDQ    $32, AX;       \
+	CMPQ    AX, CX;        \
+	JLT     loop;          \
+	VADDPS  Y9, Y8, Y8;    \
+	VADDPS  Y11, Y10, Y10; \
+	VADDPS  Y10, Y8, Y8;   \
+	ACROSS(VADDPS, Y8, Y0)
+
+#define SUM(at, sum) VMOVUPS at(DI)(AX*4), Y0; VADDPS at(SI)(AX*4), Y0, Y0; VMOVUPS Y0, at(DI)(AX*4); VADDPS Y0, sum, sum
+#define SQUARE(at, sum) VSUBPS at(DI)(AX*4), Y2, Y0; VFMADD231PS Y0, Y0, sum
+
+// len(x) is a positive multiple of 32.
 //
 // func normSumAVX2(x, delta, gain, bias []float32, epsilon float32)
 TEXT ·normSumAVX2(SB), NOSPLIT, $0-100
@@ -191,38 +304,26 @@ TEXT ·normSumAVX2(SB), NOSPLIT, $0-100
 	VMOVD        CX, X4
 	VPBROADCASTD X4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	XORQ         AX, AX
-
-sum:
-	VMOVUPS (DI)(AX*4), Y0
-	VADDPS  (SI)(AX*4), Y0, Y0
-	VMOVUPS Y0, (DI)(AX*4)
-	VADDPS  Y0, Y2, Y2
-	NEXT(sum)
-	ACROSS(VADDPS, Y2, Y0)
-	VDIVPS  Y4, Y2, Y2         // the mean
-
-centre:
-	VMOVUPS      (DI)(AX*4), Y0
-	VSUBPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)(AX*4)
-	VFMADD231PS  Y0, Y0, Y3
-	NEXT(centre)
-	ACROSS(VADDPS, Y3, Y0)
-	VDIVPS       Y4, Y3, Y3
+	PASS(sum, SUM)
+	VDIVPS       Y4, Y8, Y2         // the mean
+	PASS(square, SQUARE)
+	VDIVPS       Y4, Y8, Y3
 	VBROADCASTSS epsilon+96(FP), Y0
 	VADDPS       Y0, Y3, Y3
 	VSQRTPS      Y3, Y3
 	SPLAT(one<>(SB), Y0)
 	VDIVPS       Y3, Y0, Y3         // 1 / the standard deviation
+	XORQ         AX, AX
 
 scale:
-	VMULPS      (DI)(AX*4), Y3, Y0
+	VMOVUPS     (DI)(AX*4), Y0
+	VSUBPS      Y2, Y0, Y0
+	VMULPS      Y3, Y0, Y0
 	VMOVUPS     (R8)(AX*4), Y1
 	VFMADD213PS (R9)(AX*4), Y1, Y0
 	VMOVUPS     Y0, (DI)(AX*4)
-	NEXT(scale)
+	ADDQ        $8, AX
+	CMPQ        AX, CX
+	JLT         scale
 	VZEROUPPER
 	RET
