@@ -2,6 +2,7 @@ package bert
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -9,6 +10,13 @@ func TestAModelThatInt8WouldSpoilStaysInFloat32(t *testing.T) {
 	probes := randomSequences(50, 1, 2, 1, 3)
 	for _, outlier := range []float64{0, 1e4} {
 		f := newFixture(64, 2, 96)
+		for name, values := range f.values { // Random gains and large weights would give all probes one vector.
+			for i := range values {
+				if values[i] /= 4; strings.HasSuffix(name, "LayerNorm.weight") {
+					values[i] = 1
+				}
+			}
+		}
 		// A unit that is always on, and that nothing reads, leaves the others no levels.
 		f.values["encoder.layer.1.intermediate.dense.bias"][0] = outlier
 		for i := range 64 {
