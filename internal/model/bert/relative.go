@@ -58,8 +58,8 @@ func (t *relativeTables) addTo(h *head, queries tensor.Grid, n, first, size int)
 	h.queries.SetRows(queries, nil)
 	h.byQuery.Resize(2*n-1, n)
 	h.byKey.Resize(2*n-1, n)
-	h.queries.Apply(h.byQuery, t.keys.Rows(t.longest-n, 2*n-1).Columns(first, size))
-	h.keys.Apply(h.byKey, t.queries.Rows(t.longest-n, 2*n-1).Columns(first, size))
+	h.queries.ApplyInBand(h.byQuery, t.keys.Rows(t.longest-n, 2*n-1).Columns(first, size), false)
+	h.keys.ApplyInBand(h.byKey, t.queries.Rows(t.longest-n, 2*n-1).Columns(first, size), true)
 	tensor.AddByDistance(h.scores, h.byQuery, h.byKey)
 }
 

@@ -106,6 +106,22 @@ func TestLinearGivesARowTheSameBitsInTilesOfEveryHeight(t *testing.T) {
 	})
 }
 
+func TestTheBandsHoldAllThatAddByDistanceReads(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r, n := drawRand(t), rapid.IntRange(1, 3*groupWidth).Draw(t, "n")
+		var l Linear
+		l.SetRows(randomGrid(r, n, 2, 1), nil)
+		src, byRow, got := randomGrid(r, 2*n-1, 2, 1), randomGrid(r, 2*n-1, n, 1), randomGrid(r, n, n, 1)
+		byColumn, want := cloned(byRow), cloned(got)
+		l.ApplyInBand(byRow, src, false)
+		l.ApplyInBand(byColumn, src, true)
+		AddByDistance(got, byRow, byColumn)
+		l.Apply(byRow, src)
+		AddByDistance(want, byRow, byRow)
+		requireClose(t, got.data, want.data, 0)
+	})
+}
+
 // checkAgainstTwin runs a kernel on a row between two values that must not change.
 func checkAgainstTwin(t *rapid.T, cols int, tolerance float64, kernel func(Grid), twin func([]float32)) {
 	got := randomGrid(drawRand(t), 1, cols+2, rapid.SampledFrom([]float64{1e-3, 1, 4, 1e3}).Draw(t, "scale"))

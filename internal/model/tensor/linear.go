@@ -108,6 +108,20 @@ func (l *Linear) ApplyPart(dst, src Grid, part, parts int) Grid {
 	return dst.Columns(from, to-from)
 }
 
+// ApplyInBand is Apply for a src of 2n-1 rows, where n is the number of outputs. For output j it sets only
+// the n rows from j on, or from n-1-j on if reversed, and some next to those.
+func (l *Linear) ApplyInBand(dst, src Grid, reversed bool) {
+	n, groups := l.outputs, ceilDiv(l.outputs, groupWidth)
+	for group := range groups {
+		first := group * groupWidth
+		columns := min(groupWidth, n-first)
+		if reversed {
+			first = n - first - columns
+		}
+		l.ApplyPart(dst.Rows(first, n+columns-1), src.Rows(first, n+columns-1), group, groups)
+	}
+}
+
 // tile is the part of a product that a kernel holds in registers. The kernel always writes its full width.
 type tile struct {
 	dst, src, panels, bias []float32
