@@ -23,7 +23,7 @@ type machine struct {
 // newMachine has no embedder, since most tests need none.
 func newMachine(t *testing.T) *machine {
 	dir := filepath.Join(t.TempDir(), "Jo's $data dir")
-	return &machine{t: t, dataDir: dir, env: map[string]string{"MEMWEIR_DATA_DIR": dir, "MEMWEIR_EMBEDDER": "none"}}
+	return &machine{t: t, dataDir: dir, env: map[string]string{"MEMWEIR_DATA_DIR": dir, "MEMWEIR_EMBEDDER": "none", "MEMWEIR_SNAPSHOT_DIR": filepath.Join(dir, "snapshots")}}
 }
 
 func (m *machine) useRealModel() *machine {

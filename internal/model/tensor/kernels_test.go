@@ -1,4 +1,4 @@
-package vec
+package tensor
 
 import (
 	"fmt"
@@ -16,6 +16,15 @@ func checkEveryKernel(t *testing.T, property func(*rapid.T)) {
 	for _, active = range supported {
 		t.Run(fmt.Sprint("kernels", active), rapid.MakeCheck(property))
 	}
+}
+
+func drawRand(t *rapid.T) *rand.Rand { return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1)) }
+
+func normals(r *rand.Rand, n int, scale float64) (values []float32) {
+	for range n {
+		values = append(values, float32(scale*r.NormFloat64()))
+	}
+	return values
 }
 
 func randomGrid(r *rand.Rand, rows, cols int, scale float64) Grid {
@@ -61,7 +70,7 @@ func TestLinearEqualsTheNaiveProduct(t *testing.T) {
 	var l Linear // reused, as attention does
 	checkEveryKernel(t, func(t *rapid.T) {
 		r := drawRand(t)
-		rows, inputs, outputs := rapid.IntRange(1, 2*passRows+9).Draw(t, "rows"), 1+r.IntN(40), 1+r.IntN(100)
+		rows, inputs, outputs := rapid.IntRange(1, 2*passRows+9).Draw(t, "rows"), rapid.SampledFrom([]int{1, 4}).Draw(t, "unit")*(1+r.IntN(16)), 1+r.IntN(100)
 		src, w, bias := randomGrid(r, rows, inputs+1, 1).Columns(1, inputs), randomGrid(r, outputs, inputs, 1), normals(r, outputs, 1)
 		l.SetRows(w, bias)
 		if rapid.Bool().Draw(t, "byColumns") {
@@ -97,6 +106,22 @@ func TestLinearGivesARowTheSameBitsInTilesOfEveryHeight(t *testing.T) {
 	})
 }
 
+func TestTheBandsHoldAllThatAddByDistanceReads(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r, n := drawRand(t), rapid.IntRange(1, 3*groupWidth).Draw(t, "n")
+		var l Linear
+		l.SetRows(randomGrid(r, n, 2, 1), nil)
+		src, byRow, got := randomGrid(r, 2*n-1, 2, 1), randomGrid(r, 2*n-1, n, 1), randomGrid(r, n, n, 1)
+		byColumn, want := cloned(byRow), cloned(got)
+		l.ApplyInBand(byRow, src, false)
+		l.ApplyInBand(byColumn, src, true)
+		AddByDistance(got, byRow, byColumn)
+		l.Apply(byRow, src)
+		AddByDistance(want, byRow, byRow)
+		requireClose(t, got.data, want.data, 0)
+	})
+}
+
 // checkAgainstTwin runs a kernel on a row between two values that must not change.
 func checkAgainstTwin(t *rapid.T, cols int, tolerance float64, kernel func(Grid), twin func([]float32)) {
 	got := randomGrid(drawRand(t), 1, cols+2, rapid.SampledFrom([]float64{1e-3, 1, 4, 1e3}).Draw(t, "scale"))
@@ -121,7 +146,7 @@ func TestSoftmaxEqualsThePlainTwin(t *testing.T) {
 
 func TestNormEqualsThePlainTwin(t *testing.T) {
 	checkEveryKernel(t, func(t *rapid.T) {
-		r, cols := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "weights"), 1)), 4*rapid.IntRange(1, 100).Draw(t, "quads")
+		r, cols := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "weights"), 1)), rapid.SampledFrom([]int{4, 32}).Draw(t, "unit")*rapid.IntRange(1, 24).Draw(t, "units")
 		n, delta := Norm{normals(r, cols, 1), normals(r, cols, 1), 1e-2}, randomGrid(r, 1, cols, 1)
 		checkAgainstTwin(t, cols, 1e-5,
 			func(g Grid) { n.ApplyToSum(g, delta) }, func(x []float32) { normSumGo(x, delta.data, n.Gain, n.Bias, n.Epsilon) })

@@ -1,4 +1,6 @@
-package vec
+package tensor
+
+import "github.com/memweir/memweir/internal/model/codec"
 
 const (
 	panelWidth = lineFloats     // outputs whose weights for one input lie side by side
@@ -14,21 +16,35 @@ type Linear struct {
 	inputs, outputs int
 	panels          []float32
 	bias            []float32
+
+	// Once quantized, an input and a weight are four bytes in the place of one float32, and each output has these.
+	steps   []float32 // what one unit of its sum is worth
+	offsets []int32   // -128 times the sum of its weights, which corrects for unsigned inputs
+}
+
+// Transfer writes or reads l.
+func (l *Linear) Transfer(c *codec.Codec) {
+	codec.Value(c, &l.inputs)
+	codec.Value(c, &l.outputs)
+	codec.Array(c, &l.panels)
+	codec.Array(c, &l.bias)
+	codec.Array(c, &l.steps)
+	codec.Array(c, &l.offsets)
 }
 
 // SetRows takes each output's weights from one row of w, as PyTorch stores them. A nil bias is zero.
 func (l *Linear) SetRows(w Grid, bias []float32) {
 	l.reset(w.cols, w.rows, bias)
 	for first := 0; first < l.outputs; first += panelWidth {
-		transpose(l.panel(first), w.Rows(first, min(panelWidth, l.outputs-first)))
+		active.transpose(l.panel(first), w.Rows(first, min(panelWidth, l.outputs-first)))
 	}
 }
 
-// transpose writes the rows of w down the columns of a panel. The race detector is kept out
+// transposeGo writes the rows of w down the columns of a panel. The race detector is kept out
 // because it makes loading a model several times slower.
 //
 //go:norace
-func transpose(panel []float32, w Grid) {
+func transposeGo(panel []float32, w Grid) {
 	for k := range w.cols {
 		line, at := panel[k*panelWidth:][:w.rows], k
 		for j := range line {
@@ -42,16 +58,21 @@ func transpose(panel []float32, w Grid) {
 func (l *Linear) SetColumns(w Grid) {
 	l.reset(w.rows, w.cols, nil)
 	for first := 0; first < l.outputs; first += panelWidth {
-		panel := l.panel(first)
+		panel, n := l.panel(first), min(panelWidth, l.outputs-first)
 		for k := range l.inputs {
-			copy(panel[k*panelWidth:][:panelWidth], w.Row(k)[first:])
+			if line := w.data[k*w.stride+first:]; n == panelWidth {
+				whole := [panelWidth]float32(line) // copied without a call
+				*(*[panelWidth]float32)(panel[k*panelWidth:]) = whole
+			} else {
+				copy(panel[k*panelWidth:], line[:n])
+			}
 		}
 	}
 }
 
 func (l *Linear) reset(inputs, outputs int, bias []float32) {
 	padded := ceilDiv(outputs, groupWidth) * groupWidth
-	*l = Linear{inputs, outputs, resized(l.panels, padded*inputs), resized(l.bias, padded)}
+	*l = Linear{inputs: inputs, outputs: outputs, panels: resized(l.panels, padded*inputs), bias: resized(l.bias, padded)}
 	clear(l.panels[outputs/panelWidth*panelWidth*inputs:])
 	clear(l.bias)
 	if bias != nil {
@@ -64,30 +85,48 @@ func (l *Linear) reset(inputs, outputs int, bias []float32) {
 func (l *Linear) panel(first int) []float32 { return l.panels[first*l.inputs:] }
 
 // Apply sets each row of dst to the image of the same row of src, which must not overlap it. A
-// row's result does not depend on the other rows, to the last bit.
+// row's result does not depend on the other rows, to the last bit. If l is quantized, so must src be.
 func (l *Linear) Apply(dst, src Grid) { l.ApplyPart(dst, src, 0, 1) }
 
 // ApplyPart does one of several disjoint parts of Apply, and returns the columns of dst that it set.
 func (l *Linear) ApplyPart(dst, src Grid, part, parts int) Grid {
-	mustMatch(src.cols, l.inputs)
+	if l.Quantized() {
+		mustMatch(src.cols, l.inputs+1)
+	} else {
+		mustMatch(src.cols, l.inputs)
+	}
 	mustMatch(dst.cols, l.outputs)
 	mustMatch(dst.rows, src.rows)
 	groups := ceilDiv(l.outputs, groupWidth)
 	from, to := groups*part/parts*groupWidth, min(groups*(part+1)/parts*groupWidth, l.outputs)
-	height, width := active.tileShape()
+	height, _ := active.tileShape(l.Quantized())
 	for row, passes := 0, ceilDiv(src.rows, passRows); passes > 0; passes-- {
 		n := min(src.rows-row, ceilDiv(src.rows-row, passes*height)*height)
-		for first := from; first < to; first += width {
-			l.strip(dst.Rows(row, n).Columns(first, min(width, to-first)), src.Rows(row, n), first)
-		}
+		l.pass(dst.Rows(row, n), src.Rows(row, n), from, to)
 		row += n
 	}
 	return dst.Columns(from, to-from)
 }
 
+// ApplyInBand is Apply for a src of 2n-1 rows, where n is the number of outputs. For output j it sets only
+// the n rows from j on, or from n-1-j on if reversed, and some next to those.
+func (l *Linear) ApplyInBand(dst, src Grid, reversed bool) {
+	n, groups := l.outputs, ceilDiv(l.outputs, groupWidth)
+	for group := range groups {
+		first := group * groupWidth
+		columns := min(groupWidth, n-first)
+		if reversed {
+			first = n - first - columns
+		}
+		l.ApplyPart(dst.Rows(first, n+columns-1), src.Rows(first, n+columns-1), group, groups)
+	}
+}
+
 // tile is the part of a product that a kernel holds in registers. The kernel always writes its full width.
 type tile struct {
 	dst, src, panels, bias []float32
+	steps                  []float32 // nil for float32
+	offsets                []int32
 	dstStride, srcStride   int
 	rows, inputs           int
 	// At each input the kernel prefetches at panels plus ahead bytes, then adds aheadStep. So the
@@ -95,34 +134,52 @@ type tile struct {
 	ahead, aheadStep int
 }
 
-// strip computes the outputs from first on, at most one tile wide, in tiles of even height.
-func (l *Linear) strip(dst, src Grid, first int) {
-	height, width := active.tileShape()
-	tiles, lineBytes := ceilDiv(src.rows, height), 4*width
-	t := tile{
-		panels: l.panel(first), bias: l.bias[first:], inputs: l.inputs, srcStride: src.stride,
-		ahead: l.inputs * lineBytes, aheadStep: ceilDiv(lineBytes, tiles),
-	}
-	for row := 0; tiles > 0; tiles-- {
-		t.rows, t.src = ceilDiv(src.rows-row, tiles), src.data[row*src.stride:]
-		if dst.cols == width {
-			t.dst, t.dstStride = dst.data[row*dst.stride:], dst.stride
-			active.multiply(&t)
-		} else {
-			multiplyNarrow(t, dst.Rows(row, t.rows))
-		}
-		row += t.rows
-		t.ahead += t.inputs * t.aheadStep
+func (t *tile) multiply() {
+	if t.steps != nil {
+		active.multiplyInt8(t)
+	} else {
+		active.multiply(t)
 	}
 }
 
-// multiplyNarrow computes a tile of which only the columns of dst are wanted.
-func multiplyNarrow(t tile, dst Grid) {
+// pass computes a range of outputs in strips one tile wide, each in tiles of even height.
+func (l *Linear) pass(dst, src Grid, from, to int) {
+	height, width := active.tileShape(l.Quantized())
+	tiles, lineBytes := ceilDiv(src.rows, height), wordBytes*width
+	low, higher := src.rows/tiles, src.rows%tiles // that many tiles have a row more
+	t := tile{inputs: l.inputs, srcStride: src.stride, dstStride: dst.stride, aheadStep: ceilDiv(lineBytes, tiles)}
+	for first := from; first < to; first += width {
+		t.panels, t.bias, t.ahead = l.panel(first), l.bias[first:], l.inputs*lineBytes
+		if first+width >= to {
+			t.ahead, t.aheadStep = 0, 0 // what follows is for another thread
+		}
+		if l.Quantized() {
+			t.steps, t.offsets = l.steps[first:], l.offsets[first:]
+		}
+		for i, row := 0, 0; i < tiles; i++ {
+			if t.rows = low; i < higher {
+				t.rows++
+			}
+			t.src, t.dst = src.data[row*src.stride:], dst.data[row*dst.stride+first:]
+			if first+width <= to {
+				t.multiply()
+			} else {
+				t.multiplyNarrow(to - first)
+			}
+			row += t.rows
+			t.ahead += t.inputs * t.aheadStep
+		}
+	}
+}
+
+// multiplyNarrow computes a tile of which only the first columns are wanted.
+func (t *tile) multiplyNarrow(columns int) {
 	var whole [tallest * groupWidth]float32
-	t.dst, t.dstStride = whole[:], groupWidth
-	active.multiply(&t)
+	wide := *t
+	wide.dst, wide.dstStride = whole[:], groupWidth
+	wide.multiply()
 	for i := range t.rows {
-		copy(dst.Row(i), whole[i*groupWidth:])
+		copy(t.dst[i*t.dstStride:][:columns], whole[i*groupWidth:])
 	}
 }
 
