@@ -1,0 +1,4 @@
+// Tools and middleware for the Vercel AI SDK. They fit its interfaces without importing it, so they also work where
+// this package is a link to a folder from which the application's copy of `ai` cannot be found.
+export { memoryMiddleware } from "./ai/middleware.js";
+export { memoryTools } from "./ai/tools.js";

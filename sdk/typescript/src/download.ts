@@ -1,0 +1,48 @@
+import { ConnectionError } from "./errors.js";
+
+/** An export as it arrives. Read it once: through `body`, `text()`, or `for await`, which gives each line's record. */
+export class Download implements AsyncIterable<Record<string, unknown>> {
+  /** The file's bytes, to save or to import. It fails with a ConnectionError if the file is cut short. */
+  readonly body: ReadableStream<Uint8Array>;
+  /** What the file holds, as the server counted it. */
+  readonly counts: Record<string, unknown>;
+
+  constructor(response: Response, signal?: AbortSignal) {
+    const source = (response.body ?? new Blob().stream()).getReader();
+    this.counts = JSON.parse(response.headers.get("X-Memweir-Reply") ?? "{}");
+    this.body = new ReadableStream({
+      async pull(controller) {
+        const { done, value } = await source.read().catch((cause: unknown) => {
+          signal?.throwIfAborted();
+          throw new ConnectionError("the export was cut short; ask for it again", { cause });
+        });
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: (reason) => source.cancel(reason),
+    });
+  }
+
+  /** Reads the whole file into memory. */
+  async text(): Promise<string> {
+    let all = "";
+    for await (const text of this.#texts()) all += text;
+    return all;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Record<string, unknown>> {
+    let rest = "";
+    for await (const text of this.#texts()) {
+      const lines = text.split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? "";
+      for (const line of lines) yield JSON.parse(line);
+    }
+    if (rest) throw new ConnectionError("the export ends within a line; ask for it again");
+  }
+
+  async *#texts(): AsyncGenerator<string> {
+    const decoder = new TextDecoder();
+    for await (const bytes of this.body) yield decoder.decode(bytes, { stream: true });
+  }
+}

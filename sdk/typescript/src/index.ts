@@ -1,0 +1,19 @@
+export { Memweir } from "./client.js";
+export type { Download } from "./download.js";
+export {
+  APIError,
+  AuthenticationError,
+  BadRequestError,
+  ConflictError,
+  ConnectionError,
+  MemweirError,
+  NotFoundError,
+  PermissionDeniedError,
+  RateLimitError,
+  ServerError,
+} from "./errors.js";
+export type * from "./operations.js";
+export type { Pages } from "./pages.js";
+export type { MemweirOptions } from "./settings.js";
+export type { AddOptions, ContextOptions, Message, Subject } from "./subject.js";
+export type { CallOptions, Limits, Options, Upload } from "./types.js";
