@@ -1,7 +1,7 @@
-import { ConnectionError } from "./errors.js";
+import { APIConnectionError } from "./errors.js";
 /** An export as it arrives. Read it once: through `body`, `text()`, or `for await`, which gives each line's record. */
 export class Download {
-    /** The file's bytes, to save or to import. It fails with a ConnectionError if the file is cut short. */
+    /** The file's bytes, to save or to import. It fails with an APIConnectionError if the file is cut short. */
     body;
     /** What the file holds, as the server counted it. */
     counts;
@@ -12,7 +12,7 @@ export class Download {
             async pull(controller) {
                 const { done, value } = await source.read().catch((cause) => {
                     signal?.throwIfAborted();
-                    throw new ConnectionError("the export was cut short; ask for it again", { cause });
+                    throw new APIConnectionError("the export was cut short; ask for it again", { cause });
                 });
                 if (done)
                     controller.close();
@@ -39,7 +39,7 @@ export class Download {
                 yield JSON.parse(line);
         }
         if (rest)
-            throw new ConnectionError("the export ends within a line; ask for it again");
+            throw new APIConnectionError("the export ends within a line; ask for it again");
     }
     async *#texts() {
         const decoder = new TextDecoder();

@@ -8,7 +8,7 @@ export declare class MemweirError extends Error {
     outcomeUnknown: boolean;
 }
 /** No whole reply came: the server is down, the connection broke, or the time ran out. */
-export declare class ConnectionError extends MemweirError {
+export declare class APIConnectionError extends MemweirError {
     name: string;
 }
 /** The server, or a proxy before it, answered with something other than the reply. */

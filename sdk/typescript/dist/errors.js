@@ -7,8 +7,8 @@ export class MemweirError extends Error {
     outcomeUnknown = false;
 }
 /** No whole reply came: the server is down, the connection broke, or the time ran out. */
-export class ConnectionError extends MemweirError {
-    name = "ConnectionError";
+export class APIConnectionError extends MemweirError {
+    name = "APIConnectionError";
 }
 /** The server, or a proxy before it, answered with something other than the reply. */
 export class APIError extends MemweirError {

@@ -1,6 +1,6 @@
 export { Memweir } from "./client.js";
 export type { Download } from "./download.js";
-export { APIError, AuthenticationError, BadRequestError, ConflictError, ConnectionError, MemweirError, NotFoundError, PermissionDeniedError, RateLimitError, ServerError, } from "./errors.js";
+export { APIConnectionError, APIError, AuthenticationError, BadRequestError, ConflictError, MemweirError, NotFoundError, PermissionDeniedError, RateLimitError, ServerError, } from "./errors.js";
 export type * from "./operations.js";
 export type { Pages } from "./pages.js";
 export type { MemweirOptions } from "./settings.js";

@@ -1,2 +1,2 @@
 export { Memweir } from "./client.js";
-export { APIError, AuthenticationError, BadRequestError, ConflictError, ConnectionError, MemweirError, NotFoundError, PermissionDeniedError, RateLimitError, ServerError, } from "./errors.js";
+export { APIConnectionError, APIError, AuthenticationError, BadRequestError, ConflictError, MemweirError, NotFoundError, PermissionDeniedError, RateLimitError, ServerError, } from "./errors.js";

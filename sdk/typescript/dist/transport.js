@@ -1,5 +1,5 @@
 import { Download } from "./download.js";
-import { ConnectionError, errorOf, isErrorBody, MemweirError } from "./errors.js";
+import { APIConnectionError, errorOf, isErrorBody, MemweirError } from "./errors.js";
 import { paginate } from "./pages.js";
 import { encode } from "./request.js";
 import { mayHaveLanded, retryDelay, sleep } from "./retry.js";
@@ -79,7 +79,7 @@ export class Transport {
         catch (cause) {
             if (cause instanceof MemweirError)
                 throw cause;
-            throw new ConnectionError(`no reply from ${url}: ${describe(cause)}`, { cause });
+            throw new APIConnectionError(`no reply from ${url}: ${describe(cause)}`, { cause });
         }
         finally {
             clearTimeout(timer);

@@ -1,8 +1,8 @@
-import { ConnectionError } from "./errors.js";
+import { APIConnectionError } from "./errors.js";
 
 /** An export as it arrives. Read it once: through `body`, `text()`, or `for await`, which gives each line's record. */
 export class Download implements AsyncIterable<Record<string, unknown>> {
-  /** The file's bytes, to save or to import. It fails with a ConnectionError if the file is cut short. */
+  /** The file's bytes, to save or to import. It fails with an APIConnectionError if the file is cut short. */
   readonly body: ReadableStream<Uint8Array>;
   /** What the file holds, as the server counted it. */
   readonly counts: Record<string, unknown>;
@@ -14,7 +14,7 @@ export class Download implements AsyncIterable<Record<string, unknown>> {
       async pull(controller) {
         const { done, value } = await source.read().catch((cause: unknown) => {
           signal?.throwIfAborted();
-          throw new ConnectionError("the export was cut short; ask for it again", { cause });
+          throw new APIConnectionError("the export was cut short; ask for it again", { cause });
         });
         if (done) controller.close();
         else controller.enqueue(value);
@@ -38,7 +38,7 @@ export class Download implements AsyncIterable<Record<string, unknown>> {
       rest = lines.pop() ?? "";
       for (const line of lines) yield JSON.parse(line);
     }
-    if (rest) throw new ConnectionError("the export ends within a line; ask for it again");
+    if (rest) throw new APIConnectionError("the export ends within a line; ask for it again");
   }
 
   async *#texts(): AsyncGenerator<string> {

@@ -10,8 +10,8 @@ export class MemweirError extends Error {
 }
 
 /** No whole reply came: the server is down, the connection broke, or the time ran out. */
-export class ConnectionError extends MemweirError {
-  override name: string = "ConnectionError";
+export class APIConnectionError extends MemweirError {
+  override name: string = "APIConnectionError";
 }
 
 /** The server, or a proxy before it, answered with something other than the reply. */

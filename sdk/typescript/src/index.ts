@@ -1,11 +1,11 @@
 export { Memweir } from "./client.js";
 export type { Download } from "./download.js";
 export {
+  APIConnectionError,
   APIError,
   AuthenticationError,
   BadRequestError,
   ConflictError,
-  ConnectionError,
   MemweirError,
   NotFoundError,
   PermissionDeniedError,

@@ -150,10 +150,10 @@ test("an export's records come as their bytes do, however those are split", asyn
 
 test("an export that is cut short fails", async () => {
   const client = new Memweir({ url: (await proxy(url, cutReply, cutReply)).url, token, maxRetries: 0 });
-  await assert.rejects(client.export().then(collect), library.ConnectionError);
+  await assert.rejects(client.export().then(collect), library.APIConnectionError);
   await assert.rejects(
     client.export().then((file) => file.text()),
-    library.ConnectionError,
+    library.APIConnectionError,
   );
 });
 

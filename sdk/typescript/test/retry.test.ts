@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ConnectionError, Memweir, type MemweirOptions } from "memweir";
+import { APIConnectionError, Memweir, type MemweirOptions } from "memweir";
 import { answer, cutReply, dropReply, hang, proxy, type Action, type Proxy } from "./rig/proxy.js";
 import { collect, png, serve } from "./rig/server.js";
 
@@ -73,7 +73,7 @@ test("after the last retry, the error has the key with which to go on", async ()
 
 test("what must not arrive twice, or cannot be read twice, is sent once", async () => {
   const { client, requests } = await through([answer(429), dropReply, dropReply]);
-  const lost = { name: "ConnectionError", outcomeUnknown: true };
+  const lost = { name: "APIConnectionError", outcomeUnknown: true };
   await assert.rejects(client.createToken(["default"], { label: "once" }), lost);
   assert.equal((await memory.listTokens()).tokens.filter(({ label }) => label === "once").length, 1);
   await assert.rejects(client.import(new Blob(['[{"content": "streamed"}]']).stream(), "append"), lost);
@@ -123,7 +123,7 @@ test("the server's own rate limit is a RateLimitError with its wait", async () =
 test("an attempt that gets no answer times out", async () => {
   const { client } = await through([hang]);
   await assert.rejects(client.search("x", { timeoutMs: 1, maxRetries: 0 }), (error) => {
-    return error instanceof ConnectionError && /within 1 ms/.test(error.message) && !error.outcomeUnknown;
+    return error instanceof APIConnectionError && /within 1 ms/.test(error.message) && !error.outcomeUnknown;
   });
 });
 
