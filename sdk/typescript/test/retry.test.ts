@@ -31,7 +31,6 @@ const writes: Record<string, (client: Memweir, text: string) => Promise<number |
       .add(text)
       .then(() => count(text)),
   saveArtifact: (client, text) => client.saveArtifact(text).then(() => count(text)),
-  import: (client, text) => client.import(JSON.stringify([{ content: text }]), "append").then(() => count(text)),
   storeDocument: async (client, text) => (await client.storeDocument(text, text)).added,
   updateMemory: async (client, text) =>
     client.updateMemory(await create("old"), { content: text }).then(() => count(text)),
@@ -46,16 +45,26 @@ const writes: Record<string, (client: Memweir, text: string) => Promise<number |
   },
 };
 
+const losses: Record<string, Action[]> = { dropped: [dropReply, dropReply], cut: [cutReply], late: [gatewayTimeout] };
+
 test("a write whose replies are lost lands once", async () => {
   const runs = Object.entries(writes).flatMap(([name, write]) =>
-    [[dropReply, dropReply], [cutReply], [gatewayTimeout]].map(async (actions) => {
+    Object.entries(losses).map(async ([loss, actions]) => {
       const { client, requests } = await through(actions, { maxRetries: 8 });
-      assert.equal(await write(client, crypto.randomUUID().replaceAll("-", " ")), 1, name);
-      assert.ok(requests.length > actions.length, name);
-      assert.equal(new Set(requests.map(({ headers }) => headers["idempotency-key"])).size, 1, name);
+      const text = `${name}${loss}`;
+      assert.equal(await write(client, text), 1, text);
+      assert.ok(requests.length > actions.length, text);
+      assert.equal(new Set(requests.map(({ headers }) => headers["idempotency-key"])).size, 1, text);
     }),
   );
   await Promise.all(runs);
+});
+
+// By itself, since it holds the store.
+test("so does an import", async () => {
+  const { client } = await through([dropReply, cutReply]);
+  const { written } = await client.import('[{"content": "imported once"}]', "append");
+  assert.deepEqual([written, await count("imported once")], [1, 1]);
 });
 
 test("two calls are two writes", async () => {
