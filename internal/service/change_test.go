@@ -82,6 +82,18 @@ func TestEachWayToSettleAConflict(t *testing.T) {
 	}
 }
 
+func TestAScanPassesOverAFrameworksItems(t *testing.T) {
+	for typ, wantScanned := range map[string]int{"langgraph_item": 0, "agent_session_item": 0, "note": 2} {
+		c := judgedClient(t, always(judge.Replaces))
+		for _, text := range []string{oldPort, newPort} {
+			must(c, api.Create, api.CreateRequest{Content: text, Filing: api.Filing{Metadata: memory.StoredMetadata(`{"type":"` + typ + `"}`)}})
+		}
+		if got := c.scan(api.ScanRequest{Auto: true}); got.Scanned != wantScanned || got.Superseded != wantScanned/2 {
+			t.Errorf("%s: got %+v", typ, got)
+		}
+	}
+}
+
 func TestAnUndoneSupersessionIsNotRaisedAgain(t *testing.T) {
 	c := judgedClient(t, always(judge.Replaces))
 	c.remember("", oldPort, newPort)

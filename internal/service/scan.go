@@ -25,6 +25,9 @@ const (
 	scanTime = 2 * time.Second
 )
 
+// adapterTypes are those of the items that the Python library keeps for a framework. They are no facts, and only it may retire one.
+var adapterTypes = []string{"langgraph_item", "agent_session_item"}
+
 // A scanPlace is the last memory that a scan has looked at. It goes project by project, so that a batch is about one.
 type scanPlace struct {
 	Project string `json:"project"`
@@ -79,7 +82,7 @@ func scanList(ctx context.Context, c host.Call, request api.ScanRequest) (todo [
 	}
 	for m := range snapshot.All() {
 		switch {
-		case m.State() != memory.Active || m.IsRoot() || m.IsRecord():
+		case m.State() != memory.Active || m.IsRoot() || m.IsRecord() || slices.Contains(adapterTypes, m.Type()):
 		case place.compare(m) < 0:
 			todo = append(todo, m)
 		default:
