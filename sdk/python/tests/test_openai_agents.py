@@ -68,6 +68,18 @@ def test_many_items_and_large_ones_keep_their_order(memory: Memweir, project: st
     assert asyncio.run(session.pop_item()) == items[-1]
 
 
+def test_a_transcript_with_repeats_outlasts_an_export_and_a_merging_import(memory: Memweir, project: str) -> None:
+    session, user = MemweirSession("chat", memory, subject=project), memory.subject(project)
+    items: list[Any] = [{"role": "user", "content": "yes"}] * 2
+    items.append({"type": "reasoning", "encrypted_content": random.Random(1).randbytes(250_000).hex()})
+    asyncio.run(session.add_items(items))
+    assert memory.find_duplicates(subject=project, subject_only=True).total == 0
+    exported = user.export().read()
+    user.erase()
+    memory.import_(exported, "merge")
+    assert asyncio.run(session.get_items()) == items
+
+
 def test_concurrent_callers_lose_and_repeat_nothing(memory: Memweir, project: str) -> None:
     session = MemweirSession("chat", AsyncMemweir(memory.url, memory.token), project=project)
     pairs: list[Any] = [[{"role": role, "content": str(n)} for role in ("user", "assistant")] for n in range(6)]

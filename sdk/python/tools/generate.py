@@ -158,7 +158,8 @@ class Operation:
             self.call = "_export" if "application/x-ndjson" in content[0] else "_bytes"
 
     def resolve(self, schema: Schema) -> Schema:
-        return self.requests.components[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+        name: str = schema.get("$ref", "").rpartition("/")[2]
+        return self.requests.components[name] if name else schema
 
     def parameter(self, field: str, place: str, schema: Any, required: bool) -> Parameter:
         schema = schema if isinstance(schema, dict) else {}

@@ -71,6 +71,7 @@ class Values:
         for start in starts:
             metadata = {
                 "type": _PART_TYPE,
+                "claim_key": f"{whole}-{start}",
                 "whole": whole,
                 "start": start,
                 "packed": packed[start : start + _PART_DIGITS],

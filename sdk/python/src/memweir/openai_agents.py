@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import uuid
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -75,7 +76,8 @@ class MemweirSession(SessionABC):
             limit = None
         found = self._memory.iter_memories(metadata=self._labels(), page_size=min(limit or PAGE_SIZE, PAGE_SIZE))
         # A boosted memory is listed first, however old it is.
-        boosted, plain = [], []
+        boosted: list[types.ListedMemory] = []
+        plain: list[types.ListedMemory] = []
         for memory in found if limit != 0 else ():
             (boosted if memory.boost else plain).append(memory)
             if len(plain) == limit:
@@ -83,10 +85,11 @@ class MemweirSession(SessionABC):
         return list(islice(sorted(boosted + plain, key=lambda memory: -memory.id), limit))[::-1]
 
     def _add(self, items: list[TResponseInputItem]) -> None:
-        entries: list[params.CreateBatchEntry] = [
-            {"content": _text(item), "metadata": self._values.write(item, self._subjects) | self._labels()}
-            for item in items
-        ]
+        entries: list[params.CreateBatchEntry] = []
+        for item in items:
+            # With a claim key of its own, a repeated message is no duplicate to merge, or for an import to leave out.
+            metadata = self._values.write(item, self._subjects) | self._labels() | {"claim_key": uuid.uuid4().hex}
+            entries.append({"content": _text(item), "metadata": metadata})
         for batch in _batches(entries):
             self._memory.create_batch(batch, project=self._project, subjects=self._subjects)
 
