@@ -59,7 +59,7 @@ class Types:
         self.components = components
         self.named: dict[str, Schema] = {}
 
-    def add(self, schema: Any, name: str, stem: str = "") -> Schema:
+    def add(self, schema: Schema | bool, name: str, stem: str = "") -> Schema:
         """Returns the schema with references in place of its objects. Their own objects' names start with stem."""
         if not isinstance(schema, dict):
             return {}

@@ -42,6 +42,15 @@ class Memweir(Operations):
 class AsyncMemweir(AsyncOperations):
     """A Memweir for asyncio. Use it within one event loop."""
 
+    _twin: Memweir | None = None
+    """What the adapters' threads use in its place."""
+
+    async def aclose(self) -> None:
+        """Close the connections."""
+        if self._twin:
+            self._twin.close()
+        await super().aclose()
+
     def subject(self, name: str, *, project: str | None = None) -> AsyncSubject:
         """Return the memory of one user, within a project if one is given."""
         return AsyncSubject(self, name, project)
@@ -65,9 +74,10 @@ class AsyncMemweir(AsyncOperations):
 
 
 def blocking(memory: Memweir | AsyncMemweir) -> Memweir:
-    """Returns the client, or one with the same settings that needs no event loop."""
+    """Returns the client, or its twin with the same settings, which needs no event loop."""
     if isinstance(memory, Memweir):
         return memory
     if not isinstance(memory, AsyncMemweir):
         raise TypeError(f"memory must be a Memweir or an AsyncMemweir, not a {type(memory).__name__}")
-    return Memweir(**vars(memory._settings))
+    memory._twin = memory._twin or Memweir(**vars(memory._settings))
+    return memory._twin

@@ -93,9 +93,9 @@ class MemweirSession(SessionABC):
         for batch in _batches(entries):
             self._memory.create_batch(batch, project=self._project, subjects=self._subjects)
 
-    def _pop(self) -> Any:
+    def _pop(self) -> TResponseInputItem | None:
         while newest := self._latest(1):
-            item = self._values.read(newest[0].metadata)
+            item: TResponseInputItem = self._values.read(newest[0].metadata)
             if self._memory.delete_memory(newest[0].id).changed:
                 return item
         return None
