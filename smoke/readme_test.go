@@ -1,9 +1,11 @@
 package smoke
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,6 +27,8 @@ var (
 	tokenLine    = regexp.MustCompile(`token +(\S+)`)
 	// Times differ between runs, and a score's last digits between CPUs.
 	varying = regexp.MustCompile(`("took_ms":)\d+|("created_at":)"[^"]*"|(\d\.\d{3})\d+`)
+	// A cosine, in a reply or in a table of hits, depends on the CPU's int8 kernels.
+	cosine = regexp.MustCompile(`(?m)("cosine":|^\d+ +)(0\.\d+)`)
 )
 
 type step struct{ command, output string }
@@ -84,10 +88,28 @@ func checkFirstRun(t *testing.T, machine *rig.Machine, server *rig.Process) {
 	wantContains(t, health, `"status":"ok"`)
 }
 
+// withNearCosines returns got with each of want's cosines in the place of one that is about a hundredth from it at most.
+func withNearCosines(got, want string) string {
+	wanted := cosine.FindAllStringSubmatch(want, -1)
+	return cosine.ReplaceAllStringFunc(got, func(found string) string {
+		if len(wanted) == 0 {
+			return found
+		}
+		ours, theirs := cosine.FindStringSubmatch(found), wanted[0]
+		wanted = wanted[1:]
+		a, _ := strconv.ParseFloat(ours[2], 64) // both are digits
+		b, _ := strconv.ParseFloat(theirs[2], 64)
+		if math.Abs(a-b) > 0.011 {
+			return found
+		}
+		return ours[1] + theirs[2]
+	})
+}
+
 func wantTranscript(t *testing.T, command, got, want string) {
 	t.Helper()
 	steady := func(output string) string { return varying.ReplaceAllString(strings.TrimSpace(output), "$1$2$3") }
-	if steady(got) != steady(want) {
+	if steady(withNearCosines(got, want)) != steady(want) {
 		t.Fatalf("$ %s\n%s\nbut the document shows\n%s", command, got, want)
 	}
 }
