@@ -27,8 +27,8 @@ var (
 	tokenLine    = regexp.MustCompile(`token +(\S+)`)
 	// Times differ between runs, and a score's last digits between CPUs.
 	varying = regexp.MustCompile(`("took_ms":)\d+|("created_at":)"[^"]*"|(\d\.\d{3})\d+`)
-	// A cosine, in a reply or in a table of hits, depends on the CPU's int8 kernels.
-	cosine = regexp.MustCompile(`(?m)("cosine":|^\d+ +)(0\.\d+)`)
+	// A cosine, in a reply or in a table of hits, depends on the CPU's int8 kernels, and so does the fused score.
+	cosine = regexp.MustCompile(`(?m)("cosine":|"fused":|^\d+ +)(0\.\d+)`)
 )
 
 type step struct{ command, output string }
@@ -99,7 +99,7 @@ func withNearCosines(got, want string) string {
 		wanted = wanted[1:]
 		a, _ := strconv.ParseFloat(ours[2], 64) // both are digits
 		b, _ := strconv.ParseFloat(theirs[2], 64)
-		if math.Abs(a-b) > 0.011 {
+		if math.Abs(a-b) > 0.011 || ours[1] == `"fused":` && math.Abs(a-b) > 0.0004 {
 			return found
 		}
 		return ours[1] + theirs[2]
