@@ -1,6 +1,7 @@
 package smoke
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -114,6 +115,8 @@ func useEveryFeature(t *testing.T, machine *rig.Machine) (scoutToken string) {
 		post("/documents", map[string]any{"key": "ops/runbook.md", "content": "# Runbook\n\nPage the owner.\n\n## Steps\n\n1. " + step + "\n2. Reboot it\n"})
 	}
 
+	useApplications(t, admin, do, importLine)
+
 	deploy := func(name string, code []byte, flags ...string) {
 		do(append([]string{"module", "deploy", saveModule(t, code), "--name", name}, flags...)...)
 	}
@@ -132,6 +135,38 @@ func useEveryFeature(t *testing.T, machine *rig.Machine) (scoutToken string) {
 	do("absorb", "Written while there was no model")
 	machine.Setenv("MEMWEIR_EMBEDDER", "")
 	return scoutToken
+}
+
+// useApplications leaves conversations, experiments, a merge, an erasure, and a session that does not run out.
+func useApplications(t *testing.T, admin *rig.Server, do func(...string), importLine func(strategy, line string)) {
+	post := func(path string, body map[string]any) int64 {
+		t.Helper()
+		var reply struct{ Memory struct{ ID int64 } }
+		err := admin.Post("/api/v2/"+store+path, body, &reply)
+		if _, created, found := strings.Cut(fmt.Sprint(err), "HTTP 201: "); found {
+			err = json.Unmarshal([]byte(created), &reply)
+		}
+		check(t, err)
+		return reply.Memory.ID
+	}
+	for _, subject := range []string{"ines", "erased-person"} {
+		post("/conversations", map[string]any{"thread": "trip", "subjects": []string{subject}, "messages": []map[string]string{
+			{"role": "user", "name": subject, "content": "I fly to Porto in May", "id": "m1", "at": "2026-03-01T12:00:00Z"}, {"role": "assistant", "content": "Noted"},
+		}})
+	}
+	do("subject", "erase", "erased-person", "--yes")
+	experiment := post("/experiments", map[string]any{"objective": "Keep carts in a cookie", "status": "failed", "conclusion": "They do not fit"})
+	artifact := post("/artifacts", map[string]any{"name": "cookie sizes", "path": "out/sizes.csv", "experiment_id": experiment})
+	evidence := post("/evidence", map[string]any{"kind": "measurement", "content": "The largest has 9 KB", "artifact_id": artifact})
+	post(fmt.Sprintf("/evidence/%d/verify", evidence), map[string]any{"verification_method": "counted again"})
+	post("/merge", map[string]any{"content": "Tulips and lilies need sun", "ids": []int64{
+		post("/memories", map[string]any{"content": "Tulips need sun", "metadata": map[string]string{"occurred_at": "2025-04-01"}}),
+		post("/memories", map[string]any{"content": "Lilies need sun"}),
+	}})
+	const lasting = `"source": "session", "structured": true, "expires_at": "2999-01-01T00:00:00Z"}` + "\n"
+	importLine("append", `{"content": "codex session s1", "metadata": {"agent": "codex", "session": "s1", "type": "session"}, `+lasting+
+		`{"content": "go test ./cart", "metadata": {"error": "FAIL", "files": ["cart/cart.go"], "key": "ae5166525fccae51", "kind": "failure", `+
+		`"occurred_at": "2026-03-01T12:00:00Z", "session": "s1", "type": "observation"}, `+lasting)
 }
 
 // dump returns the database as SQL, a statement to a line: the schema, then the rows.

@@ -47,8 +47,8 @@ func (b Builder) NewMultilingual() *model.Local {
 	return multilingual
 }
 
-// newReranker returns nil if there is to be none. It is not yet loaded.
-func (b Builder) newReranker() (host.Reranker, error) {
+// NewReranker returns nil if there is to be none. It is not yet loaded.
+func (b Builder) NewReranker() (host.Reranker, error) {
 	if b.RerankModel == config.NoReranker {
 		return nil, nil
 	}

@@ -51,7 +51,7 @@ func (b Builder) NewWorker(o WorkerOptions) (w *Worker, err error) {
 	if w.judge, err = b.NewJudgeModel(); err != nil {
 		return nil, err
 	}
-	if options.Reranker, err = b.newReranker(); err != nil {
+	if options.Reranker, err = b.NewReranker(); err != nil {
 		return nil, err
 	}
 	w.Service, err = b.newService(o.Stores, w.judge, options)

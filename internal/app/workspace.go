@@ -102,7 +102,7 @@ func (b Builder) openWorkspace(ctx context.Context, settings config.Store, need 
 		}
 	}
 	if need.Reranks {
-		if options.Reranker, err = b.newReranker(); err != nil {
+		if options.Reranker, err = b.NewReranker(); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,13 +40,14 @@ type initReport struct {
 
 // initExtras are what the flags asked for, as far as it is ready.
 type initExtras struct {
-	Model      string `json:"embedding_model,omitempty"`
-	JudgeModel string `json:"judge_model,omitempty"`
-	TokensFile string `json:"tokens_file,omitempty"`
+	Model       string `json:"embedding_model,omitempty"`
+	JudgeModel  string `json:"judge_model,omitempty"`
+	RerankModel string `json:"rerank_model,omitempty"`
+	TokensFile  string `json:"tokens_file,omitempty"`
 }
 
 func (e initExtras) text(w io.Writer) {
-	for _, name := range []string{e.Model, e.JudgeModel} {
+	for _, name := range []string{e.Model, e.JudgeModel, e.RerankModel} {
 		if name != "" {
 			fmt.Fprintf(w, "The model %s is ready\n", terminal.Text(name))
 		}
@@ -127,5 +129,13 @@ func (e *initExtras) fetchModels(ctx context.Context, b app.Builder) error {
 		}
 		e.JudgeModel = judge.Name()
 	}
+	reranker, err := b.NewReranker()
+	if err != nil || reranker == nil {
+		return err
+	}
+	if err := reranker.Load(ctx); err != nil {
+		return fmt.Errorf("%w; MEMWEIR_RERANK_MODEL=none does without the reranker", err)
+	}
+	e.RerankModel = cmp.Or(b.RerankModel, model.DefaultReranker)
 	return nil
 }
