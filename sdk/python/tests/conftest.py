@@ -24,7 +24,7 @@ os.environ.update(MEMWEIR_JUDGE="none", LANGSMITH_TRACING="false", OPENAI_AGENTS
 @pytest.fixture(scope="session")
 def memory() -> Iterator[Memweir]:
     """An admin's client of a server with the embedding model. Tests keep apart by their projects and subjects."""
-    with memweir.local(binary=BINARY, env={"MEMWEIR_AUTH_STORE": "default"}) as client:
+    with memweir.local(binary=BINARY) as client:
         yield client
 
 

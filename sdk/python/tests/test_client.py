@@ -1,11 +1,14 @@
 """Settings, arguments, replies, errors, pages and subjects."""
 
+import asyncio
+import gc
 import inspect
 import json
 import keyword
 import pickle
 import re
-from datetime import UTC, datetime, timedelta
+import uuid
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +73,20 @@ def test_a_bad_url_is_refused_without_being_shown(url: str) -> None:
     assert "secret" not in str(raised.value)
 
 
+@pytest.mark.parametrize("path", ["/api/v2", "/api/v2/", "/api/v1/default", "/behind/mcp"])
+def test_a_url_below_the_root_is_refused(memory: Memweir, path: str) -> None:
+    with pytest.raises(ValueError, match="server's root"):
+        Memweir(memory.url + path, "token")
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # An ended loop's connections are left to the collector.
+def test_an_asynchronous_client_outlasts_an_event_loop(memory: Memweir) -> None:
+    client = AsyncMemweir(memory.url, memory.token, verify=False)
+    assert [asyncio.run(client.list_stores()).role for _ in range(2)] == ["admin", "admin"]
+    asyncio.run(client.aclose())
+    gc.collect()
+
+
 def test_each_refusal_has_its_class(client: Memweir, connect: Connect, proxy: Proxy, pauses: list[float]) -> None:
     reader = connect(proxy.url, client.create_token(["default"], role="read").token)
     key = client.token[-8:] + str(proxy.server_port)
@@ -131,12 +148,35 @@ def test_arguments_of_every_kind_reach_the_server(client: Memweir, project: str)
     ]
     for each in filters:
         assert [memory.id for memory in client.list_memories(project=project, **each).memories] == [old.id]
+    assert client.list_memories(project=project, date_to=date(2020, 5, 2)).total == 1
     assert client.add_link(new.id, old.id).memory.links[0].from_ in (old.id, new.id)
     assert client.update_memory(old.id, tags=[], metadata={"n": None}).memory.tags == []
     assert "n" not in client.get_memory(old.id).metadata
     assert client.rename_project(project, project + "-2").moved == 2
     with pytest.raises(TypeError, match="object"):
         client.create_memory("A text", metadata={"a": object()})
+
+
+def test_no_ids_never_stand_for_every_memory(client: Memweir, proxy: Proxy) -> None:
+    with pytest.raises(ValueError, match="ids"):
+        list(client.iter_memories(ids=[]))
+    assert not proxy.keys
+
+
+def test_a_key_is_a_uuid_or_a_text_that_the_server_takes(client: Memweir, proxy: Proxy, project: str) -> None:
+    key: Any
+    for key in ("", "caf\u00e9", "a\nb", 7):
+        with pytest.raises(ValueError, match="idempotency_key"):
+            client.absorb(["A fact"], idempotency_key=key)
+    given: Any = uuid.uuid4()
+    client.absorb(["A fact"], project=project, idempotency_key=given)
+    assert proxy.keys == [str(given)]
+
+
+def test_the_question_after_a_long_text_is_searched_for(memory: Memweir, project: str) -> None:
+    user = memory.subject(project, project=project)
+    user.absorb("The order ZX4471 went to Oslo")
+    assert "Oslo" in user.context("Lorem ipsum. " * 300 + "Where is ZX4471?", only_relevant=True)
 
 
 def test_iterators_go_through_every_page(client: Memweir, proxy: Proxy, project: str) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,19 @@ def test_an_export_that_is_cut_short_replaces_nothing(client: Memweir, proxy: Pr
     with pytest.raises(memweir.APIConnectionError, match="incomplete"):
         client.export_subject("nobody").save(path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"
+
+
+def test_an_export_is_saved_through_a_link_or_a_pipe(client: Memweir, tmp_path: Path) -> None:
+    (link := tmp_path / "link").symlink_to(file := tmp_path / "file")
+    client.export_subject("nobody").save(link)
+    assert link.is_symlink() and json.loads(file.read_bytes())
+
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        client.export_subject("nobody").save(pipe)
+        assert pipe.is_fifo() and json.loads(reader.read())
+    with pytest.raises(FileNotFoundError, match=r"export\.jsonl"):
+        client.export_subject("nobody").save(tmp_path / "missing" / "export.jsonl")
 
 
 def test_an_image_comes_back(client: Memweir, project: str) -> None:

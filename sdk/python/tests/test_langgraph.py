@@ -162,3 +162,6 @@ def test_a_graph_remembers_from_one_run_to_the_next(memory: Memweir, project: st
     state = asyncio.run(page["graph"].ainvoke({"messages": ["What shall I eat?"]}))
     assert (recalled, state["messages"][-1].content) == ([[], ["I love pizza"]], "Pizza, then")
     assert memory.subject(project).search("pizza", subject_only=True).count == 2
+    page["graph"].store.put((project,), "about nobody", {})
+    assert page["graph"].store.get((project,), "about nobody")
+    page["graph"].store.delete((project,), "about nobody")

@@ -2,6 +2,10 @@
 
 import asyncio
 import os
+import select
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +38,35 @@ def test_a_folder_outlasts_its_servers(tmp_path: Path, monkeypatch: pytest.Monke
 
     assert not is_serving(asyncio.run(again()))
     assert [path.name for path in tmp_path.iterdir()] == ["a new"]
+
+
+def test_a_token_can_be_made_for_one_user() -> None:
+    with memweir.local(binary=BINARY, env=NO_MODEL) as admin:
+        token = admin.create_token(["default"], subject="ana").token
+        with Memweir(admin.url, token) as user:
+            assert user.list_stores().subject == "ana"
+
+
+APPLICATION = """
+import os, signal, sys, memweir
+signal.signal(signal.SIGINT, lambda *_: None)
+with memweir.local(sys.argv[1], binary=sys.argv[2]) as memory:
+    os.killpg(0, signal.SIGINT)
+    print([memory.get_stats().active for _ in range(20)][-1], flush=True)
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_the_server_outlasts_a_handled_ctrl_c_but_not_its_application(tmp_path: Path) -> None:
+    os.mkfifo(held := tmp_path / "held")  # It can be read to its end once the server has gone.
+    (binary := tmp_path / "memweir").write_text(f'#!/bin/sh\nexec "{BINARY}" "$@" 9>"{held}"\n')
+    binary.chmod(0o700)
+    env = os.environ | NO_MODEL | {"PYTHONPATH": str(Path(memweir.__file__).parents[1])}
+    command = [sys.executable, "-c", APPLICATION, str(tmp_path / "store"), str(binary)]
+    with open(os.open(held, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        ended = subprocess.run(command, env=env, stdout=subprocess.PIPE, start_new_session=True, check=False)
+        assert (ended.stdout, ended.returncode) == (b"0\n", -signal.SIGKILL)
+        assert select.select([reader], [], [], 60)[0], "the server still runs"
 
 
 def test_a_failed_start_names_its_cause(tmp_path: Path) -> None:

@@ -35,7 +35,7 @@ SHAPE = {
     "description",
 }
 
-# These take an age such as 7d as well as a time, so the document gives them no format.
+# These take a date or an age such as 7d as well as a time, so the document gives them no format.
 TIMES = {"as_of", "date_from", "date_to"}
 
 
@@ -166,10 +166,9 @@ class Operation:
         items = schema.get("items", {})
         if "properties" in items and "additionalProperties" not in items:  # such as a model's messages, as they are
             schema = schema | {"items": {"type": "object"}}
-        if field in TIMES:
-            schema = schema | {"format": "date-time"}
         named = self.requests.add(schema, self.stem + pascal(field))
-        return Parameter(field, place, annotation(named, "params"), required, named.get("description", ""))
+        kind = "datetime | date | str" if field in TIMES else annotation(named, "params")
+        return Parameter(field, place, kind, required, named.get("description", ""))
 
     def read_parameters(self) -> list[Parameter]:
         found = []
@@ -242,7 +241,7 @@ IMPORTS = """
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from . import params, types

@@ -1,3 +1,4 @@
+import { Download } from "./download.js";
 /** Puts each field in its place. One that the route lacks is sent too, so that the server refuses it by name. */
 export async function encode(route, store, { upload, ...fields }) {
     const path = route.path.replace(/\{(\w+)\}/g, (_, name) => {
@@ -38,6 +39,9 @@ function pairs(route, name, value) {
     // As in a body. To drop it would widen a filter, and to send it would look for the word "null".
     if (value === null)
         throw new TypeError(`${name}: must not be null; leave it out instead`);
+    // A URL cannot say so, and without ids all memories are listed.
+    if (name === "ids" && Array.isArray(value) && value.length === 0)
+        throw new TypeError("ids: must not be empty");
     return [value].flat().map((one) => [name, one instanceof Date ? one.toISOString() : String(one)]);
 }
 /** A form keeps a caption or a config out of the URL, for which it can be too long, and which proxies log. */
@@ -55,6 +59,8 @@ function file(upload) {
 }
 /** Anything else would be sent as the text "[object Object]". */
 function checkUpload(upload) {
+    if (upload instanceof Download)
+        return upload.body; // Its own iterator gives records.
     const known = [Blob, ArrayBuffer, ReadableStream].some((type) => upload instanceof type);
     if (known || typeof upload === "string" || ArrayBuffer.isView(upload) || Symbol.asyncIterator in Object(upload)) {
         return upload;

@@ -1,4 +1,5 @@
 import type { operations } from "../generated/openapi.js";
+import type { Download } from "./download.js";
 /** How long a call tries. Set these for a client, or for one call. */
 export interface Limits {
     /** How often a request is sent again after a lost reply, a fault or a 429. By default 4. */
@@ -18,8 +19,8 @@ export interface CallOptions extends Limits {
 }
 /** The fields of a request that are not given by position, and the options of the call. */
 export type Options<Request, Given extends keyof Request> = Omit<Request, Given> & CallOptions;
-/** A file's contents. A stream can be sent only once, so prefer a Blob, such as that of Node's `fs.openAsBlob`. */
-export type Upload = Blob | ArrayBuffer | Uint8Array | string | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+/** A file's contents, or an export. A stream can be sent only once, so prefer a Blob, such as that of Node's `fs.openAsBlob`. */
+export type Upload = Blob | ArrayBuffer | ArrayBufferView | string | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | Download;
 type Flat<T> = {
     [Name in keyof T]: T[Name];
 } & {};

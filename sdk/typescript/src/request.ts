@@ -1,3 +1,4 @@
+import { Download } from "./download.js";
 import type { Upload } from "./types.js";
 
 /** What the OpenAPI document says of an operation. */
@@ -69,6 +70,8 @@ function pairs(route: Route, name: string, value: unknown): [string, string][] {
   if (route.jsonFields?.includes(name)) return [[name, JSON.stringify(value)]];
   // As in a body. To drop it would widen a filter, and to send it would look for the word "null".
   if (value === null) throw new TypeError(`${name}: must not be null; leave it out instead`);
+  // A URL cannot say so, and without ids all memories are listed.
+  if (name === "ids" && Array.isArray(value) && value.length === 0) throw new TypeError("ids: must not be empty");
   return [value].flat().map((one) => [name, one instanceof Date ? one.toISOString() : String(one)]);
 }
 
@@ -89,6 +92,7 @@ function file(upload: Upload): { body: BodyInit; streamed: boolean } {
 
 /** Anything else would be sent as the text "[object Object]". */
 function checkUpload(upload: unknown): Upload {
+  if (upload instanceof Download) return upload.body; // Its own iterator gives records.
   const known = [Blob, ArrayBuffer, ReadableStream].some((type) => upload instanceof type);
   if (known || typeof upload === "string" || ArrayBuffer.isView(upload) || Symbol.asyncIterator in Object(upload)) {
     return upload as Upload;

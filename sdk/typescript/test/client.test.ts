@@ -68,6 +68,7 @@ test("an argument that would change the request's meaning is never sent", async 
   for (const name of ["", ".", "..", undefined as never]) await assert.rejects(client.removeImage(1, name), TypeError);
   for (const name of ["", undefined as never, null as never]) assert.throws(() => client.subject(name), TypeError);
   await assert.rejects(client.listMemories({ subject: null as never }), /subject: must not be null/);
+  await assert.rejects(client.listMemories({ ids: [] }), /ids: must not be empty/);
   await assert.rejects(client.absorb(["x"], { idempotencyKey: "a\nb" }), /idempotencyKey/);
   await assert.rejects(client.import({} as never, "append"), /the file must be/);
   assert.equal(requests.length, 0);
@@ -129,9 +130,11 @@ test("an export streams into another store, from any kind of upload", async () =
   const other = (await serve({ MEMWEIR_EMBEDDER: "none" })).memory;
   const text = await (await ana.export()).text();
   const bytes = new TextEncoder().encode(text);
-  const uploads = [(await ana.export()).body, text, bytes, bytes.buffer, new Blob([text]), Readable.from([bytes])];
+  const streams = [(await ana.export()).body, Readable.from([bytes])];
+  const uploads = [...streams, text, bytes, bytes.buffer, new Blob([text])];
+  assert.equal((await other.import(Buffer.from(text), "append", { dry_run: true })).written, 1);
   for (const upload of uploads) assert.equal((await other.import(upload, "append", { dry_run: true })).written, 1);
-  await other.import((await ana.export()).body, "append");
+  await other.import(await ana.export(), "append");
   assert.deepEqual(contents(await collect(other.listMemories())), ["Grüße 🙂\nin two lines"]);
   assert.equal((await other.export()).counts.memories, 1);
 });

@@ -40,7 +40,7 @@ class Memweir(Operations):
 
 
 class AsyncMemweir(AsyncOperations):
-    """A Memweir for asyncio. Use it within one event loop."""
+    """A Memweir for asyncio. Use it in one event loop at a time."""
 
     _twin: Memweir | None = None
     """What the adapters' threads use in its place."""

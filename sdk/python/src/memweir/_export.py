@@ -113,7 +113,15 @@ def _whole() -> Iterator[None]:
 
 @contextmanager
 def _replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    descriptor, partial = tempfile.mkstemp(dir=Path(path).parent, prefix=".memweir-export-")
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device must stay what it is.
+        with open(path, "wb") as file:
+            yield file
+        return
+    path = os.path.realpath(path)
+    try:
+        descriptor, partial = tempfile.mkstemp(dir=Path(path).parent, prefix=".memweir-export-")
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None
     try:
         with open(descriptor, "wb") as file:
             yield file

@@ -112,11 +112,20 @@ class Connection(_Configured):
 
 
 class AsyncConnection(_Configured):
+    _loop: asyncio.AbstractEventLoop | None = None
+
     def _connect(self) -> None:
         self._http = httpx.AsyncClient(**self._settings.http_options())
 
+    def _join_loop(self) -> None:
+        """Leaves behind the connections of an event loop that has ended, as after asyncio.run."""
+        if self._loop and self._loop.is_closed() and not self._http.is_closed:
+            self._connect()
+        self._loop = asyncio.get_running_loop()
+
     async def aclose(self) -> None:
         """Close the connections."""
+        self._join_loop()
         await self._http.aclose()
 
     async def __aenter__(self) -> Self:
@@ -128,6 +137,7 @@ class AsyncConnection(_Configured):
     async def _send(self, operation: Operation, arguments: Arguments, read: Callable[[httpx.Response], T]) -> T:
         call = Call(operation, arguments, self.url, self.store)
         attempts = Attempts(call, self._settings)
+        self._join_loop()
         with ExitStack() as files:
             await _open(call, files)
             while True:

@@ -17,6 +17,7 @@ from ._client import AsyncMemweir, Memweir
 from ._errors import MemweirError
 
 _START_SECONDS, _STOP_SECONDS = 300, 30
+_SHELL = "/bin/sh"
 
 # The settings that would lead the server to another store, address or tokens file than its folder's.
 _NOT_INHERITED = re.compile(
@@ -76,19 +77,34 @@ class local:
         if not binary:
             raise MemweirError(f"there is no program {self._binary}: put memweir on PATH, or pass its path as binary")
         env = {name: value for name, value in os.environ.items() if not _NOT_INHERITED.fullmatch(name)} | self._env
+        if not env.get("MEMWEIR_DATABASES") and not env.get("MEMORA_DATABASES"):
+            env.setdefault("MEMWEIR_AUTH_STORE", "default")  # which create_token needs
         with ExitStack() as running:
             given = running.enter_context(tempfile.TemporaryDirectory()) if self._folder is None else self._folder
             folder = Path(given).expanduser().absolute()
             log = running.enter_context(tempfile.TemporaryFile())
             command = [binary, "serve", "--json", "--addr", "127.0.0.1:0", "--data-dir", str(folder)]
-            server = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log)
-            running.callback(_stop, server)
-            welcome = _welcome(server, log)
+            welcome = _welcome(_spawn(command, env, log, running), log)
             if "token_file" not in welcome:
                 raise MemweirError(f"the admin.token in {folder} is gone or revoked, so no client can be made")
             token = Path(welcome["token_file"]).read_text(encoding="utf-8")
             self._running.push(running.pop_all())
         return welcome["url"], token
+
+
+def _spawn(command: list[str], env: dict[str, str], log: IO[bytes], running: ExitStack) -> subprocess.Popen[bytes]:
+    """Starts the server, and a shell that stops it if this process is killed.
+
+    The two have sessions of their own, so that a Ctrl-C which the block catches does not reach them.
+    """
+    watched = os.name == "posix" and os.path.exists(_SHELL)
+    pipe, null = subprocess.PIPE, subprocess.DEVNULL
+    server = subprocess.Popen(command, env=env, stdin=null, stdout=pipe, stderr=log, start_new_session=watched)
+    running.callback(_stop, server)
+    if watched:
+        watch = [_SHELL, "-c", f"read -r line; kill {server.pid}"]  # Its input ends when this process does.
+        running.callback(_stop, subprocess.Popen(watch, stdin=pipe, stdout=null, stderr=null, start_new_session=True))
+    return server
 
 
 def _welcome(server: subprocess.Popen[bytes], log: IO[bytes]) -> dict[str, Any]:
@@ -108,10 +124,10 @@ def _welcome(server: subprocess.Popen[bytes], log: IO[bytes]) -> dict[str, Any]:
     raise MemweirError(f"memweir did not start: {(log.read() + printed)[-2000:].decode(errors='replace').strip()}")
 
 
-def _stop(server: subprocess.Popen[bytes]) -> None:
-    with server:
-        server.terminate()
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with process:
+        process.terminate()
         try:
-            server.wait(_STOP_SECONDS)
+            process.wait(_STOP_SECONDS)
         except subprocess.TimeoutExpired:
-            server.kill()
+            process.kill()

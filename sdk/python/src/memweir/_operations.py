@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from . import params, types
@@ -1561,12 +1561,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
     ) -> types.DigestReply:
         """Gather what is known of a topic: memories, their lineage and links, todos and issues.
 
@@ -1656,8 +1656,8 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
@@ -1736,12 +1736,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.GetContextReply:
         """Fill a budget with what a task needs to know.
@@ -1856,12 +1856,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.GetGraphReply:
         """Walk the graph of entities, memories and links.
@@ -1926,12 +1926,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.GetHierarchyReply:
         """Arrange memories in a tree of sections.
@@ -1987,7 +1987,7 @@ class Operations(Connection):
         id: int,
         *,
         follow: Literal["latest", "active"] | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
     ) -> types.LinkedMemory:
         """Get a memory, in any state.
 
@@ -2075,12 +2075,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.ListConflictsReply:
         """List open conflicts, the last raised first.
@@ -2112,12 +2112,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> Iterator[types.ListConflictsConflict]:
         """Yield the conflicts of every page of list_conflicts.
@@ -2185,12 +2185,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.ListEntitiesReply:
         """List the paths, identifiers, URLs, tickets and names that memories mention, with those memories.
@@ -2233,12 +2233,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> Iterator[types.ListEntitiesEntity]:
         """Yield the entities of every page of list_entities.
@@ -2285,12 +2285,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.ListMemoriesReply:
         """List memories: the boosted ones, and then newest first.
@@ -2327,12 +2327,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> Iterator[types.ListedMemory]:
         """Yield the memories of every page of list_memories.
@@ -2478,8 +2478,8 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
@@ -2753,12 +2753,12 @@ class Operations(Connection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.SearchReply:
         """Find memories by meaning and by keyword.
@@ -3392,12 +3392,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
     ) -> types.DigestReply:
         """Gather what is known of a topic: memories, their lineage and links, todos and issues.
 
@@ -3487,8 +3487,8 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
@@ -3567,12 +3567,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.GetContextReply:
         """Fill a budget with what a task needs to know.
@@ -3687,12 +3687,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.GetGraphReply:
         """Walk the graph of entities, memories and links.
@@ -3757,12 +3757,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.GetHierarchyReply:
         """Arrange memories in a tree of sections.
@@ -3818,7 +3818,7 @@ class AsyncOperations(AsyncConnection):
         id: int,
         *,
         follow: Literal["latest", "active"] | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
     ) -> types.LinkedMemory:
         """Get a memory, in any state.
 
@@ -3906,12 +3906,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.ListConflictsReply:
         """List open conflicts, the last raised first.
@@ -3943,12 +3943,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> AsyncIterator[types.ListConflictsConflict]:
         """Yield the conflicts of every page of list_conflicts.
@@ -4016,12 +4016,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.ListEntitiesReply:
         """List the paths, identifiers, URLs, tickets and names that memories mention, with those memories.
@@ -4064,12 +4064,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> AsyncIterator[types.ListEntitiesEntity]:
         """Yield the entities of every page of list_entities.
@@ -4116,12 +4116,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.ListMemoriesReply:
         """List memories: the boosted ones, and then newest first.
@@ -4158,12 +4158,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> AsyncIterator[types.ListedMemory]:
         """Yield the memories of every page of list_memories.
@@ -4309,8 +4309,8 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
@@ -4584,12 +4584,12 @@ class AsyncOperations(AsyncConnection):
         tags_all: Sequence[str] | None = None,
         tags_none: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
-        date_from: datetime | str | None = None,
-        date_to: datetime | str | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
         subject: str | None = None,
         subject_only: bool | None = None,
         author: str | None = None,
-        as_of: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
         all_states: bool | None = None,
     ) -> types.SearchReply:
         """Find memories by meaning and by keyword.

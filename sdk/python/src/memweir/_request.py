@@ -4,6 +4,7 @@ import dataclasses
 import io
 import json
 import os
+import re
 import tempfile
 import uuid
 from collections.abc import AsyncIterable, Iterable, Iterator, Mapping
@@ -50,6 +51,10 @@ class Call:
         segments = {name: _segment(name, value) for name, value in (self._at("path") | {"store": store}).items()}
         self.url = url + operation.path.format_map(segments)
         self.key: str | None = self._at("header").get(_KEY_HEADER)
+        self.query = {name: _texts(value) for name, value in self._at("query").items()}
+        self.query |= {name: [_json(value)] for name, value in self._at("json_query").items()}
+        if self.query.get("ids") == []:  # A URL cannot say so, and without ids all memories are listed.
+            raise ValueError("ids must not be empty")
         self.body = _json(self.places["body"]).encode(errors="backslashreplace") if "body" in self.places else None
         self.upload = next(iter((self._at("file") | self._at("form_file")).values()), None)
         self.file: IO[bytes] | None = None
@@ -84,8 +89,6 @@ class Call:
 
     def request(self, http: httpx.Client | httpx.AsyncClient, chunks: Any) -> httpx.Request:
         """Returns an attempt's request. It takes self.chunks() in the form that the client streams."""
-        query = {name: _texts(value) for name, value in self._at("query").items()}
-        query |= {name: [_json(value)] for name, value in self._at("json_query").items()}
         headers = dict(self._at("header"))
         options: dict[str, Any] = {}
         if "file" in self.places:
@@ -99,18 +102,25 @@ class Call:
             headers["Content-Type"] = "application/json"
             options["content"] = self.body
         try:
-            return http.build_request(self.operation.method, self.url, params=query, headers=headers, **options)
+            return http.build_request(self.operation.method, self.url, params=self.query, headers=headers, **options)
         except httpx.InvalidURL as error:
             raise ValueError(f"the arguments do not fit a URL: {error}") from None
 
 
 def _repeatable(field: str, value: Any) -> Any:
     """Adds what lets the server recognise a repeat. Observations take no key, but are known by their id or time."""
-    if field == _KEY_HEADER and value is None:
-        return str(uuid.uuid4())
+    if field == _KEY_HEADER:
+        return _key(uuid.uuid4() if value is None else value)
     if field == "observations" and isinstance(value, list | tuple):
         return [each if each.get("id") or each.get("at") else {**each, "id": uuid.uuid4().hex} for each in value]
     return value
+
+
+def _key(value: object) -> str:
+    key = str(value) if isinstance(value, uuid.UUID) else value
+    if not isinstance(key, str) or not re.fullmatch("[A-Za-z0-9._:-]{1,128}", key):
+        raise ValueError("idempotency_key must be a text of 1 to 128 of the characters A-Z a-z 0-9 . _ : -")
+    return key
 
 
 def _segment(name: str, value: object) -> str:

@@ -42,6 +42,8 @@ def server_url(given: str | None) -> str:
         raise ValueError(
             "url or MEMWEIR_SERVER must be a URL such as http://127.0.0.1:8920, with no user, password or query"
         )
+    if re.search("/(mcp|api/v[12](/[^/]+)?)/*$", url.path):
+        raise ValueError("url or MEMWEIR_SERVER must be a URL of the server's root, without /mcp or /api/v2")
     return text.rstrip("/")
 
 

@@ -9,6 +9,8 @@ from ._operations import AsyncOperations, Operations
 
 Messages: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
+_QUERY_CHARS = 2000
+
 
 def check_subject(name: str) -> str:
     """Refuses a missing name, with which a request would be about everybody."""
@@ -18,8 +20,9 @@ def check_subject(name: str) -> str:
 
 
 def cut_query(text: str | None) -> str:
-    """Returns as much of a message as the server takes as a query."""
-    return (text or "").strip()[:2000]
+    """Returns as much of a message as the server takes as a query. Of a long one, that is the start and the end."""
+    text, half = (text or "").strip(), _QUERY_CHARS // 2
+    return text if len(text) <= _QUERY_CHARS else f"{text[: half - 1]} {text[-half:]}"
 
 
 class _Bound:
