@@ -30,9 +30,11 @@ var contentTypes = map[string]string{
 func Mount(e *echo.Echo) {
 	methods := []string{http.MethodGet, http.MethodHead}
 	e.Match(methods, "/", serve("index.html"))
-	names, _ := fs.Glob(files, "assets/*") // only a malformed pattern fails
-	for _, name := range names {
-		e.Match(methods, "/"+name, serve(name))
+	for _, pattern := range []string{"assets/*.*", "assets/*/*.*"} {
+		names, _ := fs.Glob(files, pattern) // only a malformed pattern fails
+		for _, name := range names {
+			e.Match(methods, "/"+name, serve(name))
+		}
 	}
 }
 

@@ -31,5 +31,5 @@ export function svg(tag, attributes = {}, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** @param {"bar" | "view" | "toast"} id one of index.html's elements */
+/** @param {"side" | "bar" | "waiting" | "toast" | "view"} id one of index.html's elements */
 export const region = (id) => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 import { number } from "./format.js";
 import { note } from "./parts.js";
-/** @import { Counts } from "../api.d.ts" */
+/** @import { Counts } from "../../api.d.ts" */
 
 /** A labelled bar for each value. @param {{label: string, value: number, href?: string}[]} rows */
 export function bars(rows) {

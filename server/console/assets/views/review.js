@@ -1,0 +1,3 @@
+import { heading } from "../ui/parts.js";
+
+export const reviewView = () => heading("review", "");
