@@ -7,7 +7,7 @@ export type Operation = keyof Operations;
 export type Request<O extends Operation> = Operations[O]["request"];
 export type Reply<O extends Operation> = Operations[O]["reply"];
 
-/** Runs an operation. The signal, if one is given, cancels a read sooner than leaving the page does. */
+/** Runs an operation. The signal, if one is given, cancels a read in place of the page's. */
 export type Call = <O extends Operation>(operation: O, request: Request<O>, signal?: AbortSignal) => Promise<Reply<O>>;
 
 /** A memory as any reply has it. */

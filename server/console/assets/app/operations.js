@@ -10,6 +10,7 @@ export const operations = {
   absorb: { method: "POST", path: "api/v2/{store}/absorb", role: "write", keyed: true },
   saveArtifact: { method: "POST", path: "api/v2/{store}/artifacts", role: "write", keyed: true },
   listConflicts: { method: "GET", path: "api/v2/{store}/conflicts", role: "read", keyed: false },
+  reopenConflict: { method: "POST", path: "api/v2/{store}/conflicts/reopen", role: "write", keyed: true },
   resolveConflict: { method: "POST", path: "api/v2/{store}/conflicts/resolve", role: "write", keyed: true },
   proposeMerges: { method: "POST", path: "api/v2/{store}/consolidate", role: "write", keyed: false },
   applyMerge: { method: "POST", path: "api/v2/{store}/consolidate/apply", role: "write", keyed: true },

@@ -8,7 +8,7 @@ import { randomID, signOut, token } from "./session.js";
 const readPauses = [300, 1000], writePauses = [300, 1000, 2000], keyedWriteTimeout = 20_000;
 
 /** The writes that take no key because a repeat does no more than the first. @type {Operation[]} */
-const safeToRepeat = ["purgeMemory", "eraseSubject", "revokeToken"];
+const safeToRepeat = ["purgeMemory", "eraseSubject", "revokeToken", "replayModule"];
 
 /** A request that failed. Its message is for the user. */
 export class Failure extends Error {
@@ -38,10 +38,10 @@ const unknownOutcome = () => new Failure("unknown_outcome", "The server did not 
  * @returns {Call}
  */
 export function caller(store, left) {
-  return (name, request, signal) => {
+  return async (name, request, signal) => {
     const { method, role, keyed } = operations[name];
     const message = encode(name, { ...request }, store);
-    if (method === "GET" || role === "read") return read(message, signal ? AbortSignal.any([left, signal]) : left);
+    if (method === "GET" || role === "read") return read(message, signal ?? left);
     if (keyed) message.headers["Idempotency-Key"] = randomID();
     return write(message, keyed || safeToRepeat.includes(name));
   };
@@ -53,6 +53,8 @@ function encode(name, { upload, ...fields }, store) {
   const url = path.replaceAll(/\{(\w+)\}/g, (_, field) => {
     const value = field === "store" ? store : fields[field];
     delete fields[field];
+    // A browser takes these for steps in the path, however they are encoded.
+    if (value === "." || value === "..") throw new Failure("bad_request", `A browser cannot send the name “${value}”. Use the command line.`);
     return encodeURIComponent(value);
   });
   const headers = { Authorization: `Bearer ${token()}` };
@@ -77,8 +79,11 @@ async function send({ url, ...init }, signal) {
   if (response.status === 401 && init.headers.Authorization === `Bearer ${token()}`) signOut("The server does not know that token. It may have been revoked.");
   if (!answer.error) throw response.status >= 500 ? unreachable() : new Failure("unreadable", `The server's answer (HTTP ${response.status}) cannot be read.`);
   const mayHaveRun = answer.retry === "same_key" || answer.error === "in_progress";
-  throw new Failure(answer.error, answer.message, { mayHaveRun, passing: mayHaveRun || answer.error === "admission" });
+  throw new Failure(answer.error, withoutPrefix(answer.message), { mayHaveRun, passing: mayHaveRun || answer.error === "admission" });
 }
+
+/** Makes a sentence of a refusal. @param {string} message */
+const withoutPrefix = (message) => message.replace(/^refused: (.)(.*?)\.?$/s, (_, first, rest) => `${first.toUpperCase()}${rest}.`);
 
 /** Resolves after a time, or as soon as the signal aborts. @param {number} milliseconds @param {AbortSignal} signal */
 function pause(milliseconds, signal) {

@@ -55,7 +55,7 @@ export function addressOf(route, signal) {
     href: (/** @type {string} */ other, /** @type {Params} */ query = {}) => href(store, other, query),
     remember(/** @type {Params} */ changes) {
       change(params, changes);
-      if (!signal.aborted) history.replaceState(history.state, "", hrefWith({}));
+      if (!signal.aborted && location.hash !== hrefWith({})) history.replaceState(history.state, "", hrefWith({}));
     },
   };
 }

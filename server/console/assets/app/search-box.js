@@ -22,7 +22,7 @@ export function focusSearchBox() {
 export function watchSearchBox(render) {
   searchBox.addEventListener("input", () => {
     const { store, view, params } = currentRoute(), q = searchBox.value.trim();
-    if (view === "search") return history.replaceState(null, "", href(store, view, { ...Object.fromEntries(params), q, page: undefined }));
+    if (view === "search") return history.replaceState(null, "", href(store, view, { ...Object.fromEntries(params), q, page: undefined, pages: undefined }));
     history.pushState(null, "", href(store, "search", { q }));
     render();
   });

@@ -22,15 +22,21 @@ const stored = () => JSON.parse(sessionStorage.getItem(storageKey) ?? "null");
 /** @param {Session | null} session */
 function store(session, reason = "") {
   wanted = "";
+  sessionStorage.clear(); // with what the views keep for a sign-in
   if (session) sessionStorage.setItem(storageKey, JSON.stringify(session));
-  else sessionStorage.removeItem(storageKey);
   sessionEvents.dispatchEvent(new CustomEvent("change", { detail: reason }));
 }
 
+/** @param {Uint8Array} bytes */
+const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 /** 128 random bits. crypto.randomUUID is missing on plain HTTP. */
-export const randomID = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const randomID = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 
 export const token = () => stored()?.token;
+
+/** The hash that the token's id is the start of, or "" on plain HTTP, where a browser offers none. */
+export const ownTokenID = async () => (crypto.subtle ? hex(new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(token())))) : "");
 
 /** @param {string} value */
 export const signIn = (value) => store({ token: value, id: randomID() });

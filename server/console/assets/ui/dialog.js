@@ -30,7 +30,7 @@ export function showDialog(title, ...children) {
  * @param {string} options.submit the button's label
  * @param {boolean} [options.danger] Colours the button, and keeps the focus off it.
  * @param {string} [options.typeToConfirm] a name that must be typed first
- * @param {(values: FormData) => Promise<unknown>} options.run
+ * @param {(values: FormData, closed: AbortSignal) => Promise<unknown>} options.run
  */
 export function formDialog({ title, body, submit, danger, typeToConfirm, run }) {
   if (isBusy()) return;
@@ -40,12 +40,13 @@ export function formDialog({ title, body, submit, danger, typeToConfirm, run }) 
   const accept = h("button", { id: "submit", class: danger ? "primary danger" : "primary", "data-action": true }, submit);
   const form = h("form", { class: "stack" }, ...body, typed && field(`Type “${typeToConfirm}” to confirm`, typed),
     problem, h("div", { class: "waiting", role: "status" }), h("div", { class: "actions" }, cancel, accept));
-  const dialog = showDialog(title, form);
+  const dialog = showDialog(title, form), closed = new AbortController();
+  dialog.addEventListener("close", () => closed.abort());
 
   async function work() {
     fill(problem);
     if (typed && typed.value.trim() !== typeToConfirm?.trim()) throw new Error("That is not the name.");
-    await run(new FormData(form));
+    await run(new FormData(form), closed.signal);
     dialog.close();
   }
   const report = (/** @type {string} */ message) => (dialog.open ? fill(problem, message) : toast(message, { tone: "bad" }));

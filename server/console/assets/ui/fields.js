@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 /** @typedef {string | [value: string, label: string]} Option */
 
 const typingPause = 200;
+let suggestionLists = 0;
 
 /** @param {string} label @param {Node} control @param {Child} [hint] */
 export const field = (label, control, hint) => h("label", {}, label, control, hint && h("small", {}, hint));
@@ -19,6 +20,13 @@ export function select(attributes, options, chosen = "") {
   return h("select", attributes, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
 }
 
+/** Returns the list of values that an input offers, which goes beside it. @param {HTMLInputElement} input @param {string[]} values */
+export function suggest(input, values) {
+  const id = `suggested-${++suggestionLists}`;
+  input.setAttribute("list", id);
+  return h("datalist", { id }, values.filter(Boolean).map((value) => h("option", { value })));
+}
+
 /** A form's text, without the space around it. @param {FormData} values @param {string} name */
 export const textIn = (values, name) => String(values.get(name) ?? "").trim();
 
@@ -27,6 +35,7 @@ export const textIn = (values, name) => String(values.get(name) ?? "").trim();
  * @property {string} name its parameter in the address
  * @property {string} label
  * @property {Option[]} [options] Makes it a list.
+ * @property {string[]} [suggestions] Makes it a text that offers these.
  * @property {string} [any] The label of a list's empty choice, if not "Any".
  * @property {"search" | "date" | "number" | "checkbox"} [type]
  */
@@ -50,9 +59,12 @@ export function filterBar(page, filters, changed) {
 }
 
 /** @param {Filter} filter @param {string} value */
-function filterField({ name, label, options, any = "Any", type = "search" }, value) {
+function filterField({ name, label, options, suggestions, any = "Any", type = "search" }, value) {
   const id = `filter-${name}`;
   if (options) return field(label, select({ id, name }, [["", any], ...options], value));
   if (type === "checkbox") return checkbox(label, { id, name, checked: value !== "" });
-  return field(label, h("input", { id, name, type, value, autocomplete: "off", max: type === "date" && "9999-12-31", step: type === "number" && "any" }));
+  const input = h("input", { id, name, type, value, autocomplete: "off", max: type === "date" && "9999-12-31", step: type === "number" && "any" });
+  if (!suggestions) return field(label, input);
+  input.placeholder = any;
+  return h("label", {}, label, input, suggest(input, suggestions));
 }

@@ -10,9 +10,12 @@ export function imagesCard(page, { id, images }) {
 }
 
 /** @param {Page} page @param {number} id the memory that has the image @param {Image} image */
-export function figure(page, id, { sha256, caption }) {
+export const figure = (page, id, { sha256, caption }) => picture(page.call("getImage", { id, sha256 }), caption);
+
+/** @param {Promise<Blob>} file @param {string} caption */
+export function picture(file, caption) {
   const canvas = h("canvas", { role: "img", "aria-label": caption || "An image without a caption" });
-  page.call("getImage", { id, sha256 }).then((file) => draw(canvas, file)).catch(() => canvas.replaceWith(note("The image cannot be loaded.")));
+  file.then((bytes) => draw(canvas, bytes)).catch(() => canvas.replaceWith(note("The image cannot be loaded.")));
   return h("figure", {}, canvas, caption && h("figcaption", { dir: "auto" }, caption));
 }
 

@@ -4,7 +4,7 @@ import { messageOf } from "./format.js";
 /** @import { Child } from "./dom.js" */
 
 const tones = Object.entries({
-  good: ["active", "ok", "pass", "approve", "replaces", "published"],
+  good: ["active", "ok", "pass", "approve", "replaces", "published", "restored"],
   warn: ["flagged", "conflicts", "conflict", "flag", "stale", "degraded", "shadow", "forced", "stalled"],
   bad: ["deleted", "purged", "down", "refuse", "failed", "veto", "killed"],
 });
