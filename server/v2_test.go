@@ -85,6 +85,10 @@ func tourAbsorb(u user) {
 	}
 	u.expect("POST /context", `{"query":"billing port today","budget_chars":5000}`, 200, oldPort, `"phrase":"today"`)
 	u.expect("GET /conflicts?project=shop", "", 200, oldPort, newPort, `"total":1`)
+	settled := u.expect("POST /conflicts/resolve", `{"id":1,"keep":"both"}`, 200, `"also_closed":[]`).body["settlement"].(object)
+	undo := fmt.Sprintf(`{"id":1,"other_id":2,"settled_at":%q}`, settled["at"])
+	u.expect("POST /conflicts/reopen", undo, 200, `"conflicts":[{"id":2`)
+	u.expect("POST /conflicts/reopen", undo, 409, "opened again since")
 	u.expect("POST /conflicts/resolve", `{"id":1,"keep":"new"}`, 200, `"superseded_by":2`)
 	u.expect("GET /memories/1?follow=latest", "", 200, newPort)
 	u.expect("GET /memories/2?as_of=2020-01-01", "", 404, "not_found")
@@ -229,7 +233,6 @@ func TestNoRouteShowsOrChangesAPrivateMemory(t *testing.T) {
 	rival.expect("DELETE /memories/1", "", 403, `"error":"forbidden"`)
 }
 
-// The console's undo relies on this, so that only its last request changes what is live or in conflict.
 func TestAConflictWithARetiredMemoryOpensWhenThatIsRestored(t *testing.T) {
 	u := start(t, newService(t)).user("writer")
 	u.expect("POST /absorb", `{"facts":["Tulips bloom in April","Tulips bloom in May"]}`, 200, `"memory_ids":[1,2]`)

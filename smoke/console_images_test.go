@@ -21,7 +21,7 @@ func saveImage(t *testing.T, width int) string {
 
 func consoleImages(c *consoleTab, machine *rig.Machine) {
 	run(c.t, machine, "image", "add", "10", saveImage(c.t, 3000), "--caption", markup, "--store", store)
-	c.visit("default/memory/10")
+	c.open("default/memory/10")
 	c.see("figcaption", markup)
 	c.await(`document.querySelector("figure canvas").width === 3000`)
 	c.wantNoOverflow("a wide image")

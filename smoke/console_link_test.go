@@ -16,6 +16,7 @@ type consoleLink struct {
 	*httptest.Server
 
 	mu     sync.Mutex // guards the fields below
+	target *url.URL
 	faults []*linkFault
 	writes []string // the idempotency key of each request that had one
 }
@@ -29,11 +30,15 @@ type linkFault struct {
 
 // newConsoleLink serves the assets from the folder MEMWEIR_TEST_CONSOLE_DIR if that is set, to spare a build.
 func newConsoleLink(t *testing.T, origin string) *consoleLink {
-	target, err := url.Parse(origin)
-	check(t, err)
-	server := httputil.NewSingleHostReverseProxy(target)
-	server.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
 	link, folder := &consoleLink{}, os.Getenv("MEMWEIR_TEST_CONSOLE_DIR")
+	link.leadTo(t, origin)
+	server := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		link.mu.Lock()
+		defer link.mu.Unlock()
+		r.SetURL(link.target)
+		r.Out.Host = r.In.Host
+	}}
+	server.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
 	link.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch fault := link.admit(r); {
 		case fault != nil:
@@ -49,6 +54,15 @@ func newConsoleLink(t *testing.T, origin string) *consoleLink {
 		link.Close()
 	})
 	return link
+}
+
+// leadTo changes the server, as after a restart on another port.
+func (l *consoleLink) leadTo(t *testing.T, origin string) {
+	target, err := url.Parse(origin)
+	check(t, err)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.target = target
 }
 
 func (l *consoleLink) admit(r *http.Request) *linkFault {

@@ -45,6 +45,14 @@ type consoleTab struct {
 // openConsole shows the sign-in form, through a link that the test controls.
 func openConsole(t *testing.T, server *rig.Server) *consoleTab {
 	t.Helper()
+	link := newConsoleLink(t, server.URL)
+	tab := openBrowser(t, link.URL)
+	tab.server, tab.link = server, link
+	return tab
+}
+
+func openBrowser(t *testing.T, origin string) *consoleTab {
+	t.Helper()
 	path, err := exec.LookPath(cmp.Or(os.Getenv("MEMWEIR_TEST_CHROMIUM"), "chromium"))
 	if err != nil {
 		t.Fatalf("this test needs Chromium; install it, or set MEMWEIR_TEST_CHROMIUM: %v", err)
@@ -56,12 +64,11 @@ func openConsole(t *testing.T, server *rig.Server) *consoleTab {
 	t.Cleanup(stop)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
-	link := newConsoleLink(t, server.URL)
-	tab := &consoleTab{t: t, ctx: ctx, origin: link.URL, server: server, link: link}
+	tab := &consoleTab{t: t, ctx: ctx, origin: origin}
 	check(t, chromedp.Listen(ctx, tab.note))
 	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	check(t, err)
-	tab.do(chromedp.EmulateViewport(1200, 800), chromedp.Navigate(link.URL+"/"))
+	tab.do(chromedp.EmulateViewport(1200, 800), chromedp.Navigate(origin+"/"))
 	return tab
 }
 

@@ -59,7 +59,7 @@ func wantWorkingInstall(t *testing.T, binary string) {
 	absorb(t, server, "first", append([]string{backupFact}, unrelatedFacts...)...)
 	wantFirst(t, server, "where do backups go", backupFact)
 
-	tab := openConsole(t, server.URL)
+	tab := openBrowser(t, server.URL)
 	tab.signIn(server.Token)
 	tab.see("main", backupFact)
 

@@ -244,7 +244,7 @@ func consentInABrowser(t *testing.T, team *team) {
 	defer application.Close()
 	const name = `Notes <img src=x onerror="window.ran=1">`
 	id, page := team.register(t, name, application.URL+"/callback")
-	tab := openConsole(t, application.URL)
+	tab := openBrowser(t, application.URL)
 	// submit waits for what only the next page has.
 	submit := func(button, next string) {
 		t.Helper()

@@ -20,7 +20,7 @@ func createToken(ctx context.Context, c host.Call, grant api.Grant) (api.NewToke
 
 func listTokens(ctx context.Context, c host.Call, _ api.None) (api.Tokens, error) {
 	all, err := c.Tokens.List(ctx, c.Caller)
-	return api.Tokens{Tokens: api.Each(all, func(t auth.Listed) api.Token { return t.Token })}, err
+	return api.Tokens{Tokens: api.Each(all, func(t auth.Listed) api.Token { return t.Token }), CanCreate: c.Tokens.Shared != nil}, err
 }
 
 func revokeToken(ctx context.Context, c host.Call, r api.RevokeRequest) (api.Revoked, error) {

@@ -48,12 +48,13 @@ type UnlinkRequest struct {
 
 // A Change is a memory as a write left it. A repeat of the key gets that memory as it is now.
 type Change struct {
-	Memory   LinkedMemory      `json:"memory"`
-	Changed  bool              `json:"changed" doc:"False if it was already as asked."`
-	Redacted []string          `json:"redacted" doc:"The kinds of secret that were taken out."`
-	Warnings Warnings          `json:"warnings,omitempty"`
-	Unlinked []memory.LinkType `json:"unlinked,omitempty" doc:"The types of the links that were removed."`
-	Moved    *Moved            `json:"moved,omitempty" doc:"Present if it went to another project."`
+	Memory     LinkedMemory      `json:"memory"`
+	Changed    bool              `json:"changed" doc:"False if it was already as asked."`
+	Redacted   []string          `json:"redacted" doc:"The kinds of secret that were taken out."`
+	Warnings   Warnings          `json:"warnings,omitempty"`
+	Unlinked   []memory.LinkType `json:"unlinked,omitempty" doc:"The types of the links that were removed."`
+	Moved      *Moved            `json:"moved,omitempty" doc:"Present if it went to another project."`
+	Settlement *Settlement       `json:"settlement,omitempty" doc:"Present if it settled an open conflict."`
 }
 
 // Purged says what is left of a purged text.

@@ -57,6 +57,7 @@ type GraphRequest struct {
 	Query        string `json:"query" chars:"..2000" doc:"Start from the entities that a list with this query has."`
 	Depth        int    `json:"depth" range:"1..6" default:"2" doc:"How many edges to follow from a start."`
 	Limit        int    `json:"limit" range:"1..2000" default:"200" doc:"The most nodes. There are at most five times as many edges."`
+	FanOut       int    `json:"fan_out" range:"1..2000" doc:"The most neighbours that one node adds, to leave room for those further away."`
 	PreviewChars int    `json:"preview_chars" range:"1..2000" default:"120"`
 	Filter
 }

@@ -45,6 +45,7 @@ type SearchRequest struct {
 	Rerank         bool     `json:"rerank" default:"false" doc:"Have a cross-encoder read the best 30 hits: more exact, and slower."`
 	Neighbours     int      `json:"neighbours" range:"0..10" default:"0" doc:"Give each hit this many turns on each side in its thread."`
 	PreviewChars   int      `json:"preview_chars" range:"1..50000" doc:"Give each hit a preview of about this length."`
+	State          string   `json:"state" enum:"active,superseded,deleted" doc:"Only the memories that are now in this state."`
 	Filter
 }
 
@@ -156,6 +157,9 @@ type PackItem struct {
 	Note       string    `json:"note,omitempty" doc:"Why it is here, unless it is a plain hit."`
 }
 
+// AnyTask as a list's Task takes todos and issues.
+const AnyTask = "any"
+
 // A ListRequest asks for one page of memories.
 type ListRequest struct {
 	Limit      int     `json:"limit" range:"1..1000" default:"50"`
@@ -163,6 +167,11 @@ type ListRequest struct {
 	Cursor     string  `json:"cursor" doc:"The next_cursor of the page before. Unlike an offset, it holds while others write."`
 	Containing string  `json:"contains" doc:"Text that the memory has, in any letter case."`
 	IDs        []int64 `json:"ids" count:"..1000" doc:"Only these memories, in any state."`
+	State      string  `json:"state" enum:"active,superseded,deleted" doc:"Only the memories that are now in this state."`
+	Counted    string  `json:"counted" doc:"Only those behind one count of the stats: stale, unscored, or a map and its key, as in tags:ops or months:2026-12."`
+	Task       string  `json:"task" enum:"todo,issue,any" doc:"Only todos, issues or both, by their type or their typed tag."`
+	WithImages bool    `json:"with_images" doc:"Only those that have an image attached."`
+	PerThread  bool    `json:"per_thread" doc:"Of each thread only the newest that passes, and none that is in no thread. contains then also finds a thread's name."`
 	Filter
 }
 

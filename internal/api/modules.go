@@ -54,7 +54,9 @@ type ReplayedChange struct {
 
 // A LogsRequest asks for the last recorded calls of all modules.
 type LogsRequest struct {
-	Limit int `json:"limit" range:"1..1000" default:"50"`
+	Limit   int    `json:"limit" range:"1..1000" default:"50"`
+	Verdict string `json:"verdict" chars:"1..64" doc:"Only the calls that gave it, such as veto or failed."`
+	Cursor  string `json:"cursor" doc:"The next_cursor of the page before."`
 }
 
 // A ModuleLogsRequest asks for those of one module.
@@ -65,7 +67,8 @@ type ModuleLogsRequest struct {
 
 // ModuleCalls are recorded calls, oldest first.
 type ModuleCalls struct {
-	Calls []ModuleCall `json:"calls"`
+	Calls      []ModuleCall `json:"calls"`
+	NextCursor string       `json:"next_cursor,omitempty" doc:"Left out unless there are earlier calls."`
 }
 
 // A ModuleCall is one recorded call of a module.

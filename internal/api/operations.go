@@ -49,6 +49,8 @@ var (
 		"Remove links, of every type but supersedes unless one is named")
 	Resolve = define[ResolveRequest, Change]("resolveConflict", "POST /{store}/conflicts/resolve", write,
 		"Settle a conflict; the answer has the side that gave way, or with both the older")
+	Reopen = define[ReopenRequest, Change]("reopenConflict", "POST /{store}/conflicts/reopen", write,
+		"Undo the settling of a conflict, unless either side has changed since")
 	Merge = define[MergeRequest, Change]("mergeMemories", "POST /{store}/merge", write,
 		"Make one memory that supersedes several")
 

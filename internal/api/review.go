@@ -43,10 +43,25 @@ type ResolveRequest struct {
 	Force   bool   `json:"force,omitempty" doc:"Lets an admin overrule a module."`
 }
 
+// A Settlement is what settling a conflict did, besides retiring a side.
+type Settlement struct {
+	At         time.Time `json:"at" doc:"Names it, for an undo."`
+	AlsoClosed []int64   `json:"also_closed" doc:"The others that the retired side was in conflict with. Those conflicts end with it."`
+}
+
+// A ReopenRequest undoes one settlement of the conflict between two memories, given in either order.
+type ReopenRequest struct {
+	Key       string    `json:"-" in:"header"`
+	ID        int64     `json:"id" required:"true"`
+	OtherID   int64     `json:"other_id" required:"true"`
+	SettledAt time.Time `json:"settled_at" required:"true" doc:"The settlement.at of the answer that settled it."`
+}
+
 // A DuplicatesRequest looks for live memories that say the same.
 type DuplicatesRequest struct {
 	Threshold *float64 `json:"threshold" range:"0..1" default:"0.85" doc:"The least cosine."`
 	Limit     int      `json:"limit" range:"1..1000" default:"50"`
+	Offset    int      `json:"offset" range:"0..2147483647" default:"0"`
 	Judge     *bool    `json:"judge" default:"true" doc:"The judge takes out the pairs that only look alike."`
 	Filter    `without:"as_of,all_states"`
 }

@@ -43,6 +43,7 @@ type Observed struct {
 type SessionsRequest struct {
 	Project string `json:"project" form:"name"`
 	Limit   int    `json:"limit" range:"1..1000" default:"20"`
+	Offset  int    `json:"offset" range:"0..2147483647" default:"0"`
 }
 
 // Sessions are listed from the one that was last active.
@@ -77,7 +78,7 @@ type Observation struct {
 // A TimelineRequest asks for a session's observations.
 type TimelineRequest struct {
 	Session string `json:"session" chars:"1..200" doc:"Its id, or the start of that. Needed unless there is an anchor."`
-	Anchor  int64  `json:"anchor" doc:"Only the observations around this one."`
+	Anchor  int64  `json:"anchor" doc:"Only the observations around this one. A session's memory_id gives all of that session."`
 	Before  *int   `json:"before" range:"0..1000" doc:"How many before the anchor; 5 by default."`
 	After   *int   `json:"after" range:"0..1000" doc:"How many after it; 5 by default."`
 }
@@ -93,6 +94,7 @@ type FileHistoryRequest struct {
 	Paths   []string `json:"path" required:"true" count:"1..40" chars:"1..4096" doc:"A file or a folder, from the repository's root. An absolute path also finds the longest recorded path that it ends with."`
 	Project string   `json:"project" form:"name"`
 	Limit   int      `json:"limit" range:"1..1000" default:"50"`
+	Offset  int      `json:"offset" range:"0..2147483647" default:"0"`
 }
 
 // A FileHistory is the observations that name the files, newest first.

@@ -52,6 +52,7 @@ type Stats struct {
 	Projects map[string]int `json:"projects" doc:"The empty name stands for none."`
 	Types    map[string]int `json:"types"`
 	Tags     map[string]int `json:"tags"`
+	Authors  map[string]int `json:"authors" doc:"The empty name stands for none."`
 	Months   map[string]int `json:"months" doc:"Of creation, as 2026-12, in UTC."`
 	Ages     map[string]int `json:"ages" doc:"Under a day, week, month or year, or older."`
 

@@ -45,7 +45,8 @@ type NewToken struct {
 
 // Tokens are those that open none but the admin's own stores.
 type Tokens struct {
-	Tokens []Token `json:"tokens"`
+	Tokens    []Token `json:"tokens"`
+	CanCreate bool    `json:"can_create" doc:"The server has an auth store, where it keeps the tokens that it makes."`
 }
 
 // A RevokeRequest names one token.

@@ -15,12 +15,13 @@ import (
 
 // A changeReceipt is what the store keeps of a write about particular memories. It quotes nothing, as a purge leaves it.
 type changeReceipt struct {
-	ID        int64             `json:"id"`
-	Unchanged bool              `json:"unchanged,omitempty"`
-	Redacted  []string          `json:"redacted,omitempty"`
-	Warnings  []string          `json:"warnings,omitempty"`
-	Unlinked  []memory.LinkType `json:"unlinked,omitempty"`
-	Moved     *api.Moved        `json:"moved,omitempty"`
+	ID         int64             `json:"id"`
+	Unchanged  bool              `json:"unchanged,omitempty"`
+	Redacted   []string          `json:"redacted,omitempty"`
+	Warnings   []string          `json:"warnings,omitempty"`
+	Unlinked   []memory.LinkType `json:"unlinked,omitempty"`
+	Moved      *api.Moved        `json:"moved,omitempty"`
+	Settlement *api.Settlement   `json:"settlement,omitempty"`
 }
 
 // A change is one write about particular memories. Its operation and request are what its receipt hashes.
@@ -52,6 +53,7 @@ func (ch change) commit(ctx context.Context, c host.Call) (api.Change, error) {
 		return store.Change{Records: records}, receipt, err
 	})
 	if err != nil {
+		recordRefusal(ctx, c, err)
 		return api.Change{}, err
 	}
 	if ch.stores && !receipt.Unchanged && len(enrichWritten(ctx, c, w, receipt.ID)) > 0 {
@@ -60,6 +62,7 @@ func (ch change) commit(ctx context.Context, c host.Call) (api.Change, error) {
 	m, err := showWritten(ctx, c, receipt.ID)
 	return api.Change{
 		Memory: m, Changed: !receipt.Unchanged, Redacted: api.OrEmpty(receipt.Redacted), Warnings: receipt.Warnings, Unlinked: receipt.Unlinked, Moved: receipt.Moved,
+		Settlement: receipt.Settlement,
 	}, err
 }
 

@@ -92,9 +92,18 @@ func settlement(c host.Call, snapshot *corpus.Snapshot, pair corpus.Conflict, r 
 		return memory.Records{}, changeReceipt{}, err
 	}
 	call := callOn(c, snapshot, absorb.Call{Force: r.Force})
-	if r.Keep == api.KeepBoth {
-		return absorb.KeepBoth(snapshot, pair, call.Now), changeReceipt{ID: pair.Old.ID}, nil
+	var settled *api.Settlement
+	if pair.Link.Reason != memory.ReasonNear {
+		settled = &api.Settlement{At: call.Now, AlsoClosed: []int64{}}
 	}
-	records, decision := absorb.Prefer(snapshot, call, winner, loser)
-	return records, changeReceipt{ID: loser.ID}, mustSupersede(decision)
+	if r.Keep == api.KeepBoth {
+		return absorb.KeepBoth(snapshot, pair, call.Now), changeReceipt{ID: pair.Old.ID, Settlement: settled}, nil
+	}
+	for _, other := range readableConflicts(c, snapshot, loser.ID) {
+		if id := other.Other(loser.ID).ID; settled != nil && id != winner.ID && !slices.Contains(settled.AlsoClosed, id) {
+			settled.AlsoClosed = append(settled.AlsoClosed, id)
+		}
+	}
+	records, err := prefer(snapshot, call, winner, loser)
+	return records, changeReceipt{ID: loser.ID, Settlement: settled}, err
 }

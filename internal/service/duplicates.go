@@ -42,7 +42,7 @@ func findDuplicates(ctx context.Context, c host.Call, snapshot *corpus.Snapshot,
 	}
 	clusters := clustersOf(pairs)
 	found.Total = len(clusters)
-	found.Clusters = api.Each(pageOf(clusters, 0, r.Limit), func(pairs []api.AlikePair) api.Cluster { return showCluster(c, snapshot, pairs) })
+	found.Clusters = api.Each(pageOf(clusters, r.Offset, r.Limit), func(pairs []api.AlikePair) api.Cluster { return showCluster(c, snapshot, pairs) })
 	return found, nil
 }
 

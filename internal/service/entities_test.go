@@ -99,6 +99,15 @@ func TestTheGraphIsWalkedToADepth(t *testing.T) {
 	}
 }
 
+func TestAFanOutBoundsWhatAHubAdds(t *testing.T) {
+	c := newClient(t, host.Options{})
+	c.createAll(api.Filing{}, "PAY-1 is slow", "PAY-1 is late", "PAY-1 is big")
+	for fanOut, want := range map[int]string{2: "[3 true]", 3: "[4 false]"} {
+		g := must(c, api.GetGraph, api.GraphRequest{Entity: "PAY-1", FanOut: fanOut})
+		c.wantSame("nodes, and truncated", []any{len(g.Nodes), g.Truncated}, want)
+	}
+}
+
 func TestADenseGraphIsCutAndStaysJoined(t *testing.T) {
 	c := newClient(t, host.Options{})
 	var tickets strings.Builder

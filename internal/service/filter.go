@@ -66,6 +66,14 @@ func (f filter) accept(reader memory.Caller, metadata memory.Condition) func(*me
 	}
 }
 
+// onlyInState narrows the test of a filter for all states to one, unless that is "".
+func onlyInState(state string, accept func(*memory.Memory) bool) func(*memory.Memory) bool {
+	if state == "" {
+		return accept
+	}
+	return func(m *memory.Memory) bool { return m.State() == memory.State(state) && accept(m) }
+}
+
 // withoutSections narrows the filter's test to what can be a hit. A section can only if the filter asks for sections.
 func (f filter) withoutSections(accept func(*memory.Memory) bool) func(*memory.Memory) bool {
 	asked := memory.Labels{Tags: slices.Concat(f.TagsAny, f.TagsAll)}

@@ -51,11 +51,13 @@ type graphWalk struct {
 	entities []*corpus.Entity // the most mentioned first
 	byKey    map[string]*corpus.Entity
 	limit    int
+	fanOut   int // 0 for any
 
 	chosen    []vertex
 	isChosen  map[vertex]bool
 	followed  []arc // those by which a vertex was reached
 	truncated bool
+	thinned   bool // fanOut left a neighbour out, which does not end the walk
 }
 
 func graph(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.GraphRequest) (api.Graph, error) {
@@ -68,7 +70,8 @@ func graph(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.Grap
 			return api.Graph{}, err
 		}
 	}
-	w := &graphWalk{snapshot: snapshot, accept: accept, entities: snapshot.Entities(accept), byKey: map[string]*corpus.Entity{}, limit: r.Limit, isChosen: map[vertex]bool{}}
+	w := &graphWalk{snapshot: snapshot, accept: accept, entities: snapshot.Entities(accept), byKey: map[string]*corpus.Entity{}, limit: r.Limit, fanOut: r.FanOut,
+		isChosen: map[vertex]bool{}}
 	for _, e := range w.entities {
 		w.byKey[e.Key] = e
 	}
@@ -86,7 +89,7 @@ func graph(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.Grap
 	}
 	edges := w.edges()
 	return api.Graph{
-		Nodes: api.Each(w.chosen, func(v vertex) api.GraphNode { return w.show(c, v, r.PreviewChars) }), Edges: edges, Truncated: w.truncated,
+		Nodes: api.Each(w.chosen, func(v vertex) api.GraphNode { return w.show(c, v, r.PreviewChars) }), Edges: edges, Truncated: w.truncated || w.thinned,
 		Totals: api.GraphTotals{Entities: len(w.entities), Memories: len(memories)},
 		Note:   cmp.Or(projectNote(c, snapshot, r.Project, len(memories)), strings.Join(missing, " ")),
 	}, nil
@@ -160,18 +163,21 @@ func (w *graphWalk) choose(v vertex) bool {
 // spread goes breadth first. The vertices of one level take turns to add a neighbour, so that no hub uses up the limit.
 func (w *graphWalk) spread(starts []vertex, depth int) {
 	type frontier struct {
-		at   vertex
-		arcs []arc // still to follow
+		at    vertex
+		arcs  []arc // still to follow
+		added int
 	}
 	level := slices.DeleteFunc(starts, func(v vertex) bool { return !w.choose(v) })
 	for ; depth > 0 && len(level) > 0 && !w.truncated; depth-- {
-		queue := api.Each(level, func(v vertex) frontier { return frontier{v, w.arcs(v)} })
+		queue := api.Each(level, func(v vertex) frontier { return frontier{at: v, arcs: w.arcs(v)} })
 		for level = nil; len(queue) > 0 && !w.truncated; queue = queue[1:] {
 			f := queue[0]
 			i := slices.IndexFunc(f.arcs, func(a arc) bool { return !w.isChosen[a.other(f.at)] })
-			if i >= 0 && w.choose(f.arcs[i].other(f.at)) {
+			if i >= 0 && w.fanOut > 0 && f.added == w.fanOut {
+				w.thinned = true
+			} else if i >= 0 && w.choose(f.arcs[i].other(f.at)) {
 				level, w.followed = append(level, f.arcs[i].other(f.at)), append(w.followed, f.arcs[i])
-				queue = append(queue, frontier{f.at, f.arcs[i+1:]})
+				queue = append(queue, frontier{f.at, f.arcs[i+1:], f.added + 1})
 			}
 		}
 	}

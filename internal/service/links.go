@@ -45,8 +45,8 @@ func addLink(ctx context.Context, c host.Call, request api.LinkRequest) (api.Cha
 			case kind == memory.LinkSupersedes && (from.State() != memory.Active || to.State() != memory.Active):
 				return memory.Records{}, changeReceipt{}, fmt.Errorf("%w: only an active memory can supersede, or be superseded", api.ErrConflict)
 			case kind == memory.LinkSupersedes:
-				records, decision := absorb.Prefer(snapshot, callOn(c, snapshot, absorb.Call{}), from, to)
-				return records, changeReceipt{ID: from.ID}, mustSupersede(decision)
+				records, err := prefer(snapshot, callOn(c, snapshot, absorb.Call{}), from, to)
+				return records, changeReceipt{ID: from.ID}, err
 			}
 			return memory.Records{Links: []memory.Link{{From: from.ID, To: to.ID, Type: kind, CreatedAt: now}}}, changeReceipt{ID: from.ID}, nil
 		},

@@ -28,22 +28,23 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	if len(wanted) > 0 || memory.IsActivityType(r.Type) {
 		snapshot = withActivity(c, snapshot)
 	}
-	accept, err := resolveFilter(c, snapshot, r.Filter)
+	accept, err := listAcceptance(c, snapshot, r)
 	if err != nil {
 		return page, err
 	}
 	var rest []*memory.Memory
-	contains := containing(r.Containing)
 	for m := range snapshot.All() {
 		listed := wanted[m.ID] || len(wanted) == 0 && (!m.IsRoot() || r.Type == memory.TypeDocumentRoot)
-		if !listed || !accept(m) || !contains(m) {
-			continue
-		}
-		delete(missing, m.ID)
-		if page.Total++; !cursor.covers(m) {
+		if listed && accept(m) {
+			delete(missing, m.ID)
 			rest = append(rest, m)
 		}
 	}
+	if r.PerThread {
+		rest = newestOfEachThread(rest)
+	}
+	page.Total = len(rest)
+	rest = slices.DeleteFunc(rest, cursor.covers)
 	slices.Reverse(rest) // nearly in order by now
 	slices.SortFunc(rest, memory.BoostedFirst)
 	shown := pageOf(rest, r.Offset, r.Limit)
@@ -53,6 +54,37 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	page.Memories = api.Each(shown, func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) })
 	page.Note = cmp.Or(projectNote(c, snapshot, r.Project, page.Total), missingNote(missing))
 	return page, nil
+}
+
+// listAcceptance is the request's filter, with the conditions that only a list has.
+func listAcceptance(c host.Call, snapshot *corpus.Snapshot, r api.ListRequest) (func(*memory.Memory) bool, error) {
+	r.AllStates = r.AllStates || r.State != ""
+	accept, err := resolveFilter(c, snapshot, r.Filter)
+	if err != nil {
+		return nil, err
+	}
+	counted, err := countedAs(snapshot, r.Counted)
+	if err != nil {
+		return nil, err
+	}
+	contains, part := containing(r.Containing), strings.ToLower(r.Containing)
+	return onlyInState(r.State, func(m *memory.Memory) bool {
+		return accept(m) && counted(m) && (!r.WithImages || len(m.Images) > 0) &&
+			(r.Task == "" || m.TaskType() == r.Task || r.Task == api.AnyTask && m.TaskType() != "") &&
+			(contains(m) || r.PerThread && strings.Contains(strings.ToLower(m.Metadata.Thread()), part))
+	}), nil
+}
+
+// newestOfEachThread returns them in no order.
+func newestOfEachThread(memories []*memory.Memory) []*memory.Memory {
+	newest := map[[4]string]*memory.Memory{}
+	for _, m := range memories {
+		thread := [4]string{m.Metadata.Thread(), m.Project, m.Owner, strings.Join(m.Subjects, "\x00")}
+		if other := newest[thread]; thread[0] != "" && (other == nil || memory.NewestFirst(m, other) < 0) {
+			newest[thread] = m
+		}
+	}
+	return slices.Collect(maps.Values(newest))
 }
 
 // missingNote names the ids that were asked for in vain. It does not tell a hidden memory from none.

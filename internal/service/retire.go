@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
@@ -51,6 +52,9 @@ func restore(ctx context.Context, c host.Call, request api.RestoreRequest) (api.
 			if !m.ExpiresAt.IsZero() && !m.IsActivity() && (m.Expired() || m.ExpiresAt.Before(now)) { // it would only expire again
 				records.Add(m.Prolong(time.Time{}, now, c.Caller.Name()))
 				result.Warnings = []string{memory.LifetimeChange{From: m.ExpiresAt}.String()}
+			}
+			if latest := snapshot.Latest(m); m.State() == memory.Superseded && !m.IsTurn() && latest.State() == memory.Active && c.Caller.MayRead(latest) {
+				result.Warnings = append(result.Warnings, fmt.Sprintf("memory %d, which replaced it, is live too, and the two may contradict each other", latest.ID))
 			}
 			return records, result, nil
 		},

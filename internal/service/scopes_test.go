@@ -137,6 +137,7 @@ func probes() map[*api.Operation][]probe {
 			probing(api.Unlink, api.UnlinkRequest{From: id, To: 3 - id}),
 			probing(api.Merge, api.MergeRequest{IDs: []int64{id, 3 - id}}),
 			probing(api.ApplyMerge, api.ApplyMergeRequest{IDs: []int64{id, 3 - id}, Content: "x"}),
+			probing(api.Reopen, api.ReopenRequest{ID: id, OtherID: 3 - id, SettledAt: time.Unix(1, 0)}),
 			probing(api.UndoMerge, api.UndoMergeRequest{ID: id}),
 		)
 	}

@@ -30,10 +30,12 @@ func search(ctx context.Context, c host.Call, r api.SearchRequest) (api.Found, e
 		return api.Found{}, err
 	}
 	snapshot = forFilter(c, snapshot, r.Filter)
+	r.AllStates = r.AllStates || r.State != ""
 	accept, err := filter(r.Filter).acceptance(c.Caller, snapshot)
 	if err != nil {
 		return api.Found{}, err
 	}
+	accept = onlyInState(r.State, accept)
 	found := api.Found{Results: []api.Hit{}, EmbeddingModel: "none", Unscored: countUnscored(c, snapshot)}
 	if vector != nil {
 		found.EmbeddingModel = cmp.Or(snapshot.Head().Model, c.Embedder.Name())

@@ -36,6 +36,7 @@ var handlers = slices.Concat(admin.Handlers, documentHandlers, conversationHandl
 	host.Handle(api.Link, addLink),
 	host.Handle(api.Unlink, removeLink),
 	host.Handle(api.Resolve, resolve),
+	host.Handle(api.Reopen, reopen),
 	host.Handle(api.Merge, mergeMemories),
 	host.HandleRead(api.Consolidate, proposeMerges),
 	host.Handle(api.ApplyMerge, applyMerge),

@@ -149,7 +149,7 @@ func listSessions(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r a
 		return api.Sessions{}, err
 	}
 	all := sessionsAmong(c, snapshot.Activity(), r.Project)
-	return api.Sessions{Sessions: api.Each(pageOf(all, 0, r.Limit), (*sessionRecord).show), Total: len(all)}, nil
+	return api.Sessions{Sessions: api.Each(pageOf(all, r.Offset, r.Limit), (*sessionRecord).show), Total: len(all)}, nil
 }
 
 func timeline(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.TimelineRequest) (api.Timeline, error) {
@@ -164,12 +164,18 @@ func timeline(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.T
 		}
 		return api.Timeline{Session: session.show(), Observations: session.entries()}, nil
 	}
-	anchor, err := findObservation(c, snapshot, r.Anchor)
-	if err != nil {
-		return api.Timeline{}, err
+	anchor := withActivity(c, snapshot).Get(r.Anchor)
+	if anchor == nil || !anchor.Is(memory.TypeSession) || !c.Caller.MayRead(anchor) {
+		var err error
+		if anchor, err = findObservation(c, snapshot, r.Anchor); err != nil {
+			return api.Timeline{}, err
+		}
 	}
 	for _, session := range sessionsAmong(c, snapshot.ActivityOf(anchor.Metadata.SessionID()), "") {
 		entries := session.entries()
+		if session.head != nil && session.head.ID == anchor.ID && strings.HasPrefix(session.id(), r.Session) {
+			return api.Timeline{Session: session.show(), Observations: entries}, nil
+		}
 		if at := slices.IndexFunc(entries, func(o api.Observation) bool { return o.ID == anchor.ID }); at >= 0 && strings.HasPrefix(session.id(), r.Session) {
 			from, to := at-*cmp.Or(r.Before, new(usualNeighbours)), at+1+*cmp.Or(r.After, new(usualNeighbours))
 			return api.Timeline{Session: session.show(), Observations: entries[max(from, 0):min(to, len(entries))]}, nil
@@ -202,7 +208,7 @@ func fileHistory(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r ap
 	}
 	found = slices.DeleteFunc(found, func(o api.Observation) bool { return !slices.ContainsFunc(o.Files, wanted) })
 	slices.SortStableFunc(found, func(a, b api.Observation) int { return b.At.Compare(a.At) })
-	return api.FileHistory{Observations: api.OrEmpty(pageOf(found, 0, r.Limit)), Total: len(found)}, nil
+	return api.FileHistory{Observations: api.OrEmpty(pageOf(found, r.Offset, r.Limit)), Total: len(found)}, nil
 }
 
 // recordedPath returns the longest end of an absolute path that is recorded, since the server does not know where the repository is.

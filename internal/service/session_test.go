@@ -62,7 +62,9 @@ func TestObservationsAreCleanedAndStayApart(t *testing.T) {
 	}
 	must(c, api.Purge, api.MemoryRequest{ID: 3})
 	must(c, api.Delete, api.DeleteRequest{ID: 7})
-	if got := must(c, api.GetTimeline, api.TimelineRequest{Session: "s"}); len(got.Observations) != 3 || strings.Contains(c.export(false), "Fix the cart") {
+	whole := must(c, api.GetTimeline, api.TimelineRequest{Session: "s"})
+	c.wantSame("by the session's memory", must(c, api.GetTimeline, api.TimelineRequest{Anchor: whole.Session.MemoryID}), whole)
+	if got := whole; len(got.Observations) != 3 || strings.Contains(c.export(false), "Fix the cart") {
 		t.Errorf("after a purge and a deletion: %+v", got)
 	}
 }

@@ -2,6 +2,8 @@ package service
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
@@ -13,7 +15,8 @@ import (
 
 func stats(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, _ api.None) (api.Stats, error) {
 	s := api.Stats{
-		Projects: map[string]int{}, Types: map[string]int{}, Tags: map[string]int{}, Months: map[string]int{}, Ages: map[string]int{},
+		Projects: map[string]int{}, Types: map[string]int{}, Tags: map[string]int{}, Authors: map[string]int{},
+		Months: map[string]int{}, Ages: map[string]int{},
 		Store: c.Name, Unscored: countUnscored(c, snapshot), Model: snapshot.Head().Model,
 	}
 	now := time.Now()
@@ -55,13 +58,44 @@ func count(s *api.Stats, m *memory.Memory, now time.Time) {
 		}
 		s.Projects[m.Project]++
 		s.Types[m.Type()]++
-		s.Months[m.CreatedAt.Format("2006-01")]++
+		s.Authors[m.Author]++
+		s.Months[monthOf(m)]++
 		s.Ages[ageOf(now.Sub(m.CreatedAt))]++
 		for _, tag := range m.Tags {
 			s.Tags[tag]++
 		}
 	}
 }
+
+// countedAs returns the test of whether an active memory is in one count of the stats, such as "stale" or "tags:ops".
+// A filter differs: its project also goes by tags, its tags match in any letter case, and its dates are those of events.
+func countedAs(snapshot *corpus.Snapshot, count string) (func(*memory.Memory) bool, error) {
+	now := time.Now()
+	switch group, key, _ := strings.Cut(count, ":"); group {
+	case "":
+		return func(*memory.Memory) bool { return true }, nil
+	case "stale":
+		return func(m *memory.Memory) bool { return m.StaleWarning(now) != "" }, nil
+	case "unscored":
+		unscored := idSet(slices.Collect(snapshot.Unscored()))
+		return func(m *memory.Memory) bool { return unscored[m.ID] }, nil
+	case "projects":
+		return func(m *memory.Memory) bool { return m.Project == key }, nil
+	case "types":
+		return func(m *memory.Memory) bool { return m.Type() == key }, nil
+	case "tags":
+		return func(m *memory.Memory) bool { return slices.Contains(m.Tags, key) }, nil
+	case "authors":
+		return func(m *memory.Memory) bool { return m.Author == key }, nil
+	case "months":
+		return func(m *memory.Memory) bool { return monthOf(m) == key }, nil
+	case "ages":
+		return func(m *memory.Memory) bool { return ageOf(now.Sub(m.CreatedAt)) == key }, nil
+	}
+	return nil, memory.Invalid("counted", "must be stale or unscored, or one of projects, types, tags, authors, months and ages with a colon and a key")
+}
+
+func monthOf(m *memory.Memory) string { return m.CreatedAt.Format("2006-01") }
 
 func ageOf(age time.Duration) string {
 	switch days := age.Hours() / 24; {

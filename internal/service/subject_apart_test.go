@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/host"
@@ -35,7 +36,7 @@ var samples = map[string][]string{
 	"tags": {`["home"]`, `["shop/cards"]`}, "tags_any": {`["home"]`}, "context": {`"in a chat"`}, "reason": {`"asked to"`}, "section": {`"home"`},
 	"subject": {`"ana"`, `"bob"`}, "name": {`"ana"`, `"bob"`}, "subjects": {`["ana"]`, `["bob"]`, `["ana", "bob"]`, `[]`}, "readers": {`["*"]`},
 	"key": {`"notes.md"`, `"faq.md"`}, "folder": {`"/notes"`}, "version": {`1`}, "limit": {`2`}, "threshold": {`0.5`},
-	"thread": {`"chat"`}, "entity": {`"Oslo"`, `"Lima"`}, "neighbours": {`2`},
+	"thread": {`"chat"`}, "entity": {`"Oslo"`, `"Lima"`}, "neighbours": {`2`}, "settled_at": {`"2026-01-01T00:00:00Z"`}, "counted": {`"tags:home"`, `"unscored"`},
 	"messages": {`[{"role": "user", "content": "I live in Oslo", "id": "1"}, {"role": "assistant", "content": "Noted"}]`, `[{"role": "user", "content": "yes", "id": "1"}]`},
 	"ids":      {`[ID, ID]`}, "seed_ids": {`[ID, ID]`},
 	"session": {`"s1"`}, "objective": sampleTexts, "kind": {`"log"`}, "verification_method": {`"rerun"`},
@@ -104,12 +105,15 @@ func (w *twins) step(op *api.Operation) {
 		}
 		w.noteWritten("ana")
 	}
-	if op == api.Resolve.Operation { // or a conflict
+	if op == api.Resolve.Operation || op == api.Reopen.Operation { // or a conflict
 		for _, c := range []client{w.crowded, w.quiet} {
 			c.about("ana").createAll(api.Filing{}, "I live in Oslo", "I live in Lima")
 			must(c.about("ana"), api.Link, api.LinkRequest{From: w.lastID + 2, To: w.lastID + 1, Type: memory.LinkContradicts})
 		}
 		w.noteWritten("ana")
+	}
+	if op == api.Reopen.Operation { // or the time at which she settled it
+		w.settleAndReopen()
 	}
 	if op.Role == memory.RoleWrite {
 		w.othersWrite(op)
@@ -123,6 +127,18 @@ func (w *twins) step(op *api.Operation) {
 		w.succeeded[op] = w.succeeded[op] || succeeded
 		w.noteWritten("ana")
 	}
+}
+
+// settleAndReopen does so in both stores, with the conflict between the last two memories.
+func (w *twins) settleAndReopen() {
+	var learned []string
+	for _, c := range []client{w.crowded.about("ana"), w.quiet.about("ana")} {
+		settled := must(c, api.Resolve, api.ResolveRequest{ID: w.lastID, OtherID: w.lastID - 1, Keep: api.KeepNew}).Settlement
+		reply, succeeded := send(c, api.Reopen.Operation, map[string]string{
+			"id": fmt.Sprint(w.lastID), "other_id": fmt.Sprint(w.lastID - 1), "settled_at": fmt.Sprintf("%q", settled.At.Format(time.RFC3339Nano))})
+		learned, w.succeeded[api.Reopen.Operation] = append(learned, reply), succeeded
+	}
+	w.crowded.wantSame("the undo", learned[0], learned[1])
 }
 
 // othersWrite acts as Bob, as the application for Bob or for him and Ana, and as an admin who purges.

@@ -153,7 +153,7 @@ export interface Operations {
     reply: { observations: Array<{ at: string; error?: string; files?: Array<string>; id?: Id; key: string; kind: string; session: string; text: string }>; total: number };
   };
   getGraph: {
-    request: { all_states?: boolean; as_of?: string; author?: string; date_from?: string; date_to?: string; depth?: number; entity?: string; limit?: number; memory_id?: Id; metadata?: unknown; preview_chars?: number; project?: string; query?: string; structured?: boolean; subject?: string; subject_only?: boolean; tags_all?: Array<string>; tags_any?: Array<string>; tags_none?: Array<string>; type?: string };
+    request: { all_states?: boolean; as_of?: string; author?: string; date_from?: string; date_to?: string; depth?: number; entity?: string; fan_out?: number; limit?: number; memory_id?: Id; metadata?: unknown; preview_chars?: number; project?: string; query?: string; structured?: boolean; subject?: string; subject_only?: boolean; tags_all?: Array<string>; tags_any?: Array<string>; tags_none?: Array<string>; type?: string };
     reply: { edges: Array<{ from: string; to: string; type: string }>; nodes: Array<{ degree: number; id: string; kind?: string; label: string; memory?: { conflict_ids?: Array<Id>; created_at: string; id: Id; preview: string; project?: string; stale_warning?: string; state?: string; type?: string }; type: "entity" | "memory" }>; note?: string; totals: { entities: number; memories: number }; truncated: boolean };
   };
   getHandoff: {

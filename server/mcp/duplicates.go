@@ -45,9 +45,9 @@ var duplicateTools = []tool{
 }
 
 type duplicatesArguments struct {
-	api.DuplicatesRequest
-	UserID  string `json:"user_id"`
-	AgentID string `json:"agent_id"`
+	api.DuplicatesRequest `without:"offset"`
+	UserID                string `json:"user_id"`
+	AgentID               string `json:"agent_id"`
 }
 
 func (s Session) findDuplicates(ctx context.Context, a duplicatesArguments) (_ any, err error) {

@@ -18,9 +18,9 @@ type searchArguments struct {
 	view
 }
 
-// A searchRequest leaves preview_chars to the view.
+// A searchRequest leaves preview_chars to the view, and states to follow.
 type searchRequest struct {
-	api.SearchRequest `without:"preview_chars"`
+	api.SearchRequest `without:"preview_chars,state"`
 }
 
 func (s Session) hybridSearch(ctx context.Context, a searchArguments) (any, error) {
@@ -109,7 +109,7 @@ func (s Session) textPack(request api.ContextRequest, filled api.Pack) (any, err
 }
 
 type listArguments struct {
-	api.ListRequest
+	api.ListRequest `without:"state,counted,task,with_images,per_thread"`
 	view
 }
 
