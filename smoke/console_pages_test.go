@@ -50,7 +50,7 @@ func TestConsolePages(t *testing.T) {
 	c.part("people", pagesPeople)
 	c.part("modules", pagesModules)
 	c.part("tokens and audit", pagesTokens)
-	c.part("a reader", pagesReader)
+	c.part("lesser tokens", pagesLesserTokens)
 	if storetest.Long {
 		t.Run("at length", pagesAtLength)
 	}
@@ -146,6 +146,14 @@ func pagesDocuments(c *consoleTab) {
 	c.see(".empty", "No documents")
 	c.click("#undo")
 	c.see(".rows", "version 3")
+
+	for _, project := range []string{"billing", "shop"} {
+		c.api("POST", "default/documents", map[string]any{"key": "notes.md", "project": project, "content": "The notes of " + project})
+	}
+	c.open("default/search?project=billing")
+	c.click(".rows a")
+	c.click(`main [href*="/document?"]`)
+	c.see(".rows a:focus", "The notes of billing")
 }
 
 func pagesImages(c *consoleTab, machine *rig.Machine) {
@@ -297,7 +305,8 @@ func pagesPeople(c *consoleTab) {
 	c.see("#toast [role=alert]", "command line")
 }
 
-func pagesReader(c *consoleTab) {
+func pagesLesserTokens(c *consoleTab) {
+	c.remember("Refunds take five days!", map[string]any{"project": "shop"}) // a duplicate
 	reader := c.api("POST", "tokens", map[string]any{"stores": []string{store}, "role": "read"})["token"].(string)
 	c.click("#sign-out")
 	c.signIn(reader)
@@ -310,4 +319,13 @@ func pagesReader(c *consoleTab) {
 		c.open("default/" + route)
 		c.see(".empty", "For admins only")
 	}
+
+	own := c.remember("Call back", map[string]any{"subjects": []string{"ana"}, "metadata": map[string]any{"type": "todo"}})
+	c.click("#sign-out")
+	c.signIn(c.api("POST", "tokens", map[string]any{"stores": []string{store}, "subject": "ana"})["token"].(string))
+	c.idle()
+	c.open("default/work")
+	c.see(".rows", "Order spares")
+	c.count(".task button", 1)
+	c.count(fmt.Sprint("#close-", own), 1)
 }

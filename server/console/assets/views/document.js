@@ -1,5 +1,6 @@
 // One document: its text beside its outline, the passages that were cut from it, and its source.
 import { actionButton } from "../app/action.js";
+import { mayChange } from "../ui/access.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { ago, count } from "../ui/format.js";
@@ -17,7 +18,7 @@ const pageSize = 50;
 
 /** @param {Page} page */
 export async function documentView(page) {
-  const which = { key: param(page, "key") ?? "", root_id: numberParam(page, "root") }, version = numberParam(page, "version");
+  const which = { key: param(page, "key") ?? "", root_id: await rootOf(page) }, version = numberParam(page, "version");
   const [latest, asked] = await Promise.all([page.call("getDocument", which), version ? page.call("getDocument", { ...which, version }) : undefined]);
   const shown = asked ?? latest, isLatest = shown.version === latest.version;
   turnToFragment(page, shown);
@@ -26,12 +27,22 @@ export async function documentView(page) {
     heading(shown.title || shown.key, h("bdi", {}, shown.key),
       h("a", { class: "button", href: memoryHref(page, shown.root_id) }, "History"),
       h("button", { id: "download", onclick: save }, "Download"),
-      page.writable && isLatest && h("button", { id: "delete", class: "danger", onclick: () => askToDelete(page, shown) }, "Delete")),
+      mayChange(page, shown.root) && isLatest && h("button", { id: "delete", class: "danger", onclick: () => askToDelete(page, shown) }, "Delete")),
     h("div", { class: "labels" }, projectLabel(shown.project), aboutLabel(shown.subjects), shown.tags.map(tag), ago(shown.updated_at), versions(page, shown.version, latest.version)),
     !isLatest && banner("warn", `This is version ${shown.version}. Searches find only version ${latest.version}.`,
       h("a", { class: "button", href: page.hrefWith({ version: undefined, section: undefined }) }, "Open the latest")),
     tabs(page, [["text", "Text"], ["passages", count(shown.fragments.length, "passage")], ["source", "Source"]]),
     await body(page, shown));
+}
+
+/** Several documents may have one key, so a link that names only a fragment is completed from that. @param {Page} page */
+async function rootOf(page) {
+  const id = numberParam(page, "fragment");
+  if (id && !param(page, "root")) {
+    const { metadata, links } = await page.call("getMemory", { id });
+    page.remember({ root: metadata.type === "document_root" ? id : links.find(({ from, type }) => from === id && type === "extends")?.to });
+  }
+  return numberParam(page, "root");
 }
 
 /** Opens the page of passages that has the one which a link named, and puts the focus on it. @param {Page} page @param {Whole} whole */
@@ -56,7 +67,7 @@ function reveal(element) {
 function versions(page, version, latest) {
   /** @param {string} label @param {number} to */
   const step = (label, to) => h("a", { id: label.toLowerCase(), href: page.hrefWith({ version: to < latest ? to : undefined, section: undefined, page: undefined }) }, label);
-  return [h("span", {}, `· version ${version} of ${latest}`), version > 1 && step("Earlier", version - 1), version < latest && step("Later", version + 1)];
+  return [h("span", {}, `version ${version} of ${latest}`), version > 1 && step("Earlier", version - 1), version < latest && step("Later", version + 1)];
 }
 
 /** @param {Page} page @param {Whole} whole */
@@ -73,7 +84,8 @@ async function body(page, { content, fragments }) {
 function text(page, content) {
   const { article, sections } = prose(page, content), top = Math.min(...sections.map(({ level }) => level));
   const entries = sections.map(({ level, element }, i) => {
-    const link = h("a", { class: `level-${Math.min(2, level - top)}`, dir: "auto", href: page.hrefWith({ section: i + 1 }) }, element.textContent || "Untitled");
+    const link = h("a", { class: `level-${Math.min(2, level - top)}`, dir: "auto", href: page.hrefWith({ section: i + 1 }) },
+      h("span", { class: "clamp" }, element.textContent || "Untitled"));
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();

@@ -1,4 +1,5 @@
 // Groups of memories that say the same, and merging them.
+import { mayChange } from "../ui/access.js";
 import { h } from "../ui/dom.js";
 import { count, number } from "../ui/format.js";
 import { paged } from "../ui/lists.js";
@@ -41,7 +42,7 @@ function verdict({ pairs }) {
 
 /** @param {Page} page @param {Cluster} cluster */
 function group(page, cluster) {
-  const { memories, similarity } = cluster, choosing = page.writable && memories.length > 2;
+  const { memories, similarity } = cluster, writable = memories.every((memory) => mayChange(page, memory)), choosing = writable && memories.length > 2;
   const boxes = memories.map(({ id }, i) => h("input", { type: "checkbox", checked: i < maxMerged, "aria-label": `Include #${id}`, onchange: update }));
   const chosen = () => memories.filter((_, i) => boxes[i].checked);
   const merge = h("button", { id: `merge-${memories[0].id}`, onclick: () => mergeDialog(page, chosen()) });
@@ -54,7 +55,7 @@ function group(page, cluster) {
   return h("section", { class: "card cluster" },
     h("header", {},
       h("div", { class: "labels" }, h("h2", {}, `${number(memories.length)} memories`), `up to ${Math.round(similarity * 100)}% alike`, verdict(cluster)),
-      page.writable && merge),
+      writable && merge),
     h("ul", {}, memories.map((memory, i) => h("li", {},
       choosing && h("label", { class: "check" }, boxes[i]),
       h("a", { href: memoryHref(page, memory.id) }, h("p", { class: "text clamp", dir: "auto" }, memory.content), labels(memory))))));

@@ -101,7 +101,8 @@ class Drawing {
       const inFrame = label.left > 0 && label.right < width && label.top > 0 && label.bottom < height;
       const covers = (/** @type {Box} */ other) => overlap(label, other);
       const labelled = inFrame && !taken.some(covers) && (node.type === "entity" || !boxes.some(covers));
-      if (labelled) taken.push(label, boxes[i]);
+      if (labelled) taken.push(label);
+      if (node.type === "entity") taken.push(boxes[i]);
       element.setAttribute("transform", `translate(${x} ${y})`);
       element.classList.toggle("labelled", labelled);
     }

@@ -47,7 +47,7 @@ export function deployDialog(page, modules, { module, beside = false } = {}) {
     body: [
       field("WebAssembly file", file),
       h("div", { class: "halves" }, field("Name", name), field("Mode", mode)),
-      field("Config (JSON)", h("textarea", { name: "config", class: "json", rows: 4, spellcheck: "false" }, config), "If empty, a deployed module keeps its own."),
+      field("Config (JSON)", h("textarea", { name: "config", class: "json", rows: 5, spellcheck: "false" }, config), "If empty, a deployed module keeps its own."),
       checkbox("Its approval counts as evidence to replace a memory", { name: "may_approve", checked: version?.may_approve }),
       effect,
       h("div", {}, actionButton({ id: "replay" }, "Try on past decisions", replay)), replayed,

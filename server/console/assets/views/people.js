@@ -32,7 +32,7 @@ export async function peopleView(page) {
 function row(page, { name, count: active, retired, last_seen_at }) {
   return h("a", { href: page.href("person", { name }) }, h("div", {},
     h("p", { class: "text clamp", dir: "auto" }, name),
-    h("div", { class: "labels" }, `${count(active, "active memory", "active memories")}${retired > 0 ? `, ${number(retired)} superseded or deleted` : ""} ·`, ago(last_seen_at))));
+    h("div", { class: "labels" }, `${count(active, "active memory", "active memories")}${retired > 0 ? `, ${number(retired)} superseded or deleted` : ""}`, ago(last_seen_at))));
 }
 
 /** @param {Page} page */
@@ -49,7 +49,7 @@ export async function personView(page) {
       page.admin && page.writable && eraseButton(page, name)),
     total > 0
       ? h("div", { class: "results" }, summary(`${count(total, "memory", "memories")}, in any state`), rows(memories.map((memory) => memoryRow(page, memory))), pager)
-      : empty("No memories", "None that this token may read is about this name. Names match exactly, in letter case too."));
+      : empty("No memories", "None that this token may read is about this exact name. Coding sessions are not listed here, though an export and an erasure cover them."));
 }
 
 /** @param {Page} page @param {string} name */

@@ -1,6 +1,7 @@
 // Todos and issues.
 import { actionButton } from "../app/action.js";
 import { refocus } from "../app/route.js";
+import { mayChange } from "../ui/access.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { paged, rows } from "../ui/lists.js";
@@ -62,7 +63,7 @@ function row(page, task, position) {
     h("a", { id: `task-${position}`, href: memoryHref(page, task.id) },
       h("p", { class: "text clamp", dir: "auto" }, task.content), details,
       closed && typeof closed_reason === "string" && note("Closed: ", h("bdi", {}, closed_reason))),
-    page.writable && actionButton({ id: `close-${task.id}`, "aria-label": `${verb} #${task.id}` }, verb, change));
+    mayChange(page, task) && actionButton({ id: `close-${task.id}`, "aria-label": `${verb} #${task.id}` }, verb, change));
 }
 
 /** @param {Page} page @param {number} id @param {boolean} closed */
