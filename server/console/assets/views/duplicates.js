@@ -9,7 +9,7 @@ import { mergeDialog } from "./editing.js";
 import { filtered, noMatch, numberParam, param, storeProjectFilter, summary } from "./page-parts.js";
 /** @import { Page } from "../app/route.js" */
 /** @import { Filter } from "../ui/fields.js" */
-/** @import { Reply } from "../../api.d.ts" */
+/** @import { Memory, Reply } from "../../api.d.ts" */
 /** @typedef {Reply<"findDuplicates">["clusters"][number]} Cluster */
 
 const pageSize = 20, maxMerged = 100;
@@ -40,12 +40,17 @@ function verdict({ pairs }) {
   return pairs.every((pair) => pair.verdict) ? badge("same fact", "good") : badge("not judged");
 }
 
+/** The longest wording if the judge found one fact, and otherwise none, so that no detail is dropped unseen. @param {Cluster} cluster @param {Memory[]} chosen */
+function proposedText({ pairs }, chosen) {
+  return pairs.every((pair) => pair.verdict === "duplicate") ? chosen.toSorted((a, b) => b.content.length - a.content.length)[0].content : undefined;
+}
+
 /** @param {Page} page @param {Cluster} cluster */
 function group(page, cluster) {
   const { memories, similarity } = cluster, writable = memories.every((memory) => mayChange(page, memory)), choosing = writable && memories.length > 2;
   const boxes = memories.map(({ id }, i) => h("input", { type: "checkbox", checked: i < maxMerged, "aria-label": `Include #${id}`, onchange: update }));
   const chosen = () => memories.filter((_, i) => boxes[i].checked);
-  const merge = h("button", { id: `merge-${memories[0].id}`, onclick: () => mergeDialog(page, chosen()) });
+  const merge = h("button", { id: `merge-${memories[0].id}`, onclick: () => mergeDialog(page, chosen(), proposedText(cluster, chosen())) });
   function update() {
     const { length } = chosen();
     merge.disabled = length < 2 || length > maxMerged;
