@@ -18,9 +18,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -92,6 +94,9 @@ func (c *consoleTab) part(name string, test func(*consoleTab)) {
 // api sends a request as a second writer with an admin's token would. The path is under /api/v2.
 func (c *consoleTab) api(method, path string, body any) (answer map[string]any) {
 	c.t.Helper()
+	if body == nil {
+		body = struct{}{}
+	}
 	err := c.server.Send(method, "/api/v2/"+path, body, &answer)
 	if refusal, ok := errors.AsType[*rig.Refusal](err); ok && refusal.Status == http.StatusCreated {
 		err = json.Unmarshal([]byte(refusal.Body), &answer)
@@ -153,7 +158,8 @@ func (c *consoleTab) await(condition string) {
 	c.t.Helper()
 	for deadline := time.Now().Add(20 * time.Second); c.eval("Boolean("+condition+")") != "true"; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			c.t.Fatalf("never true: %s\nThe page says:\n%s", condition, c.eval("document.body.innerText"))
+			c.t.Fatalf("never true: %s\nAt %s, the page says:\n%s", condition, c.eval("location.hash"),
+				c.eval(`[...document.querySelectorAll("dialog, #notices, main")].map(e => e.innerText).join("\n") || document.body.innerText`))
 		}
 	}
 }
@@ -169,7 +175,19 @@ func (c *consoleTab) count(selector string, want int) {
 	c.await(fmt.Sprintf("document.querySelectorAll(%q).length === %d", selector, want))
 }
 
-func (c *consoleTab) press(keys string) { c.t.Helper(); c.do(chromedp.KeyEvent(keys)) }
+// press sends each key's text with its going down, so that a shortcut can keep it from being typed, as on a keyboard.
+func (c *consoleTab) press(keys string) {
+	c.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			_, err := chromedp.Call(c.ctx, input.DispatchKeyEvent, *event)
+			check(c.t, err)
+		}
+	}
+}
 
 // idle waits until nothing is being loaded or saved.
 func (c *consoleTab) idle() {
@@ -181,7 +199,7 @@ func (c *consoleTab) idle() {
 func (c *consoleTab) aim(selector string) (x, y float64) {
 	c.t.Helper()
 	c.await(fmt.Sprintf(`(target => {
-		if (!target || document.body.hasAttribute("data-saving")) return false;
+		if (!target || target.matches("[data-saving] :not(#stop-waiting)")) return false;
 		target.scrollIntoView({block: "nearest", inline: "nearest"});
 		const box = target.getClientRects()[0];
 		window.spot = box && [box.x + box.width / 2, box.y + box.height / 2];
@@ -236,6 +254,20 @@ func (c *consoleTab) open(route string) {
 	c.t.Helper()
 	c.eval(fmt.Sprintf(`history.pushState(null, "", %q), dispatchEvent(new HashChangeEvent("hashchange"))`, "#/"+route))
 	c.idle()
+}
+
+// tabAt waits for a tab whose address ends so. One that a Ctrl-click opens has no opener to find it by.
+func (c *consoleTab) tabAt(end string) target.ID {
+	c.t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		tabs, err := chromedp.Targets(c.ctx)
+		check(c.t, err)
+		if i := slices.IndexFunc(tabs, func(tab *target.Info) bool { return strings.HasSuffix(tab.URL, end) }); i >= 0 {
+			return tabs[i].TargetID
+		}
+	}
+	c.t.Fatalf("no tab opened at %s", end)
+	return ""
 }
 
 // look sets the window's width, and the system's theme to "light" or "dark".

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -88,13 +87,13 @@ func TestConsole(t *testing.T) {
 	c.part("restoring a replaced fact", consoleRestore)
 	c.part("selecting", consoleSelection)
 	c.part("images", func(c *consoleTab) { consoleImages(c, machine) })
+	c.part("errors", consoleErrors)
 	if storetest.Long {
 		c.part("diffs and days", consoleDiffs)
 		c.part("a veto", func(c *consoleTab) { consoleVeto(c, machine) })
 		c.part("long lists", func(c *consoleTab) { consoleLongLists(c, machine) })
 		c.part("a restart", func(c *consoleTab) { consoleRestart(c, machine) })
 	}
-	c.part("errors", consoleErrors)
 }
 
 func consoleSignIn(c *consoleTab) {
@@ -181,9 +180,8 @@ func consoleLateAnswer(c *consoleTab) {
 // consoleNewTab checks that the token goes to the tab of a Ctrl-click, and to no other.
 func consoleNewTab(c *consoleTab) {
 	c.open("default/search")
-	opened := chromedp.WaitNewTarget(c.ctx, func(info *target.Info) bool { return strings.HasSuffix(info.URL, "/memory/12") })
 	c.click(`#results a[href$="/12"]`, chromedp.ButtonModifiers(chromedp.ModifierCtrl))
-	ctx, closeTab := chromedp.NewContext(c.ctx, chromedp.WithTargetID(<-opened))
+	ctx, closeTab := chromedp.NewContext(c.ctx, chromedp.WithTargetID(c.tabAt("/memory/12")))
 	defer closeTab()
 	second := &consoleTab{t: c.t, ctx: ctx}
 	second.see("h1", "Memory #12")

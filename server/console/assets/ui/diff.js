@@ -93,9 +93,10 @@ export function wordDiff(before, after) {
   return { before: marked("before", "del"), after: marked("after", "ins") };
 }
 
-/** Marks the words of a text that a query has too. @param {string} text @param {string} query */
+/** Marks the words of a text that are, or start with, one of a query's. A long query's short words are passed over. @param {string} text @param {string} query */
 export function highlighted(text, query) {
-  const wanted = new Set([...segmenter.segment(query.toLowerCase())].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment));
-  const telling = (/** @type {string} */ word) => wanted.has(word) && (wanted.size < 3 || !/^[a-z]{1,3}$/.test(word));
-  return [...segmenter.segment(text)].map(({ segment }) => (telling(segment.toLowerCase()) ? h("mark", {}, segment) : segment));
+  const words = [...segmenter.segment(query.toLowerCase())].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
+  const wanted = words.filter((word) => words.length < 3 || !/^[a-z]{1,3}$/.test(word));
+  const matches = (/** @type {string} */ word) => wanted.some((start) => (start.length > 3 ? word.startsWith(start) : word === start));
+  return [...segmenter.segment(text)].map(({ segment }) => (matches(segment.toLowerCase()) ? h("mark", {}, segment) : segment));
 }

@@ -97,12 +97,12 @@ export function editDialog(page, { id, content }) {
   });
 }
 
-/** @param {Page} page @param {Memory[]} memories */
-export function mergeDialog(page, memories) {
+/** @param {Page} page @param {Memory[]} memories @param {string} [proposed] the text to start from, if not all of theirs */
+export function mergeDialog(page, memories, proposed) {
   const oldestFirst = memories.toSorted((a, b) => a.id - b.id), texts = new Set(oldestFirst.map(({ content }) => content));
   formDialog({
     title: `Merge ${count(memories.length, "memory", "memories")}`, submit: "Merge",
-    body: [excerpts(oldestFirst), field("Merged text", textArea([...texts].join("\n"))), note("One new memory replaces them, with all of their tags.")],
+    body: [excerpts(oldestFirst), field("Merged text", textArea(proposed ?? [...texts].join("\n"))), note("One new memory replaces them, with all of their tags.")],
     async run(values) {
       const change = await page.call("mergeMemories", { ids: oldestFirst.map(({ id }) => id), content: textIn(values, "content") });
       const undo = actionButton({ id: "undo-merge" }, "Undo", async () => {

@@ -7,7 +7,7 @@ import { note } from "../ui/parts.js";
 /** @import { Memory, Relation } from "../../api.d.ts" */
 /** @typedef {{memory: Memory, x: number, y: number}} Box */
 
-const width = 232, height = 88, columnGap = 104, gap = 20, linkDrop = 72, margin = 6, maxLinks = 8;
+const width = 212, height = 88, columnGap = 92, gap = 20, linkDrop = 72, margin = 6, maxLinks = 8;
 
 /** Each supersession among the versions, undone ones too. @param {Memory[]} versions */
 function supersessions(versions) {

@@ -1,5 +1,6 @@
 // A memory's page: its text, its lineage, its history, and what can be done to it.
 import { actionButton } from "../app/action.js";
+import { mayChange } from "../ui/access.js";
 import { h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
 import { imagesCard } from "../ui/images.js";
@@ -21,7 +22,7 @@ export async function memoryView(page) {
   const [memory, history, { links }] = await Promise.all([page.call("getMemory", { id }), page.call("getHistory", { id }), page.call("listLinks", { id })]);
   const beside = links.filter(({ type }) => type !== "supersedes");
   return h("div", { class: "stack" },
-    heading(`Memory #${id}`, standing(page, memory), ...(page.writable ? actions(page, memory) : [])),
+    heading(`Memory #${id}`, standing(page, memory), ...(mayChange(page, memory) ? actions(page, memory) : [])),
     conflictNotices(page, memory), besideSuccessor(page, memory, history.versions),
     h("section", { class: "card lead" }, h("p", { class: "text", dir: "auto", tabindex: 0 }, textOf(memory)), labels(memory)),
     imagesCard(page, memory),

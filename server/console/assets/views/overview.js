@@ -26,7 +26,7 @@ export async function overviewView(page) {
     tiles(page, stats),
     h("div", { class: "split" },
       card("Growth: active memories by month added", monthColumns(stats.months, (month) => countHref(page, `months:${month}`))), healthCard(page, health, stats)),
-    h("div", { class: "thirds uneven" },
+    h("div", { class: "thirds" },
       card("Age", bars(Object.entries(ages).map(([age, label]) => ({ label, value: stats.ages[age] ?? 0, href: countHref(page, `ages:${age}`) })))),
       card("Projects", largest(page, "projects", stats.projects)),
       card("Tags", largest(page, "tags", stats.tags))),

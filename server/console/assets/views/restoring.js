@@ -1,4 +1,5 @@
 // Restoring a replaced fact leaves two live versions of it. This says so, and offers to settle them.
+import { mayChange } from "../ui/access.js";
 import { formDialog } from "../ui/dialog.js";
 import { wordDiff } from "../ui/diff.js";
 import { h } from "../ui/dom.js";
@@ -30,7 +31,7 @@ export function besideSuccessor(page, memory, versions) {
   const successor = memory.state === "active" && liveSuccessor(memory, versions);
   if (!successor || memory.conflicts.some(({ id }) => id === successor.id)) return false;
   return banner("warn", ["It was restored, and ", memoryLink(page, successor.id), ", which had replaced it, is live too. The two may contradict each other."],
-    page.writable && h("button", { id: "settle", onclick: () => settleDialog(page, memory, successor) }, "Settle"));
+    mayChange(page, memory) && h("button", { id: "settle", onclick: () => settleDialog(page, memory, successor) }, "Settle"));
 }
 
 /** @param {Page} page @param {Memory} restored @param {Memory} successor */

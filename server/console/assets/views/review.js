@@ -1,5 +1,6 @@
 // The review queue: one conflict at a time, side by side.
 import { actionButton, isBusy } from "../app/action.js";
+import { mayChange } from "../ui/access.js";
 import { wordDiff } from "../ui/diff.js";
 import { h } from "../ui/dom.js";
 import { ago, count, number } from "../ui/format.js";
@@ -93,7 +94,8 @@ class Review {
   side(title, memory, text) {
     const open = h("a", { href: memoryHref(this.page, memory.id) }, `Open #${memory.id}`), origin = memory.source ?? memory.author;
     return h("article", {}, h("header", {}, h("h2", {}, title, origin && ` · from ${origin}`), open), text, labels(memory),
-      memory.document && note(`Part of the document “${memory.document}”, and changed only with that.`));
+      memory.document && note(`Part of the document “${memory.document}”, and changed only with that.`),
+      this.page.writable && !mayChange(this.page, memory) && note("This token may not retire it."));
   }
 
   /** @param {number} by @param {string} label @param {string} key */
@@ -106,8 +108,11 @@ class Review {
   choices(conflict) {
     if (this.page.health.read_only) return note("This store is read-only, so nothing can be settled.");
     if (!this.page.writable) return note("This token may only read. Settling needs the role write.");
+    const mine = (/** @type {Memory} */ memory) => mayChange(this.page, memory);
+    if (!mine(conflict.old) && !mine(conflict.new)) return note("This token may change neither of the two.");
+    const barred = (/** @type {Memory | undefined} */ loser) => loser !== undefined && (Boolean(loser.document) || !mine(loser));
     return h("div", { class: "choices" }, /** @type {const} */ (["old", "both", "new"]).map((keep) =>
-      actionButton({ id: `keep-${keep}`, class: keep !== "both" && "primary", disabled: Boolean(loserOf(conflict, keep)?.document) },
+      actionButton({ id: `keep-${keep}`, class: keep !== "both" && "primary", disabled: barred(loserOf(conflict, keep)) },
         [`Keep ${keep}`, kbd(keep[0])], () => this.settle(conflict, keep))));
   }
 
