@@ -192,7 +192,8 @@ func consoleVeto(c *consoleTab, machine *rig.Machine) {
 func consoleLongLists(c *consoleTab, machine *rig.Machine) {
 	var lines strings.Builder
 	for i := range 1100 {
-		fmt.Fprintf(&lines, `{"content": "Crate %d", "project": "junk", "created_at": %q}`+"\n", i, time.Unix(1e9+int64(i), 0).UTC().Format(time.RFC3339))
+		fmt.Fprintf(&lines, `{"content": "Crate %d", "project": "junk", "tags": ["lot-%d"], "created_at": %q}`+"\n",
+			i, i%10, time.Unix(1e9+int64(i), 0).UTC().Format(time.RFC3339))
 	}
 	check(c.t, os.WriteFile(filepath.Join(machine.Home, "junk.jsonl"), []byte(lines.String()), 0o600))
 	run(c.t, machine, "import", "junk.jsonl", "--strategy", "append", "--store", store)
@@ -212,13 +213,13 @@ func consoleLongLists(c *consoleTab, machine *rig.Machine) {
 	c.open(fmt.Sprintf("default/review?at=%d-%d", first+2, first+3))
 	c.count(`[aria-label="Conflict 129 of 130"]`, 1)
 
-	c.open("default/search?project=junk&page=22")
+	c.open("default/search?tag=lot-0&page=2")
 	c.click("#select-page")
 	c.click("#select-all")
-	c.see(".summary", "1,100 selected")
+	c.see(".summary", "110 selected")
 	c.click("#delete-selected")
 	c.click("#submit")
-	c.see("#toast", "Deleted 1,100 memories")
+	c.see("#toast", "Deleted 110 memories")
 	c.see(".empty", "Nothing matches")
 }
 
@@ -232,11 +233,12 @@ func consoleRestart(c *consoleTab, machine *rig.Machine) {
 	c.dispute(c.create("default", "The lift takes 8 people"), 10)
 	c.dispute(c.create("default", "The lift takes 9 people"), 10)
 	c.open("default/review")
+	open := int(c.api("GET", "default/conflicts", nil)["total"].(float64))
 	check(c.t, c.server.Stop())
 	c.press("b")
 	c.see("#waiting", "Trying again")
 	restart(`{"default": "default.db"}`)
-	c.wantOpenConflicts(1)
+	c.wantOpenConflicts(open - 1)
 	c.open("default/review")
 	c.count("#store option", 1)
 

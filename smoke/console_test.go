@@ -158,11 +158,12 @@ func consoleSearch(c *consoleTab) {
 	c.count("#results li", 2)
 
 	c.open("default/search")
-	c.click("#results li:last-child a")
+	c.aim("#results li:last-child a")
 	place := c.eval("scrollY")
+	c.click("#results li:last-child a")
 	c.see("h1", "Memory #")
 	c.eval("history.back()")
-	c.await(`document.querySelector("#results li:last-child a:focus") && scrollY > 0 && (scrollY == ` + place + ` || ` + place + ` == 0)`)
+	c.await(`document.querySelector("#results li:last-child a:focus") && scrollY > 0 && scrollY == ` + place)
 }
 
 func consoleLateAnswer(c *consoleTab) {

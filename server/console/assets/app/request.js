@@ -115,7 +115,7 @@ async function write(message, repeatable) {
       // A store that is not yet open again cannot say what became of an earlier attempt.
       if (!outcome.passing && !(uncertain && failedWith(outcome, "store_unavailable", "store_degraded", "internal"))) throw outcome;
       if (uncertain && !repeatable) throw unknownOutcome();
-      showWaiting(() => stop.abort(), done.signal);
+      showWaiting(stop, done.signal);
       await pause(writePauses[Math.min(attempt, writePauses.length - 1)], stop.signal);
       if (stop.signal.aborted) throw uncertain ? unknownOutcome() : outcome;
     }

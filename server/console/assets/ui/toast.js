@@ -1,4 +1,4 @@
-// Says what has just happened. On a narrow screen a notice has a row of its own, and so covers nothing.
+// Says what has just happened. A notice fits in the top bar or has a row of its own, and so covers nothing.
 import { fill, h, region } from "./dom.js";
 import { icon } from "./icons.js";
 /** @import { Child } from "./dom.js" */
@@ -24,17 +24,24 @@ export function toast(message, { tone, action } = {}) {
   clearInterval(timer);
   if (tone) return;
   timer = setInterval(() => {
-    const floats = getComputedStyle(notice.closest("#notices") ?? notice).position === "fixed";
+    const floats = getComputedStyle(notice).position === "fixed";
     if (floats && !notice.matches(":hover, :focus-within")) notice.remove();
   }, shownFor);
 }
 
-/** Says that a write is being sent again, until it is over. @param {() => void} stop @param {AbortSignal} over */
+/** @type {Set<AbortController>} what stops each write that is being sent again */
+const waiting = new Set();
+
+/** Says that a write is being sent again, until it is over. @param {AbortController} stop @param {AbortSignal} over */
 export function showWaiting(stop, over) {
   const place = document.querySelector("dialog[open] .waiting") ?? region("waiting"); // a modal dialog makes the rest inert
+  waiting.add(stop);
+  over.addEventListener("abort", () => {
+    waiting.delete(stop);
+    if (waiting.size === 0) for (const notice of document.querySelectorAll("#waiting, .waiting")) fill(notice);
+  });
   if (place.hasChildNodes()) return;
   fill(place, h("div", { class: "notice warn" },
     h("p", {}, "The server is not answering. Trying again; nothing will be saved twice."),
-    h("button", { type: "button", id: "stop-waiting", onclick: stop }, "Stop")));
-  over.addEventListener("abort", () => fill(place));
+    h("button", { type: "button", id: "stop-waiting", onclick: () => waiting.forEach((write) => write.abort()) }, "Stop")));
 }

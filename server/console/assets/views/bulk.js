@@ -12,11 +12,14 @@ import { excerpts, projectField, tagsIn } from "./editing.js";
 /** @import { Change, Memory } from "../../api.d.ts" */
 /** @typedef {{changed: Memory[], same: number, left: number, problem: string, warnings: Set<string>}} Outcome */
 
+/** The server lands writes that come together in one commit. A browser opens six connections to it. */
+const writesAtOnce = 5;
+
 /** @param {Memory[]} memories */
 const nameOf = (memories) => (memories.length === 1 ? `#${memories[0].id}` : count(memories.length, "memory", "memories"));
 
 /**
- * Writes to each memory in turn. It goes on past a refusal, and stops when the server is lost. The only memory's failure is thrown.
+ * Writes to each memory, a few at once. It goes on past a refusal, and stops when the server is lost. The only memory's failure is thrown.
  * @param {Memory[]} memories
  * @param {(memory: Memory) => Promise<Change | undefined>} write
  * @param {{progress?: Element, stop?: AbortSignal}} options
@@ -24,23 +27,31 @@ const nameOf = (memories) => (memories.length === 1 ? `#${memories[0].id}` : cou
 async function writeEach(memories, write, { progress, stop } = {}) {
   /** @type {Outcome} */
   const outcome = { changed: [], same: 0, left: memories.length, problem: "", warnings: new Set() };
-  for (const [i, memory] of memories.entries()) {
-    if (stop?.aborted) break;
-    if (progress && memories.length > 1) fill(progress, `${number(i + 1)} of ${number(memories.length)}. Cancel stops here.`);
-    try {
-      const change = await write(memory);
-      if (change?.changed) outcome.changed.push(memory);
-      else outcome.same++;
-      outcome.left--;
-      for (const warning of change?.warnings ?? []) outcome.warnings.add(warning);
-    } catch (error) {
-      if (memories.length === 1) throw error;
-      const lost = failedWith(error, "unknown_outcome", "unreachable", "bad_token");
-      if (lost || !outcome.problem) outcome.problem = `#${memory.id}: ${messageOf(error)}`;
-      if (lost) break;
+  const queue = memories.entries();
+  let lost = false;
+  async function lane() {
+    for (const [i, memory] of queue) {
+      if (lost || stop?.aborted) return;
+      if (progress && memories.length > 1) fill(progress, `${number(i + 1)} of ${number(memories.length)}. Cancel stops here.`);
+      try {
+        tally(outcome, memory, await write(memory));
+      } catch (error) {
+        if (memories.length === 1) throw error;
+        lost ||= failedWith(error, "unknown_outcome", "unreachable", "bad_token");
+        if (lost || !outcome.problem) outcome.problem = `#${memory.id}: ${messageOf(error)}`;
+      }
     }
   }
+  await Promise.all(Array.from({ length: writesAtOnce }, lane));
   return outcome;
+}
+
+/** @param {Outcome} outcome @param {Memory} memory @param {Change} [change] */
+function tally(outcome, memory, change) {
+  if (change?.changed) outcome.changed.push(memory);
+  else outcome.same++;
+  outcome.left--;
+  for (const warning of change?.warnings ?? []) outcome.warnings.add(warning);
 }
 
 /** @param {Page} page @param {string} verb in the past tense @param {Outcome} outcome @param {Node | false} [action] */
