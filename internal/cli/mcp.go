@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"sync"
 
 	"github.com/memweir/memweir/internal/api"
@@ -93,14 +94,15 @@ func (c *mcpCmd) serveHooks(ctx context.Context, in *invocation, cfg config.Conf
 	client = files.spool().BeforeReads(as(c.Agent), as, warn)
 	ctx, cancel := context.WithCancel(ctx)
 	var background sync.WaitGroup
-	background.Go(func() { files.spool().Watch(ctx, as, warn) })
 	if cfg.Server.URL == "" {
+		_ = os.MkdirAll(files.spool().Dir, 0o700) // to be watched from the first entry on; a hook reports a failure
 		if listener, err := relay.Listen(files.relay(c.Agent)); err != nil {
 			log.Info("hooks will open the store themselves", "cause", err)
 		} else {
 			background.Go(func() { relay.Serve(ctx, listener, client) })
 		}
 	}
+	background.Go(func() { files.spool().Watch(ctx, as, warn) })
 	return client, func() {
 		cancel()
 		background.Wait()

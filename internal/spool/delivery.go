@@ -15,10 +15,8 @@ import (
 )
 
 const (
-	pollInterval  = 250 * time.Millisecond
-	retryInterval = 5 * time.Second
-	// lastDeliveryTime bounds what Watch does as its process ends.
-	lastDeliveryTime = time.Second
+	// lockInterval is how often Drain tries a lock that another process holds.
+	lockInterval = 50 * time.Millisecond
 	// takeoverTime is how long Drain waits for another process to deliver or end.
 	takeoverTime = 3 * time.Second
 	// startTime is how long a process that was started may take to reach Drain.
@@ -66,7 +64,7 @@ func (s Spool) Drain(ctx context.Context, open func(work func(Clients) error) er
 			return err
 		}
 		if !held {
-			time.Sleep(pollInterval / 5)
+			time.Sleep(lockInterval)
 			continue
 		}
 		err = open(func(as Clients) (err error) {
@@ -87,34 +85,6 @@ func (s Spool) Drain(ctx context.Context, open func(work func(Clients) error) er
 		deadline = time.Now().Add(takeoverTime)
 	}
 	return nil
-}
-
-// Watch delivers until ctx ends, and tells warn of the first of each run of failures. It creates no spool.
-func (s Spool) Watch(ctx context.Context, as Clients, warn func(error)) {
-	lock := s.lock()
-	for failing := false; ctx.Err() == nil; {
-		wait := pollInterval
-		if _, err := os.Stat(lock.Path()); err != nil { // The folder is yet to be made, or was deleted.
-			_ = lock.Unlock()
-		}
-		if held, _ := lock.TryLock(); held {
-			err := s.Deliver(ctx, as)
-			if err != nil && !failing && ctx.Err() == nil {
-				warn(err)
-			}
-			if failing = err != nil; failing {
-				wait = retryInterval
-			}
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(wait):
-		}
-	}
-	_ = lock.Unlock()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastDeliveryTime)
-	defer cancel()
-	_ = s.Deliver(ctx, as) // what is left waits for the next session
 }
 
 // reads are the operations that show observations.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/memweir/memweir/internal/api"
@@ -85,5 +86,30 @@ func TestOneProcessIsStartedAndItLeavesNothingBehind(t *testing.T) {
 	})
 	if err = errors.Join(err, s.Start(start)); err != nil || len(to.got) != 2 || started != 2 {
 		t.Errorf("got %v, %d started, %v", to.got, started, err)
+	}
+}
+
+// A listener passes on the text of each request's first observation.
+type listener chan string
+
+func (l listener) Do(_ context.Context, _ *api.Operation, request, _ any) error {
+	l <- request.(*api.ObserveRequest).Observations[0].Text
+	return nil
+}
+
+func TestWatchDeliversEachEntryAsItIsAdded(t *testing.T) {
+	s, to := Spool{t.TempDir()}, make(listener)
+	ctx, cancel := context.WithCancel(t.Context())
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer cancel()
+	add(t, s, "before")
+	watching.Go(func() { s.Watch(ctx, func(string) api.Client { return to }, func(err error) { t.Error(err) }) })
+	if got := <-to; got != "before" || !s.Attended() {
+		t.Errorf("got %q, attended: %v", got, s.Attended())
+	}
+	add(t, s, "after")
+	if got := <-to; got != "after" {
+		t.Errorf("got %q", got)
 	}
 }
