@@ -64,6 +64,9 @@ func TestDoctorTriesEachLLMTier(t *testing.T) {
 		if asked := len(fast.Questions()); asked != 1 {
 			t.Errorf("one model got %d requests", asked)
 		}
+		m.env["MEMWEIR_JUDGE"] = "none"
+		contains(t, m.ok("doctor"), "OK    llm fast")
+		m.env["MEMWEIR_JUDGE"] = "llm"
 
 		strong := m.useTier("MEMWEIR_LLM_STRONG_", provider, func(q chattest.Question) chattest.Reply {
 			if q.Schema != nil {

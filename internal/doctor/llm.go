@@ -13,9 +13,9 @@ var llmProbe = chat.Request{
 	Schema: chat.Object(chat.Boolean.Named("ok")),
 }
 
-// checkLLMs asks the strong tier only if it is not the fast one over again.
+// checkLLMs asks any LLM that is set, whether or not it is the judge, and the strong tier only if that differs from the fast one.
 func (r *Report) checkLLMs(ctx context.Context, judge config.Judge) {
-	if judge.Kind != config.JudgeLLM {
+	if judge.Fast.Model == "" {
 		return
 	}
 	fast, strong := judge.Fast, judge.Strong
