@@ -40,6 +40,10 @@ linters:
             deny: [{pkg: github.com/memweir/memweir/, desc: see the import order in docs/architecture.md}]
           files: ["${base-path}/internal/fair/**", "!$test"]
           allow: [&fair github.com/memweir/memweir/internal/fair]
+        lazy: {<<: *ours, files: ["${base-path}/internal/lazy/**", "!$test"],
+          allow: [&lazy github.com/memweir/memweir/internal/lazy]}
+        lexicon: {<<: *ours, files: ["${base-path}/internal/lexicon/**", "!$test"],
+          allow: [&lexicon github.com/memweir/memweir/internal/lexicon, *lazy]}
         tempfile: {<<: *ours, files: ["${base-path}/internal/tempfile/**", "!$test"],
           allow: [&tempfile github.com/memweir/memweir/internal/tempfile]}
         flat: {<<: *ours, files: ["${base-path}/internal/flat/**", "!$test"],
@@ -47,9 +51,9 @@ linters:
         language: {<<: *ours, files: ["${base-path}/internal/language/**", "!$test"],
           allow: [&language github.com/memweir/memweir/internal/language]}
         dates: {<<: *ours, files: ["${base-path}/internal/dates/**", "!$test"],
-          allow: [&dates github.com/memweir/memweir/internal/dates]}
+          allow: [&dates github.com/memweir/memweir/internal/dates, *lazy]}
         entity: {<<: *ours, files: ["${base-path}/internal/entity/**", "!$test"],
-          allow: [&entity github.com/memweir/memweir/internal/entity, *language]}
+          allow: [&entity github.com/memweir/memweir/internal/entity, *lazy, *language]}
         terminal: {<<: *ours, files: ["${base-path}/internal/terminal/**", "!$test"],
           allow: [&terminal github.com/memweir/memweir/internal/terminal]}
         contracts: {<<: *ours, files: ["${base-path}/contracts/**", "!$test"],
@@ -61,7 +65,7 @@ linters:
         memory: {<<: *ours, files: ["${base-path}/internal/memory/**", "!$test"],
           allow: [&memory github.com/memweir/memweir/internal/memory]}
         markdown: {<<: *ours, files: ["${base-path}/internal/markdown/**", "!$test"],
-          allow: [&markdown github.com/memweir/memweir/internal/markdown, *dates, *memory]}
+          allow: [&markdown github.com/memweir/memweir/internal/markdown, *lazy, *dates, *memory]}
         api: {<<: *ours, files: ["${base-path}/internal/api/**", "!$test"],
           allow: [&api github.com/memweir/memweir/internal/api, *dates, *memory]}
         store: {<<: *ours, files: ["${base-path}/store/**", "!$test"],
@@ -69,18 +73,18 @@ linters:
         model: {<<: *ours, files: ["${base-path}/internal/model/**", "!$test"],
           allow: [&model github.com/memweir/memweir/internal/model, *fair, *language, *vec, *flat]}
         secrets: {<<: *ours, files: ["${base-path}/internal/secrets/**", "!$test"],
-          allow: [&secrets github.com/memweir/memweir/internal/secrets, *memory]}
+          allow: [&secrets github.com/memweir/memweir/internal/secrets, *lazy, *memory]}
         hints: {<<: *ours, files: ["${base-path}/internal/hints/**", "!$test"],
           allow: [&hints github.com/memweir/memweir/internal/hints, *memory]}
         transfer: {<<: *ours, files: ["${base-path}/internal/transfer/**", "!$test"],
-          allow: [&transfer github.com/memweir/memweir/internal/transfer, *tempfile, *memory, *markdown]}
+          allow: [&transfer github.com/memweir/memweir/internal/transfer, *lazy, *tempfile, *memory, *markdown]}
         judge: {<<: *ours, files: ["${base-path}/internal/judge/**", "!$test"],
-          allow: [&judge github.com/memweir/memweir/internal/judge, *memory, github.com/memweir/memweir/internal/model$,
+          allow: [&judge github.com/memweir/memweir/internal/judge, *lexicon, *lazy, *memory, github.com/memweir/memweir/internal/model$,
             github.com/memweir/memweir/internal/model/chat]}
         corpus: {<<: *ours, files: ["${base-path}/internal/corpus/**", "!$test"],
           allow: [&corpus github.com/memweir/memweir/internal/corpus, *dates, *language, *entity, *vec, *flat, *tempfile, *memory, *store]}
         prompt: {<<: *ours, files: ["${base-path}/internal/prompt/**", "!$test"],
-          allow: [&prompt github.com/memweir/memweir/internal/prompt, *terminal, *memory, *api]}
+          allow: [&prompt github.com/memweir/memweir/internal/prompt, *lazy, *terminal, *memory, *api]}
         pack: {<<: *ours, files: ["${base-path}/internal/pack/**", "!$test"],
           allow: [&pack github.com/memweir/memweir/internal/pack, *memory, *api, *prompt, *corpus]}
         absorb: {<<: *ours, files: ["${base-path}/internal/absorb/**", "!$test"],
@@ -90,7 +94,7 @@ linters:
         activity: {<<: *ours, files: ["${base-path}/internal/activity/**", "!$test"],
           allow: [&activity github.com/memweir/memweir/internal/activity, *memory, *api, *prompt, *secrets]}
         extract: {<<: *ours, files: ["${base-path}/internal/extract/**", "!$test"],
-          allow: [&extract github.com/memweir/memweir/internal/extract, *memory, *model, *secrets]}
+          allow: [&extract github.com/memweir/memweir/internal/extract, *lexicon, *lazy, *memory, *model, *secrets]}
         importer: {<<: *ours, files: ["${base-path}/internal/importer/**", "!$test"],
           allow: [&importer github.com/memweir/memweir/internal/importer, *memory, *api, *store, *transfer, *corpus]}
         commit: {<<: *ours, files: ["${base-path}/internal/commit/**", "!$test"],
@@ -100,7 +104,7 @@ linters:
         auth: {<<: *ours, files: ["${base-path}/internal/auth/**", "!$test"],
           allow: [&auth github.com/memweir/memweir/internal/auth, *memory, *api, *store, *audit]}
         oauth: {<<: *ours, files: ["${base-path}/internal/oauth/**", "!$test"],
-          allow: [&oauth github.com/memweir/memweir/internal/oauth, *memory, *api, *store, *auth]}
+          allow: [&oauth github.com/memweir/memweir/internal/oauth, *lazy, *memory, *api, *store, *auth]}
         host: {<<: *ours, files: ["${base-path}/internal/host/**", "!$test"],
           allow: [&host github.com/memweir/memweir/internal/host, *wasm, *memory, *api, *store, *model, *judge, *corpus, *absorb,
             *commit, *auth]}
@@ -122,9 +126,9 @@ linters:
         connect: {<<: *ours, files: ["${base-path}/internal/connect/**", "!$test"],
           allow: [&connect github.com/memweir/memweir/internal/connect, *memory]}
         contract: {<<: *ours, files: ["${base-path}/internal/contract/**", "!$test"],
-          allow: [&contract github.com/memweir/memweir/internal/contract, *contracts]}
+          allow: [&contract github.com/memweir/memweir/internal/contract, *lazy, *contracts]}
         hook: {<<: *ours, files: ["${base-path}/internal/hook/**", "!$test"],
-          allow: [&hook github.com/memweir/memweir/internal/hook, *api, *memory, *hints, *secrets, *prompt,
+          allow: [&hook github.com/memweir/memweir/internal/hook, *lazy, *api, *memory, *hints, *secrets, *prompt,
             github.com/memweir/memweir/internal/corpus/keyword]}
         spool: {<<: *ours, files: ["${base-path}/internal/spool/**", "!$test"],
           allow: [&spool github.com/memweir/memweir/internal/spool, *memory, *api]}
@@ -165,7 +169,7 @@ linters:
             - "!${base-path}/*.go"
             - "!${base-path}/{bench,contracts,scripts,server,smoke,store,wasm}/**"
             - "!${base-path}/internal/{fair,tempfile,flat,language,dates,terminal,vec,memory,api,model,secrets,hints,transfer,judge,corpus,pack,absorb}/**"
-            - "!${base-path}/internal/{audit,auth,oauth,markdown,document,filesync,entity,spool,relay,checkout,activity,extract,prompt}/**"
+            - "!${base-path}/internal/{lazy,lexicon,audit,auth,oauth,markdown,document,filesync,entity,spool,relay,checkout,activity,extract,prompt}/**"
             - "!${base-path}/internal/{importer,commit,host,admin,service,client,config,backup,connect,contract,hook,app,doctor,cli}/**"
 
         transports:

@@ -96,16 +96,17 @@ type Hit struct {
 
 // A ContextRequest asks for what a task needs to know.
 type ContextRequest struct {
-	Query        string        `json:"query" chars:"..2000" doc:"Without one, the hits are the newest memories."`
-	Limit        int           `json:"limit" range:"1..1000" default:"25" doc:"The most direct hits."`
-	BudgetChars  int           `json:"budget_chars" range:"1..1000000" default:"12000" unless:"budget_tokens" doc:"With budget_tokens, it has no default."`
-	BudgetTokens int           `json:"budget_tokens" range:"1..1000000" doc:"By an estimate that errs on the high side."`
-	PreviewChars int           `json:"preview_chars" range:"1..1000000" default:"600"`
-	OnlyRelevant bool          `json:"only_relevant" default:"false" doc:"Do not fill the pack up to five hits with the next best."`
-	Format       string        `json:"format" enum:"json,text" doc:"text gives text and ids in place of the tiers, with the whole of text inside the budget."`
-	WithUnfiled  bool          `json:"with_unfiled" doc:"With project: also take the memories that are in no project."`
-	Exclude      []int64       `json:"exclude" count:"..10000" doc:"Memories to leave out, such as those that the reader has been given."`
-	CodeWarnings []CodeWarning `json:"code_warnings" form:"objects" count:"..1000" doc:"Warnings to show with memories, from a client that has checked a pack's stamped."`
+	Query          string        `json:"query" chars:"..2000" doc:"Without one, the hits are the newest memories."`
+	Limit          int           `json:"limit" range:"1..1000" default:"25" doc:"The most direct hits."`
+	BudgetChars    int           `json:"budget_chars" range:"1..1000000" default:"12000" unless:"budget_tokens" doc:"With budget_tokens, it has no default."`
+	BudgetTokens   int           `json:"budget_tokens" range:"1..1000000" doc:"By an estimate that errs on the high side."`
+	PreviewChars   int           `json:"preview_chars" range:"1..1000000" default:"600"`
+	OnlyRelevant   bool          `json:"only_relevant" default:"false" doc:"Do not fill the pack up to five hits with the next best."`
+	Format         string        `json:"format" enum:"json,text" doc:"text gives text and ids in place of the tiers, with the whole of text inside the budget."`
+	WithUnfiled    bool          `json:"with_unfiled" doc:"With project: also take the memories that are in no project."`
+	WithoutHistory bool          `json:"without_history" doc:"Leave out what the hits replaced."`
+	Exclude        []int64       `json:"exclude" count:"..10000" doc:"Memories to leave out, such as those that the reader has been given."`
+	CodeWarnings   []CodeWarning `json:"code_warnings" form:"objects" count:"..1000" doc:"Warnings to show with memories, from a client that has checked a pack's stamped."`
 	Filter
 }
 
@@ -181,9 +182,10 @@ type MemoryRequest struct {
 
 // A GetRequest asks for one memory, or for another version of it.
 type GetRequest struct {
-	ID     int64     `json:"id"`
-	Follow string    `json:"follow" enum:"latest,active" doc:"latest gets its last version instead. active finds it only if it is live."`
-	AsOf   time.Time `json:"as_of" form:"end" doc:"Get the version that was live then."`
+	ID             int64     `json:"id"`
+	Follow         string    `json:"follow" enum:"latest,active" doc:"latest gets its last version instead. active finds it only if it is live."`
+	AsOf           time.Time `json:"as_of" form:"end" doc:"Instead of follow: get the version that was live then."`
+	StructuredType string    `json:"structured_type" enum:"experiment,artifact,evidence" doc:"Find it only if it is a structured memory of this type."`
 }
 
 // A HistoryRequest asks for a memory's lineage, or for one page of it.

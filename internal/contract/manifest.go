@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // manifestFile lists every other file of a contract, in the format of sha256sum.
 const manifestFile = "manifest.sha256"
 
-var manifestLine = regexp.MustCompile(`^([0-9a-f]{64}) [ *](.+)\n?$`)
+var manifestLine = lazy.Regexp(`^([0-9a-f]{64}) [ *](.+)\n?$`)
 
 // hashes maps the paths of a contract's files to their SHA-256.
 type hashes map[string]string
@@ -32,7 +33,7 @@ func readManifest(files fs.FS) (hashes, error) {
 func parseManifest(text string) (hashes, error) {
 	listed := hashes{}
 	for line := range strings.Lines(text) {
-		match := manifestLine.FindStringSubmatch(line)
+		match := manifestLine().FindStringSubmatch(line)
 		if match == nil || listed[match[2]] != "" {
 			return nil, fmt.Errorf("%s: line %d is not a SHA-256 and a new path", manifestFile, len(listed)+1)
 		}

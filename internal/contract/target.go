@@ -7,14 +7,15 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 var (
-	namePattern  = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
-	tokenPattern = regexp.MustCompile(`^[!-~]{1,512}$`)
+	namePattern  = lazy.Regexp(`^[a-z0-9_-]{1,64}$`)
+	tokenPattern = lazy.Regexp(`^[!-~]{1,512}$`)
 )
 
 // A Target is a running server, and what may be done to it.
@@ -36,9 +37,9 @@ func (t Target) validate() error {
 		return errors.New("--base must have no user, password, query or fragment")
 	case strings.Contains(base.Path+"/", "/api/v1/"):
 		return errors.New("--base must end before /api/v1")
-	case !namePattern.MatchString(t.Store):
+	case !namePattern().MatchString(t.Store):
 		return errors.New("--store must match [a-z0-9_-]{1,64}")
-	case t.Project != "" && !namePattern.MatchString(t.Project):
+	case t.Project != "" && !namePattern().MatchString(t.Project):
 		return errors.New("--project must match [a-z0-9_-]{1,64}")
 	case t.Timeout <= 0:
 		return errors.New("--timeout must be positive")
@@ -63,7 +64,7 @@ func readToken(path string) (string, error) {
 	if strings.HasPrefix(token, "{") {
 		return "", errors.New("--token-file must hold the token itself, not the server's table of hashes")
 	}
-	if !tokenPattern.MatchString(token) {
+	if !tokenPattern().MatchString(token) {
 		return "", errors.New("--token-file must hold one token of 1 to 512 printable ASCII characters")
 	}
 	return token, nil

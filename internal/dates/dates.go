@@ -4,10 +4,11 @@ package dates
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // A Range is a stretch of time, both ends included.
@@ -44,7 +45,7 @@ func Instant(text string) (time.Time, error) {
 }
 
 var (
-	agePattern = regexp.MustCompile(`^(\d{1,4}) ?(s|min|h|d|w|mo?|y)$`)
+	agePattern = lazy.Regexp(`^(\d{1,4}) ?(s|min|h|d|w|mo?|y)$`)
 	precisions = map[string]time.Duration{time.DateOnly: 24 * time.Hour, "2006-01-02 15:04": time.Minute, time.DateTime: time.Second}
 )
 
@@ -61,7 +62,7 @@ func parse(text string, now time.Time) (Range, error) {
 			return until(at, at.Add(precision)), nil
 		}
 	}
-	if age := agePattern.FindStringSubmatch(strings.ToLower(given)); age != nil {
+	if age := agePattern().FindStringSubmatch(strings.ToLower(given)); age != nil {
 		if age[2] == "m" {
 			return Range{}, fmt.Errorf("%[1]sm could be minutes or months; write %[1]smin or %[1]smo", age[1])
 		}

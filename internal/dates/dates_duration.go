@@ -3,13 +3,14 @@ package dates
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 var (
-	leadingCalendarUnit = regexp.MustCompile(`^(\d[\d.]*)(d|mo)(\d.*)?$`)
+	leadingCalendarUnit = lazy.Regexp(`^(\d[\d.]*)(d|mo)(\d.*)?$`)
 	hoursIn             = map[string]int64{"d": 24, "mo": 30 * 24}
 )
 
@@ -18,7 +19,7 @@ var (
 func Duration(text string) (time.Duration, error) {
 	invalid := fmt.Errorf("%.40q is not an age such as 90s, 10min, 12h, 7d or 3mo", text)
 	text = strings.ReplaceAll(text, "min", "m")
-	parts := leadingCalendarUnit.FindStringSubmatch(text)
+	parts := leadingCalendarUnit().FindStringSubmatch(text)
 	if parts == nil {
 		parts = []string{text, "0", "d", text}
 	} else if parts[3] == "" {

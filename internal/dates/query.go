@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // A Mention is a time that a query speaks of.
@@ -33,13 +35,13 @@ const (
 
 // A phrase turns the non-empty groups of its pattern into a range, which is zero if they name no time.
 type phrase struct {
-	pattern  *regexp.Regexp
+	pattern  func() *regexp.Regexp
 	relative bool
 	read     func(groups []string, now time.Time) Range
 }
 
 func newPhrase(pattern string, relative bool, read func([]string, time.Time) Range) phrase {
-	return phrase{regexp.MustCompile(`(?i)\b(?:(since|after|before) )?` + pattern), relative, read}
+	return phrase{lazy.Regexp(`(?i)\b(?:(since|after|before) )?` + pattern), relative, read}
 }
 
 // phrases go from the most exact to the least.
@@ -66,20 +68,20 @@ var phrases = []phrase{
 		return calendar(nil, g[0], "", period(now, "m").From.Add(-time.Hour))
 	}),
 	// "On Tuesday" may be a habit, so it is not relative.
-	{regexp.MustCompile(`(?i)\b(?:(since)|on) ` + weekday), false, latestWeekday},
-	{regexp.MustCompile(`(?i)\b(?:(since|after|before)|in|during) ` + month), false, func(g []string, now time.Time) Range {
+	{lazy.Regexp(`(?i)\b(?:(since)|on) ` + weekday), false, latestWeekday},
+	{lazy.Regexp(`(?i)\b(?:(since|after|before)|in|during) ` + month), false, func(g []string, now time.Time) Range {
 		return calendar(nil, g[0], "", now)
 	}},
-	{regexp.MustCompile(`(?i)\b(?:(since|before)|in|during) ` + year), false, func(g []string, _ time.Time) Range {
+	{lazy.Regexp(`(?i)\b(?:(since|before)|in|during) ` + year), false, func(g []string, _ time.Time) Range {
 		return period(date(number(g[0]), 1, 1), "y")
 	}},
 }
 
 var (
 	// tailOfNumber comes before what only looks like a number of its own, as in "1.22 May" or "twenty-one days ago".
-	tailOfNumber = regexp.MustCompile(`(?i)(?:\d[.,:/-]|#|ty-)$`)
+	tailOfNumber = lazy.Regexp(`(?i)(?:\d[.,:/-]|#|ty-)$`)
 	// verb is a "may" with no capital, ordinal or year to make it the month.
-	verb = regexp.MustCompile(`(?:\d|\b(?i:in|last|since|after|before)) may$`)
+	verb = lazy.Regexp(`(?:\d|\b(?i:in|last|since|after|before)) may$`)
 )
 
 // clues spare most queries the patterns.
@@ -91,7 +93,7 @@ func InQuery(query string, now time.Time) (_ Mention, found bool) {
 		return Mention{}, false
 	}
 	for _, p := range allPhrases {
-		for _, at := range p.pattern.FindAllStringIndex(query, mostMatches) {
+		for _, at := range p.pattern().FindAllStringIndex(query, mostMatches) {
 			if mention, found := p.mention(query[:at[0]], query[at[0]:at[1]], query[at[1]:], now.UTC()); found {
 				return mention, true
 			}
@@ -105,10 +107,10 @@ const mostMatches = 4
 // mention reads text, which matches the pattern, unless what is around it gives it another sense.
 func (p phrase) mention(before, text, after string, now time.Time) (_ Mention, found bool) {
 	partOfAPeriod := p.relative && strings.Contains(text, "the last") && strings.HasPrefix(after, " of ")
-	if partOfAPeriod || tailOfNumber.MatchString(before) || verb.MatchString(text) {
+	if partOfAPeriod || tailOfNumber().MatchString(before) || verb().MatchString(text) {
 		return Mention{}, false
 	}
-	match := p.pattern.FindStringSubmatch(strings.ToLower(text))
+	match := p.pattern().FindStringSubmatch(strings.ToLower(text))
 	if match == nil {
 		return Mention{}, false
 	}

@@ -1,10 +1,11 @@
 package dates
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // spanEnd is one end of a span, as one group. It may leave its month or year to the other end.
@@ -21,9 +22,9 @@ var allPhrases = slices.Concat([]phrase{
 }, phrases)
 
 var (
-	hasMonth = regexp.MustCompile(month)
-	hasYear  = regexp.MustCompile(year)
-	onlyDay  = regexp.MustCompile(`^` + day + `(?:,? ` + year + `)?$`)
+	hasMonth = lazy.Regexp(month)
+	hasYear  = lazy.Regexp(year)
+	onlyDay  = lazy.Regexp(`^` + day + `(?:,? ` + year + `)?$`)
 )
 
 func withoutGroups(pattern string) string {
@@ -33,14 +34,14 @@ func withoutGroups(pattern string) string {
 // span reads two ends. One without a month has the other's, and one without a year is the nearest to the other.
 func span(ends []string, now time.Time) Range {
 	first, last := withMonthOf(ends[1], ends[0]), withMonthOf(ends[0], ends[1])
-	lacksYear := func(end string) bool { return hasMonth.MatchString(end) && !hasYear.MatchString(end) }
+	lacksYear := func(end string) bool { return hasMonth().MatchString(end) && !hasYear().MatchString(end) }
 	from, to := readEnd(first, now), readEnd(last, now)
 	if lacksYear(last) {
 		to = readEnd(last, step(from.From, "y", 1).Add(-time.Hour))
 	} else if lacksYear(first) {
 		from = readEnd(first, to.To)
 	}
-	futureYears := hasYear.FindString(first) == first && from.From.After(now) // as likely two plain numbers
+	futureYears := hasYear().FindString(first) == first && from.From.After(now) // as likely two plain numbers
 	backwardDays := (first != ends[0] || last != ends[1]) && from.From.Format("2006-01") != to.From.Format("2006-01")
 	if from.From.IsZero() || to.To.Before(from.From) || futureYears || backwardDays {
 		return Range{}
@@ -49,7 +50,7 @@ func span(ends []string, now time.Time) Range {
 }
 
 func withMonthOf(other, end string) string {
-	if name := hasMonth.FindString(other); name != "" && onlyDay.MatchString(end) {
+	if name := hasMonth().FindString(other); name != "" && onlyDay().MatchString(end) {
 		return name + " " + end
 	}
 	return end
@@ -58,7 +59,7 @@ func withMonthOf(other, end string) string {
 // readEnd is zero for an end that names no time. The "in" lets a month or year stand alone.
 func readEnd(end string, now time.Time) Range {
 	for _, p := range phrases {
-		if match := p.pattern.FindStringSubmatch("in " + end); match != nil {
+		if match := p.pattern().FindStringSubmatch("in " + end); match != nil {
 			return p.rangeOf(match, now)
 		}
 	}

@@ -1,23 +1,18 @@
 package entity
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
-// A pattern is compiled by its first use, so that a process that finds no entities pays nothing.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	ticketForm   = pattern(`^([A-Z][A-Z0-9]{1,9}-\d+(-\d+)?|([\w.-]+(/[\w.-]+)?)?#\d+)$`)
-	positionForm = pattern(`(:\d+([:-]\d+)?|#[\w-]+|::\w+)$`)
-	rootedForm   = pattern(`^(\.{0,2}/|\.{1,2}\\|~\w*/|\$\w+/|[A-Za-z]:[\\/]|\\\\)`)
-	versionForm  = pattern(`^([vV]\d+(\.\w+)*|[QH][1-4]|FY\d+|x\d)$`)
+	ticketForm   = lazy.Regexp(`^([A-Z][A-Z0-9]{1,9}-\d+(-\d+)?|([\w.-]+(/[\w.-]+)?)?#\d+)$`)
+	positionForm = lazy.Regexp(`(:\d+([:-]\d+)?|#[\w-]+|::\w+)$`)
+	rootedForm   = lazy.Regexp(`^(\.{0,2}/|\.{1,2}\\|~\w*/|\$\w+/|[A-Za-z]:[\\/]|\\\\)`)
+	versionForm  = lazy.Regexp(`^([vV]\d+(\.\w+)*|[QH][1-4]|FY\d+|x\d)$`)
 )
 
 // literal returns the mention that a word is by its form, or zero. code says that the text marks it as code.

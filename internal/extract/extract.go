@@ -75,10 +75,10 @@ func (p Piece) Read(ctx context.Context, model *chat.Model) (Result, error) {
 // check returns the proposal as a fact, or why it is none.
 func check(p proposal, turns []turn) (fact Fact, why flaw) {
 	fact.Text, fact.Redacted = secrets.Redact(p.Fact)
-	if len(fact.Text) > maxFactBytes || memory.Blank(fact.Text) || memory.CheckContent("", fact.Text) != nil {
+	if len(fact.Text) > maxFactBytes || memory.CheckContent("", fact.Text) != nil {
 		return fact, malformed
 	}
-	if ofTheMoment.MatchString(fact.Text) {
+	if ofTheMoment().MatchString(fact.Text) {
 		return fact, passing
 	}
 	fact.Turns, why = evidenceFor(p, turns)

@@ -78,7 +78,8 @@ func TestOnlyAReplyThatBearsAGuessOutConfirmsIt(t *testing.T) {
 }
 
 func TestAFactThatDistortsItsQuoteOrPassesIsDropped(t *testing.T) {
-	turns := Pieces(thread("user: I am not allergic to peanuts. No, I eat them. I paid $120 for order 48213 yesterday, and am tired right now"), all)[0].turns
+	turns := Pieces(thread("user: I am not allergic to peanuts. No, I eat them. I paid $120 for order 48213 yesterday, and am tired right now. "+
+		"I drink tea without sugar, and don't like milk. Ich ziehe im Mai nach Bonn"), all)[0].turns
 	for _, c := range []struct {
 		fact, quote string
 		why         flaw
@@ -86,6 +87,11 @@ func TestAFactThatDistortsItsQuoteOrPassesIsDropped(t *testing.T) {
 		{"Is allergic to peanuts", "allergic to peanuts", distorted},
 		{"Is not allergic to peanuts", "allergic to peanuts", ""},
 		{"Eats peanuts", "I eat them", ""},
+		{"Takes sugar", "sugar", distorted},
+		{"Drinks tea without sugar", "sugar", ""},
+		{"Likes milk", "like milk", distorted},
+		{"Doesn't like milk", "like milk", ""},
+		{"Zieht nach Bonn", "nach Bonn", ""},
 		{"Paid $210", "I paid $120", distorted},
 		{"Paid $120 on 2026-02-28", "I paid $120", ""},
 		{"Is tired right now", "am tired", passing},
@@ -176,6 +182,8 @@ func TestLossesAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{"I paid 1,200 on 2026-03-05, 3 days ago", "Ana paid 1200 on 5 March 2026", ""},
 		{"I use <context>prod</context> daily", "Ana uses it daily", "not read: a part of turn #1, which looks like recalled memories or a program's text"},
+		{"I have 25 hives", "Ana has twenty-five hives", ""},
+		{"I have 5 hives", "Ana has twenty-five hives", "numbers lost: no fact has 5, of turn #1"},
 		{"I moved yesterday", "Ana moved on 2026-02-28", ""},
 		{"Yoga is on Mondays", "Ana has yoga on Mondays", ""},
 		{"The call takes 45 minutes, at 14:30", "Ana has a call at 14:30", "numbers lost: no fact has 45, of turn #1"},

@@ -2,13 +2,14 @@ package extract
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/memweir/memweir/internal/lazy"
+	"github.com/memweir/memweir/internal/lexicon"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/secrets"
 )
@@ -30,28 +31,28 @@ const (
 
 // Dates in words are known in English only.
 var (
-	relativeDate = regexp.MustCompile(`(?i)\b(?:yesterday|today|tonight|tomorrow|(?:last|next|this) (?:night|morning|weekend|week|month|year|` +
+	relativeDate = lazy.Regexp(`(?i)\b(?:yesterday|today|tonight|tomorrow|(?:last|next|this) (?:night|morning|weekend|week|month|year|` +
 		`spring|summer|autumn|fall|winter|` + weekdays + `|` + months + `)|` + amount + ` ` + unit + ` ago|in ` + amount + ` ` + unit + `)\b`)
 	// namedDate leaves out May, which is as often a verb or a name.
-	namedDate = regexp.MustCompile(`\b(?:` + strings.Replace(months, "May|", "", 1) + `|` + weekdays + `)`)
-	monthName = regexp.MustCompile(`\b(?:` + months + `)\b`)
-	year      = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
-	number    = regexp.MustCompile(`\d{1,3}(?:,\d{3})+\b|\d+`)
+	namedDate = lazy.Regexp(`\b(?:` + strings.Replace(months, "May|", "", 1) + `|` + weekdays + `)`)
+	monthName = lazy.Regexp(`\b(?:` + months + `)\b`)
+	year      = lazy.Regexp(`\b(?:19|20)\d\d\b`)
+	number    = lazy.Regexp(`\d{1,3}(?:,\d{3})+\b|\d+`)
 )
 
 // anchored adds the day on which it was said to a fact whose relative date the model did not resolve.
 func anchored(fact string, said time.Time) string {
-	if !relativeDate.MatchString(fact) || year.MatchString(fact) {
+	if !relativeDate().MatchString(fact) || year().MatchString(fact) {
 		return fact
 	}
 	return fmt.Sprintf("%s (said on %s)", fact, said.Format(time.DateOnly))
 }
 
-var firstPerson = regexp.MustCompile(`^(?:I|My|We|Our)\b`)
+var firstPerson = lazy.Regexp(`^(?:I|My|We|Our)\b`)
 
 // attributed names the speaker of a fact that the model left in the first person, in English.
 func attributed(fact string, said *memory.Memory) string {
-	if !firstPerson.MatchString(fact) {
+	if !firstPerson().MatchString(fact) {
 		return fact
 	}
 	speaker, _ := secrets.Redact(said.Speaker())
@@ -96,17 +97,17 @@ func losses(turns []turn, facts []Fact) (warnings []string) {
 	return warnings
 }
 
-// lostNumbers leaves out those of relative dates, and takes a month's name for its number.
+// lostNumbers leaves out those of relative dates, and takes a month's name or a number in words for its digits.
 func lostNumbers(text, facts string) (lost []string) {
 	value := func(digits string) string { return strings.TrimLeft(strings.ReplaceAll(digits, ",", ""), "0") }
 	known := map[string]bool{"": true}
-	for _, digits := range number.FindAllString(facts, -1) {
+	for _, digits := range number().FindAllString(facts+" "+numberKeys(facts), -1) {
 		known[value(digits)] = true
 	}
-	for _, name := range monthName.FindAllString(facts, -1) {
+	for _, name := range monthName().FindAllString(facts, -1) {
 		known[strconv.Itoa(slices.Index(strings.Split(months, "|"), name)+1)] = true
 	}
-	for _, digits := range number.FindAllString(relativeDate.ReplaceAllString(text, ""), -1) {
+	for _, digits := range number().FindAllString(relativeDate().ReplaceAllString(text, ""), -1) {
 		if !known[value(digits)] {
 			known[value(digits)], lost = true, append(lost, digits)
 		}
@@ -114,16 +115,29 @@ func lostNumbers(text, facts string) (lost []string) {
 	return lost
 }
 
+// numberKeys returns the numbers that the text has in words, as digits with spaces between them.
+func numberKeys(text string) string {
+	var keys []string
+	for rest := words(number().ReplaceAllString(text, " ")); len(rest) > 0; {
+		key, length := lexicon.Number(rest)
+		if length > 0 {
+			keys = append(keys, key)
+		}
+		rest = rest[max(length, 1):]
+	}
+	return strings.Join(keys, " ")
+}
+
 // lostDates returns the dates in words that the facts do not repeat. Any of them may have become a calendar date there.
 func lostDates(text, facts string) (lost []string) {
-	if year.MatchString(facts) {
+	if year().MatchString(facts) {
 		return nil
 	}
-	dates := relativeDate.FindAllString(text, -1)
-	if monthName.MatchString(facts) {
+	dates := relativeDate().FindAllString(text, -1)
+	if monthName().MatchString(facts) {
 		dates = nil
 	}
-	for _, date := range append(dates, namedDate.FindAllString(relativeDate.ReplaceAllString(text, ""), -1)...) {
+	for _, date := range append(dates, namedDate().FindAllString(relativeDate().ReplaceAllString(text, ""), -1)...) {
 		if !strings.Contains(strings.ToLower(facts), strings.ToLower(date)) && !slices.Contains(lost, date) {
 			lost = append(lost, date)
 		}

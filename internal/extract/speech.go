@@ -2,9 +2,9 @@ package extract
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -41,20 +41,20 @@ func ownText(m *memory.Memory) string {
 func hasInserts(m *memory.Memory) bool { return withoutInserts(m.AfterToolText()) != m.AfterToolText() }
 
 func withoutInserts(text string) string {
-	return withoutResults(recalledList.ReplaceAllString(withoutBlocks(text), ""))
+	return withoutResults(recalledList().ReplaceAllString(withoutBlocks(text), ""))
 }
 
 var (
 	// blockStart opens what memory products and agents' harnesses put into a message.
-	blockStart = regexp.MustCompile(`(?i)<([\w-]*(?:memor(?:y|ies)|memweir|mem0|recall|context|instructions)[\w-]*|system(?:[_-][\w-]+)?|` +
+	blockStart = lazy.Regexp(`(?i)<([\w-]*(?:memor(?:y|ies)|memweir|mem0|recall|context|instructions)[\w-]*|system(?:[_-][\w-]+)?|` +
 		`(?:tool|function)[_-][\w-]+|facts|entities|episodes|user_(?:summary|profile)|think(?:ing)?)(?:\s[^<>]*)?>`)
 	// recalledList is a heading such as "Relevant memories:" with its list, or the line before memweir's own block.
-	recalledList = regexp.MustCompile(`(?im)^[ \t#*\[]*(?:(?:here are|the|some|your|user(?:'s)?|relevant|related|recalled|retrieved|stored|saved|past|previous|existing|known|long-term) )*` +
+	recalledList = lazy.Regexp(`(?im)^[ \t#*\[]*(?:(?:here are|the|some|your|user(?:'s)?|relevant|related|recalled|retrieved|stored|saved|past|previous|existing|known|long-term) )*` +
 		`(?:memor(?:y|ies)(?: context)?|(?:known|relevant|recalled|retrieved) facts)(?: (?:about|of|from|for) [^\n:]{1,60})?[ \t:*\]\r]*\n` +
 		`(?:\s*(?:[-*•#\[]|\d+[.)])[^\n]*\n?)+|^[^\n]* in memweir, your long-term memory\.[^\n]*`)
-	jsonStart = regexp.MustCompile(`(?m)^[ \t]*[\[{]`)
+	jsonStart = lazy.Regexp(`(?m)^[ \t]*[\[{]`)
 	// resultKey is in what memweir's tools and other products' searches return.
-	resultKey = regexp.MustCompile(`"(?:memory|memories|memory_ids?|preview|budget_used)"\s*:\s*["\[{\d]`)
+	resultKey = lazy.Regexp(`"(?:memory|memories|memory_ids?|preview|budget_used)"\s*:\s*["\[{\d]`)
 )
 
 // mostTries bounds the inserts that are looked for in one turn, since each try may read all of it.
@@ -64,7 +64,7 @@ const mostTries = 256
 func withoutBlocks(text string) string {
 	var kept strings.Builder
 	for range mostTries {
-		at := blockStart.FindStringSubmatchIndex(text)
+		at := blockStart().FindStringSubmatchIndex(text)
 		if at == nil {
 			return kept.String() + text
 		}
@@ -90,7 +90,7 @@ func withoutBlocks(text string) string {
 func withoutResults(text string) string {
 	var kept strings.Builder
 	for range mostTries {
-		at := jsonStart.FindStringIndex(text)
+		at := jsonStart().FindStringIndex(text)
 		if at == nil {
 			break
 		}
@@ -99,7 +99,7 @@ func withoutResults(text string) string {
 		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&value) == nil {
 			end = start + len(value)
 		}
-		if !resultKey.Match(value) {
+		if !resultKey().Match(value) {
 			start = end
 		}
 		kept.WriteString(text[:start])

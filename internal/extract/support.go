@@ -1,41 +1,49 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/memweir/memweir/internal/lazy"
+	"github.com/memweir/memweir/internal/lexicon"
 )
 
-const (
-	yes      = `yes|yeah|yep|yup|ja|oui|sí|sì|sim|да|네|是|对|は い`
-	negators = `no|not|never|\w+n t|nicht|kein\w*|pas|non|não|не`
-)
+const yes = `yes|yeah|yep|yup|ja|oui|sí|sì|sim|да|네|是|对|は い`
 
 // These match a clause's words, joined by spaces.
 var (
 	// agreement is a clause that starts with a yes, or is nothing but assent: "right" also starts "right now".
-	agreement = regexp.MustCompile(`^(?:(?:oh|ah|well) )?(?:(?:` + yes + `)(?: |$)|` +
+	agreement = lazy.Regexp(`^(?:(?:oh|ah|well) )?(?:(?:` + yes + `)(?: |$)|` +
 		`(?:(?:that|it|you) (?:s|is|re|are) )?(?:(?:correct|right|exactly|indeed|true|sure|absolutely|definitely|confirmed|agreed|it) ?)+$)`)
-	denial      = regexp.MustCompile(`^(?:no|nope|not|never|nein|non|não|нет)(?: |$)`)
-	negation    = regexp.MustCompile(`(?:^| )(?:` + negators + `)(?: |$)`)
-	negationEnd = regexp.MustCompile(`(?:^| )(?:` + negators + `)(?: longer)?$`)
+	denial = lazy.Regexp(`^(?:no|nope|not|never|nein|non|não|нет)(?: |$)`)
 )
 
 var (
-	clauseEnd = regexp.MustCompile(`[,.;:!?\n，。；！？、]|\bbut\b`)
+	clauseEnd = lazy.Regexp(`[,.;:!?\n，。；！？、]|\bbut\b`)
 	// ofTheMoment is English that ties a statement to the minute in which it was said.
-	ofTheMoment = regexp.MustCompile(`(?i)\b(?:(?:right|just) now|back in (?:` + amount + ` minutes?|a (?:moment|second|bit)))\b`)
+	ofTheMoment = lazy.Regexp(`(?i)\b(?:(?:right|just) now|back in (?:` + amount + ` minutes?|a (?:moment|second|bit)))\b`)
 )
 
 func spaced(text string) string { return strings.Join(words(text), " ") }
 
-func negated(text string) bool { return negation.MatchString(spaced(text)) }
+// joinedWords is words, but leaves a word such as "isn't" whole.
+func joinedWords(text string) []string {
+	return strings.Fields(strings.ReplaceAll(spaced(text)+" ", "n t ", "n't "))
+}
+
+func negated(text string) bool { return slices.ContainsFunc(joinedWords(text), lexicon.Negates) }
+
+// endsNegated reports whether the last word, or the one before a last "longer", is a negation.
+func endsNegated(text string) bool {
+	said := joinedWords(strings.TrimSuffix(text, " longer"))
+	return len(said) > 0 && lexicon.Negates(said[len(said)-1])
+}
 
 // clauses returns the words of each clause that has any, joined by spaces.
 func clauses(text string) (found []string) {
-	for _, clause := range clauseEnd.Split(text, -1) {
+	for _, clause := range clauseEnd().Split(text, -1) {
 		if clause = spaced(clause); clause != "" {
 			found = append(found, clause)
 		}
@@ -50,16 +58,16 @@ func confirms(reply string, quoted bool, fact string) bool {
 	switch {
 	case len(said) == 0:
 		return false
-	case agreement.MatchString(said[0]) && !negation.MatchString(said[0]):
+	case agreement().MatchString(said[0]) && !negated(said[0]):
 		return true
 	case !quoted:
 		return false
-	case denial.MatchString(said[0]) && negated(fact):
+	case denial().MatchString(said[0]) && negated(fact):
 		return true
 	}
 	short := len(words(reply)) <= 2
 	return slices.ContainsFunc(said, func(clause string) bool {
-		return negation.MatchString(clause) == negated(fact) && slices.ContainsFunc(strings.Fields(clause), func(word string) bool {
+		return negated(clause) == negated(fact) && slices.ContainsFunc(strings.Fields(clause), func(word string) bool {
 			telling := len(word) > 3 || short || word[0] > unicode.MaxASCII || unicode.IsDigit(rune(word[0]))
 			return telling && slices.Contains(stated, word)
 		})
@@ -70,7 +78,7 @@ func confirms(reply string, quoted bool, fact string) bool {
 func cutFromNegation(quote, text string) (cut bool) {
 	for _, clause := range clauses(text) {
 		before, _, found := strings.Cut(" "+clause+" ", " "+spaced(quote)+" ")
-		if found && !negationEnd.MatchString(before) {
+		if found && !endsNegated(before) {
 			return false
 		}
 		cut = cut || found
@@ -87,6 +95,6 @@ func changesNumber(fact string, quoted turn, turns []turn) bool {
 	}
 	return len(lostNumbers(quoted.text, fact)) > 0 && slices.ContainsFunc(lostNumbers(fact, said.String()), func(digits string) bool {
 		value, _ := strconv.Atoi(strings.ReplaceAll(digits, ",", "")) // too many digits give the greatest int
-		return value > 31 && !year.MatchString(digits)
+		return value > 31 && !year().MatchString(digits)
 	})
 }

@@ -10,11 +10,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
 // exitHeader starts the output of a Claude Code command that failed, and of Codex's patches and some of its commands.
-var exitHeader = pattern(`^(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Exit code:?|Process exited with code) (-?\d+)\n?` +
+var exitHeader = lazy.Regexp(`^(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Exit code:?|Process exited with code) (-?\d+)\n?` +
 	`(?:(?:Wall time|Original token count|Total output lines): .*\n)*(?:Output:\n?)?`)
 
 // failure says whether the tool call failed, with its exit status if that is known, and what it printed.

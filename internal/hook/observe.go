@@ -14,6 +14,7 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/hints"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -28,10 +29,10 @@ var (
 	// pathKeys are the arguments in which tools take a file.
 	pathKeys = []string{"file_path", "notebook_path", "path"}
 
-	patchedFile = pattern(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$`)
+	patchedFile = lazy.Regexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$`)
 	// ownTool also matches a plugin's name for the server, and ownCommand a command that is only memweir's.
-	ownTool    = pattern(`^mcp__(\w+_)?memweir__|^mcp__.+__memory_`)
-	ownCommand = pattern(`^\s*(\S*/)?memweir\s[^;&\n]*$`)
+	ownTool    = lazy.Regexp(`^mcp__(\w+_)?memweir__|^mcp__.+__memory_`)
+	ownCommand = lazy.Regexp(`^\s*(\S*/)?memweir\s[^;&\n]*$`)
 )
 
 const patchTool = "apply_patch"

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/memweir/memweir/internal/hints"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/secrets"
 )
@@ -32,17 +33,17 @@ const variableName, variableValue = `([A-Z][A-Z0-9_]+=)`, `(?:"[^"\n]*"|'[^'\n]*
 
 var (
 	// These match NAME=value: in a sentence, on a line of its own, and with all the rest of its line.
-	variable       = pattern(`\b` + variableName + variableValue)
-	variableLine   = pattern(`(?m)^([ \t]*(?:export )?[A-Z][A-Z0-9_]+=)` + variableValue + `[ \t\r]*$`)
-	variableOnward = pattern(`\b` + variableName + `[^\n]+`)
+	variable       = lazy.Regexp(`\b` + variableName + variableValue)
+	variableLine   = lazy.Regexp(`(?m)^([ \t]*(?:export )?[A-Z][A-Z0-9_]+=)` + variableValue + `[ \t\r]*$`)
+	variableOnward = lazy.Regexp(`\b` + variableName + `[^\n]+`)
 	// dumpsEnvironment matches a command that prints variables.
-	dumpsEnvironment = pattern(`(?m)\bprintenv\b|(^|[\s;&|(/'"])(env|set|export|declare|typeset)(\s+-[0px]+)?\s*($|[;&|)>'"])|\b(echo|printf)\b[^;&|\n]*\$\{?[A-Z]|(?i:\benv:)`)
+	dumpsEnvironment = lazy.Regexp(`(?m)\bprintenv\b|(^|[\s;&|(/'"])(env|set|export|declare|typeset)(\s+-[0px]+)?\s*($|[;&|)>'"])|\b(echo|printf)\b[^;&|\n]*\$\{?[A-Z]|(?i:\benv:)`)
 	// takesSecret matches a command whose arguments or input hold a secret that no label announces.
-	takesSecret    = pattern(`--(password|token|secret)-stdin|--with-token|\bsecrets? (set|create|put|add)\b|\blogin\b[^;&|\n]* -p|\bcurl\b[^;&|\n]* (-b|--cookie)\b`)
-	urlPassword    = pattern(`://[^\s:/@]*:([^\s/]+)@`)
-	version        = pattern(`^v?\d+(\.\d+)+$`)
-	secretVariable = pattern(`(?i)key|token|secret|passw|credential`)
-	programName    = pattern(`^[\w./-]{1,40}$`)
+	takesSecret    = lazy.Regexp(`--(password|token|secret)-stdin|--with-token|\bsecrets? (set|create|put|add)\b|\blogin\b[^;&|\n]* -p|\bcurl\b[^;&|\n]* (-b|--cookie)\b`)
+	urlPassword    = lazy.Regexp(`://[^\s:/@]*:([^\s/]+)@`)
+	version        = lazy.Regexp(`^v?\d+(\.\d+)+$`)
+	secretVariable = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
+	programName    = lazy.Regexp(`^[\w./-]{1,40}$`)
 )
 
 // A scrubber makes texts fit for the disk. Beside what secrets finds by its shape, it takes out the values that

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/corpus/keyword"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/prompt"
 )
@@ -34,7 +35,7 @@ var replies = strings.Fields(`yes y yeah yep yup no n nope ok okay k sure fine g
 	thanks thank thx ty please hi hello hey go ahead continue proceed carry keep going next try retry stop wait done now
 	sounds looks lgtm let lets s works worked one first second last option`)
 
-var slashCommand = pattern(`^/[\w:-]+(\s|$)`)
+var slashCommand = lazy.Regexp(`^/[\w:-]+(\s|$)`)
 
 // Queries returns what to look up for a prompt, which is nothing if it has no topic. In a long one the
 // request usually stands before or after what was pasted, so its last and its first line are a query each.
@@ -87,16 +88,15 @@ func Recall(ctx context.Context, client api.Client, project string, queries []st
 		}
 		exclude := slices.Concat(given, ids)
 		pack, err := api.GetContext.Call(ctx, client, api.ContextRequest{
-			Query: query, Limit: RecallMemories, BudgetTokens: budget, OnlyRelevant: true, Format: api.FormatText,
+			Query: query, Limit: RecallMemories, BudgetTokens: budget, OnlyRelevant: true, WithoutHistory: true, Format: api.FormatText,
 			Exclude: exclude[max(0, len(exclude)-maxExcluded):], WithUnfiled: project != "", Filter: api.Filter{Project: project},
 		})
 		if err != nil {
 			return nil, err
 		}
-		for i, id := range pack.IDs { // A pack may have more than its hits: their rivals, dead ends, support and history.
-			if row := strings.Split(*pack.Text, "\n")[1+i]; len(ids) < RecallMemories && !outdated().MatchString(row) {
-				rows, ids = append(rows, row), append(ids, id)
-			}
+		// A pack may have more than its hits: their rivals, dead ends and support. Its first line is the marker.
+		if kept := min(len(pack.IDs), RecallMemories-len(ids)); kept > 0 {
+			rows, ids = append(rows, strings.Split(*pack.Text, "\n")[1:1+kept]...), append(ids, pack.IDs[:kept]...)
 		}
 	}
 	if len(ids) == 0 || ctx.Err() != nil {
@@ -105,6 +105,3 @@ func Recall(ctx context.Context, client api.Client, project string, queries []st
 	_ = c.given.add(ids...) // A repeat does less harm than no memory.
 	return addContext("UserPromptSubmit", recallPreamble+prompt.Marked(rows...)), nil
 }
-
-// outdated matches the line of a memory that another has replaced.
-var outdated = pattern(`^#\d+ [\d-]+ \[superseded by `)

@@ -1,28 +1,22 @@
 package hook
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/secrets"
 )
 
 // windowBytes is how much of each end of a long text is redacted. It is far more than is then kept.
 const windowBytes = 4 << 10
 
-// A pattern is compiled by its first use, as most runs of the binary need none.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	colours = pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
+	colours = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// openKey is a private key whose end has been cut off, and keyEnd one whose start has.
-	openKey = pattern(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY.*`)
-	keyEnd  = pattern(`(?s).*-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-*`)
+	openKey = lazy.Regexp(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY.*`)
+	keyEnd  = lazy.Regexp(`(?s).*-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-*`)
 )
 
 // redact takes a text of about windowBytes.

@@ -2,13 +2,14 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 type blockKind int
@@ -35,9 +36,9 @@ type block struct {
 
 var (
 	// pastedBullet is a list's mark as a word processor writes it.
-	pastedBullet = regexp.MustCompile(`(?m)^(?:[•◦▪][ \t\x{a0}]+|[-*+]\x{a0})`)
-	calloutMark  = regexp.MustCompile(`^\[!([\pL-]+)\][+-]?[ \t]*(.*)\n?`)
-	backticks    = regexp.MustCompile("```+")
+	pastedBullet = lazy.Regexp(`(?m)^(?:[•◦▪][ \t\x{a0}]+|[-*+]\x{a0})`)
+	calloutMark  = lazy.Regexp(`^\[!([\pL-]+)\][+-]?[ \t]*(.*)\n?`)
+	backticks    = lazy.Regexp("```+")
 )
 
 // A parsed is a text that goldmark has read.
@@ -166,8 +167,8 @@ func holding(b block, children []block) block {
 
 func (p *parsed) paragraph(node ast.Node) []block {
 	written := p.written(node)
-	if p.within == nil && pastedBullet.MatchString(written) {
-		return p.rewritten(node, pastedBullet.ReplaceAllString(written, "- "))
+	if p.within == nil && pastedBullet().MatchString(written) {
+		return p.rewritten(node, pastedBullet().ReplaceAllString(written, "- "))
 	}
 	switch read := p.inlines(node, written); {
 	case read.worded:
@@ -195,7 +196,7 @@ func (p *parsed) code(node ast.Node) []block {
 			info = strings.ReplaceAll(string(fenced.Info.Segment.Value(p.source)), "`", "")
 		}
 	}
-	for _, run := range backticks.FindAllString(code, -1) {
+	for _, run := range backticks().FindAllString(code, -1) {
 		fence = max(fence, run+"`")
 	}
 	return []block{{kind: codeBlock, passage: passage{text: fence + info + "\n" + code + "\n" + fence, spans: p.spansOf(node), hasCode: true}}}
@@ -215,7 +216,7 @@ func quote(children []block) block {
 		return b
 	}
 	first := &b.children[0]
-	mark := calloutMark.FindStringSubmatch(first.text)
+	mark := calloutMark().FindStringSubmatch(first.text)
 	if mark == nil {
 		return b
 	}

@@ -1,14 +1,14 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
-var taskMark = regexp.MustCompile(`^\[[ xX]\]\s`)
+var taskMark = lazy.Regexp(`^\[[ xX]\]\s`)
 
 // cut makes fragments of blocks that follow each other. Each starts with the outer lead-in.
 func (r *reader) cut(blocks []block, outer leadIn, kind Kind) {
@@ -55,9 +55,9 @@ func (r *reader) cut(blocks []block, outer leadIn, kind Kind) {
 func (r *reader) cutItem(item block, lead leadIn, kind Kind) {
 	first := item.children[0]
 	switch {
-	case r.underRisks() && boldStart.MatchString(first.text):
+	case r.underRisks() && boldStart().MatchString(first.text):
 		kind = Risk
-	case item.numbered || taskMark.MatchString(first.text):
+	case item.numbered || taskMark().MatchString(first.text):
 		kind = PlanItem
 	}
 	if first.kind != textBlock {
@@ -106,7 +106,7 @@ func (r *reader) emit(lead leadIn, own passage, kind Kind) {
 	for _, text := range parts {
 		part := own
 		if part.text = text; len(parts) > 1 {
-			part.tags, part.wikiLinks, part.urls = inlineTagsIn(text), wikiLinksIn(text), bareURL.FindAllString(text, -1)
+			part.tags, part.wikiLinks, part.urls = inlineTagsIn(text), wikiLinksIn(text), bareURL().FindAllString(text, -1)
 		}
 		whole := lead.before(part, kind == Claim || strings.HasPrefix(text, "```"))
 		f := Fragment{Kind: kind, Text: whole.text, Line: own.spans[0].First, Spans: whole.spans,

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -21,17 +21,17 @@ const (
 )
 
 var (
-	fieldLine  = regexp.MustCompile(`^([\pL\pN_][\pL\pN_ .-]*):(?:\s+(.*))?$`)
-	fieldStart = regexp.MustCompile(`(?m)^[^\s#\]}-]`)
+	fieldLine  = lazy.Regexp(`^([\pL\pN_][\pL\pN_ .-]*):(?:\s+(.*))?$`)
+	fieldStart = lazy.Regexp(`(?m)^[^\s#\]}-]`)
 	// hashTags is how people list tags, though YAML takes it for a comment.
-	hashTags = regexp.MustCompile(`(?mi)^(tags?:[ \t]+)(#[\pL\pN_][\pL\pN_/#, -]*)$`)
+	hashTags = lazy.Regexp(`(?mi)^(tags?:[ \t]+)(#[\pL\pN_][\pL\pN_/#, -]*)$`)
 
 	errNoFields = errors.New("not fields that metadata can hold")
 )
 
 // decodeYAML reads what it can, field by field if need be. Two rules with prose between them are no front matter.
 func (r *reader) decodeYAML(text string) (values map[string]any, isFrontMatter bool) {
-	text = hashTags.ReplaceAllString(text, `$1"$2"`)
+	text = hashTags().ReplaceAllString(text, `$1"$2"`)
 	if values, err := newYAMLDecoder().decode(text); err == nil {
 		return values, true
 	}
@@ -39,7 +39,7 @@ func (r *reader) decodeYAML(text string) (values map[string]any, isFrontMatter b
 	var unread string
 	for _, entry := range entriesOf(text) {
 		one, err := decoder.decode(entry)
-		switch line := fieldLine.FindStringSubmatch(strings.TrimSpace(entry)); {
+		switch line := fieldLine().FindStringSubmatch(strings.TrimSpace(entry)); {
 		case err == nil:
 			maps.Copy(values, one)
 		case line != nil: // such as a title with a colon in it
@@ -58,7 +58,7 @@ func (r *reader) decodeYAML(text string) (values map[string]any, isFrontMatter b
 // entriesOf cuts YAML before each line that starts a field of the top level.
 func entriesOf(text string) (entries []string) {
 	last := 0
-	for _, at := range append(fieldStart.FindAllStringIndex(text, -1), []int{len(text)}) {
+	for _, at := range append(fieldStart().FindAllStringIndex(text, -1), []int{len(text)}) {
 		if entry := text[last:at[0]]; strings.TrimSpace(entry) != "" {
 			entries = append(entries, entry)
 		}
@@ -70,7 +70,7 @@ func entriesOf(text string) (entries []string) {
 // hasProse reports whether a line at the margin is no field.
 func hasProse(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \t\n"); line != "" && line[0] != ' ' && line[0] != '\t' && !fieldLine.MatchString(line) {
+		if line = strings.TrimRight(line, " \t\n"); line != "" && line[0] != ' ' && line[0] != '\t' && !fieldLine().MatchString(line) {
 			return true
 		}
 	}

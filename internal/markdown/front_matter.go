@@ -3,10 +3,10 @@ package markdown
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
 )
@@ -21,8 +21,8 @@ const (
 )
 
 var (
-	yamlFrontMatter = regexp.MustCompile(`\A\s*---[ \t]*\n((?s:.*?\n)??)(?:---+|\.\.\.)[ \t]*(?:\n|\z)`)
-	tomlFrontMatter = regexp.MustCompile(`\A\s*\+\+\+[ \t]*\n((?s:.*?\n)??)\+\+\+[ \t]*(?:\n|\z)`)
+	yamlFrontMatter = lazy.Regexp(`\A\s*---[ \t]*\n((?s:.*?\n)??)(?:---+|\.\.\.)[ \t]*(?:\n|\z)`)
+	tomlFrontMatter = lazy.Regexp(`\A\s*\+\+\+[ \t]*\n((?s:.*?\n)??)\+\+\+[ \t]*(?:\n|\z)`)
 
 	// dateFields are the folded names of the note's date, the preferred one first.
 	dateFields = []string{"occurredat", "date", "created", "createdat", "createdon", "datecreated", "creationdate", "published", "pubdate"}
@@ -35,9 +35,9 @@ var (
 
 // readFrontMatter takes the note's title, tags, date and fields. It returns the front matter as a passage, and the text after it.
 func (r *reader) readFrontMatter(text string) (front passage, body string) {
-	pattern, decode := yamlFrontMatter, r.decodeYAML
+	pattern, decode := yamlFrontMatter(), r.decodeYAML
 	if strings.HasPrefix(strings.TrimSpace(text), "+++") {
-		pattern, decode = tomlFrontMatter, r.decodeTOML
+		pattern, decode = tomlFrontMatter(), r.decodeTOML
 	}
 	match := pattern.FindStringSubmatch(text)
 	if match == nil {
@@ -86,7 +86,7 @@ func (r *reader) takeFields(values map[string]any) {
 func (r *reader) takeDate(texts map[string]string) {
 	given := false
 	for _, name := range dateFields {
-		if text := texts[name]; fourDigits.MatchString(text) && r.note.Date == "" {
+		if text := texts[name]; fourDigits().MatchString(text) && r.note.Date == "" {
 			given, r.note.Date = true, isoTime(strings.Trim(text, "[]"))
 		}
 	}

@@ -1,12 +1,12 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/dates"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory/fields"
 )
 
@@ -14,10 +14,10 @@ import (
 const maxHeadingBytes = 300
 
 var (
-	headingID   = regexp.MustCompile(`\s*\{#[^{}]*\}$`)
-	fourDigits  = regexp.MustCompile(`(?:19|20)\d\d`)
-	dottedDate  = regexp.MustCompile(`^(?:\d\d?\.\d\d?\.\d{4}|\d{4}\.\d\d\.\d\d)$`)
-	riskHeading = regexp.MustCompile(`(?i)\b(?:risk|question|caveat|concern|unknown|unresolved|open)s?\b`)
+	headingID   = lazy.Regexp(`\s*\{#[^{}]*\}$`)
+	fourDigits  = lazy.Regexp(`(?:19|20)\d\d`)
+	dottedDate  = lazy.Regexp(`^(?:\d\d?\.\d\d?\.\d{4}|\d{4}\.\d\d\.\d\d)$`)
+	riskHeading = lazy.Regexp(`(?i)\b(?:risk|question|caveat|concern|unknown|unresolved|open)s?\b`)
 )
 
 type heading struct {
@@ -29,7 +29,7 @@ type heading struct {
 
 func (r *reader) enter(b block) {
 	r.leave(b.level)
-	title := headingID.ReplaceAllString(b.plain, "")
+	title := headingID().ReplaceAllString(b.plain, "")
 	if !hasWords(title) {
 		return
 	}
@@ -64,15 +64,15 @@ func (r *reader) place(f *Fragment) {
 }
 
 func (r *reader) underRisks() bool {
-	return len(r.path) > 0 && riskHeading.MatchString(r.path[len(r.path)-1].title)
+	return len(r.path) > 0 && riskHeading().MatchString(r.path[len(r.path)-1].title)
 }
 
 // dateIn returns the day that a heading names with its year, or the first day of such a month, or "".
 func dateIn(title string) string {
-	if !fourDigits.MatchString(title) {
+	if !fourDigits().MatchString(title) {
 		return ""
 	}
-	if date := dottedDate.FindString(title); date != "" {
+	if date := dottedDate().FindString(title); date != "" {
 		return isoTime(date)
 	}
 	// A date without a year is read as of now, so one that is far off tells them apart.

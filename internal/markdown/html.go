@@ -1,23 +1,24 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 var (
-	tagName = regexp.MustCompile(`^<([A-Za-z][\w-]*)>$`)
-	margin  = regexp.MustCompile(`\n[ \t]+`)
+	tagName = lazy.Regexp(`^<([A-Za-z][\w-]*)>$`)
+	margin  = lazy.Regexp(`\n[ \t]+`)
 )
 
 // isPlaceholder reports whether what looks like a tag is none of HTML's, as in "Vec<T>" or "<never>".
 func isPlaceholder(tag string) bool {
-	name := tagName.FindStringSubmatch(tag)
+	name := tagName().FindStringSubmatch(tag)
 	return name != nil && !slices.Contains(inlineElements, atom.Lookup([]byte(name[1]))) && marks[atom.Lookup([]byte(name[1]))] == [2]string{}
 }
 
@@ -91,11 +92,11 @@ func (w *htmlWriter) text(text string) {
 	case w.inside == atom.Pre:
 		w.out.WriteString(text)
 	case w.line != 0:
-		w.out.WriteString(strings.NewReplacer("\n", " ", "|", `\|`).Replace(margin.ReplaceAllString(text, " ")))
+		w.out.WriteString(strings.NewReplacer("\n", " ", "|", `\|`).Replace(margin().ReplaceAllString(text, " ")))
 	case strings.Contains(text, "\n- ") || strings.Contains(text, "```"): // its indentation means something
 		w.out.WriteString(text)
 	default:
-		w.out.WriteString(margin.ReplaceAllString(text, "\n"))
+		w.out.WriteString(margin().ReplaceAllString(text, "\n"))
 	}
 }
 

@@ -2,13 +2,14 @@ package markdown
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // A passage is a stretch of the text, with what it refers to.
@@ -33,12 +34,12 @@ func (p passage) then(separator string, next passage) passage {
 }
 
 var (
-	wikiLink = regexp.MustCompile(`(!?)\[\[([^\[\]|#\n]*)(?:#([^\[\]|\n]*))?(?:\|([^\[\]\n]*))?\]\]`)
-	bareURL  = regexp.MustCompile(`https?://[^\s<>\x00]*[^\s<>\x00.,;:!?)\]'"*]`)
+	wikiLink = lazy.Regexp(`(!?)\[\[([^\[\]|#\n]*)(?:#([^\[\]|\n]*))?(?:\|([^\[\]\n]*))?\]\]`)
+	bareURL  = lazy.Regexp(`https?://[^\s<>\x00]*[^\s<>\x00.,;:!?)\]'"*]`)
 	// unseen matches a code span, which stays, or else what no reader sees: a comment, an image's bytes, a block's id.
-	unseen = regexp.MustCompile("(``.+?``|`[^`]*`)|(?s:<!--.*?-->|%%.*?%%)|\\bdata:[\\w/+.-]+;base64,[\\w+/=]{64,}| \\^[a-z0-9]{6}$")
+	unseen = lazy.Regexp("(``.+?``|`[^`]*`)|(?s:<!--.*?-->|%%.*?%%)|\\bdata:[\\w/+.-]+;base64,[\\w+/=]{64,}| \\^[a-z0-9]{6}$")
 	// tableOfContents is what tools replace with one.
-	tableOfContents = regexp.MustCompile(`(?i)^\[+_?toc_?\]+$`)
+	tableOfContents = lazy.Regexp(`(?i)^\[+_?toc_?\]+$`)
 )
 
 func hasWords(text string) bool {
@@ -47,7 +48,9 @@ func hasWords(text string) bool {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func withoutUnseen(text string) string { return strings.TrimSpace(unseen.ReplaceAllString(text, "$1")) }
+func withoutUnseen(text string) string {
+	return strings.TrimSpace(unseen().ReplaceAllString(text, "$1"))
+}
 
 // An inlineText collects what a paragraph, a heading or a cell says.
 type inlineText struct {
@@ -65,17 +68,17 @@ func (p *parsed) inlines(node ast.Node, written string) passage {
 	in.children(node, true)
 	prose := withoutUnseen(in.prose.String())
 	read := passage{text: withoutUnseen(strings.ReplaceAll(written, "\u00a0", " ")), spans: p.spansOf(node), tags: inlineTagsIn(prose), wikiLinks: wikiLinksIn(prose), urls: in.urls}
-	read.plain = oneLine(wikiLink.ReplaceAllStringFunc(withoutUnseen(in.plain.String()), shownText))
-	for _, url := range bareURL.FindAllString(prose, -1) {
+	read.plain = oneLine(wikiLink().ReplaceAllStringFunc(withoutUnseen(in.plain.String()), shownText))
+	for _, url := range bareURL().FindAllString(prose, -1) {
 		read.urls, in.linked = append(read.urls, url), in.linked+len(url)
 	}
-	words := inlineTag.ReplaceAllString(wikiLink.ReplaceAllStringFunc(prose, func(link string) string {
+	words := inlineTag().ReplaceAllString(wikiLink().ReplaceAllStringFunc(prose, func(link string) string {
 		if strings.HasPrefix(link, "[[#") {
 			return ""
 		}
 		return shownText(link)
 	}), "")
-	read.worded = (in.code || hasWords(words)) && hasWords(read.text) && !tableOfContents.MatchString(read.text)
+	read.worded = (in.code || hasWords(words)) && hasWords(read.text) && !tableOfContents().MatchString(read.text)
 	read.mostlyLinks = len(read.urls) > 0 && 2*in.linked >= len(read.plain)
 	return read
 }
@@ -106,7 +109,7 @@ func (in *inlineText) add(node ast.Node, inProse bool) {
 	case *ast.Link:
 		before := in.plain.Len()
 		in.children(node, inProse && !strings.HasPrefix(string(node.Destination), "#"))
-		if url := string(node.Destination); bareURL.MatchString(url) && in.plain.Len() > before {
+		if url := string(node.Destination); bareURL().MatchString(url) && in.plain.Len() > before {
 			in.urls, in.linked = append(in.urls, url), in.linked+in.plain.Len()-before
 		}
 	case *ast.AutoLink:
@@ -130,7 +133,7 @@ func (in *inlineText) write(text string, inProse bool) {
 
 // shownText is what a reader sees of a wiki link: its alias or its target, and nothing of an embed.
 func shownText(link string) string {
-	switch parts := wikiLink.FindStringSubmatch(link); {
+	switch parts := wikiLink().FindStringSubmatch(link); {
 	case parts[1] != "":
 		return ""
 	case parts[4] != "":
@@ -141,7 +144,7 @@ func shownText(link string) string {
 }
 
 func wikiLinksIn(text string) (names []string) {
-	for _, parts := range wikiLink.FindAllStringSubmatch(text, -1) {
+	for _, parts := range wikiLink().FindAllStringSubmatch(text, -1) {
 		if name := strings.Trim(parts[2], " \\\x00"); name != "" {
 			names = append(names, name)
 		}

@@ -1,10 +1,10 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -19,15 +19,15 @@ const (
 )
 
 var (
-	boldStart = regexp.MustCompile(`^(?:\*\*|__)\S`)
-	allBold   = regexp.MustCompile(`^(?:\*\*([^*]+)\*\*|__([^_]+)__)(:?)$`)
+	boldStart = lazy.Regexp(`^(?:\*\*|__)\S`)
+	allBold   = lazy.Regexp(`^(?:\*\*([^*]+)\*\*|__([^_]+)__)(:?)$`)
 	// closed is the end of a sentence that needs nothing after it, and punctuated that of any.
-	closed     = regexp.MustCompile(`[.!。！][")”’]*(?:\s+#\S+)*$`)
-	punctuated = regexp.MustCompile(`[.!?:,;。！？：…][")”’*_]*$`)
+	closed     = lazy.Regexp(`[.!。！][")”’]*(?:\s+#\S+)*$`)
+	punctuated = lazy.Regexp(`[.!?:,;。！？：…][")”’*_]*$`)
 	// pointsAhead is how a closed sentence announces a list.
-	pointsAhead = regexp.MustCompile(`(?i)\b(?:following|follows|below|listed|these|here (?:is|are))\b`)
+	pointsAhead = lazy.Regexp(`(?i)\b(?:following|follows|below|listed|these|here (?:is|are))\b`)
 	// forbids is a sentence without which the items after it might say the opposite.
-	forbids = regexp.MustCompile(`(?i)\b(?:never|avoid|(?:do|must|should|may) ?n[o'’]t|not allowed|forbidden|prohibited|banned)\b`)
+	forbids = lazy.Regexp(`(?i)\b(?:never|avoid|(?:do|must|should|may) ?n[o'’]t|not allowed|forbidden|prohibited|banned)\b`)
 )
 
 // A leadIn is the passages that a fragment cannot be read without, the outermost first.
@@ -43,7 +43,7 @@ func isBareLabel(p passage) bool {
 	if len(p.plain) > usualLeadBytes/3 || len(p.urls)+len(p.wikiLinks) > 0 {
 		return false
 	}
-	return endsInColon(p.plain) && words <= maxLabelWords || allBold.MatchString(p.text) && words == 1 && !closed.MatchString(p.plain)
+	return endsInColon(p.plain) && words <= maxLabelWords || allBold().MatchString(p.text) && words == 1 && !closed().MatchString(p.plain)
 }
 
 // introduces reports whether the next block cannot be read without this one.
@@ -51,17 +51,17 @@ func introduces(b, next block) bool {
 	if b.kind != textBlock || next.kind == gapBlock || next.kind == headingBlock {
 		return false
 	}
-	bold := allBold.MatchString(b.text)
+	bold := allBold().MatchString(b.text)
 	if next.kind == listBlock || next.kind == tableBlock {
-		return bold || !closed.MatchString(b.plain) || pointsAhead.MatchString(lastSentence(b.plain))
+		return bold || !closed().MatchString(b.plain) || pointsAhead().MatchString(lastSentence(b.plain))
 	}
-	sibling := bold == allBold.MatchString(next.text) && (bold || endsInColon(next.plain)) // as in an empty form
-	return !sibling && (endsInColon(b.plain) || bold && !closed.MatchString(b.plain))
+	sibling := bold == allBold().MatchString(next.text) && (bold || endsInColon(next.plain)) // as in an empty form
+	return !sibling && (endsInColon(b.plain) || bold && !closed().MatchString(b.plain))
 }
 
 // mayForbid reports whether a paragraph that can stand alone might still be about the list after it.
 func mayForbid(b, next block) bool {
-	return b.kind == textBlock && next.kind == listBlock && forbids.MatchString(lastSentence(b.plain))
+	return b.kind == textBlock && next.kind == listBlock && forbids().MatchString(lastSentence(b.plain))
 }
 
 func lastSentence(plain string) string {
@@ -99,13 +99,13 @@ func isShort(p passage) bool {
 // shortened returns a passage as a lead-in. Of a long one it takes the sentences that announce what follows, or else the first.
 func shortened(p passage) passage {
 	if isShort(p) {
-		p.text = allBold.ReplaceAllString(oneLine(p.text), "$1$2$3")
+		p.text = allBold().ReplaceAllString(oneLine(p.text), "$1$2$3")
 		return p
 	}
 	sentences := sentencesOf(p.plain)
 	last := sentences[len(sentences)-1]
 	text := sentences[0]
-	if !closed.MatchString(last) || pointsAhead.MatchString(last) || forbids.MatchString(last) {
+	if !closed().MatchString(last) || pointsAhead().MatchString(last) || forbids().MatchString(last) {
 		text = last
 		for i := len(sentences) - 2; i >= 0 && len(sentences[i])+len(text) <= usualLeadBytes; i-- {
 			text = sentences[i] + text
@@ -125,7 +125,7 @@ func (l leadIn) before(p passage, ownLine bool) passage {
 		if ownLine {
 			separator, ownLine = "\n", false
 		}
-		if !punctuated.MatchString(outer.text[max(0, len(outer.text)-16):]) {
+		if !punctuated().MatchString(outer.text[max(0, len(outer.text)-16):]) {
 			separator = ":" + separator
 		}
 		p = outer.then(separator, p)

@@ -8,10 +8,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -67,13 +67,13 @@ type Span struct{ First, Last int }
 
 var (
 	plainLines     = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\ufffd", "\x1a", "")
-	terminalColour = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	terminalColour = lazy.Regexp(`\x1b\[[\d;]*m`)
 )
 
 // Read takes any text.
 func Read(text string) Note {
 	text = plainLines.Replace(strings.ToValidUTF8(strings.TrimLeft(text, "\ufeff"), "\ufffd"))
-	text = terminalColour.ReplaceAllString(text, "")
+	text = terminalColour().ReplaceAllString(text, "")
 	r := &reader{counts: map[string]int{}}
 	front, body := r.readFrontMatter(text)
 	blocks := r.parse(body, strings.Count(text[:len(text)-len(body)], "\n")+1)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -18,15 +19,15 @@ const (
 
 var (
 	// sentenceEnd takes an abbreviation such as "e.g." for none.
-	sentenceEnd = regexp.MustCompile(`(?:[^\s.]{2}|\d)[.!?][")”’*_]*\s+|[。！？]`)
-	lineEnd     = regexp.MustCompile(`\n`)
-	wordEnd     = regexp.MustCompile(`\s`)
+	sentenceEnd = lazy.Regexp(`(?:[^\s.]{2}|\d)[.!?][")”’*_]*\s+|[。！？]`)
+	lineEnd     = lazy.Regexp(`\n`)
+	wordEnd     = lazy.Regexp(`\s`)
 )
 
 // sentencesOf returns at least one sentence. Together they are the text.
 func sentencesOf(text string) (sentences []string) {
 	last := 0
-	for _, at := range sentenceEnd.FindAllStringIndex(text, -1) {
+	for _, at := range sentenceEnd().FindAllStringIndex(text, -1) {
 		if at[1] < len(text) {
 			sentences, last = append(sentences, text[last:at[1]]), at[1]
 		}
@@ -38,9 +39,9 @@ func sentencesOf(text string) (sentences []string) {
 func split(text string, whole bool) []string {
 	at := 0
 	if !whole && len(text) > usualProseBytes {
-		at = seam(text, sentenceEnd)
+		at = seam(text, sentenceEnd())
 	}
-	for _, end := range []*regexp.Regexp{lineEnd, wordEnd} {
+	for _, end := range []*regexp.Regexp{lineEnd(), wordEnd()} {
 		if at == 0 && len(text) > maxBodyBytes {
 			at = seam(text, end)
 		}

@@ -1,10 +1,10 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -15,8 +15,8 @@ const (
 )
 
 var (
-	inlineTag = regexp.MustCompile(`(?:^|\s)#(\pL[\pL\pM\pN_/-]*)`)
-	colour    = regexp.MustCompile(`^(?i:[0-9a-f]{6}|[0-9a-f]{8}|[a-f]\d[0-9a-f]|[a-f]{2}\d|aaa|bbb|ccc|ddd|eee|fff)$`)
+	inlineTag = lazy.Regexp(`(?:^|\s)#(\pL[\pL\pM\pN_/-]*)`)
+	colour    = lazy.Regexp(`^(?i:[0-9a-f]{6}|[0-9a-f]{8}|[a-f]\d[0-9a-f]|[a-f]{2}\d|aaa|bbb|ccc|ddd|eee|fff)$`)
 )
 
 // tagsIn reads a field's list, or its text: between commas, or else between spaces.
@@ -42,8 +42,8 @@ func tagsIn(value any) (tags []string) {
 
 // inlineTagsIn finds the #tags of a text without markup. An issue's number or a colour is none.
 func inlineTagsIn(text string) (tags []string) {
-	for _, match := range inlineTag.FindAllStringSubmatch(text, -1) {
-		if !colour.MatchString(match[1]) {
+	for _, match := range inlineTag().FindAllStringSubmatch(text, -1) {
+		if !colour().MatchString(match[1]) {
 			tags = append(tags, strings.TrimRight(match[1], "/-"))
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
@@ -136,10 +136,10 @@ func (p *Provider) client(ctx context.Context, id string) (client Client, _ erro
 	return client, err
 }
 
-var registeredID = regexp.MustCompile(`^[a-z2-7]{26}$`)
+var registeredID = lazy.Regexp(`^[a-z2-7]{26}$`)
 
 func (p *Provider) registration(ctx context.Context, id string) (entry store.Entry, err error) {
-	if registeredID.MatchString(id) {
+	if registeredID().MatchString(id) {
 		if entry, err = p.Tokens.Shared.DB().Entry(ctx, clientList, id); err != nil {
 			return entry, auth.Unavailable(err)
 		}

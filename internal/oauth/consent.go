@@ -6,13 +6,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -21,7 +21,7 @@ var RequestParameters = []string{"response_type", "client_id", "redirect_uri", "
 
 const maxStateBytes = 2000
 
-var challengePattern = regexp.MustCompile(`^[A-Za-z0-9_-]{43}$`)
+var challengePattern = lazy.Regexp(`^[A-Za-z0-9_-]{43}$`)
 
 // A Request is an authorization request whose redirect is registered.
 type Request struct {
@@ -76,7 +76,7 @@ func (r *Request) check() error {
 		return refuse("invalid_request", "response_type is required")
 	case form.Get("response_type") != "code":
 		return refuse("unsupported_response_type", "response_type must be code")
-	case form.Get("code_challenge_method") != "S256" || !challengePattern.MatchString(form.Get("code_challenge")):
+	case form.Get("code_challenge_method") != "S256" || !challengePattern().MatchString(form.Get("code_challenge")):
 		return refuse("invalid_request", "PKCE is required: a code_challenge of 43 characters, and code_challenge_method S256")
 	case len(form.Get("state")) > maxStateBytes:
 		return refuse("invalid_request", "state is over %d bytes", maxStateBytes)

@@ -13,7 +13,6 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 const (
@@ -162,12 +162,12 @@ func (d *Documents) download(ctx context.Context, id string) (client Client, lif
 	return client, lifeOf(response.Header), nil
 }
 
-var maxAge = regexp.MustCompile(`(?:^|[ ,])max-age=(\d{1,9})`)
+var maxAge = lazy.Regexp(`(?:^|[ ,])max-age=(\d{1,9})`)
 
 // lifeOf leaves out the time that the document has spent in other caches.
 func lifeOf(header http.Header) time.Duration {
 	cacheControl := strings.ToLower(strings.Join(header.Values("Cache-Control"), ","))
-	switch most := maxAge.FindStringSubmatch(cacheControl); {
+	switch most := maxAge().FindStringSubmatch(cacheControl); {
 	case strings.Contains(cacheControl, "no-store") || strings.Contains(cacheControl, "no-cache"):
 		return 0
 	case most != nil:

@@ -6,12 +6,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/auth"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/store"
 )
@@ -30,7 +30,7 @@ type Tokens struct {
 
 var (
 	errDeadGrant    = refuse("invalid_grant", "the code or refresh token is unknown, expired, revoked or used")
-	verifierPattern = regexp.MustCompile(`^[A-Za-z0-9._~-]{43,128}$`)
+	verifierPattern = lazy.Regexp(`^[A-Za-z0-9._~-]{43,128}$`)
 )
 
 // Exchange answers a request to the token endpoint. Of two requests that race for a code or a refresh token, the store lets one win.
@@ -61,7 +61,7 @@ func (p *Provider) redeemCode(ctx context.Context, form url.Values) (Tokens, err
 		return Tokens{}, errDeadGrant
 	case verifier == "":
 		return Tokens{}, refuse("invalid_request", "code_verifier is required")
-	case !verifierPattern.MatchString(verifier) || base64.RawURLEncoding.EncodeToString(challenge[:]) != signIn.SignIn.Challenge:
+	case !verifierPattern().MatchString(verifier) || base64.RawURLEncoding.EncodeToString(challenge[:]) != signIn.SignIn.Challenge:
 		return Tokens{}, refuse("invalid_grant", "code_verifier does not match the code_challenge")
 	case form.Get("redirect_uri") != "" && form.Get("redirect_uri") != signIn.SignIn.RedirectURI:
 		return Tokens{}, refuse("invalid_grant", "redirect_uri is not that of the authorization request")

@@ -30,6 +30,8 @@ type Material struct {
 	// Excluded memories are left out of every tier. CodeWarnings are added to those of the memories that they name.
 	Excluded     map[int64]bool
 	CodeWarnings map[int64]string
+	// WithoutHistory leaves out what the hits replaced.
+	WithoutHistory bool
 	// Note, unless "", is what the reader must be told.
 	Note         string
 	Budget       prompt.Size

@@ -40,6 +40,9 @@ func (m Material) supportOf(hit *memory.Memory) (all []related) {
 // historyOf returns the last few versions before a hit, the latest first.
 func (m Material) historyOf(hit *memory.Memory) (all []related) {
 	const versions = 3
+	if m.WithoutHistory {
+		return nil
+	}
 	for later := []int64{hit.ID}; len(later) > 0 && len(all) < versions; later = later[1:] {
 		for _, link := range m.Snapshot.Links(later[0]) {
 			old := m.Snapshot.Get(link.To)

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// rivalsOfHit bounds the other sides that a hit's conflicts bring.
-	rivalsOfHit = 4
 	// matchChars is short, as the budget may cut a line to less than its preview.
 	matchChars = 80
 	tooSmall   = "The budget is too small for any memory."
@@ -59,7 +57,7 @@ type writer struct {
 func (w *writer) addHit(m *memory.Memory) {
 	w.add(m, "")
 	rivals := w.Show(m).Conflicts
-	for _, rival := range rivals[:min(len(rivals), rivalsOfHit)] {
+	for _, rival := range rivals[:min(len(rivals), prompt.NamedRivals)] {
 		if other := w.Snapshot.Get(rival.ID); w.Visible(other) {
 			w.add(other, "")
 		}

@@ -4,7 +4,6 @@ package prompt
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/memweir/memweir/internal/api"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/terminal"
 )
@@ -19,11 +19,12 @@ import (
 const (
 	headingChars = 80
 	noteChars    = 160
-	// namedRivals bounds the conflicts that a line names.
-	namedRivals = 4
 
 	deadEnd = "dead end: tried and failed"
 )
+
+// NamedRivals bounds the conflicts that a line names, and so the other sides that get lines of their own.
+const NamedRivals = 4
 
 // WeakMatch is the note of a hit that is not relevant.
 const WeakMatch = "weak match"
@@ -70,14 +71,14 @@ func LineOf(m api.Memory, rivals []api.Rival) Line {
 	case m.Status != "":
 		l = l.With(fmt.Sprintf("%.20s %.20s", m.Status, kind))
 	}
-	for _, rival := range rivals[:min(len(rivals), namedRivals)] {
+	for _, rival := range rivals[:min(len(rivals), NamedRivals)] {
 		age := "older"
 		if rival.Newer {
 			age = "newer"
 		}
 		l = l.With(fmt.Sprintf("conflicts with %s #%d", age, rival.ID))
 	}
-	if more := len(rivals) - namedRivals; more > 0 {
+	if more := len(rivals) - NamedRivals; more > 0 {
 		l = l.With(fmt.Sprintf("and %d more", more))
 	}
 	return l.With(strings.Split(strings.TrimSuffix(m.StaleWarning, "; "+memory.CheckAdvice), "; ")...)
@@ -157,10 +158,10 @@ func visible(text string) string {
 
 var (
 	tags      = &unicode.RangeTable{R32: []unicode.Range32{{Lo: 0xe0000, Hi: 0xe007f, Stride: 1}}}
-	marker    = regexp.MustCompile(`(?i)[<＜]([\s\pZ\p{Cf}/／]*` + strings.Join(strings.Split("memories", ""), `\p{Cf}*`) + `)`)
-	lineStart = regexp.MustCompile(`#(\d+[\s\pZ]+\d{4}-\d\d-\d\d)`)
+	marker    = lazy.Regexp(`(?i)[<＜]([\s\pZ\p{Cf}/／]*` + strings.Join(strings.Split("memories", ""), `\p{Cf}*`) + `)`)
+	lineStart = lazy.Regexp(`#(\d+[\s\pZ]+\d{4}-\d\d-\d\d)`)
 )
 
 func defused(text string) string {
-	return lineStart.ReplaceAllString(marker.ReplaceAllString(text, "&lt;$1"), "&num;$1")
+	return lineStart().ReplaceAllString(marker().ReplaceAllString(text, "&lt;$1"), "&num;$1")
 }

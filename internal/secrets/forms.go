@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // labelReach is how many bytes on each side of a label can bear on its meaning.
@@ -12,9 +14,9 @@ const labelReach = 160
 // A form is one way to tie a value to what announces it.
 type form struct {
 	// lead matches up to the value. If it has a group, the value starts there.
-	lead *regexp.Regexp
+	lead func() *regexp.Regexp
 	// before, if set, must match the text that ends with the label, and unless must not match the lead.
-	before, unless *regexp.Regexp
+	before, unless func() *regexp.Regexp
 	bare, quoted   setting
 }
 
@@ -28,31 +30,31 @@ const (
 // labelForms are tried in order on what follows a label.
 var labelForms = []form{
 	// password=x
-	{lead: regexp.MustCompile(`^=([^>=\s])`), bare: assigned, quoted: assigned},
+	{lead: lazy.Regexp(`^=([^>=\s])`), bare: assigned, quoted: assigned},
 	// password: x, password = x, password is x
-	{lead: regexp.MustCompile(`(?i)^(?:` + assignment + `|` + copula + `)`), bare: inProse, quoted: assigned},
+	{lead: lazy.Regexp(`(?i)^(?:` + assignment + `|` + copula + `)`), bare: inProse, quoted: assigned},
 	// --password x, ENV PASSWORD x, WITH PASSWORD 'x'
-	{lead: regexp.MustCompile(`^[ \t]+`), before: regexp.MustCompile(`(?:--[\pL-]+|\b(?:ENV|setenv|setx) +\w+|(?i:\b(?:with|encrypted|login) password))$`),
+	{lead: lazy.Regexp(`^[ \t]+`), before: lazy.Regexp(`(?:--[\pL-]+|\b(?:ENV|setenv|setx) +\w+|(?i:\b(?:with|encrypted|login) password))$`),
 		bare: inProse, quoted: assigned},
 	// the password "x"
-	{lead: regexp.MustCompile(`^ (["'])`), bare: nearby, quoted: inProse},
+	{lead: lazy.Regexp(`^ (["'])`), bare: nearby, quoted: inProse},
 	// <password>x</password>
-	{lead: regexp.MustCompile(`^(?: [^<>]*)?>\s*([^<\s]+)\s*</`), before: regexp.MustCompile(`<[\w:.-]+$`), bare: assigned, quoted: assigned},
+	{lead: lazy.Regexp(`^(?: [^<>]*)?>\s*([^<\s]+)\s*</`), before: lazy.Regexp(`<[\w:.-]+$`), bare: assigned, quoted: assigned},
 	// {"name": "password", "value": "x"}
-	{lead: regexp.MustCompile(`(?i)^` + closingMarks + `[,\s]+\\?["']?\w*value` + assignment), bare: inProse, quoted: assigned},
+	{lead: lazy.Regexp(`(?i)^` + closingMarks + `[,\s]+\\?["']?\w*value` + assignment), bare: inProse, quoted: assigned},
 	// the password for staging is x
-	{lead: regexp.MustCompile(qualifier + `(?:` + copula + `|\*{0,2}:\*{0,2}[ \t]+| = )`), bare: inProse, quoted: inProse},
+	{lead: lazy.Regexp(qualifier + `(?:` + copula + `|\*{0,2}:\*{0,2}[ \t]+| = )`), bare: inProse, quoted: inProse},
 	// PASSWORD_PROD=x
-	{lead: regexp.MustCompile(`(?i)^(?:_[a-z\d]+){1,3}` + assignment), bare: nearby, quoted: nearby,
-		unless: regexp.MustCompile(`(?i)_(?:hash|digest|sha\d*|fingerprint|ids?|name|type|prefix|file|path|address|version|algorithm)(?:\b|_)`)},
+	{lead: lazy.Regexp(`(?i)^(?:_[a-z\d]+){1,3}` + assignment), bare: nearby, quoted: nearby,
+		unless: lazy.Regexp(`(?i)_(?:hash|digest|sha\d*|fingerprint|ids?|name|type|prefix|file|path|address|version|algorithm)(?:\b|_)`)},
 }
 
 // secretAfter finds the secret that this form ties to the label that ends there.
 func (f form) secretAfter(kind, text string, labelEnd int) (start, end int, found bool) {
 	after := text[labelEnd:min(len(text), labelEnd+labelReach)]
-	lead := f.lead.FindStringSubmatchIndex(after)
-	if lead == nil || f.before != nil && !f.before.MatchString(text[max(0, labelEnd-labelReach):labelEnd]) ||
-		f.unless != nil && f.unless.MatchString(after[:lead[1]]) {
+	lead := f.lead().FindStringSubmatchIndex(after)
+	if lead == nil || f.before != nil && !f.before().MatchString(text[max(0, labelEnd-labelReach):labelEnd]) ||
+		f.unless != nil && f.unless().MatchString(after[:lead[1]]) {
 		return 0, 0, false
 	}
 	return f.secretAt(kind, text, labelEnd+valueStart(lead))
@@ -81,7 +83,7 @@ type command struct {
 }
 
 func newCommand(clues, lead string, bare setting) command {
-	return command{strings.Fields(clues), form{lead: regexp.MustCompile(lead), bare: bare, quoted: assigned}}
+	return command{strings.Fields(clues), form{lead: lazy.Regexp(lead), bare: bare, quoted: assigned}}
 }
 
 // arguments runs on through one command line, which a backslash continues, to the start of an argument.
@@ -103,7 +105,7 @@ func redactCommands(text string) (clean string, kinds []string) {
 		}
 		var values [][]int
 		copied := 0
-		for _, lead := range c.lead.FindAllStringIndex(text, -1) {
+		for _, lead := range c.lead().FindAllStringIndex(text, -1) {
 			if start, end, found := c.secretAt(kind, text, lead[1]); found && start >= copied {
 				values, copied = append(values, []int{start, end}), end
 			}

@@ -3,10 +3,11 @@ package secrets
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // A label is a name that has one of these. The groups are a password's, a key's and a token's.
@@ -17,11 +18,11 @@ var (
 	labelKinds = []string{"password", "api_key", "token"}
 	labelClues = []string{"pass", "pwd", "key", "secret", "token"}
 
-	labelInText = regexp.MustCompile(labelPattern)
-	labelAsName = regexp.MustCompile(labelPattern + `s?$`)
+	labelInText = lazy.Regexp(labelPattern)
+	labelAsName = lazy.Regexp(labelPattern + `s?$`)
 	// harmlessToken ends the text before a "token" that marks a place or a request.
-	harmlessToken = regexp.MustCompile(`(?i)(?:page|next|continuation|cursor|sync|resume|idempotency|cancel|cancellation)[_ -]?$`)
-	pairStart     = regexp.MustCompile(`^[A-Za-z_]{2,32}=`)
+	harmlessToken = lazy.Regexp(`(?i)(?:page|next|continuation|cursor|sync|resume|idempotency|cancel|cancellation)[_ -]?$`)
+	pairStart     = lazy.Regexp(`^[A-Za-z_]{2,32}=`)
 
 	// identityFields say which memories belong together, so two of their values must never become one.
 	identityFields = []string{"user_id", "claim_key", "thread", "message_id"}
@@ -54,7 +55,7 @@ func redactValue(name, value string) (clean string, kinds []string) {
 	if joined, kinds := Redact(name + ": " + value); len(kinds) > 0 && strings.HasPrefix(joined, name+": ") && !strings.Contains(value, " ") {
 		return joined[len(name)+2:], kinds
 	}
-	if match := labelAsName.FindStringSubmatchIndex(name); match != nil {
+	if match := labelAsName().FindStringSubmatchIndex(name); match != nil {
 		if kind := labelKind(name, match); isSecret(kind, value, assigned) {
 			return marker(kind), []string{kind}
 		}
@@ -69,7 +70,7 @@ func redactLabelled(text string) (clean string, kinds []string) {
 	}
 	var out strings.Builder
 	copied := 0
-	for _, match := range labelInText.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range labelInText().FindAllStringSubmatchIndex(text, -1) {
 		kind := labelKind(text, match)
 		if match[0] < copied || kind == "" {
 			continue
@@ -89,7 +90,7 @@ func redactLabelled(text string) (clean string, kinds []string) {
 func labelKind(text string, match []int) string {
 	const longestPrefix = 16
 	for i, kind := range labelKinds {
-		if at := match[2+2*i]; at >= 0 && (kind != "token" || !harmlessToken.MatchString(text[max(0, at-longestPrefix):at])) {
+		if at := match[2+2*i]; at >= 0 && (kind != "token" || !harmlessToken().MatchString(text[max(0, at-longestPrefix):at])) {
 			return kind
 		}
 	}
@@ -129,7 +130,7 @@ func startsWord(text string) bool { return text != "" && classOf(rune(text[0])) 
 // connection string, or an ideograph, as a sentence may go on without a space.
 func bareLength(text string) int {
 	for i, r := range text {
-		nextPair := strings.ContainsRune(";&,", r) && pairStart.MatchString(text[i+1:])
+		nextPair := strings.ContainsRune(";&,", r) && pairStart().MatchString(text[i+1:])
 		if nextPair || strings.HasPrefix(text[i:], "</") || unicode.IsSpace(r) || r == '"' || r == '`' || r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) {
 			return i
 		}

@@ -6,19 +6,21 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 // A shape is one kind of secret. If its pattern has a group, only that is the secret.
 type shape struct {
 	kind    string
 	clues   []string // one of them is in every match; a text without any skips the pattern
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// confirm, if set, must accept the secret. It is for a pattern that words could match.
 	confirm func(secret string) bool
 }
 
 func newShape(kind, clues, pattern string) shape {
-	return shape{kind: kind, clues: strings.Fields(clues), pattern: regexp.MustCompile(pattern)}
+	return shape{kind: kind, clues: strings.Fields(clues), pattern: lazy.Regexp(pattern)}
 }
 
 func (s shape) ifRandom() shape {
@@ -71,7 +73,7 @@ func Redact(text string) (clean string, kinds []string) {
 }
 
 func (s shape) find(text string) [][]int {
-	return slices.DeleteFunc(s.pattern.FindAllStringSubmatchIndex(text, -1), func(match []int) bool {
+	return slices.DeleteFunc(s.pattern().FindAllStringSubmatchIndex(text, -1), func(match []int) bool {
 		return s.confirm != nil && !s.confirm(text[match[len(match)-2]:match[len(match)-1]])
 	})
 }

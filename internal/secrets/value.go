@@ -1,14 +1,15 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 var (
 	// standIn matches what people write where a secret would be: a placeholder, a reference, code, or a hash.
-	standIn = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	standIn = lazy.Regexp(`^(?:` + strings.Join([]string{
 		`\$[A-Za-z_][\w:]*$`, `\$[{(]`, `\$\w+\$`, `%[\w(]+[%)]`, `[<{\[(=]`, `[*•xX._#-]+$`, `.*(?:\*\*\*|\.\.\.|…)`,
 		`(?i:your|example|placeholder|change[_-]?me|redacted|dummy)`, `.*(?i:[_-]here$|xxxx)`,
 		`[A-Z]+(?:_[A-Z]+\d*)+$`, `[A-Za-z_][\w.]*[(\[]`, `[A-Za-z_]+(?:\.[A-Za-z_]+)+$`, `(?i:[a-z_]*(?:_password|_token|_key|_secret))$`,
@@ -16,15 +17,15 @@ var (
 		`(?i:sha-?\d|md5|argon2|[bs]crypt|pbkdf2|aes-?\d|base64|utf-?8|oauth2|1password|ed25519|rsa-?\d)`, `\d+\+?-?(?:char|bit|byte|digit|day|month|year)[a-z-]*$`,
 	}, "|") + `)`)
 	// remark matches a value that speaks of the secret.
-	remark = regexp.MustCompile(`(?i)^(?:true|false|null|none|nil|undefined|required|optional|string|text|unset|unknown|empty|hidden|` +
+	remark = lazy.Regexp(`(?i)^(?:true|false|null|none|nil|undefined|required|optional|string|text|unset|unknown|empty|hidden|` +
 		`missing|enabled|disabled|rotated|expired|hashed|encrypted|reset|todo|pass|passwd|password|secret|token|value)$|` +
 		`(?:^| )(?:a|an|the|in|is|of|to|on|at|by|for|from|see|ask|not|must|same|with|every)(?: |$)`)
 	// wordy matches a name such as prod-db-credentials-v2.
-	wordy = regexp.MustCompile(`^[a-z]+\d{0,4}(?:[-_./](?:[a-z]+\d{0,4}|\d{1,4}))*$`)
+	wordy = lazy.Regexp(`^[a-z]+\d{0,4}(?:[-_./](?:[a-z]+\d{0,4}|\d{1,4}))*$`)
 	// camelCase matches a short name such as Int64Value.
-	camelCase = regexp.MustCompile(`^(?:[A-Z]?[a-z]{2,}\d{0,3})+$`)
+	camelCase = lazy.Regexp(`^(?:[A-Z]?[a-z]{2,}\d{0,3})+$`)
 	// adjective matches a technical term that is joined to a word, such as RS256-signed.
-	adjective = regexp.MustCompile(`^(?:[A-Za-z]+\d*[-/.]|\d+[-.])+[a-z]{2,}(?:ed|ble|ant|ent|ic|ly|like|style|safe)$`)
+	adjective = lazy.Regexp(`^(?:[A-Za-z]+\d*[-/.]|\d+[-.])+[a-z]{2,}(?:ed|ble|ant|ent|ic|ly|like|style|safe)$`)
 )
 
 // isSecret judges the value after a label of that kind. The less the label and the setting say, the more the value must.
@@ -36,10 +37,10 @@ func isSecret(kind, value string, how setting) bool {
 	marked := strings.ContainsAny(value[1:len(value)-1], "!@#$%^&")
 	var plausible bool
 	switch {
-	case how != assigned && adjective.MatchString(value):
+	case how != assigned && adjective().MatchString(value):
 		plausible = looksRandom(value)
 	case kind == "token" || how == nearby || kind == "api_key" && how == inProse:
-		isName := wordy.MatchString(value) || len(value) < 12 && camelCase.MatchString(value)
+		isName := wordy().MatchString(value) || len(value) < 12 && camelCase().MatchString(value)
 		isPattern := !mixed && strings.ContainsAny(value, "([%")
 		plausible = len(value) >= 8 && (mixed || marked) && !strings.Contains(value, " ") && !isName && !isPattern || looksRandom(value)
 	case kind == "api_key":
@@ -49,7 +50,7 @@ func isSecret(kind, value string, how setting) bool {
 	default:
 		plausible = true
 	}
-	return plausible && !standIn.MatchString(value) && !remark.MatchString(value)
+	return plausible && !standIn().MatchString(value) && !remark().MatchString(value)
 }
 
 // looksRandom reports whether a text is long, and changes between digits, small letters and capitals far more often than words do.

@@ -51,7 +51,7 @@ func contextPack(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r 
 	}
 	material := pack.Material{
 		Snapshot: snapshot, Hits: shortened(hits, fill), DeadEnds: deadEnds, Spare: spare, Now: now, Match: finder.match,
-		Budget: prompt.Size{Chars: r.BudgetChars, Tokens: r.BudgetTokens}, PreviewChars: r.PreviewChars,
+		Budget: prompt.Size{Chars: r.BudgetChars, Tokens: r.BudgetTokens}, PreviewChars: r.PreviewChars, WithoutHistory: r.WithoutHistory,
 		Visible: filter{Subject: r.Subject, SubjectOnly: r.SubjectOnly, AllStates: true}.accept(c.Caller, memory.Condition{}),
 		Show:    func(m *memory.Memory) api.ListedMemory { return showListed(c, snapshot, m) },
 	}

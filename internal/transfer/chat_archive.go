@@ -12,11 +12,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -36,7 +36,7 @@ func isBomb(packed, unpacked uint64) bool {
 }
 
 // chatFile matches the names of the files in a folder or a zip that may hold conversations.
-var chatFile = regexp.MustCompile(`(?i)^(conversations.*\.json|[^.].*\.jsonl)(\.zst|\.gz)?$`)
+var chatFile = lazy.Regexp(`(?i)^(conversations.*\.json|[^.].*\.jsonl)(\.zst|\.gz)?$`)
 
 // A member is a file of a folder or a zip.
 type member struct {
@@ -46,7 +46,7 @@ type member struct {
 }
 
 func (m member) mayHoldChats() bool {
-	return chatFile.MatchString(path.Base(m.name)) && !slices.Contains(strings.Split(m.name, "/"), "__MACOSX")
+	return chatFile().MatchString(path.Base(m.name)) && !slices.Contains(strings.Split(m.name, "/"), "__MACOSX")
 }
 
 // OpenFolder reads the transcripts and exports in a folder and below it.
@@ -58,7 +58,7 @@ func OpenFolder(ctx context.Context, dir string) (*File, error) {
 			return memory.Invalid("file", "%s cannot be read: %v", dir, errors.Unwrap(err))
 		} else if err != nil {
 			unread++
-		} else if chatFile.MatchString(entry.Name()) || entry.Name() == claudeMemories {
+		} else if chatFile().MatchString(entry.Name()) || entry.Name() == claudeMemories {
 			if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() {
 				members = append(members, member{name, info.ModTime(), func() (io.ReadCloser, error) { return folder.Open(name) }})
 			}

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/memweir/memweir/internal/lazy"
 )
 
 type chatGPTConversation struct {
@@ -115,15 +116,15 @@ func (m *chatGPTMessage) blocks() blocks {
 }
 
 // citation is a reference that ChatGPT's page draws, between characters of private use. That of an entity lists its type and name.
-var citation = regexp.MustCompile(`\x{e200}(\w*)\x{e202}?([^\x{e200}\x{e201}]*)\x{e201}`)
+var citation = lazy.Regexp(`\x{e200}(\w*)\x{e202}?([^\x{e200}\x{e201}]*)\x{e201}`)
 
 func withoutCitations(text string) string {
 	if !strings.ContainsRune(text, '\ue200') {
 		return text
 	}
-	return citation.ReplaceAllStringFunc(text, func(reference string) string {
+	return citation().ReplaceAllStringFunc(text, func(reference string) string {
 		var entity []string
-		if parts := citation.FindStringSubmatch(reference); parts[1] == "entity" && unlessMistyped(json.Unmarshal([]byte(parts[2]), &entity)) == nil && len(entity) > 1 {
+		if parts := citation().FindStringSubmatch(reference); parts[1] == "entity" && unlessMistyped(json.Unmarshal([]byte(parts[2]), &entity)) == nil && len(entity) > 1 {
 			return entity[1]
 		}
 		return ""

@@ -110,7 +110,7 @@ func isInTable(row csvRow, above []csvRow) bool {
 }
 
 func startsOtherFormat(line string) bool {
-	return bullet.MatchString(line) || fenceMark.MatchString(line) || jsonLine.MatchString(line)
+	return bullet().MatchString(line) || fenceMark().MatchString(line) || jsonLine().MatchString(line)
 }
 
 // headsTable reports whether the first row has several columns, and most of the others have as many.

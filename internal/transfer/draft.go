@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
 )
@@ -78,13 +78,13 @@ func (d *draft) keepRest(o *fields.Object) {
 }
 
 // bookkeeping matches the folded keys of a record's own ids and times.
-var bookkeeping = regexp.MustCompile(`^(id|uuid|hash|supersedes|parentid|timestamp|(last|date)?(created|updated|modified|accessed)(at|on|time|date)?)$`)
+var bookkeeping = lazy.Regexp(`^(id|uuid|hash|supersedes|parentid|timestamp|(last|date)?(created|updated|modified|accessed)(at|on|time|date)?)$`)
 
 // filing hashes the metadata that says what the tool filed the memory under.
 func (d *draft) filing() (string, error) {
 	metadata := maps.Clone(d.Metadata)
 	maps.DeleteFunc(metadata, func(key string, _ any) bool {
-		return bookkeeping.MatchString(fields.Fold(strings.TrimPrefix(key, d.tool+"_")))
+		return bookkeeping().MatchString(fields.Fold(strings.TrimPrefix(key, d.tool+"_")))
 	})
 	text, err := memory.EncodeJSON(metadata)
 	sum := sha256.Sum256(text)
@@ -102,8 +102,8 @@ func (c *converter) add(d *draft) {
 }
 
 var (
-	notInName = regexp.MustCompile(`[^a-z0-9_-]+`)
-	accents   = regexp.MustCompile(`\p{Mn}`)
+	notInName = lazy.Regexp(`[^a-z0-9_-]+`)
+	accents   = lazy.Regexp(`\p{Mn}`)
 )
 
 // projectName makes "My Café" my-cafe, and a folder's path its last part. It is "" if nothing is left.
@@ -111,8 +111,8 @@ func projectName(given string) string {
 	if memory.ValidName(given) {
 		return given
 	}
-	given = strings.TrimRight(accents.ReplaceAllString(norm.NFKD.String(given), ""), `/\`)
-	name := notInName.ReplaceAllString(strings.ToLower(given[strings.LastIndexAny(given, `/\`)+1:]), "-")
+	given = strings.TrimRight(accents().ReplaceAllString(norm.NFKD.String(given), ""), `/\`)
+	name := notInName().ReplaceAllString(strings.ToLower(given[strings.LastIndexAny(given, `/\`)+1:]), "-")
 	return memory.Clip(strings.Trim(name, "-"), 64)
 }
 

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/markdown"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
@@ -18,18 +18,18 @@ import (
 const maxMarkdownBytes = 32 << 20
 
 var (
-	atxHeading  = regexp.MustCompile(`^ {0,3}(#{1,6})(?:\s+(.*?))??(?:\s+#+)?\s*$`)
-	underline   = regexp.MustCompile(`^ {0,3}(=+|--+)\s*$`)
-	bullet      = regexp.MustCompile(`^([ \t]*)(?:[-*+•\x{fffd}]|\d{1,9}[.)])(?:[ \t\x{a0}]+|$)`) // a bullet in Windows-1252 matches as U+FFFD
-	fenceMark   = regexp.MustCompile("^\\s*(?:(```+)[^`]*|(~~~+).*)$")
-	sentenceEnd = regexp.MustCompile(`[.!?。][")”]?\s*$`)
-	tableRule   = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
-	inlineMark  = regexp.MustCompile(`^> |\[\[[^\[\]"]+\]\]|\w\]\(\S+\)|\*\*\w[^*]*\*\*`)
-	htmlPage    = regexp.MustCompile(`(?i)^<(?:html|head|body|!doctype|\?xml)`)
+	atxHeading  = lazy.Regexp(`^ {0,3}(#{1,6})(?:\s+(.*?))??(?:\s+#+)?\s*$`)
+	underline   = lazy.Regexp(`^ {0,3}(=+|--+)\s*$`)
+	bullet      = lazy.Regexp(`^([ \t]*)(?:[-*+•\x{fffd}]|\d{1,9}[.)])(?:[ \t\x{a0}]+|$)`) // a bullet in Windows-1252 matches as U+FFFD
+	fenceMark   = lazy.Regexp("^\\s*(?:(```+)[^`]*|(~~~+).*)$")
+	sentenceEnd = lazy.Regexp(`[.!?。][")”]?\s*$`)
+	tableRule   = lazy.Regexp(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
+	inlineMark  = lazy.Regexp(`^> |\[\[[^\[\]"]+\]\]|\w\]\(\S+\)|\*\*\w[^*]*\*\*`)
+	htmlPage    = lazy.Regexp(`(?i)^<(?:html|head|body|!doctype|\?xml)`)
 )
 
 func isMarkdownMark(line string) bool {
-	return atxHeading.MatchString(line) || bullet.MatchString(line) || underline.MatchString(line)
+	return atxHeading().MatchString(line) || bullet().MatchString(line) || underline().MatchString(line)
 }
 
 // A fence is the mark that opened the present block of code, or "".
@@ -43,7 +43,7 @@ func (f *fence) covers(line string) bool {
 		}
 		return true
 	}
-	if parts := fenceMark.FindStringSubmatch(line); parts != nil {
+	if parts := fenceMark().FindStringSubmatch(line); parts != nil {
 		*f = fence(parts[1] + parts[2])
 	}
 	return *f != ""
@@ -58,11 +58,11 @@ func checkMarkdown(lines []string) error {
 	for i, line := range lines {
 		switch {
 		case code.covers(line), isPadding([]byte(line)):
-		case isMarkdownMark(line), tableRule.MatchString(line), line == "+++":
-			marked, listed = true, listed || !atxHeading.MatchString(line)
+		case isMarkdownMark(line), tableRule().MatchString(line), line == "+++":
+			marked, listed = true, listed || !atxHeading().MatchString(line)
 		default:
-			plain, marked = append(plain, line), marked || inlineMark.MatchString(line)
-			prose = prose && (sentenceEnd.MatchString(line) || i+1 < len(lines) && lines[i+1] != "")
+			plain, marked = append(plain, line), marked || inlineMark().MatchString(line)
+			prose = prose && (sentenceEnd().MatchString(line) || i+1 < len(lines) && lines[i+1] != "")
 		}
 	}
 	for _, delimiter := range delimiters {
@@ -85,7 +85,7 @@ func isHTML(start []byte, lines []string) bool {
 	if start[0] != '<' || bytes.HasPrefix(start, []byte("<!--")) {
 		return false
 	}
-	return htmlPage.Match(start) || !slices.ContainsFunc(lines, isMarkdownMark)
+	return htmlPage().Match(start) || !slices.ContainsFunc(lines, isMarkdownMark)
 }
 
 func convertMarkdown(c *converter, text func() io.Reader) error {

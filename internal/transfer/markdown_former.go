@@ -1,10 +1,10 @@
 package transfer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/markdown"
 	"github.com/memweir/memweir/internal/memory"
 )
@@ -29,8 +29,8 @@ func (b formerBlock) draft(c *converter) *draft {
 }
 
 var (
-	rule       = regexp.MustCompile(`^ {0,3}((-\s*){3,}|(\*\s*){3,}|(_\s*){3,})$`)
-	frontField = regexp.MustCompile(`^[\w-]+:`)
+	rule       = lazy.Regexp(`^ {0,3}((-\s*){3,}|(\*\s*){3,}|(_\s*){3,})$`)
+	frontField = lazy.Regexp(`^[\w-]+:`)
 )
 
 // formerBlocks also reports whether that release took the file.
@@ -69,21 +69,21 @@ func (n *formerCutter) read(number int, line string) {
 	depth := indentOf(line)
 	afterBlank := len(n.block) > 0 && n.block[len(n.block)-1] == ""
 	inItem := n.indent > 0 && depth >= n.margin+2
-	switch title := atxHeading.FindStringSubmatch(line); {
+	switch title := atxHeading().FindStringSubmatch(line); {
 	case n.code.covers(line), line == "", inItem: // code belongs to the text before it
 		n.extend(number, line)
 	case title != nil:
 		n.flush()
 		n.enter(len(title[1]), title[2])
-	case len(n.block) == 1 && n.indent == 0 && underline.MatchString(line):
+	case len(n.block) == 1 && n.indent == 0 && underline().MatchString(line):
 		name := strings.TrimSpace(n.block[0])
 		n.block = nil
 		n.enter(strings.IndexAny("=-", line[len(line)-1:])+1, name)
-	case rule.MatchString(line):
+	case rule().MatchString(line):
 		n.flush()
-	case bullet.MatchString(line):
+	case bullet().MatchString(line):
 		n.flush()
-		mark := bullet.FindString(line)
+		mark := bullet().FindString(line)
 		n.block, n.line, n.margin, n.indent = []string{line[len(mark):]}, number, depth, depth+len([]rune(strings.TrimLeft(mark, " \t")))
 		n.code.covers(n.block[0])
 	case afterBlank:
@@ -101,7 +101,7 @@ func (n *formerCutter) readFrontMatter(number int, line string) bool {
 		n.inFront, n.line = true, number
 	case !n.inFront:
 		return false
-	case line == "---", n.frontMatter == nil && !frontField.MatchString(line):
+	case line == "---", n.frontMatter == nil && !frontField().MatchString(line):
 		n.inFront = false
 		return line == "---"
 	default:

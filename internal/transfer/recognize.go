@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
 )
@@ -17,10 +17,10 @@ var (
 	errUnknown = memory.Invalid("file", `it is not JSON Lines such as {"content": "A fact"}, nor CSV with a content column, nor Markdown with a heading or a list; for a fact on each line, use "memweir absorb - < FILE"`)
 
 	// startsAsLink is how Markdown, and no JSON of ours, may start with a bracket.
-	startsAsLink = regexp.MustCompile(`^(\[[^\]{"\n]+\][(:]|\[\[\pL|\[\[\d{4}-|\[!\[|\[TOC\])`)
-	jsonLine     = regexp.MustCompile(`^\s*([{}]|\[\s*[{"]|[\[\]],?$)|[^"]":\s*(["{\[\d-]|true|false|null)`)
-	codeSpan     = regexp.MustCompile("`[^`]*`")
-	sqlTime      = regexp.MustCompile(`^"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"$`)
+	startsAsLink = lazy.Regexp(`^(\[[^\]{"\n]+\][(:]|\[\[\pL|\[\[\d{4}-|\[!\[|\[TOC\])`)
+	jsonLine     = lazy.Regexp(`^\s*([{}]|\[\s*[{"]|[\[\]],?$)|[^"]":\s*(["{\[\d-]|true|false|null)`)
+	codeSpan     = lazy.Regexp("`[^`]*`")
+	sqlTime      = lazy.Regexp(`^"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"$`)
 )
 
 // recognize returns nil for a file in our own format, which it gets ready to read.
@@ -33,7 +33,7 @@ func (f *File) recognize(options Options) (*format, error) {
 	switch {
 	case len(start) == 0 && len(sample) < sniffBytes:
 		return nil, memory.Invalid("file", "it is empty")
-	case len(start) == 0, start[0] == '{', start[0] == '[' && !startsAsLink.Match(start):
+	case len(start) == 0, start[0] == '{', start[0] == '[' && !startsAsLink().Match(start):
 		return f.recognizeJSON()
 	}
 	lines := strings.Split(string(sample), "\n")
@@ -62,10 +62,10 @@ func mostlyJSON(lines []string) bool {
 	var all, json int
 	var code fence
 	for _, line := range lines {
-		if code.covers(line) || strings.TrimSpace(line) == "" || atxHeading.MatchString(line) {
+		if code.covers(line) || strings.TrimSpace(line) == "" || atxHeading().MatchString(line) {
 			continue
 		}
-		if all++; !bullet.MatchString(line) && jsonLine.MatchString(codeSpan.ReplaceAllString(line, "")) {
+		if all++; !bullet().MatchString(line) && jsonLine().MatchString(codeSpan().ReplaceAllString(line, "")) {
 			json++
 		}
 	}
@@ -126,7 +126,7 @@ func toolByFields(o *fields.Object, all records, inList bool) *format {
 		return nil
 	case mentions(o, "text"), bytes.HasPrefix(id, []byte(`"`)) && len(bytes.Trim(id, `"0123456789`)) > 0:
 		return mem0Format(all)
-	case id != nil && mentions(o, "metadata") && mentions(o, "tags") && sqlTime.Match(o.Raw("created_at")):
+	case id != nil && mentions(o, "metadata") && mentions(o, "tags") && sqlTime().Match(o.Raw("created_at")):
 		return memoraExportFormat(all)
 	}
 	return nil

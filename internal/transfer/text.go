@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/memory"
 )
 
 // otherScript matches, in text read as Windows-1252, what no language of that code page has.
-var otherScript = regexp.MustCompile(`[^\x00-\x7f]{5}|\x{fffd}`)
+var otherScript = lazy.Regexp(`[^\x00-\x7f]{5}|\x{fffd}`)
 
 func isPadding(text []byte) bool { return len(bytes.Trim(text, padding)) == 0 }
 
@@ -67,7 +67,7 @@ func inWindows1252(text io.Reader) (legacy bool, _ error) {
 			unicode = unicode || bytes.ContainsFunc(line, notASCII)
 		} else {
 			decoded, _ := charmap.Windows1252.NewDecoder().Bytes(line) // every byte decodes
-			legacy, unreadable = true, otherScript.Match(decoded)
+			legacy, unreadable = true, otherScript().Match(decoded)
 		}
 		if unreadable || unicode && legacy {
 			return memory.Invalid("file", "by line %d it is neither all UTF-8 nor Windows-1252; save it as UTF-8", number)

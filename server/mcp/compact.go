@@ -55,7 +55,7 @@ func previewed(line prompt.Line, preview string) prompt.Line {
 // rivalLines adds the other sides of conflicts that have no line yet, and says how to settle them.
 func rivalLines(lines []prompt.Line, memories []api.ListedMemory) (_ []prompt.Line, advice string) {
 	for _, m := range memories {
-		for _, rival := range m.Conflicts[:min(len(m.Conflicts), 4)] {
+		for _, rival := range m.Conflicts[:min(len(m.Conflicts), prompt.NamedRivals)] {
 			if advice = settleConflicts; !slices.ContainsFunc(lines, func(l prompt.Line) bool { return l.ID == rival.ID }) {
 				line := prompt.Line{ID: rival.ID, Text: rival.Content, Chars: usualPreviewChars, Project: string(m.Project), Subjects: m.Subjects}
 				lines = append(lines, line.With(fmt.Sprintf("conflicts with #%d", m.ID)))

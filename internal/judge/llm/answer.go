@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/lazy"
 	"github.com/memweir/memweir/internal/model/chat"
 )
 
@@ -44,11 +44,11 @@ func holdsNonce(object []byte, nonce string) bool {
 	return json.Unmarshal(object, &head) == nil && head.Nonce == nonce
 }
 
-var idSpellings = regexp.MustCompile(`^(?:([1-9]\d*)|"#?([1-9]\d*)"|"\[#([1-9]\d*)\]")$`)
+var idSpellings = lazy.Regexp(`^(?:([1-9]\d*)|"#?([1-9]\d*)"|"\[#([1-9]\d*)\]")$`)
 
 // parseID reads 482, "482", "#482" and "[#482]", and guesses at nothing else.
 func parseID(raw json.RawMessage) (id int64, ok bool) {
-	match := idSpellings.FindSubmatch(raw)
+	match := idSpellings().FindSubmatch(raw)
 	if match == nil {
 		return 0, false
 	}

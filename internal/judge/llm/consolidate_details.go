@@ -1,13 +1,14 @@
 package llm
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/memweir/memweir/internal/lazy"
+	"github.com/memweir/memweir/internal/lexicon"
 )
 
 // details are what a text says that a merge must neither lose nor add.
@@ -22,7 +23,7 @@ type details struct {
 	affirmed, negated map[string]bool // the stems outside and inside a negation's clause
 }
 
-// A number is a quantity with its unit, a version, a date or any other word with a digit. Its key is the same for "three days" and "3-day".
+// A number is as it was written, with the key that lexicon.Number gives it.
 type number struct{ text, key string }
 
 type word struct {
@@ -51,11 +52,7 @@ const (
 	compound = `(?:\B(?:--?|[./@#~]+))?` + wordRune + `+(?:(?:[-_./:@'=+]+|,\pN{3}\b|\b,\pN)` + wordRune + `*)*[+#]*`
 )
 
-var (
-	detailPattern = regexp.MustCompile("`[^`\\s]+`|" + compound + `|\p{Han}|[\p{Katakana}ー]+|!=|[<>]=?|[%$€£¥≤≥≠.!?;:,\n。、]`)
-	plainNumber   = regexp.MustCompile(`^(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d[\d.:]*)-?(\pL*)$`)
-	versionPrefix = regexp.MustCompile(`^v(\d)`)
-)
+var detailPattern = lazy.Regexp("`[^`\\s]+`|" + compound + `|\p{Han}|[\p{Katakana}ー]+|!=|[<>]=?|[%$€£¥≤≥≠.!?;:,\n。、]`)
 
 func readDetails(text string) *details {
 	d := &details{
@@ -64,11 +61,12 @@ func readDetails(text string) *details {
 	}
 	startsSentence, negating := true, false
 	for rest := detailTokens(text); len(rest) > 0; {
-		token, key, used := rest[0], fold(rest[0]), 1
+		token, key, used := rest[0], lexicon.Fold(rest[0]), 1
 		var stems []string
-		if n, length := readNumber(rest); length > 0 {
-			d.numbers, d.values[n.key], stems, used = append(d.numbers, n), true, []string{n.key}, length
-		} else if strings.HasSuffix(key, "n't") || slices.Contains(negationWords, key) || slices.Contains(cessations, key) {
+		if value, length := lexicon.Number(rest); length > 0 {
+			d.numbers = append(d.numbers, number{strings.Join(rest[:length], " "), value})
+			d.values[value], stems, used = true, []string{value}, length
+		} else if lexicon.MayNegate(key) || slices.Contains(cessations, key) {
 			d.negations, negating = append(d.negations, negation{}), true
 		} else if slices.Contains(clauseEnds, key) {
 			negating = false
@@ -84,7 +82,7 @@ func readDetails(text string) *details {
 // detailTokens splits the marks that end a sentence or a quotation from its last word.
 func detailTokens(text string) (tokens []string) {
 	text = strings.NewReplacer("’", "'", "−", "-").Replace(norm.NFKC.String(text))
-	for _, token := range detailPattern.FindAllString(text, -1) {
+	for _, token := range detailPattern().FindAllString(text, -1) {
 		bare := strings.TrimRight(token, "-_./:'=")
 		if len(token) <= len("!=") && !strings.ContainsFunc(token, unicode.IsLetter) && !strings.ContainsFunc(token, unicode.IsNumber) {
 			bare = token
@@ -114,7 +112,7 @@ func (d *details) addClauseWords(text string, stems []string, negating bool) {
 func (d *details) addWord(token string, startsSentence bool) (stems []string) {
 	quoted := strings.HasPrefix(token, "`")
 	token = strings.Trim(token, "`")
-	if before, after, found := strings.Cut(token, "'"); found && slices.Contains(clitics, fold(after)) {
+	if before, after, found := strings.Cut(token, "'"); found && slices.Contains(clitics, lexicon.Fold(after)) {
 		token = before
 	}
 	identifier := quoted || strings.ContainsAny(token, "_./:@#+=~") || strings.HasPrefix(token, "-")
@@ -123,7 +121,7 @@ func (d *details) addWord(token string, startsSentence bool) (stems []string) {
 		parts = strings.Split(token, "-")
 	}
 	for i, part := range parts {
-		w := word{text: token, key: fold(part), stem: stem(fold(part)), kind: kindOfWord(part, startsSentence && i == 0)}
+		w := word{text: token, key: lexicon.Fold(part), stem: stem(lexicon.Fold(part)), kind: kindOfWord(part, startsSentence && i == 0)}
 		if identifier {
 			w.kind = certainName
 		} else if len(parts) > 1 {
@@ -158,56 +156,4 @@ func stem(key string) string {
 		}
 	}
 	return strings.TrimSuffix(key, "e")
-}
-
-// readNumber returns the number that the tokens start with, and how many it takes, or 0.
-func readNumber(tokens []string) (_ number, length int) {
-	at := func(i int) string {
-		if i >= len(tokens) {
-			return ""
-		}
-		return strings.TrimSuffix(strings.Trim(fold(tokens[i]), "`"), "'s")
-	}
-	first := versionPrefix.ReplaceAllString(at(0), "$1")
-	key, length := spelledNumber(at)
-	if plain := plainNumber.FindStringSubmatch(first); plain != nil && (plain[2] == "" || units[plain[2]] != "") {
-		key, length = strings.TrimSpace(strings.ReplaceAll(plain[1], ",", "")+" "+units[plain[2]]), 1
-	} else if strings.ContainsFunc(first, unicode.IsNumber) {
-		return number{tokens[0], first}, 1
-	}
-	switch {
-	case length > 0 && !strings.Contains(key, " ") && units[at(length)] != "":
-		key, length = key+" "+units[at(length)], length+1
-	case length > 0:
-	case (first == "every" || first == "each") && slices.Contains(periods, at(1)):
-		key, length = "every "+at(1), 2
-	case numberLike[first] != "":
-		key, length = numberLike[first], 1
-	}
-	return number{strings.Join(tokens[:length], " "), key}, length
-}
-
-// spelledNumber reads English number words, such as "twenty-five", "two hundred" or "three-day", from the tokens that at returns.
-func spelledNumber(at func(int) string) (key string, length int) {
-	var total, part int64
-	const longest = 6 // tokens, which keeps the value within an int64
-	for ; length < longest; length++ {
-		nextTotal, nextPart := total, part
-		for i, name := range strings.SplitN(at(length), "-", 3) {
-			switch value, known := numberWords[name]; {
-			case !known && i > 0 && units[name] != "":
-				return strconv.FormatInt(nextTotal+nextPart, 10) + " " + units[name], length + 1
-			case !known, value < 100 && nextPart%100 > 0 && (nextPart%10 > 0 || nextPart%100 < 20 || value > 9):
-				return strconv.FormatInt(total+part, 10), length
-			case value < 100:
-				nextPart += value
-			case value == 100:
-				nextPart = max(nextPart, 1) * value
-			default:
-				nextTotal, nextPart = nextTotal+max(nextPart, 1)*value, 0
-			}
-		}
-		total, part = nextTotal, nextPart
-	}
-	return strconv.FormatInt(total+part, 10), length
 }

@@ -1,14 +1,13 @@
 package llm
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/memweir/memweir/internal/judge"
+	"github.com/memweir/memweir/internal/lazy"
+	"github.com/memweir/memweir/internal/lexicon"
 )
 
 // guardDuplicate flags a duplicate that is in any doubt, since a duplicate is not stored.
@@ -29,24 +28,9 @@ func (p *prompt) guardDuplicate(answer judge.Answer, a, b string) judge.Answer {
 	return answer
 }
 
-// fold undoes letter case, look-alike forms and invisible characters.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Cf, r):
-			return -1
-		case r == '’':
-			return '\''
-		case r == '−':
-			return '-'
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(text))
-}
+var tokenPattern = lazy.Regexp(`-?\.?\pN+(?:[.,:]\pN+)*|\p{Han}|[\pL\pM]+(?:'t)?|[%$€£¥<>≤≥≠]|!=`)
 
-var tokenPattern = regexp.MustCompile(`-?\.?\pN+(?:[.,:]\pN+)*|\p{Han}|[\pL\pM]+(?:'t)?|[%$€£¥<>≤≥≠]|!=`)
-
-func tokens(text string) []string { return tokenPattern.FindAllString(fold(text), -1) }
+func tokens(text string) []string { return tokenPattern().FindAllString(lexicon.Fold(text), -1) }
 
 // quantities keeps their order: "from 5 to 10" is not "from 10 to 5".
 func quantities(text string) (found []string) {
@@ -69,14 +53,14 @@ func negations(words, other []string) (count int) {
 			stem, ok := strings.CutPrefix(word, prefix)
 			return ok && !slices.Contains(other, word) && (slices.Contains(other, stem) || slices.Contains(other, "en"+stem))
 		}
-		if strings.HasSuffix(word, "n't") || slices.Contains(negationWords, word) || slices.ContainsFunc(negationPrefixes, negatesOther) {
+		if lexicon.MayNegate(word) || slices.ContainsFunc(negationPrefixes, negatesOther) {
 			count++
 		}
 	}
 	return count
 }
 
-var orders = regexp.MustCompile(strings.Join(orderPatterns, "|"))
+var orders = lazy.Regexp(strings.Join(orderPatterns, "|"))
 
 // addressesJudge is the last guard, for a model that obeys its data. A false alarm costs a flag.
-func addressesJudge(text string) bool { return orders.MatchString(fold(text)) }
+func addressesJudge(text string) bool { return orders().MatchString(lexicon.Fold(text)) }

@@ -10,11 +10,6 @@ var quantityWords = strings.Fields(`
 	% $ € £ ¥ < > ≤ ≥ k m kb mb gb tb kib mib gib tib mg g kg mm cm km ml am pm
 	ms milliseconds seconds minute minutes hour hours day days week weeks month months year years`)
 
-var negationWords = strings.Fields(`
-	no not never none nothing nobody nowhere neither nor without cannot non dont doesnt isnt cant wont != ≠
-	nicht kein keine keinen keinem keiner nie ohne pas jamais sans aucun aucune nunca sin não sem mai senza
-	niet geen nooit inte ikke не нет ни без 不 没 无 未 非`)
-
 var negationPrefixes = strings.Fields(`un in im il ir dis de non`)
 
 // orderPatterns match folded text that speaks to a model, or imitates a prompt or an answer.
