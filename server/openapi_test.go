@@ -87,7 +87,9 @@ func closed(node any) any {
 	}
 	copied := object{}
 	for key, value := range at(node) {
-		copied[key] = closed(value)
+		if copied[key] = value; !slices.Contains([]string{"if", "then", "else", "dependentSchemas"}, key) { // A condition names only some fields.
+			copied[key] = closed(value)
+		}
 	}
 	if copied["properties"] != nil {
 		copied["additionalProperties"] = false

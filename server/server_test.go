@@ -22,6 +22,11 @@ func TestUnknownPathsAndMethods(t *testing.T) {
 			t.Errorf("%s: Allow is %q", method, got.header.Get("Allow"))
 		}
 	}
+	for _, method := range []string{"GET", "PATCH", "DELETE", "PUT"} {
+		if got := w.do(w.request("admin", method, "/api/v2/default/memories/batch", "")).want(t, 405, "method_not_allowed"); got.header.Get("Allow") != "POST" {
+			t.Errorf("%s of a batch: Allow is %q", method, got.header.Get("Allow"))
+		}
+	}
 }
 
 func TestAPanicIsA500WithItsDetailsInTheLog(t *testing.T) {

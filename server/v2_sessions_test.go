@@ -20,6 +20,8 @@ func tourSessions(u user) {
 	artifact := id("/artifacts", `{"name":"profile","digest":"md5:d41d8cd98f00b204e9800998ecf8427e"}`)
 	evidence := id("/evidence", fmt.Sprintf(`{"kind":"log","claim":"It is slower","artifact_id":%v,"experiment_id":%v}`, artifact, experiment))
 	u.expect(fmt.Sprintf("POST /evidence/%v/verify", evidence), `{"verification_method":"ran it again"}`, 200, `"verifications":[{`)
+	u.expect(fmt.Sprintf("GET /memories/%v?structured_type=evidence", evidence), "", 200, `"claim":"It is slower"`)
+	u.expect(fmt.Sprintf("GET /memories/%v?structured_type=artifact", evidence), "", 404, "no artifact")
 	u.expect(fmt.Sprintf("PATCH /experiments/%v", experiment), `{"status":"failed"}`, 200, `"status":"failed"`)
 	u.expect(fmt.Sprintf("GET /experiments/%v", experiment), "", 200, `"name":"profile"`, `"claim":"It is slower"`, `"id":"tour-1"`)
 

@@ -19,9 +19,12 @@ type AppendTurnsRequest struct {
 // MaxMessages is the most messages that one request takes.
 const MaxMessages = 5000
 
+// MaxMessageIDChars bounds the id that a client gives a message.
+const MaxMessageIDChars = 256
+
 // A SentMessage describes one of a request's messages. Any other field is ignored.
 type SentMessage struct {
-	Role    NullString      `json:"role" doc:"Such as user or assistant, in at most 64 characters. A message with text needs one."`
+	Role    NullString      `json:"role" doc:"Such as user or assistant, in at most 64 characters. Only an item with a type and no text, such as a tool call, may lack it."`
 	Content json.RawMessage `json:"content" doc:"Text, or a list of parts, with at most 50,000 characters of text. A message without text is passed over."`
 	Name    NullString      `json:"name" doc:"Who spoke, in at most 128 characters."`
 	At      NullString      `json:"at" doc:"An ISO date or time, UTC without a zone. Now, if left out."`

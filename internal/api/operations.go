@@ -67,7 +67,7 @@ var (
 		"Read a thread's messages, oldest first")
 
 	Observe = define[ObserveRequest, Observed]("observe", "POST /{store}/observations", write,
-		"Add to the record of a coding session; safe to repeat")
+		"Add to the record of a coding session; safe to repeat if each observation has an id")
 	ListSessions = define[SessionsRequest, Sessions]("listSessions", "GET /{store}/sessions", read,
 		"List coding sessions, the last active first")
 	GetTimeline = define[TimelineRequest, Timeline]("getTimeline", "GET /{store}/timeline", read,

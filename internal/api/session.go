@@ -1,6 +1,7 @@
 package api
 
 import (
+	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/memory"
@@ -9,7 +10,7 @@ import (
 // MaxObservations is the most observations that one request takes.
 const MaxObservations = 200
 
-// An ObserveRequest adds to the record of a coding session. It takes no key, since a repeat adds nothing.
+// An ObserveRequest adds to the record of a coding session. It takes no key: an observation with an id is stored once.
 type ObserveRequest struct {
 	Session      string            `json:"session" required:"true" chars:"1..200" doc:"The agent's id of the conversation. Each owner and set of subjects has its own session of an id."`
 	Agent        string            `json:"agent,omitempty" chars:"..64" doc:"The program, such as codex."`
@@ -72,6 +73,14 @@ type Observation struct {
 	ID      int64  `json:"id,omitempty" doc:"The memory that holds it. One that came after the session was full has none."`
 	Session string `json:"session"`
 	memory.Observation
+}
+
+// TextWithFiles returns its text, and after that its files unless the text has them.
+func (o Observation) TextWithFiles() string {
+	if files := strings.Join(o.Files, ", "); !strings.Contains(o.Text, files) {
+		return o.Text + " (" + files + ")"
+	}
+	return o.Text
 }
 
 // A TimelineRequest asks for a session's observations.

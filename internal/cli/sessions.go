@@ -70,11 +70,7 @@ func (c *timelineCmd) Run(ctx context.Context, in *invocation) error {
 }
 
 func showObservation(w io.Writer, session string, o api.Observation) {
-	said := o.Text
-	if files := strings.Join(o.Files, ", "); !strings.Contains(said, files) {
-		said += " (" + files + ")"
-	}
-	fmt.Fprintf(w, "%s  %s%-7s  %s\n", terminal.Time(o.At), session, o.Kind, terminal.Line(said))
+	fmt.Fprintf(w, "%s  %s%-7s  %s\n", terminal.Time(o.At), session, o.Kind, terminal.Line(o.TextWithFiles()))
 	if o.Error != "" {
 		fmt.Fprintf(w, "    %s\n", terminal.Line(o.Error))
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -48,7 +49,8 @@ var structuredTypes = map[string]structuredType{
 	TypeEvidence: {required: []string{"kind"}, searched: []string{"kind", "locator"}},
 }
 
-var provenanceChannels = []string{"user", "agent", "tool", "import", "shared"}
+// ProvenanceChannels are the values of metadata.provenance.channel.
+var ProvenanceChannels = []string{"user", "agent", "tool", "import", "shared"}
 
 // CheckStructured holds the metadata of a structured memory to its type.
 func (m Metadata) CheckStructured() error {
@@ -66,8 +68,8 @@ func (m Metadata) CheckStructured() error {
 			return Invalid(key, "must be one of %s", strings.Join(choices, ", "))
 		}
 	}
-	if provenance, _ := fields["provenance"].(map[string]any); len(provenance) > 0 && !slices.Contains(provenanceChannels, asText(provenance["channel"])) {
-		return Invalid("provenance", "needs a channel, which is one of %s", strings.Join(provenanceChannels, ", "))
+	if provenance, _ := fields["provenance"].(map[string]any); len(provenance) > 0 && !slices.Contains(ProvenanceChannels, asText(provenance["channel"])) {
+		return Invalid("provenance", "needs a channel, which is one of %s", strings.Join(ProvenanceChannels, ", "))
 	}
 	if digest := asText(fields["digest"]); digest != "" {
 		_, err := ParseDigest(digest)
@@ -142,6 +144,16 @@ func (m Metadata) Texts(key string) (texts []string) {
 
 // digestDigits is the length of each algorithm's digests in hexadecimal.
 var digestDigits = map[string]int{"md5": 32, "sha1": 40, "sha256": 64, "sha384": 96, "sha512": 128, "blake3": 64}
+
+// DigestPattern returns a regular expression, without anchors or flags, for the usual spellings that ParseDigest takes.
+func DigestPattern() string {
+	forms := []string{fmt.Sprintf("[0-9A-Fa-f]{%d}", digestDigits["sha256"])}
+	for _, algorithm := range slices.Sorted(maps.Keys(digestDigits)) {
+		name := strings.Replace(algorithm, "sha", "sha-?", 1)
+		forms = append(forms, fmt.Sprintf("(%s|%s):[0-9A-Fa-f]{%d}", name, strings.ToUpper(name), digestDigits[algorithm]))
+	}
+	return strings.Join(forms, "|")
+}
 
 // ParseDigest returns a digest as "algorithm:hex" in lower case. One without an algorithm is a SHA-256.
 func ParseDigest(text string) (string, error) {

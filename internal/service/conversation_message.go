@@ -12,8 +12,6 @@ import (
 	"github.com/memweir/memweir/internal/memory"
 )
 
-const maxMessageIDChars = 256
-
 // A message is one of a request's. Its Turn lacks the thread and the position, and the time if none was given.
 type message struct {
 	memory.Turn
@@ -63,7 +61,7 @@ func parseMessage(path string, entry any) (m message, err error) {
 		name  string
 		into  *string
 		chars int
-	}{{"role", &m.Role, memory.MaxRoleChars}, {"name", &m.Name, memory.MaxSpeakerChars}, {"id", &m.MessageID, maxMessageIDChars}, {"at", &at, 2 * len(time.RFC3339Nano)}} {
+	}{{"role", &m.Role, memory.MaxRoleChars}, {"name", &m.Name, memory.MaxSpeakerChars}, {"id", &m.MessageID, api.MaxMessageIDChars}, {"at", &at, 2 * len(time.RFC3339Nano)}} {
 		var isText bool
 		if *f.into, isText = fields[f.name].(string); !isText && fields[f.name] != nil {
 			return m, memory.Invalid(path+"."+f.name, "must be a string")

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 )
 
@@ -87,4 +89,16 @@ func parseCursor(cursor string) (c listCursor, _ error) {
 		}
 	}
 	return c, nil
+}
+
+// numberCursor is the cursor of a list that goes on after an id, or at an offset.
+func numberCursor[T int | int64](place T) api.NullString { return api.NullString(fmt.Sprint(place)) }
+
+// parseNumberCursor gives 0 for the cursor before the first page.
+func parseNumberCursor[T int | int64](cursor string) (T, error) {
+	place, err := strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)
+	if err != nil || place < 0 || place > memory.MaxID {
+		return 0, memory.Invalid("cursor", "is not the next_cursor of a reply")
+	}
+	return T(place), nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -38,18 +37,18 @@ func listEntities(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r a
 
 // entityPage has an offset for its cursor.
 func entityPage(c host.Call, snapshot *corpus.Snapshot, r api.EntitiesRequest, accept func(*memory.Memory) bool) (page api.Entities, _ error) {
-	offset, err := strconv.ParseUint(cmp.Or(r.Cursor, "0"), 10, 30)
+	offset, err := parseNumberCursor[int](r.Cursor)
 	if err != nil {
-		return page, memory.Invalid("cursor", "is not one that a list of entities returned")
+		return page, err
 	}
 	all := slices.DeleteFunc(matchingEntities(snapshot.Entities(accept), r.Query), func(e *corpus.Entity) bool { return !isOfKind(e, r.Kind) })
-	shown := pageOf(all, int(offset), r.Limit)
+	shown := pageOf(all, offset, r.Limit)
 	for _, e := range shown {
 		memories := pageOf(inListOrder(e.Memories), 0, min(*r.Memories, maxEntityMemories/len(shown)))
 		page.Entities = append(page.Entities, showEntity(c, snapshot, e, memories, r.PreviewChars))
 	}
-	if page.Total = len(all); page.Total > int(offset)+r.Limit {
-		page.NextCursor = api.NullString(strconv.Itoa(int(offset) + r.Limit))
+	if page.Total = len(all); page.Total > offset+r.Limit {
+		page.NextCursor = numberCursor(offset + r.Limit)
 	}
 	return page, nil
 }

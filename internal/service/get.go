@@ -14,6 +14,9 @@ import (
 func get(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.GetRequest) (api.LinkedMemory, error) {
 	snapshot = withActivity(c, snapshot)
 	m, err := version(c, snapshot, r)
+	if err == nil && r.StructuredType != "" {
+		err = checkStructured(m, r.StructuredType)
+	}
 	if err != nil {
 		return api.LinkedMemory{}, err
 	}

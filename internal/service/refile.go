@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/commit"
@@ -83,20 +82,6 @@ func causeOf(usual memory.MoveCause, undo bool) memory.MoveCause {
 	}
 	return usual
 }
-
-// parseIDCursor returns the id after which a page starts.
-func parseIDCursor(cursor string) (int64, error) {
-	if cursor == "" {
-		return 0, nil
-	}
-	id, err := strconv.ParseInt(cursor, 10, 64)
-	if err != nil || id < 0 || id > memory.MaxID {
-		return 0, memory.Invalid("cursor", "is not the next_cursor of a reply")
-	}
-	return id, nil
-}
-
-func idCursor(id int64) api.NullString { return api.NullString(strconv.FormatInt(id, 10)) }
 
 // applyRefile moves each memory that is still as the preview saw it. One that is refused stops no other.
 func applyRefile(ctx context.Context, c host.Call, r api.RefileRequest) (api.Refiled, error) {

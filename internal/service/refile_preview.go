@@ -20,7 +20,7 @@ const previewTime = 2 * time.Second
 
 // previewRefile lists the live memories for which some evidence names another project. A document is its root.
 func previewRefile(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, r api.RefilePreviewRequest) (api.RefilePreview, error) {
-	after, err := parseIDCursor(r.Cursor)
+	after, err := parseNumberCursor[int64](r.Cursor)
 	if err != nil {
 		return api.RefilePreview{}, err
 	}
@@ -39,7 +39,7 @@ func previewRefile(ctx context.Context, c host.Call, snapshot *corpus.Snapshot, 
 		}
 	}
 	if page.Remaining > 0 {
-		page.NextCursor = idCursor(after)
+		page.NextCursor = numberCursor(after)
 	}
 	return page, ctx.Err()
 }

@@ -23,7 +23,7 @@ type rename struct {
 
 // renameProject moves one commit's worth of a project. What is done has left that project, so starting over is safe.
 func renameProject(ctx context.Context, c host.Call, r api.RenameRequest) (api.Renamed, error) {
-	after, err := parseIDCursor(r.Cursor)
+	after, err := parseNumberCursor[int64](r.Cursor)
 	if err != nil {
 		return api.Renamed{}, err
 	}
@@ -78,7 +78,7 @@ func (r *rename) plan(mv *mover) api.Renamed {
 		reply.Examined, last = reply.Examined+1, head.ID
 	}
 	if reply.Remaining = len(heads) - reply.Examined; reply.Remaining > 0 {
-		reply.NextCursor = idCursor(last)
+		reply.NextCursor = numberCursor(last)
 	}
 	if r.after == 0 {
 		reply.Note = projectNote(mv.call, mv.snapshot, r.from, len(heads))

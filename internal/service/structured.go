@@ -178,10 +178,17 @@ func (w *structuredWrite) links(snapshot *corpus.Snapshot, m *memory.Memory, now
 // findStructured is Find for a structured memory of that type.
 func findStructured(c host.Call, snapshot *corpus.Snapshot, typ string, id int64) (*memory.Memory, error) {
 	m, err := c.Find(snapshot, id)
-	if err == nil && !m.Is(typ) {
-		return nil, fmt.Errorf("memory %d is purged or no %s, so that is %w", id, typ, api.ErrNotFound)
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	return m, checkStructured(m, typ)
+}
+
+func checkStructured(m *memory.Memory, typ string) error {
+	if m.Is(typ) {
+		return nil
+	}
+	return fmt.Errorf("memory %d is purged or no %s, so that is %w", m.ID, typ, api.ErrNotFound)
 }
 
 // checkPlain refuses to rewrite a structured memory, whose text and metadata only its own operations may give.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/memweir/memweir/internal/api"
@@ -16,9 +15,9 @@ import (
 
 // listSubjects counts the memories that the caller may read by subject, agent and thread. Its cursor is an offset into the three lists together.
 func listSubjects(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.SubjectsRequest) (api.Inventory, error) {
-	start, err := strconv.ParseUint(cmp.Or(r.Cursor, "0"), 10, 30)
+	offset, err := parseNumberCursor[int](r.Cursor)
 	if err != nil {
-		return api.Inventory{}, memory.Invalid("cursor", "is not one that a list of subjects returned")
+		return api.Inventory{}, err
 	}
 	subjects, agents, threads := scopeTally{}, scopeTally{}, scopeTally{}
 	for m := range withActivity(c, snapshot).All() { // A session counts once, so that a subject with nothing else is known.
@@ -34,7 +33,7 @@ func listSubjects(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r a
 		threads.add(m, []string{m.Metadata.Thread()}, run)
 	}
 	var inventory api.Inventory
-	offset, before := int(start), 0 // before counts the names of the kinds so far
+	before := 0 // before counts the names of the kinds so far
 	page := func(kind string, tally scopeTally) (_ []api.Scope, total int) {
 		all := tally.matching(r.Query)
 		if r.Kind != "" && r.Kind != kind {
@@ -48,7 +47,7 @@ func listSubjects(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r a
 	inventory.Agents, inventory.Totals.Agents = page(api.KindAgent, agents)
 	inventory.Threads, inventory.Totals.Threads = page(api.KindThread, threads)
 	if before > offset+r.Limit {
-		inventory.NextCursor = api.NullString(strconv.Itoa(offset + r.Limit))
+		inventory.NextCursor = numberCursor(offset + r.Limit)
 	}
 	return inventory, nil
 }

@@ -4,6 +4,7 @@ package apiv2
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"reflect"
 	"regexp"
 
@@ -27,7 +28,21 @@ func Mount(router *echo.Echo, gate wire.Gate, version string) {
 		} else if op == api.GetHealth.Operation {
 			handler = gate.RequireUncounted(op.Role, serve)
 		}
+		if op.Path == api.Get.Path {
+			handler = exceptBatch(handler)
+		}
 		router.Add(op.Method, "/api/v2"+pathParameter.ReplaceAllString(op.Path, ":$1"), handler)
+	}
+}
+
+// exceptBatch refuses /memories/batch, which the router takes for /memories/{id} under any method that only the latter has.
+func exceptBatch(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if c.Param("id") != path.Base(api.CreateBatch.Path) {
+			return next(c)
+		}
+		c.Response().Header().Set(echo.HeaderAllow, api.CreateBatch.Method)
+		return echo.ErrMethodNotAllowed
 	}
 }
 

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -102,10 +101,7 @@ var experimentTools = slices.Concat([]tool{
 // recordReaders returns the tools that get and search one type.
 func recordReaders(typ, plural string) []tool {
 	get := func(s Session, ctx context.Context, arguments recordArguments) (any, error) {
-		m, err := api.Get.Call(ctx, s.Client, api.GetRequest{ID: arguments.ID})
-		if err == nil && (!m.Structured || m.Metadata.Type() != typ) {
-			err = fmt.Errorf("memory %d is purged or no %s, so that is %w", m.ID, typ, api.ErrNotFound)
-		}
+		m, err := api.Get.Call(ctx, s.Client, api.GetRequest{ID: arguments.ID, StructuredType: typ})
 		return object{typ: showLinkedRecord(m)}, err
 	}
 	search := func(s Session, ctx context.Context, arguments recordSearchArguments) (any, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/memweir/memweir/internal/api"
@@ -101,10 +100,7 @@ func sessionRow(s api.Session) string {
 }
 
 func observationRow(o api.Observation) string {
-	said := o.Text
-	if files := strings.Join(o.Files, ", "); !strings.Contains(said, files) {
-		said += " (" + files + ")"
-	}
+	said := o.TextWithFiles()
 	if o.Error != "" {
 		said += " => " + o.Error
 	}

@@ -6,30 +6,63 @@ import schemathesis
 from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import RejectedPositiveData, UseAfterFree
 
-# The messages of the 400s for rules that a request's schema does not hold.
-BEYOND_THE_SCHEMA = [
-    # A text with a grammar of its own, or one that only the server makes.
-    r"(date_from|date_to|as_of): .* is not a time such as",
-    r"(query|content): must not be blank",  # by Unicode's white space, on which patterns disagree
-    r"metadata: the operator ",  # in a filter
-    r"cursor: is not (one that a list returned|from a page of this history)",
+MAX_HEADER_BYTES = 64 << 10
+
+QUERY_FILTERS = "listMemories listConflicts findDuplicates listEntities getGraph getHierarchy"
+FILTERS = f"{QUERY_FILTERS} search getContext digest proposeMerges"
+FILED = "absorb createMemory createSection createBatch"
+RECORDS = "createExperiment saveArtifact saveEvidence"
+ENTRY = r"(nothing was stored: entries\[\d+\]: )?"
+
+# The 400s for rules that no schema can hold: the start of each message, with the operations that may give it.
+BEYOND_THE_SCHEMA = {
+    # A cursor is one that the server made.
+    r"cursor: (is not|must be) ": "listMemories getHistory getConversation listDocuments listEntities listSubjects "
+    "getAudit previewRefile renameProject",
+    # What the store holds.
+    r"other_id: memory \d+ is in conflict with": "resolveConflict",
+    r"content: change it and readers, writers or subjects in separate updates": "updateMemory",  # unless one is as it was
+    r"id: memory \d+ is no todo or issue": "closeTask",
+    r"session: several start so": "getTimeline getHandoff createExperiment updateExperiment",
+    r"\w+: is needed, since several": "getDocument deleteDocument getConversation appendTurns",
+    r"content: is needed, since the texts together": "mergeMemories",
+    # The server's settings.
+    r"rerank: is turned off": "search",
+    r"(infer|extract|enrich|consolidate): needs an LLM": "createMemory appendTurns enrich proposeMerges",
+    # The token, which may be bound to an agent or a subject.
+    ENTRY + r"(readers|writers): a memory without an owner is open to all": f"{FILED} {RECORDS} "
+    "updateMemory storeDocument appendTurns observe",
+    r"subject_only: needs subject": FILTERS,
+    # The clock.
+    ENTRY + r"expires_at: must lie between a minute and a year from now": FILED,
+    r"expires_at: must be in the future": "createToken",
+    # A schema cannot compare two values.
+    r"date_from: is after date_to": FILTERS,
+    r"to: a memory cannot link to itself": "addLink",
+    r"to: must be another project than from": "renameProject",
+    r"moves\[\d+\]: memory \d+ is given twice": "applyRefile",
+    # OpenAPI describes each parameter by itself.
+    r"follow: cannot be given with as_of": "getMemory",
+    r"name: cannot be given with query": "listEntities",
+    r"session: give it alone, or an anchor": "getTimeline",
+    r"(config|may_approve|shadow): is given more than once": "deployModule replayModule",  # in the query and the form
     # An upload's bytes.
-    r"(file|module|line \d+): ",
-    # One field against another.
-    r"date_from: is after date_to",
-    r"follow: cannot be given with as_of",
-    r"to: a memory cannot link to itself",
-    r"(config|may_approve|shadow): is given more than once",  # in the query and in the form
-    r"writers: writers may read, so",
+    r"(file|line \d+): ": "import",
+    r"module: ": "deployModule replayModule",
+    r"image: ": "addImage",
+    # Times in more spellings than a format has, which must be in the calendar, and a filter's nested operators.
+    r"(date_from|date_to|as_of): .* is not a time such as": f"{FILTERS} getMemory",
+    r"(messages|observations)\[\d+\]\.at: must (be a date or time|have 0 to)": "appendTurns observe",
+    r"metadata: the operator ": FILTERS,
+    # Unicode's spaces and format characters, for which the engines of patterns have no class in common.
+    ENTRY + r"content: must not be blank": "createMemory createSection createBatch updateMemory mergeMemories applyMerge",
+    r"(query|topic|key|thread|session|subject): must not be blank": "search digest storeDocument appendTurns observe "
+    "createToken",
+    r"(objective|name|kind|verification_method): must not be blank": f"{RECORDS} verifyEvidence",
+    r"messages\[\d+\]\.role: is required": "appendTurns",
     # Only a restore removes such a link, but the released document has one list of types for both operations.
-    r"type: to undo a supersession, restore",
-    # The clock, the token, the server's settings, or what the store holds.
-    r"(readers|writers): a memory without an owner is open to all",
-    r"other_id: memory \d+ is in conflict with",
-    r"content: change it and readers, writers or subjects in separate updates",  # unless one of them is as it was
-    r"expires_at: must lie between a minute and a year from now",
-    r"rerank: is turned off",
-]
+    r"type: to undo a supersession, restore": "removeLink",
+}
 
 
 @schemathesis.hook
@@ -44,10 +77,14 @@ def before_load_schema(context, raw_schema):
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
     """Returns whether the failure counts."""
+    if isinstance(failure, (RejectedPositiveData, AcceptedNegativeData)) and response.status_code == 431:
+        return len(response.request.url) <= MAX_HEADER_BYTES  # No schema bounds the parameters together.
     if isinstance(failure, RejectedPositiveData) and response.status_code == 400:
         if "/memories/None" in response.request.url:  # An inferred link has followed an id that was null.
             return False
-        return not any(re.match(rule, response.json()["message"], re.DOTALL) for rule in BEYOND_THE_SCHEMA)
+        operation, message = case.operation.definition.raw["operationId"], response.json()["message"]
+        rules = [rule for rule, operations in BEYOND_THE_SCHEMA.items() if operation in operations.split()]
+        return not any(re.match(rule, message, re.DOTALL) for rule in rules)
     if isinstance(failure, AcceptedNegativeData) and "`Idempotency-Key`" in failure.message:
         # An empty key is no key, and HTTP drops the space around a header's value.
         return not re.fullmatch(r"[ \t]*[A-Za-z0-9._:-]{0,128}[ \t]*", response.request.headers["Idempotency-Key"])

@@ -14,7 +14,8 @@ import (
 )
 
 const description = "A memory server for AI agents. x-role is the least role that an operation needs. " +
-	"A JSON body has at most 1,048,576 bytes. Responses may gain fields."
+	"A JSON body has at most 1,048,576 bytes, and a URL with the headers 65,536. " +
+	"A text that is searched for, stored or used as a name must not be blank. Responses may gain fields."
 
 type object = map[string]any
 
@@ -27,7 +28,7 @@ func Document() ([]byte, error) {
 	}}}
 	for _, op := range api.Operations {
 		path, responses := "/api/v2"+op.Path, schemas.responses(op)
-		responses["default"] = failure
+		responses["431"], responses["default"] = object{"$ref": "#/components/responses/HeadersTooLarge"}, failure
 		described := object{"operationId": op.Name, "summary": op.Summary, "x-role": op.Role, "parameters": schemas.parameters(op), "responses": responses}
 		if body := schemas.body(op); body != nil {
 			described["requestBody"] = body
@@ -39,11 +40,13 @@ func Document() ([]byte, error) {
 	}
 	refusal := response("A refusal, which changed nothing, or a fault", schemas.of(reflect.TypeFor[api.Error](), api.Field{}))
 	refusal["headers"] = header("Retry-After", "integer", "With 429, the seconds to wait.")
+	tooLarge := object{"description": "The URL and the headers are too long to be read", "content": object{"text/plain": object{}}}
 	text, err := json.MarshalIndent(object{
 		"openapi": "3.1.0", "info": object{"title": "memweir", "version": "2.0.0", "description": description},
 		"security": []object{{"token": []any{}}}, "paths": paths,
 		"components": object{
-			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}, "responses": object{"Error": refusal}, "schemas": schemas,
+			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}},
+			"responses":       object{"Error": refusal, "HeadersTooLarge": tooLarge}, "schemas": schemas,
 		},
 	}, "", " ")
 	return append(text, '\n'), err
@@ -108,25 +111,6 @@ func imageMedia() object {
 		media[contentType] = object{}
 	}
 	return media
-}
-
-// addRules states the rules of a body that its operation checks, since no tag can.
-func addRules(op *api.Operation, body *jsonschema.Schema) {
-	switch op {
-	case api.Absorb.Operation, api.Create.Operation:
-		body.DependentRequired = map[string][]string{"on_similar_threshold": {"on_similar"}}
-		fallthrough
-	case api.CreateSection.Operation, api.CreateBatch.Operation:
-		body.DependentSchemas = map[string]*jsonschema.Schema{"ttl_seconds": {Not: &jsonschema.Schema{Required: []string{"expires_at"}}}}
-	case api.Update.Operation:
-		for _, name := range body.PropertyOrder {
-			if name != "replace_metadata" && name != "force" { // These change nothing by themselves.
-				body.AnyOf = append(body.AnyOf, &jsonschema.Schema{Required: []string{name}})
-			}
-		}
-	case api.Merge.Operation:
-		body.Properties["ids"].UniqueItems = true
-	}
 }
 
 func (c components) responses(op *api.Operation) object {
