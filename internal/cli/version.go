@@ -9,7 +9,7 @@ import (
 )
 
 // scripts/release reads this line to name its archives.
-const version = "0.1.0"
+const version = "0.2.0"
 
 type versionCmd struct{}
 

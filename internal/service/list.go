@@ -20,6 +20,7 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 	if err != nil {
 		return page, err
 	}
+	r.AllStates = r.AllStates || r.State != ""
 	wanted := map[int64]bool{}
 	for _, id := range r.IDs {
 		wanted[id], r.AllStates = true, true
@@ -58,7 +59,6 @@ func list(_ context.Context, c host.Call, snapshot *corpus.Snapshot, r api.ListR
 
 // listAcceptance is the request's filter, with the conditions that only a list has.
 func listAcceptance(c host.Call, snapshot *corpus.Snapshot, r api.ListRequest) (func(*memory.Memory) bool, error) {
-	r.AllStates = r.AllStates || r.State != ""
 	accept, err := resolveFilter(c, snapshot, r.Filter)
 	if err != nil {
 		return nil, err

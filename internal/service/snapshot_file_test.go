@@ -70,10 +70,11 @@ func TestEveryFilterAnswersFromAFileAsWithoutOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, query := drawnFilter.Draw(t, "filter"), oneOf(t, "red fox", "*", "hen on 2 March 2026")
 		caller := oneOf(t, memory.Admin(), plain.as("bo").caller, memory.Caller{Agent: "ada", Subject: "kim", Role: memory.RoleRead, AllStores: true})
+		state := oneOf(t, "", "", memory.Deleted)
 		answers := func(c client) string {
 			c.caller = caller
-			found, searchErr := try(c, api.Search, api.SearchRequest{Query: query, Limit: 10, Filter: f})
-			page, listErr := try(c, api.List, api.ListRequest{Limit: 10, Filter: f})
+			found, searchErr := try(c, api.Search, api.SearchRequest{Query: query, Limit: 10, Filter: f, State: state})
+			page, listErr := try(c, api.List, api.ListRequest{Limit: 10, Filter: f, State: state})
 			pack, packErr := try(c, api.GetContext, api.ContextRequest{Query: query, Limit: 10, Filter: f, WithUnfiled: f.AllStates})
 			found.TookMS = 0
 			text, _ := json.Marshal([]any{found, page, pack, fmt.Sprint(searchErr, listErr, packErr)})
