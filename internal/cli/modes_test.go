@@ -59,7 +59,7 @@ func (m *machine) host() *machine {
 	}
 	env := maps.Clone(m.env)
 	maps.DeleteFunc(env, func(name, _ string) bool { return slices.Contains(clientSettings, name) })
-	env["MEMWEIR_DATA_DIR"] = r.host.dataDir
+	env["MEMWEIR_DATA_DIR"], env["MEMWEIR_SNAPSHOT_DIR"] = r.host.dataDir, filepath.Join(r.host.dataDir, "snapshots")
 	if !maps.Equal(env, r.host.env) {
 		if r.worker != nil {
 			r.worker.stop()

@@ -139,8 +139,8 @@ func TestJSONOutputIsAsPromised(t *testing.T) {
 	m.stdin = fmt.Sprintf(`{"session_id": "codex", "turn_id": "1", "transcript_path": %q}`, m.file("rollout", make([]byte, hook.CaptureBytes)))
 	note("hook stop", m.ok("hook", "stop"))
 
-	called["hook observe"], called["hook deliver"] = true, true // they print nothing
-	called["fetch-judge"] = true                                // only memweir runs it, and it prints nothing
+	called["hook observe"], called["hook deliver"], called["hook prepare"] = true, true, true // they print nothing
+	called["fetch-judge"] = true                                                              // only memweir runs it, and it prints nothing
 	for _, command := range newParser(new(root), process{}, nil).Model.Leaves(false) {
 		if path := command.Path(); !called[path] && (command.Parent.DefaultCmd != command || !called[command.Parent.Path()]) {
 			t.Errorf("%s needs a call here", path)
