@@ -8,11 +8,12 @@ from schemathesis.openapi.checks import RejectedPositiveData, UseAfterFree
 
 MAX_HEADER_BYTES = 64 << 10
 
-QUERY_FILTERS = "listMemories listConflicts findDuplicates listEntities getGraph getHierarchy"
-FILTERS = f"{QUERY_FILTERS} search getContext digest proposeMerges"
+FILTERS = (
+    "search getContext digest proposeMerges "
+    "listMemories listConflicts findDuplicates listEntities getGraph getHierarchy"
+)
 FILED = "absorb createMemory createSection createBatch"
 RECORDS = "createExperiment saveArtifact saveEvidence"
-ENTRY = r"(nothing was stored: entries\[\d+\]: )?"
 
 # The 400s for rules that no schema can hold: the start of each message, with the operations that may give it.
 BEYOND_THE_SCHEMA = {
@@ -30,11 +31,11 @@ BEYOND_THE_SCHEMA = {
     r"rerank: is turned off": "search",
     r"(infer|extract|enrich|consolidate): needs an LLM": "createMemory appendTurns enrich proposeMerges",
     # The token, which may be bound to an agent or a subject.
-    ENTRY + r"(readers|writers): a memory without an owner is open to all": f"{FILED} {RECORDS} "
+    r"(readers|writers): a memory without an owner is open to all": f"{FILED} {RECORDS} "
     "updateMemory storeDocument appendTurns observe",
     r"subject_only: needs subject": FILTERS,
     # The clock.
-    ENTRY + r"expires_at: must lie between a minute and a year from now": FILED,
+    r"expires_at: must lie between a minute and a year from now": FILED,
     r"expires_at: must be in the future": "createToken",
     # A schema cannot compare two values.
     r"date_from: is after date_to": FILTERS,
@@ -46,6 +47,7 @@ BEYOND_THE_SCHEMA = {
     r"name: cannot be given with query": "listEntities",
     r"session: give it alone, or an anchor": "getTimeline",
     r"(config|may_approve|shadow): is given more than once": "deployModule replayModule",  # in the query and the form
+    r"(caption|index): is given more than once": "addImage",
     # An upload's bytes.
     r"(file|line \d+): ": "import",
     r"module: ": "deployModule replayModule",
@@ -55,7 +57,7 @@ BEYOND_THE_SCHEMA = {
     r"(messages|observations)\[\d+\]\.at: must (be a date or time|have 0 to)": "appendTurns observe",
     r"metadata: the operator ": FILTERS,
     # Unicode's spaces and format characters, for which the engines of patterns have no class in common.
-    ENTRY + r"content: must not be blank": "createMemory createSection createBatch updateMemory mergeMemories applyMerge",
+    r"content: must not be blank": "createMemory createSection createBatch updateMemory mergeMemories applyMerge",
     r"(query|topic|key|thread|session|subject): must not be blank": "search digest storeDocument appendTurns observe "
     "createToken",
     r"(objective|name|kind|verification_method): must not be blank": f"{RECORDS} verifyEvidence",
@@ -82,7 +84,8 @@ def filter_failure(context, failure, case, response):
     if isinstance(failure, RejectedPositiveData) and response.status_code == 400:
         if "/memories/None" in response.request.url:  # An inferred link has followed an id that was null.
             return False
-        operation, message = case.operation.definition.raw["operationId"], response.json()["message"]
+        operation = case.operation.definition.raw["operationId"]
+        message = re.sub(r"^nothing was stored: entries\[\d+\]: ", "", response.json()["message"])  # of a batch
         rules = [rule for rule, operations in BEYOND_THE_SCHEMA.items() if operation in operations.split()]
         return not any(re.match(rule, message, re.DOTALL) for rule in rules)
     if isinstance(failure, AcceptedNegativeData) and "`Idempotency-Key`" in failure.message:
