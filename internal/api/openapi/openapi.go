@@ -65,6 +65,9 @@ func (c components) parameters(op *api.Operation) []object {
 		if f.In == api.InPath && strings.Contains(op.Path, "/modules/{"+f.Name+"}") {
 			schema.Pattern = namePattern
 		}
+		if op == api.List.Operation && f.Name == "counted" {
+			schema.Pattern = countedPattern
+		}
 		parameter := object{"name": f.Name, "in": f.In, "required": f.Required, "schema": schema}
 		if f.IsJSON() {
 			delete(parameter, "schema")

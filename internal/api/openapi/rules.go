@@ -9,6 +9,7 @@ import (
 
 const (
 	nameOrEmptyPattern = "^[a-z0-9_-]{0,64}$"
+	countedPattern     = `^(stale|unscored|projects|types|tags|authors|months|ages)?(:[\s\S]*)?$`
 	noControlPattern   = `^[^\x00-\x1f\x7f-\x9f]*$`
 )
 
