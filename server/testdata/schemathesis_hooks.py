@@ -40,7 +40,7 @@ BEYOND_THE_SCHEMA = {
     r"expires_at: must be in the future": "createToken",
     # A schema cannot compare two values.
     r"date_from: is after date_to": FILTERS,
-    r"to: a memory cannot link to itself": "addLink",
+    r"to: a memory cannot link to itself": "addLink removeLink",
     r"to: must be another project than from": "renameProject",
     r"moves\[\d+\]: memory \d+ is given twice": "applyRefile",
     # OpenAPI describes each parameter by itself.
@@ -64,6 +64,8 @@ BEYOND_THE_SCHEMA = {
     "createToken",
     r"(objective|name|kind|verification_method): must not be blank": f"{RECORDS} verifyEvidence",
     r"messages\[\d+\]\.role: is required": "appendTurns",
+    # Schemathesis writes a string without its quotes into a form's part that the document gives as JSON.
+    r"config: is not valid JSON": "deployModule replayModule",
     # Only a restore removes such a link, but the released document has one list of types for both operations.
     r"type: to undo a supersession, restore": "removeLink",
 }
