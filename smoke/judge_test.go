@@ -30,6 +30,7 @@ func TestAServerDoesNotWaitForTheJudge(t *testing.T) {
 	machine := newMachine(t)
 	release := useOwnHub(t, machine).holdJudge()
 	server := serve(t, machine)
+	check(t, server.AwaitLog("100% of")) // the embedding model
 	answer, err := server.Absorb("default", request("both", staleFact, trueFact))
 	if check(t, err); answer.Superseded != 0 || len(answer.IDs) != 2 {
 		t.Fatalf("without the judge's model: %+v", answer)

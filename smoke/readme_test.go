@@ -52,32 +52,35 @@ func steps(block string) (all []step) {
 func TestReadmeTranscript(t *testing.T) {
 	steps := transcript(t, "../README.md")
 	if len(steps) < 3 || steps[0] != (step{command: "go build"}) {
-		t.Fatalf("want `go build`, the server's start and more, got %q", steps)
+		t.Fatalf("want `go build` and more, got %q", steps)
 	}
 	machine := newMachine(t) // which stands for the first step
 	check(t, os.Symlink(machine.Binary, filepath.Join(machine.Home, "memweir")))
 	machine.Setenv("no_proxy", "127.0.0.1")
 	useOwnHub(t, machine)
 
-	server, err := rig.Start(machine.Command("sh", "-c", "exec "+steps[1].command))
-	check(t, err)
-	t.Cleanup(server.Kill)
-	check(t, server.AwaitOutput("/health\n"))
-	localize := strings.NewReplacer(readmeHome, machine.Home, readmeURL, servingOn.FindStringSubmatch(server.Output())[1]).Replace
-	wantTranscript(t, steps[1].command, server.Output(), localize(steps[1].output))
-	checkFirstRun(t, machine, server)
-	run(t, machine, "init", "--fetch-model") // An absorb before the judge has arrived says so.
-
-	for _, step := range steps[2:] {
-		output, err := machine.Shell(localize(step.command))
+	var server *rig.Process
+	localize := strings.NewReplacer(readmeHome, machine.Home).Replace
+	for _, step := range steps[1:] {
+		if step.command != "./memweir serve" {
+			output, err := machine.Shell(localize(step.command))
+			check(t, err)
+			wantTranscript(t, step.command, output, localize(step.output))
+			continue
+		}
+		var err error
+		server, err = rig.Start(machine.Command("sh", "-c", "exec "+step.command))
 		check(t, err)
-		wantTranscript(t, step.command, output, localize(step.output))
+		t.Cleanup(server.Kill)
+		check(t, server.AwaitOutput("/health\n"))
+		localize = strings.NewReplacer(readmeHome, machine.Home, readmeURL, servingOn.FindStringSubmatch(server.Output())[1]).Replace
+		wantTranscript(t, step.command, server.Output(), localize(step.output))
+		checkFirstRun(t, machine, server)
 	}
 	check(t, server.Stop())
 }
 
 func checkFirstRun(t *testing.T, machine *rig.Machine, server *rig.Process) {
-	check(t, server.AwaitLog("100% of"))
 	token, err := os.Stat(tokenLine.FindStringSubmatch(server.Output())[1])
 	check(t, err)
 	if token.Mode() != 0o600 {

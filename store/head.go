@@ -33,19 +33,21 @@ type Mark struct {
 }
 
 // proofOfReceipt and Receipt.mark must agree.
-const proofOfReceipt = `r.request_hash || substr(r.response, -16)`
+const proofOfReceipt = `r.request_hash || substr(r.response, -32)`
+
+const saltChars = 32
 
 func (r Receipt) mark() Mark {
-	end := []rune(r.Response[max(0, len(r.Response)-16*utf8.UTFMax):])
-	return Mark{r.Key, r.RequestHash + string(end[max(0, len(end)-16):])}
+	end := []rune(r.Response[max(0, len(r.Response)-saltChars*utf8.UTFMax):])
+	return Mark{r.Key, r.RequestHash + string(end[max(0, len(end)-saltChars):])}
 }
 
 // Salted returns a receipt's response with 32 random bits at its end, so that a write which is
-// sent again after a restore gets another Mark. They are white space, which no reader of JSON sees.
+// sent again after a restore gets another Mark. They are spaces and tabs, which no reader of JSON sees.
 func Salted(response string) string {
-	salt := make([]byte, 16)
+	salt := make([]byte, saltChars)
 	for i := range salt {
-		salt[i] = " \t\n\r"[rand.IntN(4)]
+		salt[i] = " \t"[rand.IntN(2)]
 	}
 	return response + string(salt)
 }

@@ -72,8 +72,8 @@ type Extraction struct {
 
 // A ConversationRequest asks for one page of a thread.
 type ConversationRequest struct {
-	Thread   string   `json:"thread" chars:"1..1000" doc:"Needed unless turn_id is given."`
-	TurnID   int64    `json:"turn_id" doc:"The thread that this memory is in, in place of the fields that name one."`
+	Thread   string   `json:"thread" required:"true" chars:"1..1000"`
+	TurnID   int64    `json:"turn_id" doc:"Picks the thread that this memory is in, in place of project, subject and owner."`
 	Project  string   `json:"project" form:"name" doc:"Needed only if several projects have the thread."`
 	Subjects []string `json:"subject" count:"..100" chars:"1..128" doc:"Whom it is about. Needed only if several subjects have the thread."`
 	Owner    string   `json:"owner" chars:"1..128" doc:"Needed only for another agent's thread."`

@@ -34,7 +34,6 @@ func getConversation(_ context.Context, c host.Call, snapshot *corpus.Snapshot, 
 		return page, err
 	}
 	turns := liveTurns(c, snapshot, member)
-	page.Thread = member.Metadata.Thread()
 	page.Project, page.Owner, page.Subjects, page.Total = api.NullString(member.Project), member.Owner, member.Subjects, len(turns)
 	turns = slices.DeleteFunc(turns, func(t placedTurn) bool { return t.first.Position() <= after })
 	for _, t := range turns {
@@ -62,11 +61,8 @@ func parseThreadCursor(cursor string) (position int64, _ error) {
 // findThread returns a memory of the one thread that the request means, or nil.
 // Of several it means the one to which the caller would write with the same fields.
 func findThread(c host.Call, snapshot *corpus.Snapshot, r api.ConversationRequest) (*memory.Memory, error) {
-	switch {
-	case r.TurnID != 0:
+	if r.TurnID != 0 {
 		return threadMember(c, snapshot, r)
-	case r.Thread == "":
-		return nil, memory.Invalid("thread", "is required, unless turn_id is given")
 	}
 	if err := checkFilter(c, api.Filter{Project: r.Project}); err != nil {
 		return nil, err
@@ -97,14 +93,14 @@ func findThread(c host.Call, snapshot *corpus.Snapshot, r api.ConversationReques
 	return threads[0], nil
 }
 
-// threadMember returns the memory that the request names its thread by.
+// threadMember returns the memory by which the request picks one of the threads of its name.
 func threadMember(c host.Call, snapshot *corpus.Snapshot, r api.ConversationRequest) (*memory.Memory, error) {
-	if r.Thread != "" || r.Project != "" || r.Owner != "" || len(r.Subjects) > 0 {
-		return nil, memory.Invalid("turn_id", "cannot be given with thread, project, subject or owner")
+	if r.Project != "" || r.Owner != "" || len(r.Subjects) > 0 {
+		return nil, memory.Invalid("turn_id", "cannot be given with project, subject or owner")
 	}
 	m, err := c.Find(snapshot, r.TurnID)
-	if err == nil && m.Metadata.Thread() == "" {
-		return nil, memory.Invalid("turn_id", "memory %d is in no thread", m.ID)
+	if err == nil && m.Metadata.Thread() != r.Thread {
+		return nil, memory.Invalid("turn_id", "memory %d is not in that thread", m.ID)
 	}
 	return m, err
 }

@@ -47,7 +47,7 @@ func TestAListOfTasksImagesOrThreads(t *testing.T) {
 		must(c, api.AppendTurns, api.AppendTurnsRequest{Thread: "Main", Project: project, Messages: []byte(`[{"role":"user","content":"a"},{"role":"user","content":"b"}]`)})
 	}
 	c.wantListed(api.ListRequest{PerThread: true, Containing: "main"}, 2, 7, 5)
-	thread := must(c, api.GetConversation, api.ConversationRequest{TurnID: 5})
+	thread := must(c, api.GetConversation, api.ConversationRequest{Thread: "Main", TurnID: 5})
 	c.wantSame("the thread", []any{thread.Thread, thread.Project, thread.Total}, []any{"Main", api.NullString("shop"), 2})
-	c.refusal(api.BadRequest, "is in no thread")(try(c, api.GetConversation, api.ConversationRequest{TurnID: 1}))
+	c.refusal(api.BadRequest, "is not in that thread")(try(c, api.GetConversation, api.ConversationRequest{Thread: "Main", TurnID: 1}))
 }

@@ -81,11 +81,11 @@ export interface Operations {
     reply: Change;
   };
   getContext: {
-    request: { all_states?: boolean; as_of?: string; author?: string; budget_chars?: number; budget_tokens?: number; code_warnings?: Array<{ id: Id; warning: string }>; date_from?: string; date_to?: string; exclude?: Array<Id>; format?: "json" | "text"; limit?: number; metadata?: Record<string, unknown>; only_relevant?: boolean; preview_chars?: number; project?: string; query?: string; structured?: boolean; subject?: string; subject_only?: boolean; tags_all?: Array<string>; tags_any?: Array<string>; tags_none?: Array<string>; type?: string; with_unfiled?: boolean };
+    request: { all_states?: boolean; as_of?: string; author?: string; budget_chars?: number; budget_tokens?: number; code_warnings?: Array<{ id: Id; warning: string }>; date_from?: string; date_to?: string; exclude?: Array<Id>; format?: "json" | "text"; limit?: number; metadata?: Record<string, unknown>; only_relevant?: boolean; preview_chars?: number; project?: string; query?: string; structured?: boolean; subject?: string; subject_only?: boolean; tags_all?: Array<string>; tags_any?: Array<string>; tags_none?: Array<string>; type?: string; with_unfiled?: boolean; without_history?: boolean };
     reply: { budget_used: number; cut?: Array<Id>; dates?: { from: string; phrase: string; to: string }; hint?: string; history: Array<PackItem>; hits: Array<PackItem>; ids?: Array<Id>; note?: string; omitted: Array<Id>; stamped?: Array<{ id: Id; stamp: { commit: string; files: Record<string, string>; repository: string } }>; supporting: Array<PackItem>; text?: string; truncated: boolean; used: Record<string, number>; warnings: Array<PackItem> };
   };
   getConversation: {
-    request: { cursor?: string; limit?: number; owner?: string; project?: string; subject?: Array<string>; thread?: string; turn_id?: Id };
+    request: { cursor?: string; limit?: number; owner?: string; project?: string; subject?: Array<string>; thread: string; turn_id?: Id };
     reply: { messages: Array<{ at: string; content: string; id?: string; name?: string; role: string; turn_id: Id }>; next_cursor: string | null; owner?: string; project: string | null; subjects?: Array<string>; thread: string; total: number };
   };
   appendTurns: {
@@ -193,7 +193,7 @@ export interface Operations {
     reply: Change;
   };
   getMemory: {
-    request: { as_of?: string; follow?: "latest" | "active"; id: Id };
+    request: { as_of?: string; follow?: "latest" | "active"; id: Id; structured_type?: "experiment" | "artifact" | "evidence" };
     reply: LinkedMemory;
   };
   updateMemory: {

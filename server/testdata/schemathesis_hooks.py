@@ -24,7 +24,7 @@ BEYOND_THE_SCHEMA = {
     r"other_id: memory \d+ is in conflict with": "resolveConflict",
     r"content: change it and readers, writers or subjects in separate updates": "updateMemory",  # unless one is as it was
     r"id: memory \d+ is no todo or issue": "closeTask",
-    r"turn_id: memory \d+ is in no thread": "getConversation",
+    r"turn_id: memory \d+ is not in that thread": "getConversation",
     r"session: several start so": "getTimeline getHandoff createExperiment updateExperiment",
     r"\w+: is needed, since several": "getDocument deleteDocument getConversation appendTurns",
     r"content: is needed, since the texts together": "mergeMemories",
@@ -46,7 +46,7 @@ BEYOND_THE_SCHEMA = {
     # OpenAPI describes each parameter by itself.
     r"follow: cannot be given with as_of": "getMemory",
     r"name: cannot be given with query": "listEntities",
-    r"thread: is required, unless turn_id|turn_id: cannot be given with": "getConversation",
+    r"turn_id: cannot be given with": "getConversation",
     r"session: give it alone, or an anchor": "getTimeline",
     r"(config|may_approve|shadow): is given more than once": "deployModule replayModule",  # in the query and the form
     r"(caption|index): is given more than once": "addImage",

@@ -44,6 +44,8 @@ export type SaveArtifactRequest = RequestOf<"saveArtifact">;
 export type SaveArtifactReply = ReplyOf<"saveArtifact">;
 export type ListConflictsRequest = RequestOf<"listConflicts">;
 export type ListConflictsReply = ReplyOf<"listConflicts">;
+export type ReopenConflictRequest = RequestOf<"reopenConflict">;
+export type ReopenConflictReply = ReplyOf<"reopenConflict">;
 export type ResolveConflictRequest = RequestOf<"resolveConflict">;
 export type ResolveConflictReply = ReplyOf<"resolveConflict">;
 export type ProposeMergesRequest = RequestOf<"proposeMerges">;
@@ -194,6 +196,8 @@ export declare class Operations {
     saveArtifact(name: SaveArtifactRequest["name"], options?: Options<SaveArtifactRequest, "name">): Promise<SaveArtifactReply>;
     /** List open conflicts, the last raised first. `for await` gives the `conflicts` of all pages. Needs the role `read`. */
     listConflicts(options?: Options<ListConflictsRequest, never>): Pages<ListConflictsReply, "conflicts">;
+    /** Undo the settling of a conflict, unless either side has changed since. Needs the role `write`. */
+    reopenConflict(id: ReopenConflictRequest["id"], other_id: ReopenConflictRequest["other_id"], settled_at: ReopenConflictRequest["settled_at"], options?: Options<ReopenConflictRequest, "id" | "other_id" | "settled_at">): Promise<ReopenConflictReply>;
     /** Settle a conflict; the answer has the side that gave way, or with both the older. Needs the role `write`. */
     resolveConflict(id: ResolveConflictRequest["id"], keep: ResolveConflictRequest["keep"], options?: Options<ResolveConflictRequest, "id" | "keep">): Promise<ResolveConflictReply>;
     /** Have the LLM propose merged notes for memories that overlap; it changes nothing. Needs the role `write`. */
@@ -216,8 +220,8 @@ export declare class Operations {
     listDocuments(options?: Options<ListDocumentsRequest, never>): Pages<ListDocumentsReply, "documents">;
     /** Store Markdown under a key, in place of what the key held. Needs the role `write`. */
     storeDocument(key: StoreDocumentRequest["key"], content: StoreDocumentRequest["content"], options?: Options<StoreDocumentRequest, "key" | "content">): Promise<StoreDocumentReply>;
-    /** List clusters of live memories that say the same, the closest first. Needs the role `read`. */
-    findDuplicates(options?: Options<FindDuplicatesRequest, never>): Promise<FindDuplicatesReply>;
+    /** List clusters of live memories that say the same, the closest first. `for await` gives the `clusters` of all pages. Needs the role `read`. */
+    findDuplicates(options?: Options<FindDuplicatesRequest, never>): Pages<FindDuplicatesReply, "clusters">;
     /** Have the LLM give stored memories keywords, context and allowed tags; repeat it until none remain. Needs the role `write`. */
     enrich(options?: Options<EnrichRequest, never>): Promise<EnrichReply>;
     /** List the paths, identifiers, URLs, tickets and names that memories mention, with those memories. `for await` gives the `entities` of all pages. Needs the role `read`. */
@@ -234,8 +238,8 @@ export declare class Operations {
     updateExperiment(id: UpdateExperimentRequest["id"], options?: Options<UpdateExperimentRequest, "id">): Promise<UpdateExperimentReply>;
     /** Export the store as of one commit. Needs the role `admin`. */
     export(options?: Options<ExportRequest, never>): Promise<Download>;
-    /** List what sessions did with a file, newest first. Needs the role `read`. */
-    getFileHistory(path: GetFileHistoryRequest["path"], options?: Options<GetFileHistoryRequest, "path">): Promise<GetFileHistoryReply>;
+    /** List what sessions did with a file, newest first. `for await` gives the `observations` of all pages. Needs the role `read`. */
+    getFileHistory(path: GetFileHistoryRequest["path"], options?: Options<GetFileHistoryRequest, "path">): Pages<GetFileHistoryReply, "observations">;
     /** Walk the graph of entities, memories and links. Needs the role `read`. */
     getGraph(options?: Options<GetGraphRequest, never>): Promise<GetGraphReply>;
     /** Sum up a session for the next: its goal, files changed, failures and open todos. Needs the role `read`. */
@@ -286,21 +290,21 @@ export declare class Operations {
     undoMerge(id: UndoMergeRequest["id"], options?: Options<UndoMergeRequest, "id">): Promise<UndoMergeReply>;
     /** Make one memory that supersedes several. Needs the role `write`. */
     mergeMemories(ids: MergeMemoriesRequest["ids"], options?: Options<MergeMemoriesRequest, "ids">): Promise<MergeMemoriesReply>;
-    /** The last calls of all modules, oldest first. Needs the role `admin`. */
-    getAllModuleLogs(options?: Options<GetAllModuleLogsRequest, never>): Promise<GetAllModuleLogsReply>;
+    /** The last calls of all modules, oldest first. `for await` gives the `calls` of all pages. Needs the role `admin`. */
+    getAllModuleLogs(options?: Options<GetAllModuleLogsRequest, never>): Pages<GetAllModuleLogsReply, "calls">;
     /** List modules in the order in which they run. Needs the role `admin`. */
     listModules(options?: CallOptions): Promise<ListModulesReply>;
     /** Stop a module from running. Needs the role `admin`. */
     removeModule(name: RemoveModuleRequest["name"], options?: Options<RemoveModuleRequest, "name">): Promise<RemoveModuleReply>;
     /** Try a module of up to 16 MiB, and activate it. Needs the role `admin`. */
     deployModule(name: DeployModuleRequest["name"], upload: Upload, options?: Options<DeployModuleRequest, "name">): Promise<DeployModuleReply>;
-    /** A module's last calls, oldest first. Needs the role `admin`. */
-    getModuleLogs(name: GetModuleLogsRequest["name"], options?: Options<GetModuleLogsRequest, "name">): Promise<GetModuleLogsReply>;
+    /** A module's last calls, oldest first. `for await` gives the `calls` of all pages. Needs the role `admin`. */
+    getModuleLogs(name: GetModuleLogsRequest["name"], options?: Options<GetModuleLogsRequest, "name">): Pages<GetModuleLogsReply, "calls">;
     /** Say which recorded decisions a candidate would change. Needs the role `admin`. */
     replayModule(name: ReplayModuleRequest["name"], upload: Upload, options?: Options<ReplayModuleRequest, "name">): Promise<ReplayModuleReply>;
     /** Undo a module's removal, or else its last deployment. Needs the role `admin`. */
     rollbackModule(name: RollbackModuleRequest["name"], options?: Options<RollbackModuleRequest, "name">): Promise<RollbackModuleReply>;
-    /** Add to the record of a coding session; safe to repeat. Needs the role `write`. */
+    /** Add to the record of a coding session; safe to repeat if each observation has an id. Needs the role `write`. */
     observe(session: ObserveRequest["session"], options?: Options<ObserveRequest, "session">): Promise<ObserveReply>;
     /** Move a project's memories to another name. Needs the role `write`. */
     renameProject(from: RenameProjectRequest["from"], to: RenameProjectRequest["to"], options?: Options<RenameProjectRequest, "from" | "to">): Promise<RenameProjectReply>;
@@ -314,8 +318,8 @@ export declare class Operations {
     search(query: SearchRequest["query"], options?: Options<SearchRequest, "query">): Promise<SearchReply>;
     /** Store a heading of the hierarchy, unless it is there. Needs the role `write`. */
     createSection(content: CreateSectionRequest["content"], options?: Options<CreateSectionRequest, "content">): Promise<CreateSectionReply>;
-    /** List coding sessions, the last active first. Needs the role `read`. */
-    listSessions(options?: Options<ListSessionsRequest, never>): Promise<ListSessionsReply>;
+    /** List coding sessions, the last active first. `for await` gives the `sessions` of all pages. Needs the role `read`. */
+    listSessions(options?: Options<ListSessionsRequest, never>): Pages<ListSessionsReply, "sessions">;
     /** Count the memories that the token may read. Needs the role `read`. */
     getStats(options?: CallOptions): Promise<GetStatsReply>;
     /** List the subjects, agents and threads of the memories that the token may read. `for await` gives the `subjects` of all pages. Needs the role `read`. */

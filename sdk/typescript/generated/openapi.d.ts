@@ -137,6 +137,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v2/{store}/conflicts/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo the settling of a conflict, unless either side has changed since */
+        post: operations["reopenConflict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v2/{store}/conflicts/resolve": {
         parameters: {
             query?: never;
@@ -887,7 +904,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add to the record of a coding session; safe to repeat */
+        /** Add to the record of a coding session; safe to repeat if each observation has an id */
         post: operations["observe"];
         delete?: never;
         options?: never;
@@ -1134,6 +1151,16 @@ export interface components {
                 from: string | null;
                 /** @description With its earlier versions, and a document's fragments. */
                 memories: number;
+            };
+            /** @description Present if it settled an open conflict. */
+            settlement?: {
+                /**
+                 * Format: date-time
+                 * @description Names it, for an undo.
+                 */
+                at: string;
+                /** @description The others that the retired side was in conflict with. Those conflicts end with it. */
+                also_closed: components["schemas"]["Id"][];
             };
         };
         Decision: {
@@ -1599,6 +1626,8 @@ export interface components {
                 log?: string;
                 microseconds?: number;
             }[];
+            /** @description Left out unless there are earlier calls. */
+            next_cursor?: string;
         };
         PackItem: {
             id: components["schemas"]["Id"];
@@ -1666,6 +1695,15 @@ export interface components {
                 "application/json": components["schemas"]["Error"];
             };
         };
+        /** @description The URL and the headers are too long to be read */
+        HeadersTooLarge: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "text/plain": unknown;
+            };
+        };
     };
     parameters: never;
     requestBodies: never;
@@ -1708,6 +1746,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -1757,6 +1796,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -1814,9 +1854,12 @@ export interface operations {
                             /** @description Of a sign-in, the id of the token that allowed it. */
                             parent?: string;
                         }[];
+                        /** @description The server has an auth store, where it keeps the tokens that it makes. */
+                        can_create: boolean;
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -1896,6 +1939,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -1958,6 +2002,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2059,6 +2104,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2116,6 +2162,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2168,6 +2215,45 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
+            default: components["responses"]["Error"];
+        };
+    };
+    reopenConflict: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                store: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    id: components["schemas"]["Id"];
+                    other_id: components["schemas"]["Id"];
+                    /**
+                     * Format: date-time
+                     * @description The settlement.at of the answer that settled it.
+                     */
+                    settled_at: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Change"];
+                };
+            };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2205,6 +2291,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2302,6 +2389,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2336,6 +2424,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2379,6 +2468,8 @@ export interface operations {
                     format?: "json" | "text";
                     /** @description With project: also take the memories that are in no project. */
                     with_unfiled?: boolean;
+                    /** @description Leave out what the hits replaced. */
+                    without_history?: boolean;
                     /** @description Memories to leave out, such as those that the reader has been given. */
                     exclude?: components["schemas"]["Id"][];
                     /** @description Warnings to show with memories, from a client that has checked a pack's stamped. */
@@ -2483,6 +2574,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2490,6 +2582,7 @@ export interface operations {
         parameters: {
             query: {
                 thread: string;
+                turn_id?: components["schemas"]["Id"];
                 project?: string;
                 subject?: string[];
                 owner?: string;
@@ -2533,6 +2626,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2553,7 +2647,7 @@ export interface operations {
                     /** @description Each project, owner and set of subjects has its own thread of a name. */
                     thread: string;
                     messages: {
-                        /** @description Such as user or assistant, in at most 64 characters. A message with text needs one. */
+                        /** @description Such as user or assistant, in at most 64 characters. Only an item with a type and no text, such as a tool call, may lack it. */
                         role?: string | null;
                         /** @description Text, or a list of parts, with at most 50,000 characters of text. A message without text is passed over. */
                         content?: unknown;
@@ -2668,6 +2762,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2791,6 +2886,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2836,6 +2932,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2873,6 +2970,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -2920,6 +3018,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3003,6 +3102,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3011,6 +3111,7 @@ export interface operations {
             query?: {
                 threshold?: number;
                 limit?: number;
+                offset?: number;
                 judge?: boolean;
                 project?: string;
                 type?: string;
@@ -3070,6 +3171,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3118,6 +3220,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3191,6 +3294,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3249,6 +3353,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3284,6 +3389,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3353,6 +3459,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3416,6 +3523,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3464,6 +3572,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3491,6 +3600,7 @@ export interface operations {
                     "application/x-ndjson": unknown;
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3500,6 +3610,7 @@ export interface operations {
                 path: string[];
                 project?: string;
                 limit?: number;
+                offset?: number;
             };
             header?: never;
             path: {
@@ -3534,6 +3645,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3545,6 +3657,7 @@ export interface operations {
                 query?: string;
                 depth?: number;
                 limit?: number;
+                fan_out?: number;
                 preview_chars?: number;
                 project?: string;
                 type?: string;
@@ -3620,6 +3733,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3682,6 +3796,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3705,6 +3820,7 @@ export interface operations {
                     "application/json": components["schemas"]["Health"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             /** @description It cannot */
             503: {
                 headers: {
@@ -3794,6 +3910,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3859,6 +3976,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3899,6 +4017,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -3910,6 +4029,11 @@ export interface operations {
                 cursor?: string;
                 contains?: string;
                 ids?: components["schemas"]["Id"][];
+                state?: "active" | "superseded" | "deleted";
+                counted?: string;
+                task?: "todo" | "issue" | "any";
+                with_images?: boolean;
+                per_thread?: boolean;
                 project?: string;
                 type?: string;
                 structured?: boolean;
@@ -3949,6 +4073,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4129,6 +4254,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4210,6 +4336,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4218,6 +4345,7 @@ export interface operations {
             query?: {
                 follow?: "latest" | "active";
                 as_of?: string;
+                structured_type?: "experiment" | "artifact" | "evidence";
             };
             header?: never;
             path: {
@@ -4237,6 +4365,7 @@ export interface operations {
                     "application/json": components["schemas"]["LinkedMemory"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4265,6 +4394,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4325,6 +4455,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4361,6 +4492,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4396,6 +4528,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4433,6 +4566,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4489,9 +4623,20 @@ export interface operations {
                             /** @description With its earlier versions, and a document's fragments. */
                             memories: number;
                         };
+                        /** @description Present if it settled an open conflict. */
+                        settlement?: {
+                            /**
+                             * Format: date-time
+                             * @description Names it, for an undo.
+                             */
+                            at: string;
+                            /** @description The others that the retired side was in conflict with. Those conflicts end with it. */
+                            also_closed: components["schemas"]["Id"][];
+                        };
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4529,6 +4674,7 @@ export interface operations {
                 };
                 content?: never;
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4556,6 +4702,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4593,6 +4740,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4627,6 +4775,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4656,6 +4805,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4686,6 +4836,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4712,6 +4863,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4738,6 +4890,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4778,6 +4931,7 @@ export interface operations {
                     "application/json": components["schemas"]["Change"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4785,6 +4939,8 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
+                verdict?: string;
+                cursor?: string;
             };
             header?: never;
             path: {
@@ -4803,6 +4959,7 @@ export interface operations {
                     "application/json": components["schemas"]["ModuleCalls"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4828,6 +4985,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4871,6 +5029,7 @@ export interface operations {
                     "application/json": components["schemas"]["Module"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4897,6 +5056,7 @@ export interface operations {
                     "application/json": components["schemas"]["Module"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4904,6 +5064,8 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
+                verdict?: string;
+                cursor?: string;
             };
             header?: never;
             path: {
@@ -4923,6 +5085,7 @@ export interface operations {
                     "application/json": components["schemas"]["ModuleCalls"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -4982,6 +5145,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5008,6 +5172,7 @@ export interface operations {
                     "application/json": components["schemas"]["Module"];
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5087,6 +5252,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5146,6 +5312,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5199,6 +5366,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5263,6 +5431,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5305,6 +5474,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5344,6 +5514,11 @@ export interface operations {
                     neighbours?: number;
                     /** @description Give each hit a preview of about this length. */
                     preview_chars?: number;
+                    /**
+                     * @description Only the memories that are now in this state.
+                     * @enum {string}
+                     */
+                    state?: "active" | "superseded" | "deleted";
                     /** @description In this project, or tagged with it. */
                     project?: string;
                     /** @description metadata.type, or none for plain facts. Only session and observation find those. */
@@ -5409,6 +5584,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5644,6 +5820,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5652,6 +5829,7 @@ export interface operations {
             query?: {
                 project?: string;
                 limit?: number;
+                offset?: number;
             };
             header?: never;
             path: {
@@ -5691,6 +5869,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5734,6 +5913,10 @@ export interface operations {
                         tags: {
                             [key: string]: number;
                         };
+                        /** @description The empty name stands for none. */
+                        authors: {
+                            [key: string]: number;
+                        };
                         /** @description Of creation, as 2026-12, in UTC. */
                         months: {
                             [key: string]: number;
@@ -5755,6 +5938,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5830,6 +6014,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5877,6 +6062,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5905,6 +6091,7 @@ export interface operations {
                     "application/x-ndjson": unknown;
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -5941,6 +6128,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };
@@ -6003,6 +6191,7 @@ export interface operations {
                     };
                 };
             };
+            431: components["responses"]["HeadersTooLarge"];
             default: components["responses"]["Error"];
         };
     };

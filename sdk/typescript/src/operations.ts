@@ -47,6 +47,8 @@ export type SaveArtifactRequest = RequestOf<"saveArtifact">;
 export type SaveArtifactReply = ReplyOf<"saveArtifact">;
 export type ListConflictsRequest = RequestOf<"listConflicts">;
 export type ListConflictsReply = ReplyOf<"listConflicts">;
+export type ReopenConflictRequest = RequestOf<"reopenConflict">;
+export type ReopenConflictReply = ReplyOf<"reopenConflict">;
 export type ResolveConflictRequest = RequestOf<"resolveConflict">;
 export type ResolveConflictReply = ReplyOf<"resolveConflict">;
 export type ProposeMergesRequest = RequestOf<"proposeMerges">;
@@ -229,6 +231,11 @@ export class Operations {
     return this.#transport.pages({"name":"listConflicts","method":"GET","path":"/api/v2/{store}/conflicts","role":"read","jsonFields":["metadata"],"replyTypes":["application/json"],"replyField":"conflicts"}, { ...options }, {"by":"offset","items":"conflicts"});
   }
 
+  /** Undo the settling of a conflict, unless either side has changed since. Needs the role `write`. */
+  reopenConflict(id: ReopenConflictRequest["id"], other_id: ReopenConflictRequest["other_id"], settled_at: ReopenConflictRequest["settled_at"], options?: Options<ReopenConflictRequest, "id" | "other_id" | "settled_at">): Promise<ReopenConflictReply> {
+    return this.#transport.json({"name":"reopenConflict","method":"POST","path":"/api/v2/{store}/conflicts/reopen","role":"write","keyed":true,"body":"json","replyTypes":["application/json"],"replyField":"memory"}, { ...options, id, other_id, settled_at });
+  }
+
   /** Settle a conflict; the answer has the side that gave way, or with both the older. Needs the role `write`. */
   resolveConflict(id: ResolveConflictRequest["id"], keep: ResolveConflictRequest["keep"], options?: Options<ResolveConflictRequest, "id" | "keep">): Promise<ResolveConflictReply> {
     return this.#transport.json({"name":"resolveConflict","method":"POST","path":"/api/v2/{store}/conflicts/resolve","role":"write","keyed":true,"body":"json","replyTypes":["application/json"],"replyField":"memory"}, { ...options, id, keep });
@@ -284,9 +291,9 @@ export class Operations {
     return this.#transport.json({"name":"storeDocument","method":"POST","path":"/api/v2/{store}/documents","role":"write","keyed":true,"body":"json","replyTypes":["application/json"],"replyField":"key"}, { ...options, key, content });
   }
 
-  /** List clusters of live memories that say the same, the closest first. Needs the role `read`. */
-  findDuplicates(options?: Options<FindDuplicatesRequest, never>): Promise<FindDuplicatesReply> {
-    return this.#transport.json({"name":"findDuplicates","method":"GET","path":"/api/v2/{store}/duplicates","role":"read","jsonFields":["metadata"],"replyTypes":["application/json"],"replyField":"clusters"}, { ...options });
+  /** List clusters of live memories that say the same, the closest first. `for await` gives the `clusters` of all pages. Needs the role `read`. */
+  findDuplicates(options?: Options<FindDuplicatesRequest, never>): Pages<FindDuplicatesReply, "clusters"> {
+    return this.#transport.pages({"name":"findDuplicates","method":"GET","path":"/api/v2/{store}/duplicates","role":"read","jsonFields":["metadata"],"replyTypes":["application/json"],"replyField":"clusters"}, { ...options }, {"by":"offset","items":"clusters"});
   }
 
   /** Have the LLM give stored memories keywords, context and allowed tags; repeat it until none remain. Needs the role `write`. */
@@ -329,9 +336,9 @@ export class Operations {
     return this.#transport.download({"name":"export","method":"GET","path":"/api/v2/{store}/export","role":"admin","replyTypes":["application/x-ndjson"]}, { ...options });
   }
 
-  /** List what sessions did with a file, newest first. Needs the role `read`. */
-  getFileHistory(path: GetFileHistoryRequest["path"], options?: Options<GetFileHistoryRequest, "path">): Promise<GetFileHistoryReply> {
-    return this.#transport.json({"name":"getFileHistory","method":"GET","path":"/api/v2/{store}/file-history","role":"read","replyTypes":["application/json"],"replyField":"observations"}, { ...options, path });
+  /** List what sessions did with a file, newest first. `for await` gives the `observations` of all pages. Needs the role `read`. */
+  getFileHistory(path: GetFileHistoryRequest["path"], options?: Options<GetFileHistoryRequest, "path">): Pages<GetFileHistoryReply, "observations"> {
+    return this.#transport.pages({"name":"getFileHistory","method":"GET","path":"/api/v2/{store}/file-history","role":"read","replyTypes":["application/json"],"replyField":"observations"}, { ...options, path }, {"by":"offset","items":"observations"});
   }
 
   /** Walk the graph of entities, memories and links. Needs the role `read`. */
@@ -459,9 +466,9 @@ export class Operations {
     return this.#transport.json({"name":"mergeMemories","method":"POST","path":"/api/v2/{store}/merge","role":"write","keyed":true,"body":"json","replyTypes":["application/json"],"replyField":"memory"}, { ...options, ids });
   }
 
-  /** The last calls of all modules, oldest first. Needs the role `admin`. */
-  getAllModuleLogs(options?: Options<GetAllModuleLogsRequest, never>): Promise<GetAllModuleLogsReply> {
-    return this.#transport.json({"name":"getAllModuleLogs","method":"GET","path":"/api/v2/{store}/module-logs","role":"admin","replyTypes":["application/json"],"replyField":"calls"}, { ...options });
+  /** The last calls of all modules, oldest first. `for await` gives the `calls` of all pages. Needs the role `admin`. */
+  getAllModuleLogs(options?: Options<GetAllModuleLogsRequest, never>): Pages<GetAllModuleLogsReply, "calls"> {
+    return this.#transport.pages({"name":"getAllModuleLogs","method":"GET","path":"/api/v2/{store}/module-logs","role":"admin","replyTypes":["application/json"],"replyField":"calls"}, { ...options }, {"by":"cursor","items":"calls"});
   }
 
   /** List modules in the order in which they run. Needs the role `admin`. */
@@ -479,9 +486,9 @@ export class Operations {
     return this.#transport.json({"name":"deployModule","method":"PUT","path":"/api/v2/{store}/modules/{name}","role":"admin","keyed":true,"body":"form","filePart":"module","jsonFields":["config"],"replyTypes":["application/json"],"replyField":"name"}, { ...options, name, upload });
   }
 
-  /** A module's last calls, oldest first. Needs the role `admin`. */
-  getModuleLogs(name: GetModuleLogsRequest["name"], options?: Options<GetModuleLogsRequest, "name">): Promise<GetModuleLogsReply> {
-    return this.#transport.json({"name":"getModuleLogs","method":"GET","path":"/api/v2/{store}/modules/{name}/logs","role":"admin","replyTypes":["application/json"],"replyField":"calls"}, { ...options, name });
+  /** A module's last calls, oldest first. `for await` gives the `calls` of all pages. Needs the role `admin`. */
+  getModuleLogs(name: GetModuleLogsRequest["name"], options?: Options<GetModuleLogsRequest, "name">): Pages<GetModuleLogsReply, "calls"> {
+    return this.#transport.pages({"name":"getModuleLogs","method":"GET","path":"/api/v2/{store}/modules/{name}/logs","role":"admin","replyTypes":["application/json"],"replyField":"calls"}, { ...options, name }, {"by":"cursor","items":"calls"});
   }
 
   /** Say which recorded decisions a candidate would change. Needs the role `admin`. */
@@ -494,7 +501,7 @@ export class Operations {
     return this.#transport.json({"name":"rollbackModule","method":"POST","path":"/api/v2/{store}/modules/{name}/rollback","role":"admin","keyed":true,"replyTypes":["application/json"],"replyField":"name"}, { ...options, name });
   }
 
-  /** Add to the record of a coding session; safe to repeat. Needs the role `write`. */
+  /** Add to the record of a coding session; safe to repeat if each observation has an id. Needs the role `write`. */
   observe(session: ObserveRequest["session"], options?: Options<ObserveRequest, "session">): Promise<ObserveReply> {
     return this.#transport.json({"name":"observe","method":"POST","path":"/api/v2/{store}/observations","role":"write","body":"json","replyTypes":["application/json"],"replyField":"stored"}, { ...options, session });
   }
@@ -529,9 +536,9 @@ export class Operations {
     return this.#transport.json({"name":"createSection","method":"POST","path":"/api/v2/{store}/sections","role":"write","keyed":true,"body":"json","replyTypes":["application/json"],"replyField":"memory"}, { ...options, content });
   }
 
-  /** List coding sessions, the last active first. Needs the role `read`. */
-  listSessions(options?: Options<ListSessionsRequest, never>): Promise<ListSessionsReply> {
-    return this.#transport.json({"name":"listSessions","method":"GET","path":"/api/v2/{store}/sessions","role":"read","replyTypes":["application/json"],"replyField":"sessions"}, { ...options });
+  /** List coding sessions, the last active first. `for await` gives the `sessions` of all pages. Needs the role `read`. */
+  listSessions(options?: Options<ListSessionsRequest, never>): Pages<ListSessionsReply, "sessions"> {
+    return this.#transport.pages({"name":"listSessions","method":"GET","path":"/api/v2/{store}/sessions","role":"read","replyTypes":["application/json"],"replyField":"sessions"}, { ...options }, {"by":"offset","items":"sessions"});
   }
 
   /** Count the memories that the token may read. Needs the role `read`. */

@@ -367,6 +367,7 @@ _FIND_DUPLICATES = Operation(
     {
         "threshold": ("query", "threshold"),
         "limit": ("query", "limit"),
+        "offset": ("query", "offset"),
         "judge": ("query", "judge"),
         "project": ("query", "project"),
         "type": ("query", "type"),
@@ -388,6 +389,8 @@ _GET_ALL_MODULE_LOGS = Operation(
     (200,),
     {
         "limit": ("query", "limit"),
+        "verdict": ("query", "verdict"),
+        "cursor": ("query", "cursor"),
     },
 )
 _GET_AUDIT = Operation(
@@ -413,6 +416,7 @@ _GET_CONTEXT = Operation(
         "only_relevant": ("body", "only_relevant"),
         "format": ("body", "format"),
         "with_unfiled": ("body", "with_unfiled"),
+        "without_history": ("body", "without_history"),
         "exclude": ("body", "exclude"),
         "code_warnings": ("body", "code_warnings"),
         "project": ("body", "project"),
@@ -437,6 +441,7 @@ _GET_CONVERSATION = Operation(
     (200,),
     {
         "thread": ("query", "thread"),
+        "turn_id": ("query", "turn_id"),
         "project": ("query", "project"),
         "subject": ("query", "subject"),
         "owner": ("query", "owner"),
@@ -463,6 +468,7 @@ _GET_FILE_HISTORY = Operation(
         "path": ("query", "path"),
         "project": ("query", "project"),
         "limit": ("query", "limit"),
+        "offset": ("query", "offset"),
     },
 )
 _GET_GRAPH = Operation(
@@ -475,6 +481,7 @@ _GET_GRAPH = Operation(
         "query": ("query", "query"),
         "depth": ("query", "depth"),
         "limit": ("query", "limit"),
+        "fan_out": ("query", "fan_out"),
         "preview_chars": ("query", "preview_chars"),
         "project": ("query", "project"),
         "type": ("query", "type"),
@@ -564,6 +571,7 @@ _GET_MEMORY = Operation(
         "id": ("path", "id"),
         "follow": ("query", "follow"),
         "as_of": ("query", "as_of"),
+        "structured_type": ("query", "structured_type"),
     },
 )
 _GET_MODULE_LOGS = Operation(
@@ -573,6 +581,8 @@ _GET_MODULE_LOGS = Operation(
     {
         "name": ("path", "name"),
         "limit": ("query", "limit"),
+        "verdict": ("query", "verdict"),
+        "cursor": ("query", "cursor"),
     },
 )
 _GET_OPEN_API = Operation(
@@ -697,6 +707,11 @@ _LIST_MEMORIES = Operation(
         "cursor": ("query", "cursor"),
         "contains": ("query", "contains"),
         "ids": ("query", "ids"),
+        "state": ("query", "state"),
+        "counted": ("query", "counted"),
+        "task": ("query", "task"),
+        "with_images": ("query", "with_images"),
+        "per_thread": ("query", "per_thread"),
         "project": ("query", "project"),
         "type": ("query", "type"),
         "structured": ("query", "structured"),
@@ -727,6 +742,7 @@ _LIST_SESSIONS = Operation(
     {
         "project": ("query", "project"),
         "limit": ("query", "limit"),
+        "offset": ("query", "offset"),
     },
 )
 _LIST_STORES = Operation(
@@ -867,6 +883,17 @@ _RENAME_PROJECT = Operation(
         "idempotency_key": ("header", "Idempotency-Key"),
     },
 )
+_REOPEN_CONFLICT = Operation(
+    "POST",
+    "/api/v2/{store}/conflicts/reopen",
+    (200,),
+    {
+        "id": ("body", "id"),
+        "other_id": ("body", "other_id"),
+        "settled_at": ("body", "settled_at"),
+        "idempotency_key": ("header", "Idempotency-Key"),
+    },
+)
 _REPLAY_MODULE = Operation(
     "POST",
     "/api/v2/{store}/modules/{name}/replay",
@@ -988,6 +1015,7 @@ _SEARCH = Operation(
         "rerank": ("body", "rerank"),
         "neighbours": ("body", "neighbours"),
         "preview_chars": ("body", "preview_chars"),
+        "state": ("body", "state"),
         "project": ("body", "project"),
         "type": ("body", "type"),
         "structured": ("body", "structured"),
@@ -1648,6 +1676,7 @@ class Operations(Connection):
         *,
         threshold: float | None = None,
         limit: int | None = None,
+        offset: int | None = None,
         judge: bool | None = None,
         project: str | None = None,
         type: str | None = None,
@@ -1680,13 +1709,70 @@ class Operations(Connection):
         """
         return self._json(_FIND_DUPLICATES, locals(), types.FindDuplicatesReply)
 
+    def iter_find_duplicates(
+        self,
+        *,
+        threshold: float | None = None,
+        page_size: int | None = None,
+        judge: bool | None = None,
+        project: str | None = None,
+        type: str | None = None,
+        structured: bool | None = None,
+        tags_any: Sequence[str] | None = None,
+        tags_all: Sequence[str] | None = None,
+        tags_none: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
+        subject: str | None = None,
+        subject_only: bool | None = None,
+        author: str | None = None,
+    ) -> Iterator[types.FindDuplicatesCluster]:
+        """Yield the clusters of every page of find_duplicates.
+
+        Args:
+            threshold: The least cosine.
+            judge: The judge takes out the pairs that only look alike.
+            project: In this project, or tagged with it.
+            type: metadata.type, or none for plain facts. Only session and observation find those.
+            structured: Leaves out the plain memories, such as those that only have the type of an experiment.
+            tags_any: Tags match in any letter case.
+            metadata: Each field must be equal, or in a list, or pass its operators. A key with dots looks inside objects; null means absent.
+            date_from: It occurred, or else was created, then or later. An ISO date or time (UTC without a zone), or an age such as 7d.
+            date_to: It occurred, or else was created, then or earlier. An ISO date or time (UTC without a zone), or an age such as 7d.
+            subject: About this subject, or about none.
+            subject_only: With subject, or a token that is bound to one: leaves out what is about nobody.
+            author: Written by this agent, or with a token of this label.
+        """
+        return self._items(_FIND_DUPLICATES, locals(), types.FindDuplicatesReply, "clusters")
+
     def get_all_module_logs(
         self,
         *,
         limit: int | None = None,
+        verdict: str | None = None,
+        cursor: str | None = None,
     ) -> types.ModuleCalls:
-        """The last calls of all modules, oldest first. Needs the role admin."""
+        """The last calls of all modules, oldest first. Needs the role admin.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+            cursor: The next_cursor of the page before.
+        """
         return self._json(_GET_ALL_MODULE_LOGS, locals(), types.ModuleCalls)
+
+    def iter_all_module_logs(
+        self,
+        *,
+        page_size: int | None = None,
+        verdict: str | None = None,
+    ) -> Iterator[types.ModuleCallsCall]:
+        """Yield the calls of every page of get_all_module_logs.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+        """
+        return self._items(_GET_ALL_MODULE_LOGS, locals(), types.ModuleCalls, "calls")
 
     def get_audit(
         self,
@@ -1727,6 +1813,7 @@ class Operations(Connection):
         only_relevant: bool | None = None,
         format: Literal["json", "text"] | None = None,
         with_unfiled: bool | None = None,
+        without_history: bool | None = None,
         exclude: Sequence[int] | None = None,
         code_warnings: Sequence[params.GetContextCodeWarning] | None = None,
         project: str | None = None,
@@ -1754,6 +1841,7 @@ class Operations(Connection):
             only_relevant: Do not fill the pack up to five hits with the next best.
             format: text gives text and ids in place of the tiers, with the whole of text inside the budget.
             with_unfiled: With project: also take the memories that are in no project.
+            without_history: Leave out what the hits replaced.
             exclude: Memories to leave out, such as those that the reader has been given.
             code_warnings: Warnings to show with memories, from a client that has checked a pack's stamped.
             project: In this project, or tagged with it.
@@ -1775,6 +1863,7 @@ class Operations(Connection):
         self,
         thread: str,
         *,
+        turn_id: int | None = None,
         project: str | None = None,
         subject: Sequence[str] | None = None,
         owner: str | None = None,
@@ -1784,6 +1873,7 @@ class Operations(Connection):
         """Read a thread's messages, oldest first.
 
         Args:
+            turn_id: Picks the thread that this memory is in, in place of project, subject and owner.
             project: Needed only if several projects have the thread.
             subject: Whom it is about. Needed only if several subjects have the thread.
             owner: Needed only for another agent's thread.
@@ -1795,6 +1885,7 @@ class Operations(Connection):
         self,
         thread: str,
         *,
+        turn_id: int | None = None,
         project: str | None = None,
         subject: Sequence[str] | None = None,
         owner: str | None = None,
@@ -1803,6 +1894,7 @@ class Operations(Connection):
         """Yield the messages of every page of get_conversation.
 
         Args:
+            turn_id: Picks the thread that this memory is in, in place of project, subject and owner.
             project: Needed only if several projects have the thread.
             subject: Whom it is about. Needed only if several subjects have the thread.
             owner: Needed only for another agent's thread.
@@ -1832,6 +1924,7 @@ class Operations(Connection):
         *,
         project: str | None = None,
         limit: int | None = None,
+        offset: int | None = None,
     ) -> types.GetFileHistoryReply:
         """List what sessions did with a file, newest first.
 
@@ -1839,6 +1932,20 @@ class Operations(Connection):
             path: A file or a folder, from the repository's root. An absolute path also finds the longest recorded path that it ends with.
         """
         return self._json(_GET_FILE_HISTORY, locals(), types.GetFileHistoryReply)
+
+    def iter_file_history(
+        self,
+        path: Sequence[str],
+        *,
+        project: str | None = None,
+        page_size: int | None = None,
+    ) -> Iterator[types.GetFileHistoryObservation]:
+        """Yield the observations of every page of get_file_history.
+
+        Args:
+            path: A file or a folder, from the repository's root. An absolute path also finds the longest recorded path that it ends with.
+        """
+        return self._items(_GET_FILE_HISTORY, locals(), types.GetFileHistoryReply, "observations")
 
     def get_graph(
         self,
@@ -1848,6 +1955,7 @@ class Operations(Connection):
         memory_id: int | None = None,
         depth: int | None = None,
         limit: int | None = None,
+        fan_out: int | None = None,
         preview_chars: int | None = None,
         project: str | None = None,
         type: str | None = None,
@@ -1872,6 +1980,7 @@ class Operations(Connection):
             memory_id: Start from this memory.
             depth: How many edges to follow from a start.
             limit: The most nodes. There are at most five times as many edges.
+            fan_out: The most neighbours that one node adds, to leave room for those further away.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -1988,12 +2097,14 @@ class Operations(Connection):
         *,
         follow: Literal["latest", "active"] | None = None,
         as_of: datetime | date | str | None = None,
+        structured_type: Literal["experiment", "artifact", "evidence"] | None = None,
     ) -> types.LinkedMemory:
         """Get a memory, in any state.
 
         Args:
             follow: latest gets its last version instead. active finds it only if it is live.
-            as_of: Get the version that was live then. An ISO date or time (UTC without a zone), or an age such as 7d.
+            as_of: Instead of follow: get the version that was live then. An ISO date or time (UTC without a zone), or an age such as 7d.
+            structured_type: Find it only if it is a structured memory of this type.
         """
         return self._json(_GET_MEMORY, locals(), types.LinkedMemory)
 
@@ -2002,9 +2113,30 @@ class Operations(Connection):
         name: str,
         *,
         limit: int | None = None,
+        verdict: str | None = None,
+        cursor: str | None = None,
     ) -> types.ModuleCalls:
-        """A module's last calls, oldest first. Needs the role admin."""
+        """A module's last calls, oldest first. Needs the role admin.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+            cursor: The next_cursor of the page before.
+        """
         return self._json(_GET_MODULE_LOGS, locals(), types.ModuleCalls)
+
+    def iter_module_logs(
+        self,
+        name: str,
+        *,
+        page_size: int | None = None,
+        verdict: str | None = None,
+    ) -> Iterator[types.ModuleCallsCall]:
+        """Yield the calls of every page of get_module_logs.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+        """
+        return self._items(_GET_MODULE_LOGS, locals(), types.ModuleCalls, "calls")
 
     def get_open_api(
         self,
@@ -2030,7 +2162,7 @@ class Operations(Connection):
 
         Args:
             session: Its id, or the start of that. Needed unless there is an anchor.
-            anchor: Only the observations around this one.
+            anchor: Only the observations around this one. A session's memory_id gives all of that session.
             before: How many before the anchor; 5 by default.
             after: How many after it; 5 by default.
         """
@@ -2278,6 +2410,11 @@ class Operations(Connection):
         cursor: str | None = None,
         contains: str | None = None,
         ids: Sequence[int] | None = None,
+        state: Literal["active", "superseded", "deleted"] | None = None,
+        counted: str | None = None,
+        task: Literal["todo", "issue", "any"] | None = None,
+        with_images: bool | None = None,
+        per_thread: bool | None = None,
         project: str | None = None,
         type: str | None = None,
         structured: bool | None = None,
@@ -2299,6 +2436,11 @@ class Operations(Connection):
             cursor: The next_cursor of the page before. Unlike an offset, it holds while others write.
             contains: Text that the memory has, in any letter case.
             ids: Only these memories, in any state.
+            state: Only the memories that are now in this state.
+            counted: Only those behind one count of the stats: stale, unscored, or a map and its key, as in tags:ops or months:2026-12.
+            task: Only todos, issues or both, by their type or their typed tag.
+            with_images: Only those that have an image attached.
+            per_thread: Of each thread only the newest that passes, and none that is in no thread. contains then also finds a thread's name.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -2320,6 +2462,11 @@ class Operations(Connection):
         page_size: int | None = None,
         contains: str | None = None,
         ids: Sequence[int] | None = None,
+        state: Literal["active", "superseded", "deleted"] | None = None,
+        counted: str | None = None,
+        task: Literal["todo", "issue", "any"] | None = None,
+        with_images: bool | None = None,
+        per_thread: bool | None = None,
         project: str | None = None,
         type: str | None = None,
         structured: bool | None = None,
@@ -2340,6 +2487,11 @@ class Operations(Connection):
         Args:
             contains: Text that the memory has, in any letter case.
             ids: Only these memories, in any state.
+            state: Only the memories that are now in this state.
+            counted: Only those behind one count of the stats: stale, unscored, or a map and its key, as in tags:ops or months:2026-12.
+            task: Only todos, issues or both, by their type or their typed tag.
+            with_images: Only those that have an image attached.
+            per_thread: Of each thread only the newest that passes, and none that is in no thread. contains then also finds a thread's name.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -2366,9 +2518,19 @@ class Operations(Connection):
         *,
         project: str | None = None,
         limit: int | None = None,
+        offset: int | None = None,
     ) -> types.ListSessionsReply:
         """List coding sessions, the last active first."""
         return self._json(_LIST_SESSIONS, locals(), types.ListSessionsReply)
+
+    def iter_sessions(
+        self,
+        *,
+        project: str | None = None,
+        page_size: int | None = None,
+    ) -> Iterator[types.ListSessionsSession]:
+        """Yield the sessions of every page of list_sessions."""
+        return self._items(_LIST_SESSIONS, locals(), types.ListSessionsReply, "sessions")
 
     def list_stores(
         self,
@@ -2436,7 +2598,7 @@ class Operations(Connection):
         writers: Sequence[str] | None = None,
         subjects: Sequence[str] | None = None,
     ) -> types.ObserveReply:
-        """Add to the record of a coding session; safe to repeat. Needs the role write.
+        """Add to the record of a coding session; safe to repeat if each observation has an id. Needs the role write.
 
         Args:
             session: The agent's id of the conversation. Each owner and set of subjects has its own session of an id.
@@ -2570,6 +2732,22 @@ class Operations(Connection):
             idempotency_key: A repeat of the same request with the same key writes nothing more.
         """
         return self._json(_RENAME_PROJECT, locals(), types.RenameProjectReply)
+
+    def reopen_conflict(
+        self,
+        id: int,
+        other_id: int,
+        settled_at: datetime | str,
+        *,
+        idempotency_key: str | None = None,
+    ) -> types.Change:
+        """Undo the settling of a conflict, unless either side has changed since. Needs the role write.
+
+        Args:
+            settled_at: The settlement.at of the answer that settled it.
+            idempotency_key: A repeat of the same request with the same key writes nothing more.
+        """
+        return self._json(_REOPEN_CONFLICT, locals(), types.Change)
 
     def replay_module(
         self,
@@ -2746,6 +2924,7 @@ class Operations(Connection):
         rerank: bool | None = None,
         neighbours: int | None = None,
         preview_chars: int | None = None,
+        state: Literal["active", "superseded", "deleted"] | None = None,
         project: str | None = None,
         type: str | None = None,
         structured: bool | None = None,
@@ -2769,6 +2948,7 @@ class Operations(Connection):
             rerank: Have a cross-encoder read the best 30 hits: more exact, and slower.
             neighbours: Give each hit this many turns on each side in its thread.
             preview_chars: Give each hit a preview of about this length.
+            state: Only the memories that are now in this state.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -3479,6 +3659,7 @@ class AsyncOperations(AsyncConnection):
         *,
         threshold: float | None = None,
         limit: int | None = None,
+        offset: int | None = None,
         judge: bool | None = None,
         project: str | None = None,
         type: str | None = None,
@@ -3511,13 +3692,70 @@ class AsyncOperations(AsyncConnection):
         """
         return await self._json(_FIND_DUPLICATES, locals(), types.FindDuplicatesReply)
 
+    def iter_find_duplicates(
+        self,
+        *,
+        threshold: float | None = None,
+        page_size: int | None = None,
+        judge: bool | None = None,
+        project: str | None = None,
+        type: str | None = None,
+        structured: bool | None = None,
+        tags_any: Sequence[str] | None = None,
+        tags_all: Sequence[str] | None = None,
+        tags_none: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        date_from: datetime | date | str | None = None,
+        date_to: datetime | date | str | None = None,
+        subject: str | None = None,
+        subject_only: bool | None = None,
+        author: str | None = None,
+    ) -> AsyncIterator[types.FindDuplicatesCluster]:
+        """Yield the clusters of every page of find_duplicates.
+
+        Args:
+            threshold: The least cosine.
+            judge: The judge takes out the pairs that only look alike.
+            project: In this project, or tagged with it.
+            type: metadata.type, or none for plain facts. Only session and observation find those.
+            structured: Leaves out the plain memories, such as those that only have the type of an experiment.
+            tags_any: Tags match in any letter case.
+            metadata: Each field must be equal, or in a list, or pass its operators. A key with dots looks inside objects; null means absent.
+            date_from: It occurred, or else was created, then or later. An ISO date or time (UTC without a zone), or an age such as 7d.
+            date_to: It occurred, or else was created, then or earlier. An ISO date or time (UTC without a zone), or an age such as 7d.
+            subject: About this subject, or about none.
+            subject_only: With subject, or a token that is bound to one: leaves out what is about nobody.
+            author: Written by this agent, or with a token of this label.
+        """
+        return self._items(_FIND_DUPLICATES, locals(), types.FindDuplicatesReply, "clusters")
+
     async def get_all_module_logs(
         self,
         *,
         limit: int | None = None,
+        verdict: str | None = None,
+        cursor: str | None = None,
     ) -> types.ModuleCalls:
-        """The last calls of all modules, oldest first. Needs the role admin."""
+        """The last calls of all modules, oldest first. Needs the role admin.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+            cursor: The next_cursor of the page before.
+        """
         return await self._json(_GET_ALL_MODULE_LOGS, locals(), types.ModuleCalls)
+
+    def iter_all_module_logs(
+        self,
+        *,
+        page_size: int | None = None,
+        verdict: str | None = None,
+    ) -> AsyncIterator[types.ModuleCallsCall]:
+        """Yield the calls of every page of get_all_module_logs.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+        """
+        return self._items(_GET_ALL_MODULE_LOGS, locals(), types.ModuleCalls, "calls")
 
     async def get_audit(
         self,
@@ -3558,6 +3796,7 @@ class AsyncOperations(AsyncConnection):
         only_relevant: bool | None = None,
         format: Literal["json", "text"] | None = None,
         with_unfiled: bool | None = None,
+        without_history: bool | None = None,
         exclude: Sequence[int] | None = None,
         code_warnings: Sequence[params.GetContextCodeWarning] | None = None,
         project: str | None = None,
@@ -3585,6 +3824,7 @@ class AsyncOperations(AsyncConnection):
             only_relevant: Do not fill the pack up to five hits with the next best.
             format: text gives text and ids in place of the tiers, with the whole of text inside the budget.
             with_unfiled: With project: also take the memories that are in no project.
+            without_history: Leave out what the hits replaced.
             exclude: Memories to leave out, such as those that the reader has been given.
             code_warnings: Warnings to show with memories, from a client that has checked a pack's stamped.
             project: In this project, or tagged with it.
@@ -3606,6 +3846,7 @@ class AsyncOperations(AsyncConnection):
         self,
         thread: str,
         *,
+        turn_id: int | None = None,
         project: str | None = None,
         subject: Sequence[str] | None = None,
         owner: str | None = None,
@@ -3615,6 +3856,7 @@ class AsyncOperations(AsyncConnection):
         """Read a thread's messages, oldest first.
 
         Args:
+            turn_id: Picks the thread that this memory is in, in place of project, subject and owner.
             project: Needed only if several projects have the thread.
             subject: Whom it is about. Needed only if several subjects have the thread.
             owner: Needed only for another agent's thread.
@@ -3626,6 +3868,7 @@ class AsyncOperations(AsyncConnection):
         self,
         thread: str,
         *,
+        turn_id: int | None = None,
         project: str | None = None,
         subject: Sequence[str] | None = None,
         owner: str | None = None,
@@ -3634,6 +3877,7 @@ class AsyncOperations(AsyncConnection):
         """Yield the messages of every page of get_conversation.
 
         Args:
+            turn_id: Picks the thread that this memory is in, in place of project, subject and owner.
             project: Needed only if several projects have the thread.
             subject: Whom it is about. Needed only if several subjects have the thread.
             owner: Needed only for another agent's thread.
@@ -3663,6 +3907,7 @@ class AsyncOperations(AsyncConnection):
         *,
         project: str | None = None,
         limit: int | None = None,
+        offset: int | None = None,
     ) -> types.GetFileHistoryReply:
         """List what sessions did with a file, newest first.
 
@@ -3670,6 +3915,20 @@ class AsyncOperations(AsyncConnection):
             path: A file or a folder, from the repository's root. An absolute path also finds the longest recorded path that it ends with.
         """
         return await self._json(_GET_FILE_HISTORY, locals(), types.GetFileHistoryReply)
+
+    def iter_file_history(
+        self,
+        path: Sequence[str],
+        *,
+        project: str | None = None,
+        page_size: int | None = None,
+    ) -> AsyncIterator[types.GetFileHistoryObservation]:
+        """Yield the observations of every page of get_file_history.
+
+        Args:
+            path: A file or a folder, from the repository's root. An absolute path also finds the longest recorded path that it ends with.
+        """
+        return self._items(_GET_FILE_HISTORY, locals(), types.GetFileHistoryReply, "observations")
 
     async def get_graph(
         self,
@@ -3679,6 +3938,7 @@ class AsyncOperations(AsyncConnection):
         memory_id: int | None = None,
         depth: int | None = None,
         limit: int | None = None,
+        fan_out: int | None = None,
         preview_chars: int | None = None,
         project: str | None = None,
         type: str | None = None,
@@ -3703,6 +3963,7 @@ class AsyncOperations(AsyncConnection):
             memory_id: Start from this memory.
             depth: How many edges to follow from a start.
             limit: The most nodes. There are at most five times as many edges.
+            fan_out: The most neighbours that one node adds, to leave room for those further away.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -3819,12 +4080,14 @@ class AsyncOperations(AsyncConnection):
         *,
         follow: Literal["latest", "active"] | None = None,
         as_of: datetime | date | str | None = None,
+        structured_type: Literal["experiment", "artifact", "evidence"] | None = None,
     ) -> types.LinkedMemory:
         """Get a memory, in any state.
 
         Args:
             follow: latest gets its last version instead. active finds it only if it is live.
-            as_of: Get the version that was live then. An ISO date or time (UTC without a zone), or an age such as 7d.
+            as_of: Instead of follow: get the version that was live then. An ISO date or time (UTC without a zone), or an age such as 7d.
+            structured_type: Find it only if it is a structured memory of this type.
         """
         return await self._json(_GET_MEMORY, locals(), types.LinkedMemory)
 
@@ -3833,9 +4096,30 @@ class AsyncOperations(AsyncConnection):
         name: str,
         *,
         limit: int | None = None,
+        verdict: str | None = None,
+        cursor: str | None = None,
     ) -> types.ModuleCalls:
-        """A module's last calls, oldest first. Needs the role admin."""
+        """A module's last calls, oldest first. Needs the role admin.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+            cursor: The next_cursor of the page before.
+        """
         return await self._json(_GET_MODULE_LOGS, locals(), types.ModuleCalls)
+
+    def iter_module_logs(
+        self,
+        name: str,
+        *,
+        page_size: int | None = None,
+        verdict: str | None = None,
+    ) -> AsyncIterator[types.ModuleCallsCall]:
+        """Yield the calls of every page of get_module_logs.
+
+        Args:
+            verdict: Only the calls that gave it, such as veto or failed.
+        """
+        return self._items(_GET_MODULE_LOGS, locals(), types.ModuleCalls, "calls")
 
     async def get_open_api(
         self,
@@ -3861,7 +4145,7 @@ class AsyncOperations(AsyncConnection):
 
         Args:
             session: Its id, or the start of that. Needed unless there is an anchor.
-            anchor: Only the observations around this one.
+            anchor: Only the observations around this one. A session's memory_id gives all of that session.
             before: How many before the anchor; 5 by default.
             after: How many after it; 5 by default.
         """
@@ -4109,6 +4393,11 @@ class AsyncOperations(AsyncConnection):
         cursor: str | None = None,
         contains: str | None = None,
         ids: Sequence[int] | None = None,
+        state: Literal["active", "superseded", "deleted"] | None = None,
+        counted: str | None = None,
+        task: Literal["todo", "issue", "any"] | None = None,
+        with_images: bool | None = None,
+        per_thread: bool | None = None,
         project: str | None = None,
         type: str | None = None,
         structured: bool | None = None,
@@ -4130,6 +4419,11 @@ class AsyncOperations(AsyncConnection):
             cursor: The next_cursor of the page before. Unlike an offset, it holds while others write.
             contains: Text that the memory has, in any letter case.
             ids: Only these memories, in any state.
+            state: Only the memories that are now in this state.
+            counted: Only those behind one count of the stats: stale, unscored, or a map and its key, as in tags:ops or months:2026-12.
+            task: Only todos, issues or both, by their type or their typed tag.
+            with_images: Only those that have an image attached.
+            per_thread: Of each thread only the newest that passes, and none that is in no thread. contains then also finds a thread's name.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -4151,6 +4445,11 @@ class AsyncOperations(AsyncConnection):
         page_size: int | None = None,
         contains: str | None = None,
         ids: Sequence[int] | None = None,
+        state: Literal["active", "superseded", "deleted"] | None = None,
+        counted: str | None = None,
+        task: Literal["todo", "issue", "any"] | None = None,
+        with_images: bool | None = None,
+        per_thread: bool | None = None,
         project: str | None = None,
         type: str | None = None,
         structured: bool | None = None,
@@ -4171,6 +4470,11 @@ class AsyncOperations(AsyncConnection):
         Args:
             contains: Text that the memory has, in any letter case.
             ids: Only these memories, in any state.
+            state: Only the memories that are now in this state.
+            counted: Only those behind one count of the stats: stale, unscored, or a map and its key, as in tags:ops or months:2026-12.
+            task: Only todos, issues or both, by their type or their typed tag.
+            with_images: Only those that have an image attached.
+            per_thread: Of each thread only the newest that passes, and none that is in no thread. contains then also finds a thread's name.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.
@@ -4197,9 +4501,19 @@ class AsyncOperations(AsyncConnection):
         *,
         project: str | None = None,
         limit: int | None = None,
+        offset: int | None = None,
     ) -> types.ListSessionsReply:
         """List coding sessions, the last active first."""
         return await self._json(_LIST_SESSIONS, locals(), types.ListSessionsReply)
+
+    def iter_sessions(
+        self,
+        *,
+        project: str | None = None,
+        page_size: int | None = None,
+    ) -> AsyncIterator[types.ListSessionsSession]:
+        """Yield the sessions of every page of list_sessions."""
+        return self._items(_LIST_SESSIONS, locals(), types.ListSessionsReply, "sessions")
 
     async def list_stores(
         self,
@@ -4267,7 +4581,7 @@ class AsyncOperations(AsyncConnection):
         writers: Sequence[str] | None = None,
         subjects: Sequence[str] | None = None,
     ) -> types.ObserveReply:
-        """Add to the record of a coding session; safe to repeat. Needs the role write.
+        """Add to the record of a coding session; safe to repeat if each observation has an id. Needs the role write.
 
         Args:
             session: The agent's id of the conversation. Each owner and set of subjects has its own session of an id.
@@ -4401,6 +4715,22 @@ class AsyncOperations(AsyncConnection):
             idempotency_key: A repeat of the same request with the same key writes nothing more.
         """
         return await self._json(_RENAME_PROJECT, locals(), types.RenameProjectReply)
+
+    async def reopen_conflict(
+        self,
+        id: int,
+        other_id: int,
+        settled_at: datetime | str,
+        *,
+        idempotency_key: str | None = None,
+    ) -> types.Change:
+        """Undo the settling of a conflict, unless either side has changed since. Needs the role write.
+
+        Args:
+            settled_at: The settlement.at of the answer that settled it.
+            idempotency_key: A repeat of the same request with the same key writes nothing more.
+        """
+        return await self._json(_REOPEN_CONFLICT, locals(), types.Change)
 
     async def replay_module(
         self,
@@ -4577,6 +4907,7 @@ class AsyncOperations(AsyncConnection):
         rerank: bool | None = None,
         neighbours: int | None = None,
         preview_chars: int | None = None,
+        state: Literal["active", "superseded", "deleted"] | None = None,
         project: str | None = None,
         type: str | None = None,
         structured: bool | None = None,
@@ -4600,6 +4931,7 @@ class AsyncOperations(AsyncConnection):
             rerank: Have a cross-encoder read the best 30 hits: more exact, and slower.
             neighbours: Give each hit this many turns on each side in its thread.
             preview_chars: Give each hit a preview of about this length.
+            state: Only the memories that are now in this state.
             project: In this project, or tagged with it.
             type: metadata.type, or none for plain facts. Only session and observation find those.
             structured: Leaves out the plain memories, such as those that only have the type of an experiment.

@@ -25,6 +25,14 @@ class AddImageMoved:
 
 
 @dataclass(kw_only=True)
+class AddImageSettlement:
+    at: datetime
+    """Names it, for an undo."""
+    also_closed: list[int]
+    """The others that the retired side was in conflict with. Those conflicts end with it."""
+
+
+@dataclass(kw_only=True)
 class AppendTurnsDecisionLifetime:
     from_: datetime
     to: datetime | None = None
@@ -66,6 +74,14 @@ class ChangeMoved:
     from_: str | None
     memories: int
     """With its earlier versions, and a document's fragments."""
+
+
+@dataclass(kw_only=True)
+class ChangeSettlement:
+    at: datetime
+    """Names it, for an undo."""
+    also_closed: list[int]
+    """The others that the retired side was in conflict with. Those conflicts end with it."""
 
 
 @dataclass(kw_only=True)
@@ -552,6 +568,8 @@ class GetStatsReply:
     """The empty name stands for none."""
     types: dict[str, int]
     tags: dict[str, int]
+    authors: dict[str, int]
+    """The empty name stands for none."""
     months: dict[str, int]
     """Of creation, as 2026-12, in UTC."""
     ages: dict[str, int]
@@ -1297,6 +1315,8 @@ class ListSubjectsReply:
 @dataclass(kw_only=True)
 class ListTokensReply:
     tokens: list[ListTokensToken]
+    can_create: bool
+    """The server has an auth store, where it keeps the tokens that it makes."""
 
 
 @dataclass(kw_only=True)
@@ -1383,6 +1403,8 @@ class Module:
 @dataclass(kw_only=True)
 class ModuleCalls:
     calls: list[ModuleCallsCall]
+    next_cursor: str | None = None
+    """Left out unless there are earlier calls."""
 
 
 @dataclass(kw_only=True)
@@ -1441,6 +1463,8 @@ class AddImageReply:
     """The types of the links that were removed."""
     moved: AddImageMoved | None = None
     """Present if it went to another project."""
+    settlement: AddImageSettlement | None = None
+    """Present if it settled an open conflict."""
 
 
 @dataclass(kw_only=True)
@@ -1508,6 +1532,8 @@ class Change:
     """The types of the links that were removed."""
     moved: ChangeMoved | None = None
     """Present if it went to another project."""
+    settlement: ChangeSettlement | None = None
+    """Present if it settled an open conflict."""
 
 
 @dataclass(kw_only=True)

@@ -37,7 +37,10 @@ function row(page, { id, metadata, heading: speaker, content, project, subjects,
 
 /** @param {Page} page */
 export async function conversationView(page) {
-  const read = (/** @type {string} */ cursor) => page.call("getConversation", { turn_id: numberParam(page, "turn"), limit: messagesOnPage, cursor });
+  const turn = await page.call("getMemory", { id: numberParam(page, "turn") });
+  const thread = String(turn.metadata.thread ?? "");
+  if (!thread) return empty("No conversation", `Memory #${turn.id} is in no thread.`);
+  const read = (/** @type {string} */ cursor) => page.call("getConversation", { thread, turn_id: turn.id, limit: messagesOnPage, cursor });
   const first = await read("");
   if (first.total === 0) return empty("No messages", "They have been deleted, or this token may not read them.");
   const messages = await growing(page, {
