@@ -64,14 +64,14 @@ func (l *lab) footprint(memories int) (f footprint, err error) {
 	if err != nil {
 		return f, err
 	}
-	if err := makeSnapshot(machine); err != nil {
-		return f, err
-	}
 	if err := f.weigh(l, machine, memories); err != nil {
 		return f, err
 	}
 	machine.Binary = l.binary
 	machine.Setenv("MEMWEIR_CORPUS_CACHE_BUDGET_MB", "")
+	if err := makeSnapshot(machine); err != nil {
+		return f, err
+	}
 	if err := f.time(machine, queries); err != nil {
 		return f, err
 	}
@@ -121,6 +121,9 @@ func (f *footprint) weigh(l *lab, machine *rig.Machine, memories int) error {
 	}
 	_, base, err := l.loadedVitals(bare)
 	if err != nil {
+		return err
+	}
+	if _, _, err := l.loadedVitals(machine); err != nil { // The observed server is another build, which reads only its own file.
 		return err
 	}
 	machine.Setenv("MEMWEIR_CORPUS_CACHE_BUDGET_MB", "1") // a store over the budget is kept, and its count logged

@@ -24,6 +24,8 @@ type Worker struct {
 	models []*workerModel // the embedders that have to be loaded
 	// needed has the stores' models loaded, and returns the first store's, or nil if there is none to load.
 	needed func() *workerModel
+	// heapFloor is never touched, and so takes no RAM. With snapshots and models mapped, the heap is so small that the collector would run every few requests.
+	heapFloor []byte
 }
 
 // WorkerOptions say what kind of worker it is.
@@ -36,7 +38,7 @@ type WorkerOptions struct {
 
 // NewWorker finds every bad setting, and creates nothing. The caller must call Close.
 func (b Builder) NewWorker(o WorkerOptions) (w *Worker, err error) {
-	w = &Worker{stores: o.Stores}
+	w = &Worker{stores: o.Stores, heapFloor: make([]byte, 16<<20)}
 	w.needed = sync.OnceValue(w.wantModels)
 	options := host.Options{Log: b.Logger(), Observer: o.Observer}
 	if options.Embedder, err = b.NewEmbedder(); err != nil {

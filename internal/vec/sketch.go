@@ -69,7 +69,7 @@ func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^
 
 const (
 	// A row's ceiling is its estimated dot product plus this many standard errors.
-	margin = 3
+	margin = 2.5
 	// signError is a coordinate's standard error, in scales, if coordinates are normal: √(1 - 2/π).
 	signError = 0.603
 	// A table's entries run from 0 to twice this, so that the four of a stripe add up within a byte.
