@@ -66,14 +66,22 @@ class Graph:
         return self.op("Reshape", picked, [0, 0, self.tokens, self.tokens])
 
     def attention(self, x: str, distances: Any, at: str) -> str:
-        query, key, value = (self.heads(self.linear(x, f"{at}{n}_proj"), [0, 2, 1, 3]) for n in ("query", "key", "value"))
+        query, key, value = (
+            self.heads(self.linear(x, f"{at}{n}_proj"), [0, 2, 1, 3]) for n in ("query", "key", "value")
+        )
         i, j = np.indices((self.tokens, self.tokens))
         distance = i - j + self.tokens - 1
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
-        scores = self.op("Add", scores, self.by_distance(query, distances, at + "key_proj", i * len(distances) + distance))
-        scores = self.op("Add", scores, self.by_distance(key, distances, at + "query_proj", j * len(distances) + distance))
+        scores = self.op(
+            "Add", scores, self.by_distance(query, distances, at + "key_proj", i * len(distances) + distance)
+        )
+        scores = self.op(
+            "Add", scores, self.by_distance(key, distances, at + "query_proj", j * len(distances) + distance)
+        )
         shares = self.op("Softmax", self.op("Mul", scores, np.float32((3 * HIDDEN / HEADS) ** -0.5)))
-        return self.op("Reshape", self.op("Transpose", self.op("MatMul", shares, value), perm=[0, 2, 1, 3]), [0, 0, HIDDEN])
+        return self.op(
+            "Reshape", self.op("Transpose", self.op("MatMul", shares, value), perm=[0, 2, 1, 3]), [0, 0, HIDDEN]
+        )
 
     def gelu(self, x: str) -> str:
         """It is spelled as PyTorch exports it, which ONNX Runtime fuses."""

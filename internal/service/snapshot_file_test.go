@@ -70,7 +70,7 @@ func TestEveryFilterAnswersFromAFileAsWithoutOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, query := drawnFilter.Draw(t, "filter"), oneOf(t, "red fox", "*", "hen on 2 March 2026")
 		caller := oneOf(t, memory.Admin(), plain.as("bo").caller, memory.Caller{Agent: "ada", Subject: "kim", Role: memory.RoleRead, AllStores: true})
-		state := oneOf(t, "", "", memory.Deleted)
+		state := oneOf(t, "", "", string(memory.Deleted))
 		answers := func(c client) string {
 			c.caller = caller
 			found, searchErr := try(c, api.Search, api.SearchRequest{Query: query, Limit: 10, Filter: f, State: state})

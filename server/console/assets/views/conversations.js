@@ -37,7 +37,7 @@ function row(page, { id, metadata, heading: speaker, content, project, subjects,
 
 /** @param {Page} page */
 export async function conversationView(page) {
-  const turn = await page.call("getMemory", { id: numberParam(page, "turn") });
+  const turn = await page.call("getMemory", { id: numberParam(page, "turn") ?? 0 });
   const thread = String(turn.metadata.thread ?? "");
   if (!thread) return empty("No conversation", `Memory #${turn.id} is in no thread.`);
   const read = (/** @type {string} */ cursor) => page.call("getConversation", { thread, turn_id: turn.id, limit: messagesOnPage, cursor });
