@@ -136,3 +136,22 @@ func TestReadsSetUpNothing(t *testing.T) {
 		same(t, writes, 0)
 	})
 }
+
+func TestALoadStartsOverUnlessTheStoreHoldsItsMark(t *testing.T) {
+	eachStore(t, func(t *testing.T, st *store.Store, _ *storetest.Conn) {
+		first, commit := fact(1, "first"), store.NewCommit(head(t, st))
+		is(t, commit.Add(store.Change{Records: first}, store.Receipt{Key: "k", RequestHash: "h", Response: store.Salted(`"é"`)}), nil)
+		is(t, st.Commit(t.Context(), commit), nil)
+		if got := load(t, st).Head; got != commit.Head() || got.Mark.Key != "k" {
+			t.Fatalf("loaded %+v after committing %+v", got, commit.Head())
+		}
+		second, ofAnotherHistory := write(t, st, fact(2, "second")), commit.Head()
+		ofAnotherHistory.Mark.Proof = store.Salted(`h"é"`)
+		for since, want := range map[store.Head]contents{commit.Head(): holding(second), ofAnotherHistory: holding(first, second)} {
+			got := contents{}
+			_, err := st.Load(t.Context(), store.LoadRequest{Since: since}, got)
+			is(t, err, nil)
+			same(t, got, want)
+		}
+	})
+}
