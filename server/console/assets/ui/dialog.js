@@ -54,6 +54,6 @@ export function formDialog({ title, body, submit, danger, typeToConfirm, run }) 
     event.preventDefault();
     void act(work, { trigger: accept, report });
   });
-  form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
+  form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat && form.requestSubmit());
   /** @type {HTMLElement} */ (form.querySelector("input, textarea, select") ?? (danger ? cancel : accept)).focus();
 }

@@ -69,8 +69,9 @@ export async function paged(page, size, load) {
  * @param {(cursor?: string) => Promise<{items: T[], next?: string | null, total?: number}>} options.load
  * @param {(items: T[], total?: number) => Child | Child[]} options.draw is given all that have been loaded, or none
  * @param {string} [options.label]
+ * @param {(item: T) => boolean} [options.reach] The list starts out long enough to have such an item.
  */
-export async function growing(page, { load, draw, label = "Show more" }) {
+export async function growing(page, { load, draw, label = "Show more", reach }) {
   const element = h("div"), more = h("button", { id: "more", class: "more", onclick: showMore }, label);
   let last = await load(), loaded = 1;
   const items = [...last.items];
@@ -92,6 +93,7 @@ export async function growing(page, { load, draw, label = "Show more" }) {
     show();
   }
   for (let left = ordinalIn(page, "pages") - 1; left > 0 && last.next; left--) await loadNext();
+  while (reach && last.next && !items.some(reach)) await loadNext();
   show();
   return h("div", {}, element, more);
 }

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { ago } from "./format.js";
 import { badge } from "./parts.js";
 /** @import { Page } from "../app/route.js" */
-/** @import { AnyMemory } from "../../api.d.ts" */
+/** @import { AnyMemory, Memory } from "../../api.d.ts" */
 /** @import { Child } from "./dom.js" */
 
 /** @param {AnyMemory} memory */
@@ -35,4 +35,12 @@ export function labels(memory) {
 /** A link to a memory, for rows. @param {Page} page @param {AnyMemory} memory @param {{text?: Child | Child[], aside?: Child}} parts in place of its text, and after it */
 export function memoryRow(page, memory, { text = textOf(memory), aside } = {}) {
   return h("a", { href: memoryHref(page, memory.id) }, h("div", {}, h("p", { class: "text clamp", dir: "auto" }, text), labels(memory)), aside);
+}
+
+/** The active version that a memory is, or that its successors lead to. @param {number} id @param {Memory[]} versions */
+export function liveVersion(id, versions) {
+  const byID = new Map(versions.map((version) => [version.id, version]));
+  let version = byID.get(id);
+  for (let left = versions.length; version?.superseded_by && left > 0; left--) version = byID.get(version.superseded_by);
+  return version?.state === "active" ? version : undefined;
 }

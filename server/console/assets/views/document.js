@@ -9,7 +9,7 @@ import { memoryHref, memoryRow } from "../ui/memories.js";
 import { banner, empty, heading } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 import { prose } from "./document-prose.js";
-import { aboutLabel, code, download, numberParam, pagedHere, param, projectLabel, tabs, tag } from "./page-parts.js";
+import { aboutLabel, afterDrawing, code, download, numberParam, pagedHere, param, projectLabel, reveal, tabs, tag } from "./page-parts.js";
 /** @import { Page } from "../app/route.js" */
 /** @import { Reply } from "../../api.d.ts" */
 /** @typedef {Reply<"getDocument">} Whole */
@@ -51,16 +51,6 @@ function turnToFragment(page, { fragments }) {
   if (!id || at < 0) return;
   page.remember({ fragment: undefined, tab: "passages", page: Math.floor(at / pageSize) + 1 });
   afterDrawing(() => document.querySelector(`#view [href="${memoryHref(page, id)}"]`));
-}
-
-/** Scrolls to an element of the view that is about to be shown. @param {() => Element | null | undefined} find */
-const afterDrawing = (find) => setTimeout(() => reveal(find()));
-
-/** @param {Element | null | undefined} element */
-function reveal(element) {
-  if (!(element instanceof HTMLElement)) return;
-  element.focus({ preventScroll: true });
-  element.scrollIntoView();
 }
 
 /** @param {Page} page @param {number} version @param {number} latest */

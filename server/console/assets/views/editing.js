@@ -1,10 +1,12 @@
 // The dialogs in which a memory's text is written: add, edit and merge.
 import { actionButton } from "../app/action.js";
+import { failedWith } from "../app/request.js";
 import { formDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { wordDiff } from "../ui/diff.js";
+import { fill, h } from "../ui/dom.js";
 import { field, select, suggest, textIn } from "../ui/fields.js";
 import { count } from "../ui/format.js";
-import { memoryHref, memoryLink } from "../ui/memories.js";
+import { liveVersion, memoryHref, memoryLink } from "../ui/memories.js";
 import { note } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 /** @import { Page } from "../app/route.js" */
@@ -47,15 +49,18 @@ function tell(message, { redacted = [], warnings = [] }, action) {
 
 /**
  * A plain fact is absorbed, as an agent's is. One with metadata, such as a todo, is stored as it is.
+ * It starts with the project, tag and subject that the list is narrowed by, so that it appears there.
  * @param {Page} page @param {{title?: string, metadata?: Metadata, project?: string}} preset
  */
 export function addDialog(page, { title = "Add a memory", metadata, project = page.params.get("project") ?? "" } = {}) {
+  const filled = (/** @type {string} */ name, /** @type {string} */ filter, /** @type {string} */ placeholder) =>
+    h("input", { name, value: page.params.get(filter) ?? "", placeholder, autocomplete: "off", autocapitalize: "off" });
   formDialog({
     title, submit: "Add",
     body: [
       field("Text", textArea(""), !metadata && "It is weighed like any fact: a repeat is skipped, and it may replace an older one."),
-      h("div", { class: "halves" }, projectField(page, project), field("Tags", h("input", { name: "tags", autocomplete: "off", autocapitalize: "off", placeholder: "ops, billing" }))),
-      !page.grant.subject && field("Subject", h("input", { name: "subject", autocomplete: "off", autocapitalize: "off", placeholder: "Nobody" }), "The person that it is about."),
+      h("div", { class: "halves" }, projectField(page, project), field("Tags", filled("tags", "tag", "ops, billing"))),
+      !page.grant.subject && field("Subject", filled("subject", "subject", "Nobody"), "The person that it is about."),
     ],
     async run(values) {
       const content = textIn(values, "content"), subject = textIn(values, "subject");
@@ -82,14 +87,31 @@ function consequences(page, { supersedes, superseded_by, conflicts }) {
   ];
 }
 
-/** @param {Page} page @param {Memory} memory */
-export function editDialog(page, { id, content }) {
-  const text = textArea(content), before = text.value; // which has the field's own line ends
+/**
+ * If another writer replaces the memory meanwhile, the dialog keeps what was typed, shows their change, and then edits their version.
+ * @param {Page} page @param {Memory} memory
+ */
+export function editDialog(page, memory) {
+  const text = textArea(memory.content), before = text.value; // which has the field's own line ends
+  const theirs = h("div", { class: "diff", hidden: true });
+  let { id } = memory;
+  text.setSelectionRange(before.length, before.length);
+
+  /** @param {unknown} error @returns {Promise<never>} */
+  async function explain(error) {
+    const latest = failedWith(error, "conflict") && liveVersion(id, (await page.call("getHistory", { id })).versions);
+    if (!latest || latest.id === id) throw error;
+    const diff = wordDiff(memory.content, latest.content);
+    fill(theirs, [diff.before, diff.after]);
+    theirs.hidden = false;
+    id = latest.id;
+    throw new Error(`Nothing was saved: meanwhile ${latest.author || "someone"} replaced #${memory.id} with #${id}, as shown above. Save again to replace #${id} with your text.`);
+  }
   formDialog({
     title: `Edit #${id}`, submit: "Save",
-    body: [field("Text", text, "The new text becomes a new version. This one stays in the history.")],
+    body: [field("Text", text, "The new text becomes a new version. This one stays in the history."), theirs],
     async run() {
-      const change = text.value === before ? undefined : await page.call("updateMemory", { id, content: text.value });
+      const change = text.value === before ? undefined : await page.call("updateMemory", { id, content: text.value }).catch(explain);
       if (!change?.changed) return toast("Nothing was changed.");
       tell([`Saved as #${change.memory.id}, which replaces #${id}.`], change);
       if (!page.signal.aborted) location.assign(memoryHref(page, change.memory.id));

@@ -84,7 +84,7 @@ function details(page, memory) {
       ["About", subjects && h("span", { class: "standing" }, subjects.map((name) => link("person", { name }, name)))],
       ["Expires", memory.expires_at && moment(memory.expires_at)],
       ["Document", document && link("document", { key: document, fragment: id }, document)],
-      ["Thread", metadata.type === "turn" && typeof metadata.thread === "string" && link("conversation", { turn: id }, metadata.thread)],
+      ["Thread", metadata.type === "turn" && typeof metadata.thread === "string" && link("conversation", { turn: id, message: id }, metadata.thread)],
       ["Graph", memory.state === "active" && link("graph", { memory: id }, "Show what is around it")],
     ]),
     document && note("It changes only with its document."),

@@ -76,3 +76,13 @@ export function download(file, name) {
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), keptFor);
 }
+
+/** Scrolls to an element of the view that is about to be shown. @param {() => Element | null | undefined} find */
+export const afterDrawing = (find) => setTimeout(() => reveal(find()));
+
+/** @param {Element | null | undefined} element */
+export function reveal(element) {
+  if (!(element instanceof HTMLElement)) return;
+  element.focus({ preventScroll: true });
+  element.scrollIntoView();
+}

@@ -4,7 +4,7 @@ import { formDialog } from "../ui/dialog.js";
 import { wordDiff } from "../ui/diff.js";
 import { h } from "../ui/dom.js";
 import { checkbox } from "../ui/fields.js";
-import { memoryLink } from "../ui/memories.js";
+import { liveVersion, memoryLink } from "../ui/memories.js";
 import { banner } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 /** @import { Page } from "../app/route.js" */
@@ -20,10 +20,8 @@ export async function restore(page, { id }) {
 
 /** The live version that the memory's last successor leads to, unless that is the memory itself. @param {Memory} memory @param {Memory[]} versions */
 function liveSuccessor(memory, versions) {
-  const byID = new Map(versions.map((version) => [version.id, version]));
-  let successor = byID.get(memory.retirements?.findLast((retirement) => retirement.successor)?.successor ?? 0);
-  for (let left = versions.length; successor?.superseded_by && left > 0; left--) successor = byID.get(successor.superseded_by);
-  return successor?.state === "active" && successor.id !== memory.id ? successor : undefined;
+  const successor = liveVersion(memory.retirements?.findLast((retirement) => retirement.successor)?.successor ?? 0, versions);
+  return successor?.id === memory.id ? undefined : successor;
 }
 
 /** @param {Page} page @param {LinkedMemory} memory @param {Memory[]} versions */

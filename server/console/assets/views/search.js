@@ -101,7 +101,7 @@ function hitRow(page, hit, query) {
 
 /** @param {Page} page @param {string} [why] */
 const nothingMatches = (page, why) =>
-  empty("Nothing matches", why ?? "Try other words, or fewer filters.", h("a", { class: "button", href: page.href("search") }, "Clear the search"));
+  empty("Nothing matches", why ?? (page.params.get("q") ? "Try other words, or fewer filters." : "Try fewer filters."), h("a", { class: "button", href: page.href("search") }, "Clear the search"));
 
 /** Says only what this token can know. @param {Page} page @param {Stats} stats */
 function nothingActive(page, { superseded, deleted, purged }) {
