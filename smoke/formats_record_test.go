@@ -32,7 +32,10 @@ func TestThePresentFormatHasItsFixtures(t *testing.T) {
 		t.Fatalf("%v; run this test with MEMWEIR_TEST_EXTEND=1 to record it", err)
 	}
 	run(t, machine, "module", "deploy", saveModule(t, wasmtest.Gate(wasmtest.Pass)), "--name", "audited") // The first event makes the table of entries.
-	if schema := slices.DeleteFunc(dump(t, conn), isRow); !slices.Equal(schema, slices.DeleteFunc(slices.Collect(strings.Lines(string(recorded))), isRow)) {
+	schemaOf := func(statements []string) []string {                                                      // sorted, since an erasure's VACUUM reorders it
+		return slices.Sorted(slices.Values(slices.DeleteFunc(statements, isRow)))
+	}
+	if !slices.Equal(schemaOf(dump(t, conn)), schemaOf(slices.Collect(strings.Lines(string(recorded))))) {
 		t.Errorf("the schema differs from that of %s; a change needs a new format, with a migration", folder)
 	}
 }

@@ -35,7 +35,7 @@ var (
 var (
 	ErrReadOnly    = classed(ErrRefused, "the store is read-only")
 	ErrTooLarge    = classed(ErrRefused, "the change is too large for one commit")
-	ErrNotMigrated = classed(ErrRefused, "the store's format is too old for documents, images, boosts and moves; "+
+	ErrNotMigrated = classed(ErrRefused, "the store's format is too old for documents, images, boosts, moves, sessions and experiments; "+
 		"upgrade every memweir that uses it, and then migrate it with `memweir init`")
 	ErrStaleHead   = classed(ErrPassing, "another commit landed first")
 	ErrRepeatedKey = classed(ErrPassing, "a key already has a receipt")

@@ -140,7 +140,7 @@ func (s *Store) readPages(ctx context.Context, request LoadRequest, seen Head, f
 // to take everything ?5, the keys ?6, the model ?7, where "-" is none, and a mark's key ?8.
 var selectPage = `SELECT 'head' AS kind, ` + now + ` AS id,
 		(SELECT json_object('key', r.write_key, 'proof', ` + proofOfReceipt + `, 'generation', r.generation)
-			FROM memweir_receipts r ORDER BY r.rowid DESC LIMIT 1) AS part,
+			FROM memweir_receipts r WHERE r.rowid > 0 ORDER BY r.rowid DESC LIMIT 1) AS part,
 		(SELECT ` + proofOfReceipt + ` FROM memweir_receipts r WHERE r.generation = CAST(?2 AS INTEGER) AND r.write_key = ?8) AS common,
 		` + headAsJSON + ` AS body FROM memweir_head
 	UNION ALL SELECT 'receipt', r.request_hash, r.write_key, r.caller, r.response FROM memweir_head h

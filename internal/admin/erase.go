@@ -27,7 +27,7 @@ const (
 
 var beyondErasure = []string{
 	"backups, exports and other copies of the database, such as the .format-N.bak file that a migration leaves",
-	"the snapshot files of other machines and users, each until memweir next runs there on this store",
+	"the snapshot files of other machines and users, each until memweir next searches this store there",
 	"a database host's point-in-time recovery, such as D1's Time Travel",
 	"what was sent to an LLM or embedding provider, or to a client",
 	"other stores, logs, and the tokens files of other machines",

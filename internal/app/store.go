@@ -80,6 +80,17 @@ func initBuiltIn(ctx context.Context, settings config.Store, log *slog.Logger) e
 	return unlessServable(err, log)
 }
 
+// HasOlderFormat reports whether InitStore would migrate the store. It is false for one that cannot be read.
+func HasOlderFormat(ctx context.Context, settings config.Store) bool {
+	st, err := OpenStore(settings)
+	if err != nil {
+		return false
+	}
+	defer st.Close()
+	head, err := st.Head(ctx)
+	return !st.ReadOnly() && (head.OlderFormat != 0 || errors.Is(err, store.ErrOlderSchema))
+}
+
 // InitStore creates a store, or migrates it.
 func InitStore(ctx context.Context, settings config.Store, log *slog.Logger) (created bool, err error) {
 	if err := migrateBuiltIn(ctx, settings, log); err != nil {

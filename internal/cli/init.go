@@ -9,6 +9,7 @@ import (
 
 	"github.com/memweir/memweir/internal/app"
 	"github.com/memweir/memweir/internal/config"
+	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/model"
 	"github.com/memweir/memweir/internal/terminal"
 )
@@ -29,8 +30,9 @@ Examples:
 }
 
 type initResult struct {
-	Store   string `json:"store"`
-	Created bool   `json:"created"`
+	Store    string `json:"store"`
+	Created  bool   `json:"created"`
+	Migrated bool   `json:"migrated,omitempty"`
 }
 
 type initReport struct {
@@ -70,9 +72,10 @@ func (c initCmd) Run(ctx context.Context, in *invocation) error {
 	var results []initResult
 	ready, failures := c.prepare(ctx, b)
 	for _, settings := range stores {
+		older := app.HasOlderFormat(ctx, settings)
 		created, err := app.InitStore(ctx, settings, b.Logger())
 		if failures = errors.Join(failures, err); err == nil {
-			results = append(results, initResult{settings.Name, created})
+			results = append(results, initResult{settings.Name, created, older})
 		}
 	}
 	if failures != nil && in.JSON {
@@ -81,9 +84,12 @@ func (c initCmd) Run(ctx context.Context, in *invocation) error {
 	return errors.Join(failures, in.print(initReport{results, ready}, func(w io.Writer) {
 		ready.text(w)
 		for _, result := range results {
-			if result.Created {
+			switch {
+			case result.Created:
 				fmt.Fprintf(w, "Created the store %s\n", result.Store)
-			} else {
+			case result.Migrated:
+				fmt.Fprintf(w, "The store %s is up to date: it was migrated to format %d, which older releases refuse\n", result.Store, memory.LatestFormat)
+			default:
 				fmt.Fprintf(w, "The store %s is up to date\n", result.Store)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 const beyondPurge = "exports, copies of the database, a provider's backups (such as D1's Time Travel), " +
-	"other machines' snapshot files until memweir next runs there, and what was sent to an embedding or LLM endpoint"
+	"other machines' snapshot files until memweir next searches the store there, and what was sent to an embedding or LLM endpoint"
 
 type purgeCmd struct {
 	ID  memoryID `arg:"" help:"The memory's id."`

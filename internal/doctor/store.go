@@ -53,7 +53,7 @@ func (r *Report) checkStore(ctx context.Context, in Installation, st Store) {
 	}
 	if head.OlderFormat != 0 {
 		s.check("format", s.name).warn("upgrade every memweir that uses it, and then run `memweir init --store "+s.name+"`",
-			"it has format %d, and takes no documents, images, boosts or moves", head.OlderFormat)
+			"it has format %d, and takes no documents, images, boosts, moves, sessions or experiments", head.OlderFormat)
 	}
 	if fault := st.Store.CheckDisk(); fault != nil && err == nil {
 		s.check("store", s.name).fail("mend its disk; until then it serves only reads", "%v", fault)

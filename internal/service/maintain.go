@@ -56,6 +56,9 @@ func sweepChore(ctx context.Context, c host.Call) time.Duration {
 		err = audit.OfStore(c.DB).Sweep(ctx)
 	}
 	c.RemoveOverdue(ctx)
+	if c.Source.Cached() != nil {
+		_ = c.Source.PrepareFile(ctx) // so that an idle worker drops what another has purged; health reports a failure
+	}
 	if swept != (store.Swept{}) {
 		c.Log.Info("swept", "store", c.Name, "imports", swept.Imports, "generations", swept.Generations, "rows", swept.Rows)
 	}

@@ -164,7 +164,7 @@ func outcome(d api.FactDecision) string {
 	add(d.MemoryID != 0 && !d.Stored, "memory #%d", d.MemoryID)
 	add(d.Project != "", "in %s", d.Project)
 	for _, old := range d.Supersedes {
-		add(true, "supersedes #%d", old)
+		add(!strings.HasPrefix(d.Reason, fmt.Sprintf("supersedes #%d:", old)), "supersedes #%d", old)
 	}
 	add(d.SupersededBy != 0, "superseded by #%d", d.SupersededBy)
 	add(d.RelatedTo != 0, "related to #%d", d.RelatedTo)
