@@ -45,7 +45,10 @@ func SubjectFacet(subject string) Facet { return Facet("subject " + subject) }
 func ReaderFacet(agent string) Facet { return Facet("reader " + agent) }
 
 // These stand for all days before the year 0, and after 9999.
-const FacetFirstDay, FacetLastDay Facet = "day -", "day later"
+const (
+	FacetFirstDay Facet = "day -"
+	FacetLastDay  Facet = "day later"
+)
 
 // DayFacet is that of the memories that occurred on t's day in UTC. Those of later days sort after it.
 func DayFacet(t time.Time) Facet {
