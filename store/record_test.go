@@ -72,6 +72,8 @@ func TestEveryRecordRoundTripsByDeltaAndByFullLoad(t *testing.T) {
 			receipt := store.Receipt{Key: uuid.NewString(), Caller: texts.Draw(rt, "caller"), RequestHash: "00123", Response: texts.Draw(rt, "response")}
 			commit, since, delta := store.NewCommit(base), base, contents{}
 			is(rt, commit.Add(store.Change{Records: records}, receipt), nil)
+			// The last receipt is the mark, which needs a response that is JSON.
+			is(rt, commit.Add(store.Change{}, store.Receipt{Key: uuid.NewString(), Response: store.Salted("{}")}), nil)
 			conn.Follow(nil)
 			is(rt, st.Commit(t.Context(), commit), nil)
 			base = commit.Head()
