@@ -19,7 +19,7 @@ var (
 	serverOnly = []string{"MEMWEIR_ADDR", "MEMWEIR_API_TOKENS_FILE", "MEMWEIR_RATE_LIMIT_PER_MINUTE", "MEMWEIR_AUTH_STORE", "MEMWEIR_PUBLIC_URL",
 		"MEMWEIR_OAUTH_TOKEN_LIFE", "MEMWEIR_TLS_CERT_FILE", "MEMWEIR_TLS_KEY_FILE", "MEMWEIR_EXPIRY_WEBHOOK_URL", "MEMWEIR_EXPIRY_WEBHOOK_URL_FILE"}
 	// modelSettings hold a name or a folder.
-	modelSettings = []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL"}
+	modelSettings = []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL", "MEMWEIR_JUDGE_MODEL"}
 )
 
 // Carry returns the settings as an agent's file may hold them: with paths that work from any
@@ -49,6 +49,7 @@ func portable(name, value, dir string) (string, error) {
 		return portableStores(value, dir)
 	case strings.HasSuffix(name, "_URL"):
 		return value, checkURL(name, value)
+	case name == "MEMWEIR_SNAPSHOT_DIR" && value == "none":
 	case strings.HasSuffix(name, "_DIR"), slices.Contains(modelSettings, name) && isDir(absolute(dir, value)):
 		return absolute(dir, value), nil
 	}

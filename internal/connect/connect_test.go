@@ -245,11 +245,11 @@ func TestCarry(t *testing.T) {
 	env, withheld, err := Carry(map[string]string{
 		"HOME": "/h", "MEMWEIR_ADDR": ":1", "MEMORA_TAGS": "a", "MEMWEIR_MODEL_DIR": "models", "MEMWEIR_JUDGE": "",
 		"MEMWEIR_LLM_API_KEY": "s", "MEMWEIR_D1_TOKEN_TEAM": "s", "TURSO_AUTH_TOKEN": "s", "MEMWEIR_EMBEDDING_API_KEY_FILE": "key",
-		"MEMWEIR_DATABASES": `{"a": "a.db?mode=ro", "b": "libsql://h?mode=ro", "c": "file:c.db"}`,
+		"MEMWEIR_DATABASES": `{"a": "a.db?mode=ro", "b": "libsql://h?mode=ro", "c": "file:c.db"}`, "MEMWEIR_SNAPSHOT_DIR": "none",
 	}, "/w")
 	want := map[string]string{
 		"MEMWEIR_TAGS": "a", "MEMWEIR_MODEL_DIR": "/w/models", "MEMWEIR_EMBEDDING_API_KEY_FILE": "/w/key",
-		"MEMWEIR_DATABASES": `{"a":"/w/a.db?mode=ro","b":"libsql://h?mode=ro","c":"file:/w/c.db"}`,
+		"MEMWEIR_DATABASES": `{"a":"/w/a.db?mode=ro","b":"libsql://h?mode=ro","c":"file:/w/c.db"}`, "MEMWEIR_SNAPSHOT_DIR": "none",
 	}
 	if diff := cmp.Diff(want, env); err != nil || diff != "" || len(withheld) != 3 {
 		t.Errorf("%v, withheld %v\n%s", err, withheld, diff)
@@ -264,7 +264,7 @@ func TestCarry(t *testing.T) {
 func TestCarryTellsAModelsFolderFromItsName(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "mine/config.json"), "{}")
-	for _, name := range []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL"} {
+	for _, name := range []string{"MEMWEIR_EMBEDDING_MODEL", "MEMWEIR_RERANK_MODEL", "MEMWEIR_JUDGE_MODEL"} {
 		for value, want := range map[string]string{"mine": filepath.Join(dir, "mine"), "org/model": "org/model"} {
 			if env, _, err := Carry(map[string]string{name: value}, dir); err != nil || env[name] != want {
 				t.Errorf("%s=%s became %q, %v", name, value, env[name], err)
