@@ -107,7 +107,7 @@ func (e *erasure) run(ctx context.Context) error {
 		return err
 	}
 	e.ForgetQueries()
-	detail := fmt.Sprintf("%d memories, %d replaced, %d tokens", e.report.Memories, e.report.Replaced, len(e.report.TokensRevoked))
+	detail := fmt.Sprintf("memories %d, replaced %d, tokens %d", e.report.Memories, e.report.Replaced, len(e.report.TokensRevoked))
 	audit.OfStore(e.DB).Record(ctx, e.Log, api.Event{Action: "erase", By: e.Caller.Name(), Stores: []string{e.Name}, Detail: detail})
 	if err := errors.Join(left, e.vacuum(ctx)); err != nil {
 		const message = "the subject is erased, but the database's file or a snapshot file may still hold its bytes; repeat the erasure"

@@ -58,7 +58,13 @@ func (s *Shared) Revoke(ctx context.Context, c Credential, action, by string) (e
 
 // Record adds what was done to a credential to the audit trail.
 func (s *Shared) Record(ctx context.Context, c Credential, action, by string) {
-	detail := fmt.Sprintf("id %s, role %s, agent %q, label %q", c.ID(), c.Role, c.Agent, c.Label)
+	detail := fmt.Sprintf("id %s, role %s", c.ID(), c.Role)
+	if c.Agent != "" {
+		detail += fmt.Sprintf(", agent %q", c.Agent)
+	}
+	if c.Label != "" {
+		detail += fmt.Sprintf(", label %q", c.Label)
+	}
 	if t := c.token(); c.IsSignIn() {
 		detail += fmt.Sprintf(", client %q at %q, allowed by %s", t.Client, t.ClientHost, t.Parent)
 	}

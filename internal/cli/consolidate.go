@@ -80,7 +80,7 @@ func (c *consolidateCmd) Run(ctx context.Context, in *invocation) error {
 		case c.Apply:
 			err = report.apply(ctx, store)
 		case c.Save != "":
-			err = exportToFile(c.Save, func(w io.Writer) error { return writeIndented(w, proposed) })
+			err = writeFile(c.Save, func(w io.Writer) error { return writeIndented(w, proposed) })
 		}
 		if err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/memweir/memweir/internal/config"
@@ -82,13 +81,4 @@ func (c *contractLiveCmd) Run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	return printVerdict(in, report, report.Summary(), report.OK, "the server did not pass the contract's checks")
-}
-
-// printVerdict prints a report, and fails the command unless it is ok.
-func printVerdict(in *invocation, report any, text string, ok bool, failure string) error {
-	if err := in.print(report, func(w io.Writer) { fmt.Fprintln(w, text) }); err != nil || ok {
-		return err
-	}
-	in.JSON = false // the report is the one JSON result, so the failure goes to stderr
-	return errors.New(failure)
 }

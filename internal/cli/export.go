@@ -8,13 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
-	"github.com/memweir/memweir/internal/tempfile"
 	"github.com/memweir/memweir/internal/terminal"
 )
 
@@ -60,7 +58,7 @@ func (c *exportCmd) write(ctx context.Context, in *invocation, run func(api.Clie
 		if strings.EqualFold(filepath.Ext(c.File), ".gz") {
 			export = gzipped(export)
 		}
-		if err := exportToFile(c.File, export); err != nil {
+		if err := writeFile(c.File, export); err != nil {
 			return err
 		}
 		return in.print(result, func(w io.Writer) {
@@ -114,53 +112,4 @@ func gzipped(write func(io.Writer) error) func(io.Writer) error {
 		}
 		return zip.Close()
 	}
-}
-
-// exportToFile follows a symbolic link, and writes into a device or a pipe instead of replacing it.
-func exportToFile(path string, export func(io.Writer) error) error {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return writeAtomically(path, export)
-	case info.IsDir():
-		return usageError{fmt.Errorf("%s is a directory; name a file in it", path)}
-	case !info.Mode().IsRegular():
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(export(file), file.Close())
-	case isSQLite(path):
-		return usageError{fmt.Errorf("%s is a SQLite database, which the export would destroy; name another file", path)}
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	return writeAtomically(target, export)
-}
-
-func isSQLite(path string) bool {
-	const magic = "SQLite format 3\x00"
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, int64(len(magic))))
-	return string(start) == magic
-}
-
-// writeAtomically leaves either the old file or the whole new one, which only its owner can read.
-func writeAtomically(path string, write func(io.Writer) error) error {
-	temp, err := tempfile.Create(filepath.Dir(path), ".memweir-export-")
-	if failure, ok := errors.AsType[*os.PathError](err); ok {
-		return usageError{fmt.Errorf("cannot write %s: %w", path, failure.Err)}
-	} else if err != nil {
-		return err
-	}
-	defer temp.Discard()
-	if err := write(temp); err != nil {
-		return err
-	}
-	return temp.Publish(path)
 }

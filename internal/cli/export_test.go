@@ -50,7 +50,7 @@ func TestExportRefusesWhatItMustNotOverwrite(t *testing.T) {
 
 func TestExportThatFailsLeavesTheOldFile(t *testing.T) {
 	path, failure := importFile(t, "old"), errors.New("disk full")
-	err := exportToFile(path, func(w io.Writer) error {
+	err := writeFile(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, "half")
 		return errors.Join(err, failure)
 	})

@@ -81,19 +81,3 @@ func factLines(ctx context.Context, stdin io.Reader) (facts []string, err error)
 	}
 	return facts, nil
 }
-
-// readAll gives up when ctx ends, which a read from a terminal would not notice.
-func readAll(ctx context.Context, r io.Reader) (string, error) {
-	var text strings.Builder
-	done := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(&text, r)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return text.String(), err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}

@@ -131,7 +131,7 @@ func (c *imageGetCmd) Run(ctx context.Context, in *invocation) error {
 		if toStdout {
 			return write(in.stdout)
 		}
-		if err := exportToFile(c.Output, write); err != nil {
+		if err := writeFile(c.Output, write); err != nil {
 			return err
 		}
 		return in.print(file, func(w io.Writer) {

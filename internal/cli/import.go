@@ -122,11 +122,3 @@ func (in *invocation) showImport(w io.Writer, r api.ImportReport) {
 		fmt.Fprintln(w, terminal.Line(note))
 	}
 }
-
-// counted is a number with a noun whose plural ends in s.
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}

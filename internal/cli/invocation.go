@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -127,4 +129,32 @@ func (in *invocation) command(format string, args ...any) string {
 // noteReview points to the command that settles the conflicts just shown.
 func (in *invocation) noteReview() {
 	in.note("Both sides of a conflict stay live until `%s` settles it.", in.command("review"))
+}
+
+// printVerdict prints a report, and fails the command unless it is ok.
+func printVerdict(in *invocation, report any, text string, ok bool, failure string) error {
+	if err := in.print(report, func(w io.Writer) { fmt.Fprintln(w, text) }); err != nil || ok {
+		return err
+	}
+	in.JSON = false // the report is the one JSON result, so the failure goes to stderr
+	return errors.New(failure)
+}
+
+// confirm asks before what cannot be undone. It gives up when ctx ends, which a read from a terminal would not notice.
+func (in *invocation) confirm(ctx context.Context, question, done string) error {
+	fmt.Fprintf(in.stderr, "%s This cannot be undone. [y/N] ", question)
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(in.stdin).ReadString('\n') // no answer is a no
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case answer := <-answers:
+		if answer != "y" && answer != "yes" {
+			return usageError{errors.New("not confirmed, so nothing was " + done)}
+		}
+		return nil
+	}
 }

@@ -108,18 +108,3 @@ func describeRival(r api.Rival) string {
 func showEvent(w io.Writer, what string, m api.Memory, detail string) {
 	fmt.Fprintf(w, "%-10s  #%d  %s\n%-10s  %s\n", what, m.ID, excerpt(m), "", terminal.Line(detail))
 }
-
-func idList[ID ~int64](ids []ID) string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = fmt.Sprintf("#%d", id)
-	}
-	return strings.Join(names, ", ")
-}
-
-func memories(count int) string {
-	if count == 1 {
-		return "1 memory"
-	}
-	return fmt.Sprintf("%d memories", count)
-}

@@ -75,6 +75,12 @@ func TestTheBuiltInStoreMigratesByItself(t *testing.T) {
 	}
 }
 
+func TestInitSaysOnceThatItHasMigrated(t *testing.T) {
+	m, _ := outdatedMachine(t)
+	contains(t, m.ok("init", "--json"), `"migrated":true`)
+	lacks(t, m.ok("init", "--json"), "migrated")
+}
+
 func TestServeMigratesTheBuiltInStore(t *testing.T) {
 	m, path := outdatedMachine(t)
 	m.serve()

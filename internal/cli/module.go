@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,11 +56,6 @@ func (f moduleFile) path() string {
 	return f.File
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // config returns nil if none was given.
 func (f moduleFile) config() (json.RawMessage, error) {
 	if f.Config == "" {
@@ -84,21 +78,4 @@ func (f moduleFile) config() (json.RawMessage, error) {
 		return nil, memory.Invalid("--config", `must be a JSON object, such as {"key": "value"}`)
 	}
 	return config, nil
-}
-
-// readFile reads a file that the user named, unless it has more bytes than the limit.
-func readFile(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if err != nil {
-		return nil, usageError{err}
-	}
-	if int64(len(data)) > limit {
-		return nil, memory.Invalid(path, "is over the limit of %s", byteSize(int(limit)))
-	}
-	return data, nil
 }

@@ -79,14 +79,3 @@ func showReplay(w io.Writer, r api.Replay) {
 	}
 	fmt.Fprintf(w, "Replayed %s: %d would change, and the module failed on %d.\n", counted(r.Replayed, "decision"), len(r.Changes), r.Failed)
 }
-
-func milliseconds(microseconds int64) string {
-	return fmt.Sprintf("%.2f ms", float64(microseconds)/1000)
-}
-
-func byteSize(size int) string {
-	if size < 1<<20 {
-		return fmt.Sprintf("%.1f KiB", float64(size)/(1<<10))
-	}
-	return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20))
-}

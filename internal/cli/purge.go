@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/app"
@@ -79,23 +76,4 @@ func (r purgeReport) text(w io.Writer) {
 
 func (in *invocation) confirmPurge(ctx context.Context, m api.Memory) error {
 	return in.confirm(ctx, fmt.Sprintf("#%d  %s\nDestroy it for good?", m.ID, terminal.Excerpt(m.Content)), "purged")
-}
-
-// confirm asks before what cannot be undone. It gives up when ctx ends, which a read from a terminal would not notice.
-func (in *invocation) confirm(ctx context.Context, question, done string) error {
-	fmt.Fprintf(in.stderr, "%s This cannot be undone. [y/N] ", question)
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(in.stdin).ReadString('\n') // no answer is a no
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if answer != "y" && answer != "yes" {
-			return usageError{errors.New("not confirmed, so nothing was " + done)}
-		}
-		return nil
-	}
 }

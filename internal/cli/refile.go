@@ -77,7 +77,7 @@ func (c *refileCmd) preview(ctx context.Context, in *invocation) error {
 				return err
 			}
 		}
-		if err := exportToFile(c.Preview, file.write); err != nil {
+		if err := writeFile(c.Preview, file.write); err != nil {
 			return err
 		}
 		return in.print(file.Summary, func(w io.Writer) {

@@ -16,7 +16,6 @@ import (
 	"github.com/memweir/memweir/internal/api"
 	"github.com/memweir/memweir/internal/memory"
 	"github.com/memweir/memweir/internal/memory/fields"
-	"github.com/memweir/memweir/internal/terminal"
 	"github.com/memweir/memweir/internal/transfer"
 )
 
@@ -53,20 +52,6 @@ func newRefileFile(preview api.RefilePreview) refileFile {
 
 func (f refileFile) write(w io.Writer) error { return writeIndented(w, f) }
 
-// writeIndented writes JSON for a person. It escapes what a terminal would act on, since the file is read in one.
-func writeIndented(w io.Writer, value any) error {
-	compact, err := memory.EncodeJSON(value)
-	if err != nil {
-		return err
-	}
-	var text bytes.Buffer
-	if err := json.Indent(&text, []byte(terminal.JSON(string(compact))+"\n"), "", "  "); err != nil {
-		return err
-	}
-	_, err = text.WriteTo(w)
-	return err
-}
-
 // checkReplaceable refuses to overwrite anything but an empty file, or a preview in which nobody has approved a row.
 func checkReplaceable(path string) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
@@ -89,29 +74,6 @@ type approvals struct {
 	moves []api.RefileMove
 	// undecided are the memories whose rows are approved without a project.
 	undecided []int64
-}
-
-// readInput returns a file's text, which may have up to most bytes. It takes "-" for stdin.
-func readInput(ctx context.Context, path string, stdin io.Reader, most int) (string, error) {
-	source := stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", usageError{err}
-		}
-		defer file.Close()
-		source = file
-	}
-	data, err := readAll(ctx, io.LimitReader(source, int64(most)+1))
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case err != nil:
-		return "", usageError{err}
-	case len(data) > most:
-		return "", usageError{fmt.Errorf("%s is over %d MiB; apply its rows in parts", path, most>>20)}
-	}
-	return data, nil
 }
 
 // readApprovals takes "-" for stdin.
@@ -183,20 +145,6 @@ func rowsOf(text []byte) ([]hujson.Value, error) {
 		return nil, errors.New(`it must be an object with one list "rows", as refile --preview writes it`)
 	}
 	return lists[0].Elements, nil
-}
-
-// tooDeep protects the parser's stack. The bound is loose, as it counts the brackets in texts too.
-func tooDeep(text []byte) bool {
-	depth := 0
-	return bytes.ContainsFunc(text, func(r rune) bool {
-		switch r {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth = max(0, depth-1)
-		}
-		return depth > 100_000
-	})
 }
 
 func placeOfRow(text []byte, i int, row hujson.Value, id int64) string {

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"errors"
-	"net/url"
 	"time"
 
 	"github.com/memweir/memweir/internal/dates"
@@ -104,13 +103,6 @@ func readLLM(r *reader, prefix string, fallback chat.Options) chat.Options {
 		r.fail(keyName, "must be set for %s; for another endpoint set %s", hosted.owner, baseURL.name)
 	}
 	return o
-}
-
-func httpURL(text string) (string, error) {
-	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", errors.New("must be an http or https URL, such as http://localhost:11434/v1")
-	}
-	return text, nil
 }
 
 func timeout(text string) (time.Duration, error) {

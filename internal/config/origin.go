@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
 	"strings"
 )
@@ -20,4 +21,11 @@ func origin(location string) string {
 		return "d1://"
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Hostname()) + ":" + cmp.Or(u.Port(), defaultPorts[strings.TrimPrefix(u.Scheme, "d1+")])
+}
+
+func httpURL(text string) (string, error) {
+	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("must be an http or https URL, with its scheme and host")
+	}
+	return text, nil
 }

@@ -39,7 +39,7 @@ func readTeam(r *reader, stores []Store) Team {
 		r.fail(cert.name+" and "+key.name, "go together; set both, or neither")
 	}
 	webhook, _ := r.secret("MEMWEIR_EXPIRY_WEBHOOK_URL")
-	t.ExpiryWebhook = parse(r, setting{"MEMWEIR_EXPIRY_WEBHOOK_URL", webhook}, "", webURL)
+	t.ExpiryWebhook = parse(r, setting{"MEMWEIR_EXPIRY_WEBHOOK_URL", webhook}, "", httpURL)
 	return t
 }
 
@@ -62,12 +62,5 @@ func publicURL(text string) (string, error) {
 	case Server{URL: text}.Unencrypted():
 		return "", errors.New("must be https, unless it is on loopback")
 	}
-	return strings.TrimSuffix(text, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
-}
-
-func webURL(text string) (string, error) {
-	if u, err := url.Parse(text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return "", errors.New("must be an http or https URL")
-	}
-	return text, nil
+	return strings.TrimSuffix(text, ":"+defaultPorts[u.Scheme]), nil
 }
