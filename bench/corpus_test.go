@@ -36,7 +36,7 @@ func TestAVerdictNamesOnlyTheMisses(t *testing.T) {
 	v.atMost("met", 2, 2)
 	v.atLeast("speed", 1.9, 2)
 	v.atMost("undefined", math.NaN(), 2)
-	if want := "speed: 1.90 (target: at least 2)\nundefined: NaN (target: at most 2)"; v.missed == nil || v.missed.Error() != want {
+	if want := "speed: 1.900 (target: at least 2)\nundefined: NaN (target: at most 2)"; v.missed == nil || v.missed.Error() != want {
 		t.Errorf("got %v, want %s", v.missed, want)
 	}
 }

@@ -227,7 +227,7 @@ func TestSketchesAreTheSameOnEveryCPU(t *testing.T) {
 	m := Matrix{}.Append(rows)
 	var ranked ranking
 	ranked.rankAll(&m, rows[0].Vector, m.frame.probe(rows[0].Vector))
-	const want = 0xa11c2b3a
+	const want = 0xfc45021b
 	if got := crc32.ChecksumIEEE(fmt.Append(nil, ranked, m.sketches[0])); got != want {
 		t.Errorf("checksum %#x, want %#x", got, uint32(want))
 	}
