@@ -67,18 +67,17 @@ func (n nearWords) addTypos(v vocabulary, word, stemmed string) {
 		stemmed = ""
 	}
 	start, slack := firstLetters(word, 2), len(word)/letters // in bytes, of one typo
-	oneTypoApart := func(a, b string) bool {                 // One edit leaves a word's first two letters or its last.
-		return bytesApart(a, b) <= slack && (strings.HasPrefix(b, start) || a[len(a)-1] == b[len(b)-1]) && withinEdits(a, b, 1)
-	}
+	oneTypoApart := func(a, b string) bool { return bytesApart(a, b) <= slack && withinEdits(a, b, 1) }
 	from, to := v.span(firstLetters(word, 1))
 	fromStart, toStart := v.span(start)
-	end, stemEnd := word[len(word)-1], cmp.Or(stemmed, word)[len(cmp.Or(stemmed, word))-1]
+	end, stemEnd := lastTwoBytes(word), lastTwoBytes(cmp.Or(stemmed, word))
 	for i := from; i < to; i++ {
-		if last := v.lastLetterByte(i); (i < fromStart || i >= toStart) && last != end && last != stemEnd {
-			continue
-		}
 		entry := v.at(i)
 		spelled := strings.TrimSuffix(entry, asWritten)
+		// One edit leaves a word's first two letters or its last two.
+		if last := lastTwoBytes(spelled); (i < fromStart || i >= toStart) && last != end && last != stemEnd {
+			continue
+		}
 		switch {
 		case oneTypoApart(word, spelled), stemmed != "" && spelled == entry && oneTypoApart(stemmed, entry):
 			n.offer(entry, typoWeight)
@@ -86,6 +85,10 @@ func (n nearWords) addTypos(v vocabulary, word, stemmed string) {
 			n.offer(entry, twoTyposWeight)
 		}
 	}
+}
+
+func lastTwoBytes(word string) [2]byte {
+	return [2]byte{word[max(0, len(word)-2)], word[len(word)-1]}
 }
 
 func bytesApart(a, b string) int { return max(len(a)-len(b), len(b)-len(a)) }
@@ -149,6 +152,9 @@ func firstLetters(word string, count int) string {
 
 // withinEdits reports whether so many edits turn a into b. An edit adds, drops or changes a letter, or swaps two neighbours.
 func withinEdits(a, b string, edits int) bool {
+	if edits == 0 {
+		return a == b
+	}
 	x, i := utf8.DecodeRuneInString(a)
 	y, j := utf8.DecodeRuneInString(b)
 	for i > 0 && j > 0 && x == y {
@@ -157,8 +163,8 @@ func withinEdits(a, b string, edits int) bool {
 		y, j = utf8.DecodeRuneInString(b)
 	}
 	switch {
-	case edits == 0 || i == 0 || j == 0:
-		return i+j == 0 || edits > 0 && utf8.RuneCountInString(a+b) <= edits
+	case i == 0 || j == 0:
+		return utf8.RuneCountInString(a+b) <= edits
 	case strings.HasPrefix(a[i:], b[:j]) && strings.HasPrefix(b[j:], a[:i]) && withinEdits(a[i+j:], b[i+j:], edits-1):
 		return true
 	}

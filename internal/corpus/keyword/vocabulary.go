@@ -45,14 +45,6 @@ func (v vocabulary) span(prefix string) (from, to int) {
 	return from, from + sort.Search(len(v.ends)-from, func(i int) bool { return !strings.HasPrefix(v.at(from+i), prefix) })
 }
 
-// lastLetterByte returns the last byte of an entry, without asWritten.
-func (v vocabulary) lastLetterByte(i int) byte {
-	if last := v.text[v.ends[i]-1]; last != asWritten[0] {
-		return last
-	}
-	return v.text[v.ends[i]-2]
-}
-
 // starting yields the entries with that prefix.
 func (v vocabulary) starting(prefix string) iter.Seq[string] {
 	return func(yield func(string) bool) {
