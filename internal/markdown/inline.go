@@ -49,7 +49,11 @@ func hasWords(text string) bool {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func withoutUnseen(text string) string {
-	return strings.TrimSpace(unseen().ReplaceAllString(text, "$1"))
+	// The pattern is slow, and few texts have any of its marks.
+	if slices.ContainsFunc([]string{"<!--", "%%", ";base64,", " ^"}, func(mark string) bool { return strings.Contains(text, mark) }) {
+		text = unseen().ReplaceAllString(text, "$1")
+	}
+	return strings.TrimSpace(text)
 }
 
 // An inlineText collects what a paragraph, a heading or a cell says.
